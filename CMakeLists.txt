@@ -1,0 +1,61 @@
+cmake_minimum_required(VERSION 3.25)
+project(ehsx VERSION 0.1.0 LANGUAGES C CXX)
+
+option(EHSX_TESTS "Build the tests and the example" ${PROJECT_IS_TOP_LEVEL})
+option(EHSX_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+# A designated initializer leaves the other members at their defaults, on purpose.
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion
+                    -Wno-missing-field-initializers)
+# GCC 12 sees an overlap in "text" + std::string (its bug 105329).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+
+find_package(Threads REQUIRED)
+find_package(Boost 1.74 REQUIRED)
+find_package(SQLiteCpp REQUIRED)
+find_package(fmt REQUIRED)
+find_package(date REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+file(GLOB_RECURSE data_files CONFIGURE_DEPENDS data/*)
+add_custom_command(
+  OUTPUT embedded.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/data "-DFILES=${data_files}"
+          -DOUTPUT=embedded.cpp -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${data_files} cmake/embed.cmake
+  VERBATIM)
+
+# One library for each folder, which links only to the folder before it.
+function(ehsx_layer folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(ehsx_${folder} STATIC ${sources})
+  target_include_directories(ehsx_${folder} PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_features(ehsx_${folder} PUBLIC cxx_std_20)
+  target_link_libraries(ehsx_${folder} PRIVATE fmt::fmt Boost::headers Threads::Threads ${ARGN})
+endfunction()
+
+ehsx_layer(bo SQLiteCpp tomlplusplus::tomlplusplus)
+target_sources(ehsx_bo PRIVATE embedded.cpp)
+ehsx_layer(changedoc ehsx_bo)
+ehsx_layer(import ehsx_changedoc date::date-tz tomlplusplus::tomlplusplus ${CSV_LIBRARY})
+ehsx_layer(extractors ehsx_changedoc)
+ehsx_layer(queue ehsx_extractors nlohmann_json::nlohmann_json)
+
+add_library(ehsx_library INTERFACE)
+target_link_libraries(ehsx_library INTERFACE ehsx_queue ehsx_import)
+add_library(ehsx::ehsx ALIAS ehsx_library)
+
+add_subdirectory(app)
+if(EHSX_TESTS)
+  enable_testing()
+  add_subdirectory(examples)
+  add_subdirectory(tests)
+endif()
+if(EHSX_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,219 @@
+#include "bo/database.hpp"
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <sqlite3.h>
+
+#include <iomanip>
+#include <sstream>
+
+#include "bo/fail.hpp"
+#include "bo/files.hpp"
+#include "bo/spelling.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr int busy_timeout_ms = 5000;
+constexpr std::size_t most_prepared_statements = 500;
+
+int open_flags(Database::Access access) {
+  // A reader, too, opens for writing where it may, so that it can tidy the WAL away when it is
+  // the last to close. SQLite falls back to read-only by itself.
+  return SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READWRITE |
+         (access == Database::Access::Create ? SQLITE_OPEN_CREATE : 0);
+}
+
+[[noreturn]] void fail_as(const SQLite::Exception& cause, const std::string& file) {
+  switch (cause.getErrorCode() & 0xff) {
+    case SQLITE_BUSY:
+    case SQLITE_LOCKED:
+      fail(ErrorCode::Busy, "{} is locked by another program; try again when that is done", file);
+    case SQLITE_NOTADB: fail(ErrorCode::ForeignFile, "{} is not a SQLite database", file);
+    case SQLITE_CORRUPT: fail(ErrorCode::ForeignFile, "{} is damaged: {}", file, cause.what());
+    case SQLITE_CONSTRAINT: fail(ErrorCode::Conflict, "{}: {}", file, cause.what());
+    case SQLITE_TOOBIG: fail(ErrorCode::LimitReached, "{}: {}", file, cause.what());
+    case SQLITE_ERROR: fail(ErrorCode::BadData, "{}: {}", file, cause.what());
+    default: fail(ErrorCode::Io, "{}: {}", file, cause.what());
+  }
+}
+
+void bind(SQLite::Statement& statement, int place, const Value& value) {
+  std::visit(
+      [&]<class T>(const T& held) {
+        if constexpr (std::is_same_v<T, Null>) {
+          statement.bind(place);
+        } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
+          statement.bind(place, held);
+        } else {
+          statement.bind(place, to_string(value));
+        }
+      },
+      value);
+}
+
+}  // namespace
+
+// The state behind the SQL aggregate emit(). Exceptions must not cross SQLite's frames.
+struct Database::Scan {
+  const RowVisitor* visit = nullptr;
+  bool ended_early = false;
+  std::exception_ptr failure;
+
+  static void step(sqlite3_context* context, int count, sqlite3_value** cells) {
+    Scan& scan = *static_cast<Scan*>(sqlite3_user_data(context));
+    try {
+      if ((*scan.visit)({cells, static_cast<std::size_t>(count)})) return;
+    } catch (...) {
+      scan.failure = std::current_exception();
+    }
+    scan.ended_early = true;
+    sqlite3_result_error(context, "ended early", -1);
+  }
+};
+
+template <class Call>
+auto Database::translating_errors(Call call) const {
+  try {
+    return call();
+  } catch (const SQLite::Exception& cause) {
+    fail_as(cause, file_.empty() ? "temporary database" : file_.string());
+  }
+}
+
+Query::Query(Database& database, std::shared_ptr<SQLite::Statement> statement)
+    : database_(database), statement_(std::move(statement)) {}
+
+Query::~Query() { statement_->tryReset(); }
+
+bool Query::next() {
+  return database_.translating_errors([&] { return statement_->executeStep(); });
+}
+
+int Query::column_count() const { return statement_->getColumnCount(); }
+bool Query::is_null(int column) const { return statement_->isColumnNull(column); }
+std::int64_t Query::integer(int column) const { return statement_->getColumn(column).getInt64(); }
+
+std::string_view Query::text(int column) const {
+  const SQLite::Column cell = statement_->getColumn(column);
+  const char* const start = cell.getText();
+  return {start, static_cast<std::size_t>(cell.getBytes())};
+}
+
+Value Query::value(int column) const {
+  const SQLite::Column cell = statement_->getColumn(column);
+  switch (cell.getType()) {
+    case SQLITE_NULL: return {};
+    case SQLITE_INTEGER: return cell.getInt64();
+    case SQLITE_FLOAT: return cell.getDouble();
+    default: return cell.getString();
+  }
+}
+
+std::optional<Value> Query::value(int column, Type type) const {
+  Value held = value(column);
+  if (ehsx::is_null(held) || type_of(held) == type) return held;
+  return parse_value(type, to_string(held));
+}
+
+Database::Database(const std::filesystem::path& file, Access access)
+    : file_(file), scan_(std::make_unique<Scan>()) {
+  translating_errors([&] {
+    // Debian's SQLite would take a relative path that starts with "file:" for a URI.
+    const std::string name = file.empty() ? "" : std::filesystem::absolute(file).string();
+    connection_ = std::make_unique<SQLite::Database>(name, open_flags(access), busy_timeout_ms);
+    connection_->createFunction("emit", -1, false, scan_.get(), nullptr, &Scan::step,
+                                [](sqlite3_context*) {});
+  });
+  // A misspelt "column" is then an error rather than a string.
+  sqlite3_db_config(handle(), SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
+  if (access == Access::Read) run_script("PRAGMA query_only = ON");
+}
+
+Database::~Database() = default;
+
+bool Database::create(const std::filesystem::path& file, const FileFormat& format,
+                      const std::function<void(Database&)>& fill) {
+  const StagingFolder staging(std::filesystem::absolute(file).parent_path());
+  const std::filesystem::path draft = staging.path() / file.filename();
+  {
+    Database database(draft, Access::Create);
+    database.run_script(fmt::format(
+        "PRAGMA page_size = 16384; BEGIN; PRAGMA application_id = {}; PRAGMA user_version = {}",
+        format.application_id, format.version));
+    fill(database);
+    database.run_script("COMMIT; PRAGMA journal_mode = WAL");
+  }
+  return publish(draft, file);
+}
+
+void Database::require(const FileFormat& format) {
+  if (integer("PRAGMA application_id") != format.application_id) {
+    fail(ErrorCode::ForeignFile, "{} is not {}", file_.string(), format.what);
+  }
+  if (const std::int64_t version = integer("PRAGMA user_version"); version > format.version) {
+    fail(ErrorCode::NewerFormat, "{} has format {}, and this ehsx reads up to {}; upgrade ehsx",
+         file_.string(), version, format.version);
+  }
+}
+
+void Database::run_script(const std::string& statements) {
+  translating_errors([&] { connection_->exec(statements); });
+}
+
+Query Database::query(const std::string& sql, Arguments arguments) {
+  return {*this, translating_errors([&] {
+            if (statements_.size() > most_prepared_statements) statements_.clear();
+            auto& statement = statements_[sql];
+            // Another Query may be reading from the prepared one.
+            if (statement.use_count() != 1) {
+              statement = std::make_shared<SQLite::Statement>(*connection_, sql);
+            }
+            int place = 0;
+            for (const Value& argument : arguments) bind(*statement, ++place, argument);
+            return statement;
+          })};
+}
+
+std::int64_t Database::execute(const std::string& sql, Arguments arguments) {
+  query(sql, arguments).next();
+  return sqlite3_changes64(handle());
+}
+
+std::int64_t Database::integer(const std::string& sql, Arguments arguments) {
+  Query row = query(sql, arguments);
+  return row.next() ? row.integer(0) : 0;
+}
+
+bool Database::scan(const std::string& sql, Arguments arguments, const RowVisitor& visit) {
+  *scan_ = {.visit = &visit};
+  try {
+    query(sql, arguments).next();
+  } catch (const Error&) {
+    if (scan_->failure) std::rethrow_exception(scan_->failure);
+    if (!scan_->ended_early) throw;
+  }
+  return !scan_->ended_early;
+}
+
+bool Database::in_transaction() const { return sqlite3_get_autocommit(handle()) == 0; }
+Key Database::last_inserted_key() const { return connection_->getLastInsertRowid(); }
+sqlite3* Database::handle() const { return connection_->getHandle(); }
+
+std::string sql_name(std::string_view name) {
+  std::ostringstream text;
+  text << std::quoted(name, '"', '"');
+  return text.str();
+}
+
+std::string placeholders(std::size_t count) {
+  return join(std::vector<std::string_view>(count, "?"));
+}
+
+std::string_view text_of(sqlite3_value* cell) {
+  // sqlite3_value_text() may copy the text to add a terminator.
+  const void* const start = sqlite3_value_blob(cell);
+  if (start == nullptr) return "";
+  return {static_cast<const char*>(start), static_cast<std::size_t>(sqlite3_value_bytes(cell))};
+}
+
+}  // namespace ehsx

@@ -1,0 +1,58 @@
+#include "bo/fail.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <cerrno>
+#include <system_error>
+
+#include "bo/text.hpp"
+
+namespace ehsx {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+}  // namespace
+
+std::string_view Error::code_name() const {
+  switch (code_) {
+    case ErrorCode::Usage: return "usage";
+    case ErrorCode::BadInput: return "bad_input";
+    case ErrorCode::BadData: return "bad_data";
+    case ErrorCode::NotFound: return "not_found";
+    case ErrorCode::Conflict: return "conflict";
+    case ErrorCode::Busy: return "busy";
+    case ErrorCode::ForeignFile: return "foreign_file";
+    case ErrorCode::NewerFormat: return "newer_format";
+    case ErrorCode::InitNeeded: return "init_needed";
+    case ErrorCode::LimitReached: return "limit_reached";
+    case ErrorCode::Io: return "io";
+    case ErrorCode::Interrupted: return "interrupted";
+  }
+  return {};
+}
+
+bool Error::retryable() const {
+  return code_ == ErrorCode::Busy || code_ == ErrorCode::Io || code_ == ErrorCode::Interrupted;
+}
+
+void interrupt() noexcept { interrupted = true; }
+
+void throw_if_interrupted() {
+  if (interrupted.load(std::memory_order_relaxed)) fail(ErrorCode::Interrupted, "interrupted");
+}
+
+void fail_io(std::string_view verb, const std::filesystem::path& path) {
+  const int cause = errno;
+  fail(cause == ENOENT ? ErrorCode::NotFound : ErrorCode::Io, "cannot {} {}: {}", verb,
+       path.string(), std::generic_category().message(cause));
+}
+
+std::string counted(std::size_t count, std::string_view thing) {
+  return fmt::format("{} {}{}", fmt::group_digits(count), thing, count == 1 ? "" : "s");
+}
+
+std::string shown(std::string_view text) { return fmt::format("'{}'", printable(text, 60)); }
+
+}  // namespace ehsx

@@ -1,0 +1,54 @@
+// Raising errors, and the words that their messages share.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "ehsx/error.hpp"
+
+namespace ehsx {
+
+template <class... Args>
+[[noreturn]] void fail(ErrorCode code, fmt::format_string<Args...> message, Args&&... args) {
+  throw Error(code, fmt::format(message, std::forward<Args>(args)...));
+}
+
+// Reports errno: "cannot write out/DS01.csv: No space left on device".
+[[noreturn]] void fail_io(std::string_view verb, const std::filesystem::path& path);
+
+// Long loops call this, so that interrupt() ends them.
+void throw_if_interrupted();
+
+// A user's text as a message shows it: in quotes, and cut if it is long.
+std::string shown(std::string_view text);
+
+// "1 row", "12,345 rows".
+std::string counted(std::size_t count, std::string_view thing);
+
+// "a, b, c", from whatever `spell` makes of each item.
+template <class Items, class Spell>
+std::string join(const Items& items, std::string_view separator, Spell spell) {
+  std::string text;
+  std::string_view before;
+  for (const auto& item : items) {
+    text.append(before).append(spell(item));
+    before = separator;
+  }
+  return text;
+}
+
+template <class Items>
+std::string join(const Items& items, std::string_view separator = ", ") {
+  return join(items, separator, [](std::string_view item) { return item; });
+}
+
+template <class Items>
+std::string names_of(const Items& items) {
+  return join(items, ", ", [](const auto& item) { return item.name; });
+}
+
+}  // namespace ehsx

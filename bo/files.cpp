@@ -1,0 +1,125 @@
+#include "bo/files.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+
+#include "bo/fail.hpp"
+
+namespace ehsx {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view staging_prefix = ".ehsx-unfinished-";
+
+// Its owner holds a lock on a staging folder, so one that can be locked has been abandoned.
+void remove_abandoned_folders(const fs::path& parent) {
+  std::error_code gone;
+  for (const fs::directory_entry& entry : fs::directory_iterator(parent, gone)) {
+    if (!entry.path().filename().string().starts_with(staging_prefix)) continue;
+    // An empty one may be so new that its owner has yet to lock it.
+    if (fs::is_empty(entry.path(), gone) || gone) continue;
+    const int folder = ::open(entry.path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) continue;
+    if (::flock(folder, LOCK_EX | LOCK_NB) == 0) fs::remove_all(entry.path(), gone);
+    ::close(folder);
+  }
+}
+
+fs::path make_staging_folder(const fs::path& parent) {
+  make_folder(parent);
+  remove_abandoned_folders(parent);
+  std::string pattern = parent / fmt::format("{}XXXXXX", staging_prefix);
+  if (::mkdtemp(pattern.data()) == nullptr) fail_io("write in", parent);
+  return pattern;
+}
+
+}  // namespace
+
+File::File(int descriptor, fs::path name) : descriptor_(descriptor), path_(std::move(name)) {
+  if (descriptor_ < 0) fail_io("open", path_);
+}
+
+File::File(const fs::path& path, int open_flags)
+    : File(::open(path.c_str(), open_flags | O_CLOEXEC, 0666), path) {}
+
+File File::duplicate(int descriptor, const std::string& name) {
+  return {::fcntl(descriptor, F_DUPFD_CLOEXEC, 0), name};
+}
+
+File::File(File&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)), path_(std::move(other.path_)) {}
+
+File::~File() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+std::size_t File::read(std::span<char> bytes) const {
+  std::size_t filled = 0;
+  while (filled < bytes.size()) {
+    throw_if_interrupted();
+    const ssize_t count = ::read(descriptor_, &bytes[filled], bytes.size() - filled);
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) fail_io("read", path_);
+    if (count > 0) filled += static_cast<std::size_t>(count);
+  }
+  return filled;
+}
+
+void File::write(std::string_view bytes) const {
+  while (!bytes.empty()) {
+    throw_if_interrupted();
+    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR) fail_io("write", path_);
+    if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
+  }
+}
+
+void File::sync() const {
+  if (::fsync(descriptor_) != 0 && errno != EINVAL) fail_io("write", path_);
+}
+
+bool File::try_lock(std::size_t place) const {
+  struct flock byte {
+    .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = static_cast<off_t>(place), .l_len = 1
+  };
+  if (::fcntl(descriptor_, F_OFD_SETLK, &byte) == 0) return true;
+  if (errno != EAGAIN && errno != EACCES) fail_io("lock", path_);
+  return false;
+}
+
+StagingFolder::StagingFolder(const fs::path& parent)
+    : path_(make_staging_folder(parent)), in_use_(path_, O_RDONLY | O_DIRECTORY) {
+  if (::flock(in_use_.descriptor(), LOCK_SH) != 0) fail_io("lock", path_);
+}
+
+StagingFolder::~StagingFolder() {
+  std::error_code left_for_the_next_run;
+  fs::remove_all(path_, left_for_the_next_run);
+}
+
+void make_folder(const fs::path& folder) {
+  std::error_code cause;
+  fs::create_directories(folder, cause);
+  if (cause) fail(ErrorCode::Io, "cannot make folder {}: {}", folder.string(), cause.message());
+}
+
+bool publish(const fs::path& draft, const fs::path& target) {
+  File(draft, O_RDONLY).sync();
+  if (::renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, target.c_str(), RENAME_NOREPLACE) != 0) {
+    if (errno == EEXIST) return false;
+    // Network file systems do not know the flag.
+    if (errno != EINVAL) fail_io("make", target);
+    if (fs::exists(target)) return false;
+    if (std::rename(draft.c_str(), target.c_str()) != 0) fail_io("make", target);
+  }
+  File(fs::absolute(target).parent_path(), O_RDONLY).sync();
+  return true;
+}
+
+}  // namespace ehsx

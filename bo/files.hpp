@@ -1,0 +1,58 @@
+// Files and folders that appear whole or not at all, and survive a power cut once they have.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace ehsx {
+
+// An open file descriptor. Every failure is an Error that names the file.
+class File {
+ public:
+  File(const std::filesystem::path& path, int open_flags);
+  static File duplicate(int descriptor, const std::string& name);
+  File(File&& other) noexcept;
+  ~File();
+
+  // Fills `bytes` unless the file ends first; returns how many were read.
+  std::size_t read(std::span<char> bytes) const;
+  void write(std::string_view bytes) const;
+  // Waits until the disk has everything. Pipes and terminals have nothing to wait for.
+  void sync() const;
+  // Locks byte `place` until this File is destroyed or the process dies; false if someone has it.
+  bool try_lock(std::size_t place) const;
+
+  int descriptor() const { return descriptor_; }
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  File(int descriptor, std::filesystem::path name);
+
+  int descriptor_;
+  std::filesystem::path path_;
+};
+
+// A hidden folder to prepare things in. It is removed with whatever is still in it; one that a
+// killed process left behind goes when the next is made beside it.
+class StagingFolder {
+ public:
+  // Makes `parent` too, if it is missing.
+  explicit StagingFolder(const std::filesystem::path& parent);
+  ~StagingFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+  File in_use_;
+};
+
+void make_folder(const std::filesystem::path& folder);
+
+// Renames `draft` to `target`, durably. Returns false, and changes nothing, if `target` exists.
+bool publish(const std::filesystem::path& draft, const std::filesystem::path& target);
+
+}  // namespace ehsx

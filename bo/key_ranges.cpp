@@ -1,0 +1,46 @@
+#include "bo/key_ranges.hpp"
+
+#include <fmt/compile.h>
+
+#include <algorithm>
+
+#include "bo/database.hpp"
+
+namespace ehsx {
+
+bool contains(const KeyRanges& ranges, Key key) {
+  const auto range = std::ranges::lower_bound(ranges, key, {}, &KeyRange::high);
+  return range != ranges.end() && range->low <= key;
+}
+
+void cut_at(KeyRanges& ranges, Key end) {
+  ranges.erase(std::ranges::lower_bound(ranges, end, {}, &KeyRange::low), ranges.end());
+  if (!ranges.empty()) ranges.back().high = std::min(ranges.back().high, end - 1);
+}
+
+RangeClause::RangeClause(const Node& node, const KeyRanges& ranges, Order order) {
+  // An aggregate takes no ORDER BY, so key order comes from walking the table's own key.
+  std::string table = sql_name(node.name) + " AS t";
+  if (order == Order::ByKey) {
+    table += node.is_root() ? " NOT INDEXED"
+                            : " INDEXED BY " + sql_name("sqlite_autoindex_" + node.name + "_1");
+  }
+  if (ranges.size() == 1) {
+    sql = fmt::format("FROM {} WHERE t.root_key BETWEEN ? AND ?", table);
+    arguments = {ranges.front().low, ranges.front().high};
+    return;
+  }
+  // The ranges travel as one JSON object, {"low": high, ...}. CROSS JOIN keeps it the outer loop.
+  sql = fmt::format(
+      "FROM json_each(?) AS r CROSS JOIN {}"
+      " WHERE t.root_key BETWEEN CAST(r.key AS INTEGER) AND r.atom",
+      table);
+  std::string json = "{";
+  for (const KeyRange& range : ranges) {
+    if (json.size() > 1) json += ',';
+    fmt::format_to(std::back_inserter(json), FMT_COMPILE("\"{}\":{}"), range.low, range.high);
+  }
+  arguments = {json + '}'};
+}
+
+}  // namespace ehsx

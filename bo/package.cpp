@@ -1,0 +1,130 @@
+#include "ehsx/package.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+
+#include "bo/fail.hpp"
+
+namespace ehsx {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "append_null() narrows by cutting bytes");
+
+// Offsets into a column's text have 32 bits.
+constexpr std::size_t largest_buffer = std::numeric_limits<std::int32_t>::max();
+
+std::size_t width_of(Type type) {
+  if (type == Type::Text || type == Type::Date) return sizeof(std::int32_t);
+  return with_type(type, []<class T>(std::type_identity<T>) { return sizeof(T); });
+}
+
+template <class T>
+void gather(Buffer& to, const Buffer& from, std::span<const std::int32_t> rows) {
+  char* out = to.extend(rows.size() * sizeof(T));
+  for (const std::int32_t row : rows) {
+    const T item = row < 0 ? T{} : from.at<T>(static_cast<std::size_t>(row));
+    std::memcpy(out, &item, sizeof item);
+    out += sizeof item;
+  }
+}
+
+}  // namespace
+
+void Buffer::grow(std::size_t more) {
+  if (size_ + more > largest_buffer) {
+    fail(ErrorCode::LimitReached, "one incident has more than 2 GiB of text in a field");
+  }
+  const std::size_t capacity = std::clamp(2 * capacity_, size_ + more, largest_buffer);
+  auto larger = std::make_unique_for_overwrite<char[]>(capacity + slack);
+  std::copy_n(bytes_.get(), size_, larger.get());
+  bytes_ = std::move(larger);
+  capacity_ = capacity;
+}
+
+Column::Column(Type type) : type_(type), width_(width_of(type)) {
+  if (type == Type::Text) values_.push(std::int32_t{0});
+}
+
+Value Column::value(std::size_t row) const {
+  if (is_null(row)) return {};
+  return with_type(type_, [&]<class T>(std::type_identity<T>) -> Value {
+    using Held = std::conditional_t<std::is_same_v<T, std::string_view>, std::string, T>;
+    return Held(get<T>(row));
+  });
+}
+
+void Column::append_value(const Value& value) {
+  std::visit(
+      [&]<class T>(const T& held) {
+        if constexpr (std::is_same_v<T, Null>) {
+          append_null();
+        } else if constexpr (std::is_same_v<T, std::string>) {
+          append(std::string_view(held));
+        } else {
+          append(held);
+        }
+      },
+      value);
+}
+
+void Column::append_range(const Column& other, std::size_t first, std::size_t last) {
+  const auto copy = [](Buffer& to, const Buffer& from, std::size_t start, std::size_t end) {
+    std::memcpy(to.extend(end - start), from.data() + start, end - start);
+  };
+  copy(valid_, other.valid_, first, last);
+  if (type_ != Type::Text) return copy(values_, other.values_, first * width_, last * width_);
+
+  const auto shift = static_cast<std::uint32_t>(text_.size() - other.offset(first));
+  copy(text_, other.text_, other.offset(first), other.offset(last));
+  const auto* const ends = reinterpret_cast<const std::uint32_t*>(other.values_.data()) + 1;
+  auto* const out = reinterpret_cast<std::uint32_t*>(values_.extend((last - first) * width_));
+  std::transform(ends + first, ends + last, out, [=](std::uint32_t end) { return end + shift; });
+}
+
+void Column::append_rows(const Column& other, std::span<const std::int32_t> rows) {
+  gather<char>(valid_, other.valid_, rows);
+  if (type_ != Type::Text) {
+    switch (width_) {
+      case 1: return gather<char>(values_, other.values_, rows);
+      case 4: return gather<std::int32_t>(values_, other.values_, rows);
+      case 8: return gather<std::int64_t>(values_, other.values_, rows);
+      default: return gather<Decimal>(values_, other.values_, rows);
+    }
+  }
+  for (const std::int32_t row : rows) {
+    if (row >= 0) {
+      const auto text = other.get<std::string_view>(static_cast<std::size_t>(row));
+      copy_padded(text_.extend(text.size()), text);
+    }
+    values_.push(static_cast<std::int32_t>(text_.size()));
+  }
+}
+
+void Column::reserve(std::size_t rows, std::size_t text_size) {
+  valid_.reserve(rows);
+  values_.reserve(rows * width_);
+  text_.reserve(text_size);
+}
+
+void Column::truncate(std::size_t rows) {
+  valid_.truncate(rows);
+  text_.truncate(text_size(0, rows));
+  values_.truncate((type_ == Type::Text ? rows + 1 : rows) * width_);
+}
+
+Package::Package(std::shared_ptr<const Structure> structure) : structure_(std::move(structure)) {
+  columns_.reserve(structure_->size());
+  for (const Field& field : *structure_) columns_.emplace_back(field.type);
+}
+
+const Column& Package::column(std::string_view field) const {
+  const auto found = std::ranges::find(*structure_, field, &Field::name);
+  if (found == structure_->end()) {
+    fail(ErrorCode::Usage, "the package has no field {}; its fields are {}", shown(field),
+         names_of(*structure_));
+  }
+  return columns_[static_cast<std::size_t>(found - structure_->begin())];
+}
+
+}  // namespace ehsx

@@ -1,0 +1,39 @@
+// The store's tables, derived from the model.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "bo/database.hpp"
+#include "ehsx/model.hpp"
+
+namespace ehsx {
+
+inline constexpr std::string_view store_file_name = "incidents.db";
+inline constexpr FileFormat store_format{
+    .what = "an ehsx store", .application_id = 0x45485349, .version = 1};
+
+// Where the keys stand in Node::fields.
+inline constexpr std::size_t root_key_index = 0;
+inline constexpr std::size_t node_key_index = 1;
+inline constexpr std::size_t parent_key_index = 2;
+
+const Field& incident_id_field();
+const Field& source_field();
+
+std::optional<Key> root_key_of(Database& store, const std::string& incident_id);
+
+// For a cell that a writer got past the table's checks.
+[[noreturn]] void fail_bad_cell(const Field& field, Key root_key, std::string_view content);
+
+// Makes every node and master data table, and fills in the standard code lists.
+void create_tables(Database& store);
+
+// Statements for a trigger on `node`, by which its descendants follow the row `old` when that is
+// deleted, or has become the row `new` under another key.
+std::string delete_descendants_sql(const Node& node);
+std::string move_descendants_sql(const Node& node);
+
+}  // namespace ehsx

@@ -1,0 +1,69 @@
+#include "bo/snapshot.hpp"
+
+#include <algorithm>
+
+#include "bo/cores.hpp"
+#include "bo/fail.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr unsigned most_threads = 64;
+constexpr std::uintmax_t bytes_worth_a_thread = 2 << 20;
+constexpr int attempts = 100;
+
+unsigned suitable_threads(const Store& store) {
+  std::error_code unknown;
+  const std::uintmax_t worthwhile = file_size(store.file(), unknown) / bytes_worth_a_thread;
+  return static_cast<unsigned>(std::clamp<std::uintmax_t>(worthwhile, 1, usable_cores()));
+}
+
+// Changes whenever another connection has committed. Within a transaction, it begins the read.
+std::int64_t data_version(Database& database) { return database.integer("PRAGMA data_version"); }
+
+}  // namespace
+
+Snapshot::Snapshot(const Store& store, unsigned threads,
+                   const std::function<void(Database&)>& prepare) {
+  if (threads > most_threads) {
+    fail(ErrorCode::Usage, "{} threads are too many; the limit is {}", threads, most_threads);
+  }
+  connections_.resize(threads == 0 ? suitable_threads(store) : threads);
+  for (auto& connection : connections_) {
+    connection = std::make_unique<Database>(store.file(), Database::Access::Read);
+    connection->run_script("PRAGMA mmap_size = 1099511627776");
+    if (prepare) prepare(*connection);
+  }
+  for (int attempt = 1; !begin_together(); ++attempt) {
+    if (attempt == attempts) connections_.resize(1);
+  }
+  for (const auto& connection : connections_) free_.push_back(connection.get());
+}
+
+// SQLite's snapshot API is not in every build. But if nothing was committed from before the first
+// connection began until the last had, they all see the same.
+bool Snapshot::begin_together() {
+  Database& last = *connections_.back();
+  const std::int64_t before = data_version(last);
+  for (const auto& connection : connections_) {
+    connection->execute("BEGIN");
+    data_version(*connection);
+  }
+  if (connections_.size() == 1 || data_version(last) == before) return true;
+  for (const auto& connection : connections_) connection->execute("ROLLBACK");
+  return false;
+}
+
+Snapshot::Lease Snapshot::lease() {
+  std::unique_lock lock(mutex_);
+  returned_.wait(lock, [&] { return !free_.empty(); });
+  Database* const connection = free_.back();
+  free_.pop_back();
+  return {connection, [this](Database* used) {
+            const std::lock_guard relock(mutex_);
+            free_.push_back(used);
+            returned_.notify_one();
+          }};
+}
+
+}  // namespace ehsx

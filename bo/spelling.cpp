@@ -1,0 +1,207 @@
+#include "bo/spelling.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "bo/fail.hpp"
+#include "bo/text.hpp"
+
+namespace ehsx {
+namespace {
+
+namespace chrono = std::chrono;
+
+constexpr std::size_t date_length = 10;       // 2024-03-31
+constexpr std::size_t timestamp_length = 20;  // 2024-03-31T08:15:00Z
+constexpr Date first_date = chrono::year{0} / 1 / 1;
+constexpr Date past_last_date = chrono::year{10000} / 1 / 1;
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+// The number in two digits, or one too large for any part of a date.
+unsigned two_digits(const char* at) {
+  return is_digit(at[0]) && is_digit(at[1])
+             ? static_cast<unsigned>((at[0] - '0') * 10 + at[1] - '0')
+             : 100;
+}
+
+char* spell_two_digits(char* out, std::int64_t number) {
+  out[0] = static_cast<char>('0' + number / 10);
+  out[1] = static_cast<char>('0' + number % 10);
+  return out + 2;
+}
+
+char* spell_part(char* out, char separator, std::int64_t number) {
+  *out = separator;
+  return spell_two_digits(out + 1, number);
+}
+
+template <class Number>
+std::optional<Value> parse_number(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc{} || end != text.end() || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+std::optional<Value> parse_boolean(std::string_view text) {
+  if (text == "true" || text == "1") return true;
+  if (text == "false" || text == "0") return false;
+  return std::nullopt;
+}
+
+// Whether the store could read back what it would write for a value.
+struct InRange {
+  bool operator()(const std::string& text) const { return is_utf8(text); }
+  bool operator()(double number) const { return std::isfinite(number); }
+  bool operator()(Decimal amount) const { return parse_decimal(to_string(amount)).has_value(); }
+  bool operator()(Date day) const { return day >= first_date && day < past_last_date; }
+  bool operator()(Timestamp time) const { return time >= first_date && time < past_last_date; }
+  bool operator()(const auto& /*any other*/) const { return true; }
+};
+
+}  // namespace
+
+std::optional<Date> parse_date(std::string_view text) {
+  if (text.size() != date_length || text[4] != '-' || text[7] != '-') return std::nullopt;
+  const unsigned century = two_digits(text.data());
+  const unsigned year = two_digits(&text[2]);
+  const chrono::year_month_day day{chrono::year{static_cast<int>(century * 100 + year)},
+                                   chrono::month{two_digits(&text[5])},
+                                   chrono::day{two_digits(&text[8])}};
+  if (century > 99 || year > 99 || !day.ok()) return std::nullopt;
+  return day;
+}
+
+std::optional<Timestamp> parse_timestamp(std::string_view text) {
+  if (text.size() != timestamp_length || text[10] != 'T' || text[13] != ':' || text[16] != ':' ||
+      text[19] != 'Z') {
+    return std::nullopt;
+  }
+  const auto day = parse_date(text.substr(0, date_length));
+  const unsigned hour = two_digits(&text[11]);
+  const unsigned minute = two_digits(&text[14]);
+  const unsigned second = two_digits(&text[17]);
+  if (!day || hour > 23 || minute > 59 || second > 59) return std::nullopt;
+  return *day + chrono::seconds{(hour * 60 + minute) * 60 + second};
+}
+
+std::optional<Decimal> parse_decimal(std::string_view text) {
+  const bool negative = text.starts_with('-');
+  if (negative) text.remove_prefix(1);
+  const std::string_view whole = text.substr(0, text.find('.'));
+  std::string_view fraction = text.substr(std::min(whole.size() + 1, text.size()));
+  while (fraction.ends_with('0')) fraction.remove_suffix(1);
+  if (whole.empty() || whole.size() > Decimal::whole_digits || fraction.size() > Decimal::scale ||
+      !std::ranges::all_of(whole, is_digit) || !std::ranges::all_of(fraction, is_digit)) {
+    return std::nullopt;
+  }
+  Decimal::Units units = 0;
+  for (const char digit : whole) units = units * 10 + (digit - '0');
+  for (std::size_t i = 0; i < Decimal::scale; ++i) {
+    units = units * 10 + (i < fraction.size() ? fraction[i] - '0' : 0);
+  }
+  return Decimal{negative ? -units : units};
+}
+
+char* spell(char* out, std::int64_t value) {
+  return std::to_chars(out, out + longest_spelling, value).ptr;
+}
+
+char* spell(char* out, double value) {
+  // Spreadsheets and people read 0.0001 better than the shorter 1e-04.
+  const bool plain = std::abs(value) >= 1e-7 && std::abs(value) < 1e15;
+  char* const end = out + longest_spelling;
+  return plain ? std::to_chars(out, end, value, std::chars_format::fixed).ptr
+               : std::to_chars(out, end, value).ptr;
+}
+
+char* spell(char* out, Decimal value) {
+  if (value.units < 0) *out++ = '-';
+  const Decimal::Units units = value.units < 0 ? -value.units : value.units;
+  const auto fraction = static_cast<int>(units % 10'000);
+  out = spell_part(fmt::format_to(out, "{}", units / 10'000), '.', fraction / 100);
+  if (fraction % 100 == 0) return out;
+  return spell_two_digits(out, fraction % 100) - (fraction % 10 == 0 ? 1 : 0);
+}
+
+char* spell(char* out, bool value) {
+  return std::ranges::copy(std::string_view(value ? "true" : "false"), out).out;
+}
+
+char* spell(char* out, Date value) {
+  const chrono::year_month_day day{value};
+  const int year = static_cast<int>(day.year());
+  out = spell_two_digits(spell_two_digits(out, year / 100), year % 100);
+  out = spell_part(out, '-', static_cast<unsigned>(day.month()));
+  return spell_part(out, '-', static_cast<unsigned>(day.day()));
+}
+
+char* spell(char* out, Timestamp value) {
+  const Date day = chrono::floor<chrono::days>(value);
+  const std::int64_t seconds = (value - day).count();
+  out = spell_part(spell(out, day), 'T', seconds / 3600);
+  out = spell_part(spell_part(out, ':', seconds / 60 % 60), ':', seconds % 60);
+  *out = 'Z';
+  return out + 1;
+}
+
+std::string_view type_name(Type type) {
+  constexpr std::array names{"text", "integer", "real", "decimal", "boolean", "date", "timestamp"};
+  return names.at(static_cast<std::size_t>(type));
+}
+
+std::string_view expected(Type type) {
+  switch (type) {
+    case Type::Text: return "UTF-8 text";
+    case Type::Integer: return "a whole number";
+    case Type::Real: return "a number";
+    case Type::Decimal: return "an amount such as 1234.50, with at most 4 decimals";
+    case Type::Boolean: return "true or false (1 or 0)";
+    case Type::Date: return "a date such as 2024-03-31";
+    case Type::Timestamp: return "an instant such as 2024-03-31T08:15:00Z";
+  }
+  return {};
+}
+
+std::optional<Value> parse_value(Type type, std::string_view text) {
+  switch (type) {
+    case Type::Text: return is_utf8(text) ? std::optional<Value>(std::string(text)) : std::nullopt;
+    case Type::Integer: return parse_number<std::int64_t>(text);
+    case Type::Real: return parse_number<double>(text);
+    case Type::Decimal: return parse_decimal(text);
+    case Type::Boolean: return parse_boolean(text);
+    case Type::Date: return parse_date(text);
+    case Type::Timestamp: return parse_timestamp(text);
+  }
+  return std::nullopt;
+}
+
+std::string to_string(const Value& value) {
+  return std::visit(
+      []<class T>(const T& held) -> std::string {
+        if constexpr (std::is_same_v<T, Null>) {
+          return {};
+        } else if constexpr (std::is_same_v<T, std::string>) {
+          return held;
+        } else {
+          std::array<char, longest_spelling> text{};
+          return {text.data(), spell(text.data(), held)};
+        }
+      },
+      value);
+}
+
+Value convert(const Field& field, Value value) {
+  if (is_null(value) || (type_of(value) == field.type && std::visit(InRange{}, value)))
+    return value;
+  const std::string text = to_string(value);
+  if (std::holds_alternative<std::string>(value) || std::holds_alternative<std::int64_t>(value)) {
+    if (auto parsed = parse_value(field.type, text)) return *std::move(parsed);
+  }
+  fail(ErrorCode::Usage, "{}: {} is not {}", field.name, shown(text), expected(field.type));
+}
+
+}  // namespace ehsx

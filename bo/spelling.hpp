@@ -1,0 +1,36 @@
+// The one spelling of each type: what the store holds and what the text formats write.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "ehsx/model.hpp"
+#include "ehsx/value.hpp"
+
+namespace ehsx {
+
+std::optional<Date> parse_date(std::string_view text);
+std::optional<Timestamp> parse_timestamp(std::string_view text);
+std::optional<Decimal> parse_decimal(std::string_view text);
+
+// Each writes at most `longest_spelling` bytes at `out`, and returns their end.
+inline constexpr std::size_t longest_spelling = 48;
+char* spell(char* out, std::int64_t value);
+char* spell(char* out, double value);
+char* spell(char* out, Decimal value);
+char* spell(char* out, bool value);
+char* spell(char* out, Date value);
+char* spell(char* out, Timestamp value);
+
+// Of a value that is not NULL. Value lists its alternatives in the order of Type, after Null.
+inline Type type_of(const Value& value) { return static_cast<Type>(value.index() - 1); }
+
+// What a value of `type` looks like, for messages: "a date such as 2024-03-31".
+std::string_view expected(Type type);
+
+// `value` in the type of `field`, reading text and widening whole numbers. Otherwise an Error.
+Value convert(const Field& field, Value value);
+
+}  // namespace ehsx

@@ -1,0 +1,191 @@
+#include "ehsx/store.hpp"
+
+#include <algorithm>
+
+#include "bo/database.hpp"
+#include "bo/fail.hpp"
+#include "bo/incident_children.hpp"
+#include "bo/master_data.hpp"
+#include "bo/schema.hpp"
+#include "bo/spelling.hpp"
+
+namespace ehsx {
+namespace {
+
+// The statements on one node's table, spelt once.
+struct NodeSql {
+  explicit NodeSql(const Node& node) {
+    const std::string table = sql_name(node.name);
+    const std::string columns =
+        join(node.fields, ", ", [](const Field& field) { return sql_name(field.name); });
+    const std::string_view row = node.is_root() ? "root_key = ?" : "root_key = ? AND node_key = ?";
+    select = fmt::format("SELECT {} FROM {} WHERE root_key = ?", columns, table);
+    insert = fmt::format("INSERT INTO {} ({}) VALUES ({})", table, columns,
+                         placeholders(node.fields.size()));
+    remove = fmt::format("DELETE FROM {} WHERE {}", table, row);
+    for (const Field& field : node.fields) {
+      update.push_back(
+          fmt::format("UPDATE {} SET {} = ? WHERE {}", table, sql_name(field.name), row));
+    }
+  }
+
+  std::string select;
+  std::string insert;
+  std::string remove;
+  std::vector<std::string> update;  // by field
+};
+
+const NodeSql& sql_for(const Node& node) {
+  static const std::vector<NodeSql> all(Model::standard().nodes().begin(),
+                                        Model::standard().nodes().end());
+  return all[node.index];
+}
+
+void read_values(const Query& row, const Node& node, std::vector<Value>& values) {
+  for (const Field& field : node.fields) {
+    const auto column = static_cast<int>(field.index);
+    auto value = row.value(column, field.type);
+    if (!value) fail_bad_cell(field, row.integer(root_key_index), row.text(column));
+    values[field.index] = *std::move(value);
+  }
+}
+
+}  // namespace
+
+Store::Store(const std::filesystem::path& workspace) : file_(workspace / store_file_name) {
+  if (std::error_code unreadable; !std::filesystem::exists(file_, unreadable) && !unreadable) {
+    fail(ErrorCode::NotFound,
+         "there is no {}; make a workspace with 'ehsx init', or name one with -C", file_.string());
+  }
+  Database(file_, Database::Access::Read).require(store_format);
+}
+
+struct Transaction::State {
+  explicit State(const Store& store) : database(store.file(), Database::Access::Write) {}
+
+  Database database;    // closing it rolls back
+  bool saving = false;  // stays set if a save fails half-way
+};
+
+Transaction::Transaction(const Store& store, const std::string& user)
+    : state_(std::make_unique<State>(store)) {
+  Database& database = state_->database;
+  // Every value is checked by convert() before it gets here.
+  database.run_script(
+      "PRAGMA ignore_check_constraints = ON; PRAGMA cache_size = -65536; BEGIN IMMEDIATE");
+  if (!user.empty()) database.execute("INSERT INTO change_user VALUES (?)", {user});
+}
+
+Transaction::~Transaction() = default;
+
+Transaction::State& Transaction::open() {
+  if (!state_) fail(ErrorCode::Usage, "the transaction is committed; begin another");
+  // After some failures, such as a full disk, SQLite rolls back by itself.
+  if (state_->saving || !state_->database.in_transaction()) {
+    fail(ErrorCode::Usage, "a write in this transaction failed; begin another");
+  }
+  return *state_;
+}
+
+Database& database_of(Transaction& transaction) { return transaction.open().database; }
+
+std::optional<Incident> Transaction::load(std::string_view incident_id) {
+  const auto root_key = root_key_of(open().database, std::string(incident_id));
+  return root_key ? load(*root_key) : std::nullopt;
+}
+
+std::optional<Incident> Transaction::load(Key root_key) {
+  Database& database = open().database;
+  const Model& model = Model::standard();
+  Query root = database.query(sql_for(model.root()).select, {root_key});
+  if (!root.next()) return std::nullopt;
+  Incident incident{std::string(root.text(static_cast<int>(incident_id_field().index)))};
+  incident.root_key_ = root_key;
+  incident.root_.stored_ = true;
+  read_values(root, model.root(), incident.root_.values_);
+
+  for (const Node& node : model.nodes()) {
+    if (node.is_root()) continue;
+    for (Query stored = database.query(sql_for(node).select, {root_key}); stored.next();) {
+      Row row(node, stored.integer(node_key_index),
+              node.is_grandchild() ? stored.integer(parent_key_index) : 0);
+      if (incident.find(node.parent->name, row.parent_key()) == nullptr) {
+        // An orphan: no new row may collide with it or adopt it.
+        incident.children_->reserve_key(node, row.node_key());
+        incident.children_->reserve_key(*node.parent, row.parent_key());
+        continue;
+      }
+      read_values(stored, node, row.values_);
+      row.stored_ = true;
+      incident.insert(std::move(row));
+    }
+  }
+  return incident;
+}
+
+bool Transaction::save(Incident& incident) {
+  State& state = open();
+  state.saving = true;
+  auto& removed = incident.children_->removed;
+  bool written = !removed.empty();
+  for (const auto& [node, node_key] : removed) {
+    state.database.execute(sql_for(*node).remove, {incident.root_key_, node_key});
+  }
+  removed.clear();
+  written |= write(incident, incident.root_);
+  for (const auto& entry : incident.children_->by_key()) written |= write(incident, entry.row);
+  state.saving = false;
+  return written;
+}
+
+bool Transaction::write(Incident& incident, Row& row) {
+  Database& database = state_->database;
+  const Node& node = row.node();
+  if (!row.stored_) {
+    if (!node.is_root()) row.values_[root_key_index] = incident.root_key_;
+    try {
+      database.execute(sql_for(node).insert, row.values_);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::Conflict) throw;
+      fail(ErrorCode::Conflict, "{} {} exists already; load it and edit that",
+           node.is_root() ? "incident" : "that " + node.name + " of incident",
+           shown(incident.id()));
+    }
+    if (node.is_root())
+      row.values_[root_key_index] = incident.root_key_ = database.last_inserted_key();
+    return row.stored_ = true;
+  }
+  for (const Field* field : row.edited_) {
+    const std::array<Value, 3> arguments{row.get(*field), incident.root_key_, row.node_key()};
+    const auto used = std::span(arguments).first(node.is_root() ? 2 : 3);
+    if (database.execute(sql_for(node).update[field->index], used) == 0) {
+      fail(ErrorCode::Conflict, "incident {}: its {} was deleted meanwhile; load it again",
+           shown(incident.id()), node.name);
+    }
+  }
+  return !std::exchange(row.edited_, {}).empty();
+}
+
+bool Transaction::remove(std::string_view incident_id) {
+  return open().database.execute("DELETE FROM incident WHERE incident_id = ?",
+                                 {std::string(incident_id)}) > 0;
+}
+
+void Transaction::put(std::string_view table, FieldValues values) {
+  const Node& master = Model::standard().master_table(table);
+  std::vector<const Field*> fields;
+  std::vector<Value> converted;
+  for (const auto& [name, value] : values) {
+    fields.push_back(&master.field(name));
+    converted.push_back(convert(*fields.back(), value));
+  }
+  if (fields.empty()) fail(ErrorCode::Usage, "a row of {} needs its key", master.name);
+  put_master_row(open().database, fields, converted, true);
+}
+
+void Transaction::commit() {
+  open().database.run_script("DELETE FROM change_user; COMMIT");
+  state_.reset();
+}
+
+}  // namespace ehsx

@@ -1,0 +1,31 @@
+// Small operations on UTF-8 text.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ehsx {
+
+std::string_view trim(std::string_view text);
+
+// The trimmed parts between separators, without the empty ones.
+std::vector<std::string> split(std::string_view text, std::string_view separator);
+
+bool is_ascii(std::string_view text);
+
+// The length of the longest prefix that is valid UTF-8.
+std::size_t utf8_prefix(std::string_view text);
+inline bool is_utf8(std::string_view text) { return utf8_prefix(text) == text.size(); }
+
+// One element a character, with letter case removed.
+std::wstring fold_case(std::string_view text);
+
+// Equal for names that differ only in letter case, spaces, hyphens and underscores.
+std::wstring loose_name(std::string_view name);
+
+// For a terminal: one line of at most `width` characters, none of them a control character.
+std::string printable(std::string_view text, std::size_t width);
+
+}  // namespace ehsx

@@ -1,0 +1,20 @@
+// The triggers that write change documents, whoever the writer is.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "bo/database.hpp"
+#include "ehsx/store.hpp"
+
+namespace ehsx {
+
+void install_capture(Database& store);
+
+// The name of a trigger that someone dropped, if any. Changes then go unseen.
+std::optional<std::string> missing_trigger(Database& store);
+
+// If a trigger is missing, puts it back and voids every position, since none can be trusted.
+void repair_capture(const Store& store);
+
+}  // namespace ehsx

@@ -1,0 +1,150 @@
+#include "changedoc/changes.hpp"
+
+#include <algorithm>
+
+#include "bo/database.hpp"
+#include "bo/fail.hpp"
+#include "bo/schema.hpp"
+#include "changedoc/imports.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr std::string_view milliseconds =
+    "CAST(round((c.changed_at - 2440587.5) * 86400000) AS INTEGER)";
+
+constexpr std::string_view user =
+    "(SELECT iif(last_number >= c.number, user, NULL) FROM change_author"
+    " WHERE first_number <= c.number ORDER BY first_number DESC LIMIT 1)";
+
+constexpr std::string_view is_root_delete = "node = 'incident' AND operation = 'D'";
+
+struct Conditions {
+  void add(std::string condition, Value argument) {
+    sql.push_back(std::move(condition));
+    arguments.push_back(std::move(argument));
+  }
+
+  std::vector<std::string> sql{"1"};
+  std::vector<Value> arguments;
+};
+
+// Only a look through the whole log finds a deleted incident, so the living are tried first.
+std::string keys_of_incident(Database& store, const std::string& incident_id) {
+  if (const auto root_key = root_key_of(store, incident_id)) return std::to_string(*root_key);
+  std::vector<std::string> keys;
+  Query deleted =
+      store.query(fmt::format("SELECT root_key FROM change_document WHERE {} AND old_value = ?",
+                              is_root_delete),
+                  {incident_id});
+  while (deleted.next()) keys.emplace_back(deleted.text(0));
+  if (keys.empty())
+    fail(ErrorCode::NotFound, "there is no incident {}, nor was there one", shown(incident_id));
+  return join(keys);
+}
+
+void add_field(Conditions& where, const std::string& path) {
+  const Model& model = Model::standard();
+  if (path.find('.') != std::string::npos) {
+    const Field& field = model.field(path);
+    where.add("c.node = ?", field.node->name);
+    where.add("c.field = ?", field.name);
+    return;
+  }
+  if (std::ranges::none_of(model.nodes(), [&](const Node& node) { return node.find(path); })) {
+    fail(ErrorCode::Usage, "no node has a field {}", shown(path));
+  }
+  where.add("c.field = ?", path);
+}
+
+Conditions conditions_of(Database& store, const ChangeFilter& filter) {
+  const auto since_epoch = [](Timestamp time) { return time.time_since_epoch().count() * 1000; };
+  Conditions where;
+  if (!filter.node.empty()) where.add("c.node = ?", Model::standard().node(filter.node).name);
+  if (!filter.field.empty()) add_field(where, filter.field);
+  if (!filter.user.empty()) where.add(fmt::format("{} = ?", user), filter.user);
+  if (filter.from) where.add(fmt::format("{} >= ?", milliseconds), since_epoch(*filter.from));
+  if (filter.before) where.add(fmt::format("{} < ?", milliseconds), since_epoch(*filter.before));
+  if (!filter.incident_id.empty()) {
+    where.sql.push_back(
+        fmt::format("c.root_key IN ({})", keys_of_incident(store, filter.incident_id)));
+  }
+  if (filter.import) {
+    const ChangeWindow made = changes_of_import(store, *filter.import);
+    const std::string within = fmt::format("number > {} AND number <= {}", made.after, made.last);
+    where.sql.push_back(fmt::format(
+        "{0} AND (c.node = 'incident' OR c.root_key NOT IN (SELECT root_key FROM change_document"
+        " WHERE {0} AND node = 'incident' AND operation <> 'U'))",
+        within));
+  }
+  if (filter.last) {
+    const std::string newest = fmt::format(
+        "SELECT min(number) FROM (SELECT number FROM change_document AS c WHERE {}"
+        " ORDER BY number DESC LIMIT {})",
+        join(where.sql, " AND "), *filter.last);
+    const std::int64_t first = store.integer(newest, where.arguments);
+    where.add(first == 0 ? "c.number < ?" : "c.number >= ?", first);
+  }
+  return where;
+}
+
+std::optional<std::string> optional_text(const Query& row, int column) {
+  return row.is_null(column) ? std::nullopt : std::optional<std::string>(row.text(column));
+}
+
+// A writer that switched the checks off may have stored anything; it is shown as it is.
+Value recorded_value(const Query& row, int column, const Field& field) {
+  return row.value(column, field.type).value_or(row.value(column));
+}
+
+ChangeDocument document_of(const Query& row, bool field_was_named) {
+  using Operation = ChangeDocument::Operation;
+  ChangeDocument document{
+      .number = row.integer(0),
+      .time = decltype(ChangeDocument::time){std::chrono::milliseconds{row.integer(1)}},
+      .user = optional_text(row, 2),
+      .root_key = row.integer(3),
+      .incident_id = optional_text(row, 4),
+      .node = &Model::standard().node(row.text(5)),
+      .node_key = row.integer(6),
+      .operation = row.text(7) == "I" ? Operation::Insert : Operation::Delete};
+  if (row.text(7) != "U") return document;
+
+  document.operation = Operation::Update;
+  document.field = &document.node->field(row.text(8));
+  document.withheld = document.field->personal && !field_was_named;
+  if (!document.withheld) {
+    document.old_value = recorded_value(row, 9, *document.field);
+    document.new_value = recorded_value(row, 10, *document.field);
+  }
+  return document;
+}
+
+}  // namespace
+
+void read_changes(const Store& store, const ChangeFilter& filter,
+                  const std::function<void(const ChangeDocument&)>& visit) {
+  Database database(store.file(), Database::Access::Read);
+  database.execute("BEGIN");
+  read_changes(database, filter, visit);
+}
+
+void read_changes(Database& database, const ChangeFilter& filter,
+                  const std::function<void(const ChangeDocument&)>& visit) {
+  const Conditions where = conditions_of(database, filter);
+  Query rows = database.query(
+      fmt::format("SELECT c.number, {}, {}, c.root_key, coalesce("
+                  "  (SELECT incident_id FROM incident WHERE root_key = c.root_key),"
+                  "  (SELECT old_value FROM change_document WHERE root_key = c.root_key AND {}"
+                  "   ORDER BY number DESC LIMIT 1)),"
+                  " c.node, c.node_key, c.operation, c.field, c.old_value, c.new_value"
+                  " FROM change_document AS c WHERE {} ORDER BY c.number",
+                  milliseconds, user, is_root_delete, join(where.sql, " AND ")),
+      where.arguments);
+  while (rows.next()) {
+    throw_if_interrupted();
+    visit(document_of(rows, !filter.field.empty()));
+  }
+}
+
+}  // namespace ehsx

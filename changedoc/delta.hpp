@@ -1,0 +1,41 @@
+// Which incidents changed since a position, as far as one extractor is concerned.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bo/key_set.hpp"
+#include "bo/reads.hpp"
+#include "bo/snapshot.hpp"
+#include "changedoc/position.hpp"
+
+namespace ehsx {
+
+struct RowKey {
+  Key root_key;
+  Key node_key;
+
+  auto operator<=>(const RowKey&) const = default;
+};
+
+struct DeletedIncident {
+  Key root_key;
+  std::string incident_id;
+};
+
+// It errs toward too much: a row that came and went within the window is still in `removed`. So
+// the same delta, taken again later, also mends a receiver that applied part of the first one.
+struct Delta {
+  KeySet changed;
+  // Those of `changed` that may have been in the selection and be outside it now.
+  KeySet may_have_left;
+  std::vector<RowKey> removed;           // rows of the extractor's node; ascending and unique
+  std::vector<DeletedIncident> deleted;  // ascending and unique
+};
+
+// `row_node` holds the extractor's rows, `read` is all that they are made from, and `selected` is
+// what its selection tests.
+Delta find_delta(Snapshot& snapshot, ChangeWindow window, const Node& row_node, const Reads& read,
+                 const Reads& selected);
+
+}  // namespace ehsx

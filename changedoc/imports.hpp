@@ -1,0 +1,45 @@
+// Which changes came from imports, and so which were made by someone in the store.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+
+#include "changedoc/position.hpp"
+
+namespace ehsx {
+
+struct ImportRun {
+  std::string source;
+  std::string files;   // their names, a line each
+  std::string hashes;  // of their contents, sorted
+  std::int64_t after;  // the newest change before it began
+};
+
+// With every change since it began. Returns its number.
+std::int64_t record_import(Database& store, const ImportRun& run);
+
+// If these files were imported before and a later import changed something, that one's number.
+std::optional<std::int64_t> superseded_by(Database& store, const ImportRun& run);
+
+// `number` may be ChangeFilter::latest_import. An unknown one is an Error.
+ChangeWindow changes_of_import(Database& store, std::int64_t number);
+
+// What no import is responsible for in one incident.
+class Corrections {
+ public:
+  // The changes above `import_began_after` are those of the import under way.
+  Corrections(Database& store, Key root_key, std::int64_t import_began_after);
+
+  bool added(const Node& node, Key node_key) const;
+  // `filled` says whether it is other than NULL, which in an added row makes it a correction too.
+  bool corrected(const Field& field, Key node_key, bool filled) const;
+
+ private:
+  // By node, key and field; the field is empty for the row itself.
+  std::map<std::tuple<std::string, Key, std::string>, bool> last_was_by_hand_;
+};
+
+}  // namespace ehsx

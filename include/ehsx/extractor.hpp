@@ -1,0 +1,108 @@
+// The incident extractor: one method for each DataSource, one package for each call.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ehsx/changes.hpp"
+#include "ehsx/data_source.hpp"
+#include "ehsx/package.hpp"
+#include "ehsx/selection.hpp"
+#include "ehsx/store.hpp"
+
+namespace ehsx {
+
+enum class UpdateMode {
+  Full,       // every row
+  Init,       // every row, and deltas will follow
+  InitEmpty,  // no row, and deltas will follow
+  Delta,      // every incident that changed since a position, whole
+};
+
+// "full", "init", "init-empty" or "delta".
+std::string_view to_string(UpdateMode mode);
+
+// A package also closes once its texts come to this many bytes.
+inline constexpr std::size_t max_package_text = std::size_t{64} << 20;
+
+struct ExtractOptions {
+  // A package closes once it has this many rows. It may have more, since it splits no incident.
+  std::size_t max_size = 10'000;
+  UpdateMode update_mode = UpdateMode::Full;
+  Selection select;
+  // Besides the leading four. None, or "*" among them, stands for all that are not personal.
+  std::vector<std::string> fields;
+  // For a delta: position() of the last run that arrived, which had the same `select` and `fields`.
+  std::optional<Position> since;
+  // 0 leaves it to the extractor. The packages are the same for any number.
+  unsigned threads = 0;
+};
+
+// Reads the store as it was when the extractor was made, and writes nothing. Use it from one
+// thread, and let it go when the run is over: the store's WAL cannot be checkpointed until then.
+//
+// The first call of a method sets its run up. Every call returns the next package, or nothing at
+// the end. Calls of different methods may alternate.
+class IncidentExtractor {
+ public:
+  IncidentExtractor(const Store& store, ExtractOptions options);
+  // With other options, on the snapshot and the threads of `beside`.
+  IncidentExtractor(const IncidentExtractor& beside, ExtractOptions options);
+  IncidentExtractor(const IncidentExtractor&) = delete;
+  IncidentExtractor& operator=(const IncidentExtractor&) = delete;
+  virtual ~IncidentExtractor();
+
+  std::optional<Package> ex_ds01_incidents();
+  std::optional<Package> ex_ds02_persons();
+  std::optional<Package> ex_ds03_injuries();
+  std::optional<Package> ex_ds04_absences();
+  std::optional<Package> ex_ds05_releases();
+  std::optional<Package> ex_ds06_assets();
+  std::optional<Package> ex_ds07_investigations();
+  std::optional<Package> ex_ds08_causes();
+  std::optional<Package> ex_ds09_violations();
+  std::optional<Package> ex_ds10_actions();
+  std::optional<Package> ex_ds11_costs();
+  std::optional<Package> ex_ds12_osha_cases();
+  std::optional<Package> ex_ds13_attributes();
+
+  // The same for any DataSource; a subclass's method is a call of this.
+  std::optional<Package> extract(const DataSource& source);
+
+  // The fields that the packages of `source` will have, even if there turn out to be none.
+  Structure structure(const DataSource& source) const;
+  // How far the latest call's run has come, from 0 to 1.
+  double progress() const;
+
+  // Where the next delta starts. Store it once the receiver has every package, and not before.
+  // It is an Error to ask while a run that was begun has packages left.
+  Position position() const;
+
+ protected:
+  // The steps of extract(), for a subclass that wants to put something between them.
+  struct Nodes;
+  struct Keys;
+
+  // Makes `source` the subject of the steps below. The first time, returns what it is made from.
+  const Nodes* begin_call(const DataSource& source);
+  // In a delta, the incidents whose change documents touch `nodes` or the selection; else all.
+  std::shared_ptr<Keys> get_delta_keys(const Nodes& nodes);
+  // Narrows `keys` by the selection, and makes them what the walk goes through.
+  void get_filtered_keys(const std::shared_ptr<Keys>& keys);
+  // Whether another incident has rows, and the open package has room for them.
+  bool root_has_more_rows();
+  // Moves that incident's rows into the open package, and returns its root key.
+  Key get_next_root();
+  // Closes the package.
+  std::optional<Package> get_next_package();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace ehsx

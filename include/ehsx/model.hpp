@@ -1,0 +1,74 @@
+// The incident's nodes and fields, as declared in data/model.toml.
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ehsx/value.hpp"
+
+namespace ehsx {
+
+struct Node;
+
+struct Field {
+  std::string name;
+  Type type = Type::Text;
+  std::string about;
+  bool personal = false;       // leaves the store only when asked for by name
+  std::string codes;           // the code list that its values should come from, if any
+  const Node* node = nullptr;  // null for a field that an extractor computes
+  std::size_t index = 0;       // its place in node->fields
+};
+
+// A table of the store: a node of the incident, or master data.
+struct Node {
+  std::string name;
+  std::string about;
+  std::size_t index = 0;  // its place in Model::nodes() or Model::master_data()
+  const Node* parent = nullptr;
+  std::vector<const Node*> children;
+  bool at_most_one = false;  // per incident
+
+  // The keys come first: root_key, then node_key in a child, then parent_key in a grandchild.
+  std::vector<Field> fields;
+  std::size_t key_count = 0;
+
+  bool is_root() const { return parent == nullptr; }
+  bool is_grandchild() const { return parent != nullptr && !parent->is_root(); }
+
+  const Field* find(std::string_view field_name) const;
+  // Like find(), but an unknown name is an Error that lists the known ones.
+  const Field& field(std::string_view field_name) const;
+};
+
+// Immutable, so any thread may use it.
+class Model {
+ public:
+  static const Model& standard();
+
+  Model(const Model&) = delete;
+  Model& operator=(const Model&) = delete;
+
+  const Node& root() const { return nodes_.front(); }
+  // The root first, and every parent before its children.
+  const std::deque<Node>& nodes() const { return nodes_; }
+  const std::deque<Node>& master_data() const { return master_data_; }
+
+  const Node* find(std::string_view node_name) const;
+  // These throw an Error for an unknown name.
+  const Node& node(std::string_view name) const;
+  const Node& master_table(std::string_view name) const;
+  // "injury.body_part", or a field of the root by its name alone.
+  const Field& field(std::string_view path) const;
+
+ private:
+  explicit Model(std::string_view declaration);
+
+  std::deque<Node> nodes_;
+  std::deque<Node> master_data_;
+};
+
+}  // namespace ehsx

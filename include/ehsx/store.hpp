@@ -1,0 +1,62 @@
+// The incident store, and transactions that write to it.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "ehsx/incident.hpp"
+
+namespace ehsx {
+
+class Database;
+
+// Names the store of a workspace. It holds no connection: copy it freely, to any thread.
+class Store {
+ public:
+  // Fails unless `workspace` holds an incidents.db that this release can read.
+  explicit Store(const std::filesystem::path& workspace);
+
+  const std::filesystem::path& file() const { return file_; }
+
+ private:
+  std::filesystem::path file_;
+};
+
+// Holds the store's write lock from construction to commit(). Destroying it before commit() undoes
+// everything, and the Incidents that it saved must then be loaded again. Not thread-safe.
+class Transaction {
+ public:
+  // The change documents name `user`, unless it is empty.
+  explicit Transaction(const Store& store, const std::string& user = {});
+  ~Transaction();
+
+  std::optional<Incident> load(std::string_view incident_id);
+  std::optional<Incident> load(Key root_key);
+
+  // Inserts a new incident, or writes what was edited since it was loaded or saved. Returns
+  // whether there was anything to write. After a failed save, commit() is refused.
+  bool save(Incident& incident);
+
+  // Deletes an incident with all its children. Returns whether it existed.
+  bool remove(std::string_view incident_id);
+
+  // Adds a row of master data (location, code_text, hours_worked), or sets the given fields in
+  // the row that has its key.
+  void put(std::string_view table, FieldValues values);
+
+  void commit();
+
+ private:
+  friend Database& database_of(Transaction& transaction);
+  struct State;
+
+  State& open();
+  bool write(Incident& incident, Row& row);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace ehsx
