@@ -1,0 +1,161 @@
+#include "extractors/chunk.hpp"
+
+#include <algorithm>
+
+#include "bo/fail.hpp"
+#include "bo/schema.hpp"
+#include "bo/spelling.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr std::size_t most_bytes_of_a_node = 4 << 20;
+constexpr std::int32_t no_row = IncidentBatch::no_row;
+
+// The rows that a delta found removed from the incidents in `ranges`.
+std::span<const RowKey> removed_within(const std::optional<Delta>& delta, const KeyRanges& ranges) {
+  if (!delta || ranges.empty()) return {};
+  const auto& all = delta->removed;
+  return {std::ranges::lower_bound(all, ranges.front().low, {}, &RowKey::root_key),
+          std::ranges::upper_bound(all, ranges.back().high, {}, &RowKey::root_key)};
+}
+
+}  // namespace
+
+Chunk::Chunk(const Plan& plan, const RootKeys& keys)
+    : plan_(plan),
+      keys_(keys),
+      batch_(plan.reads, plan.skipped),
+      rows_(plan.structure),
+      computed_(plan.source.computed.size()) {}
+
+void Chunk::fill(Snapshot& snapshot, KeyRanges ranges) {
+  covered_ = std::move(ranges);
+  read(*snapshot.lease());
+  if (unread_) cut_at(covered_, *unread_);
+  if (plan_.source.compute) batch_.index_children();
+
+  for (Column& column : rows_.columns()) column.truncate(0);
+  pick_rows();
+  fill_incident_ids();
+  const auto columns = rows_.columns().subspan(Package::leading_fields);
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (const Field* field = plan_.origins[i].copied) fill_copied_field(columns[i], *field);
+  }
+}
+
+void Chunk::read(Database& database) {
+  KeyRanges wanted = keys_.filter ? keys_.filter->narrow(database, covered_) : covered_;
+  if (keys_.filter && keys_.delta) {
+    // An incident that left the selection is read as well, for the keys of its "D" rows.
+    selected_ = std::exchange(wanted, {});
+    for (const KeyRange& range : covered_) {
+      for (std::uint64_t i = 0; i <= range.span(); ++i) {
+        const Key key = range.low + static_cast<Key>(i);
+        if (contains(*selected_, key) || keys_.delta->may_have_left.contains(key))
+          add_key(wanted, key);
+      }
+    }
+  }
+  unread_ = batch_.read(database, std::move(wanted), most_bytes_of_a_node);
+}
+
+// A merge of the rows that are stored with those that were removed. In a delta, every key of
+// either kind that is not delivered as a "U" row becomes a "D" row.
+void Chunk::pick_rows() {
+  const Node& node = *plan_.node;
+  const NodeBatch& stored = batch_.rows(node);
+  const auto roots = batch_.roots(node);
+  std::span<const RowKey> removed = removed_within(keys_.delta, covered_);
+  sources_.clear();
+  ids_.clear();
+  one_to_one_ = true;
+
+  for (std::size_t row = 0; row < stored.size(); ++row) {
+    const std::int32_t root = node.is_root() ? static_cast<std::int32_t>(row) : roots[row];
+    if (root == no_row) continue;
+    const RowKey key{stored.root_key(row), stored.node_key(row)};
+    for (; !removed.empty() && removed.front() <= key; removed = removed.subspan(1)) {
+      if (removed.front() != key) add_removed_row(removed.front());
+    }
+    if (is_delivered(row)) {
+      add_row(key, static_cast<std::int32_t>(row), root);
+    } else if (keys_.delta) {
+      add_row(key, no_row, root);
+    }
+  }
+  for (const RowKey key : removed) add_removed_row(key);
+  one_to_one_ = one_to_one_ && sources_.size() == stored.size();
+}
+
+bool Chunk::is_delivered(std::size_t row) {
+  const Node& node = *plan_.node;
+  if (node.is_grandchild() && batch_.parents(node)[row] == no_row) return false;
+  if (selected_ && !contains(*selected_, batch_.rows(node).root_key(row))) return false;
+  if (!plan_.source.compute) return true;
+  std::ranges::fill(computed_, Value());
+  return plan_.source.compute(RowView(batch_, node, row), computed_);
+}
+
+void Chunk::add_row(RowKey key, std::int32_t row, std::int32_t id) {
+  const std::span<Column> out = rows_.columns();
+  out[Package::record_mode].append(std::string_view(row == no_row ? "D" : "U", 1));
+  out[Package::root_key].append(key.root_key);
+  out[Package::node_key].append(key.node_key);
+  sources_.push_back(row);
+  ids_.push_back(id);
+  one_to_one_ = one_to_one_ && row != no_row;
+  if (!computed_.empty()) add_computed_fields(row != no_row);
+}
+
+void Chunk::add_computed_fields(bool delivered) {
+  for (std::size_t i = 0; i < plan_.origins.size(); ++i) {
+    if (plan_.origins[i].copied != nullptr) continue;
+    const std::size_t place = Package::leading_fields + i;
+    Value& value = computed_[plan_.origins[i].computed];
+    rows_.columns()[place].append_value(
+        delivered ? convert(rows_.structure()[place], std::move(value)) : Value());
+  }
+}
+
+// Its incident is in the batch, or was deleted. Failing both, it stayed outside the selection or
+// never existed, and the receiver has nothing of it.
+void Chunk::add_removed_row(RowKey key) {
+  NodeBatch& roots = batch_.rows(Model::standard().root());
+  const std::span<const Key> root_keys = roots.root_keys();
+  const auto root = std::ranges::lower_bound(root_keys, key.root_key);
+  if (root != root_keys.end() && *root == key.root_key) {
+    return add_row(key, no_row, static_cast<std::int32_t>(root - root_keys.begin()));
+  }
+  const auto& deleted = keys_.delta->deleted;
+  const auto gone = std::ranges::lower_bound(deleted, key.root_key, {}, &DeletedIncident::root_key);
+  if (gone == deleted.end() || gone->root_key != key.root_key) return;
+  Column& ids = roots.column(incident_id_field());
+  ids.append(std::string_view(gone->incident_id));
+  add_row(key, no_row, static_cast<std::int32_t>(ids.size() - 1));
+}
+
+void Chunk::fill_incident_ids() {
+  Column& ids = batch_.rows(Model::standard().root()).column(incident_id_field());
+  Column& out = rows_.columns()[Package::incident_id];
+  if (one_to_one_ && plan_.node->is_root()) return std::swap(out, ids);
+  out.append_rows(ids, ids_);
+}
+
+void Chunk::fill_copied_field(Column& out, const Field& field) {
+  const Node& node = *plan_.node;
+  Column& stored = batch_.rows(*field.node).column(field);
+  if (field.node == &node) {
+    if (one_to_one_) return std::swap(out, stored);
+    return out.append_rows(stored, sources_);
+  }
+  const auto above = field.node->is_root() ? batch_.roots(node) : batch_.parents(node);
+  if (one_to_one_) return out.append_rows(stored, above);
+  scratch_.clear();
+  for (const std::int32_t row : sources_) {
+    scratch_.push_back(row == no_row ? no_row : above[static_cast<std::size_t>(row)]);
+  }
+  out.append_rows(stored, scratch_);
+}
+
+}  // namespace ehsx

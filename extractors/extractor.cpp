@@ -1,0 +1,131 @@
+#include "ehsx/extractor.hpp"
+
+#include <array>
+#include <map>
+
+#include "bo/fail.hpp"
+#include "changedoc/position.hpp"
+#include "extractors/walk.hpp"
+
+namespace ehsx {
+
+struct IncidentExtractor::Nodes : Plan {
+  using Plan::Plan;
+};
+
+struct IncidentExtractor::Keys : RootKeys {};
+
+struct IncidentExtractor::State {
+  struct Run {
+    Run(const DataSource& source, const std::vector<std::string>& fields) : nodes(source, fields) {}
+
+    Nodes nodes;
+    std::optional<Walk> walk;
+  };
+
+  State(std::shared_ptr<Snapshot> shared, ExtractOptions given)
+      : options(std::move(given)),
+        filter(std::make_shared<Filter>(options.select)),
+        snapshot(std::move(shared)) {
+    if (options.max_size == 0) fail(ErrorCode::Usage, "max_size must be at least 1");
+    const bool is_delta = options.update_mode == UpdateMode::Delta;
+    if (is_delta && !options.since) {
+      fail(ErrorCode::InitNeeded, "a delta needs the position of an earlier run; init needed");
+    }
+    if (!is_delta && options.since) fail(ErrorCode::Usage, "only a delta starts from a position");
+    if (is_delta) window = changes_since(*snapshot->lease(), *options.since);
+  }
+
+  Walk& walk() const {
+    if (current == nullptr || !current->walk) {
+      fail(ErrorCode::Usage, "call begin_call() and get_filtered_keys() before the walk");
+    }
+    return *current->walk;
+  }
+
+  ExtractOptions options;
+  std::shared_ptr<const Filter> filter;
+  std::shared_ptr<Snapshot> snapshot;
+  std::optional<ChangeWindow> window;
+  std::map<std::string, Run> runs;  // by DataSource
+  Run* current = nullptr;
+};
+
+std::string_view to_string(UpdateMode mode) {
+  constexpr std::array names{"full", "init", "init-empty", "delta"};
+  return names.at(static_cast<std::size_t>(mode));
+}
+
+IncidentExtractor::IncidentExtractor(const Store& store, ExtractOptions options) {
+  auto snapshot = std::make_shared<Snapshot>(store, options.threads, Filter::prepare);
+  state_ = std::make_unique<State>(std::move(snapshot), std::move(options));
+}
+
+IncidentExtractor::IncidentExtractor(const IncidentExtractor& beside, ExtractOptions options)
+    : state_(std::make_unique<State>(beside.state_->snapshot, std::move(options))) {}
+
+IncidentExtractor::~IncidentExtractor() = default;
+
+std::optional<Package> IncidentExtractor::extract(const DataSource& source) {
+  if (const Nodes* nodes = begin_call(source)) get_filtered_keys(get_delta_keys(*nodes));
+  while (root_has_more_rows()) get_next_root();
+  return get_next_package();
+}
+
+const IncidentExtractor::Nodes* IncidentExtractor::begin_call(const DataSource& source) {
+  State::Run& run =
+      state_->runs.try_emplace(source.name, source, state_->options.fields).first->second;
+  state_->current = &run;
+  return run.walk ? nullptr : &run.nodes;
+}
+
+std::shared_ptr<IncidentExtractor::Keys> IncidentExtractor::get_delta_keys(const Nodes& nodes) {
+  auto keys = std::make_shared<Keys>();
+  if (state_->window) {
+    keys->delta = find_delta(*state_->snapshot, *state_->window, *nodes.node, nodes.reads,
+                             state_->filter->reads());
+  } else if (state_->options.update_mode != UpdateMode::InitEmpty) {
+    keys->all = all_root_keys(*state_->snapshot->lease());
+  }
+  return keys;
+}
+
+void IncidentExtractor::get_filtered_keys(const std::shared_ptr<Keys>& keys) {
+  if (state_->current == nullptr) fail(ErrorCode::Usage, "call begin_call() first");
+  if (!state_->filter->empty()) keys->filter = state_->filter;
+  State::Run& run = *state_->current;
+  run.walk.emplace(*state_->snapshot, run.nodes, std::move(*keys), state_->options.max_size);
+}
+
+// Looking ahead comes first, so that the walk knows it has finished when the last package closes.
+bool IncidentExtractor::root_has_more_rows() {
+  Walk& walk = state_->walk();
+  return walk.has_more_rows() && !walk.package_is_full();
+}
+
+Key IncidentExtractor::get_next_root() {
+  Walk& walk = state_->walk();
+  if (!walk.has_more_rows()) fail(ErrorCode::Usage, "get_next_root() was called past the end");
+  return walk.take_root();
+}
+
+std::optional<Package> IncidentExtractor::get_next_package() {
+  return state_->walk().take_package();
+}
+
+Structure IncidentExtractor::structure(const DataSource& source) const {
+  return *Plan(source, state_->options.fields).structure;
+}
+
+double IncidentExtractor::progress() const { return state_->walk().progress(); }
+
+Position IncidentExtractor::position() const {
+  for (const auto& [name, run] : state_->runs) {
+    if (!run.walk || !run.walk->finished()) {
+      fail(ErrorCode::Usage, "{} has packages left, which the next delta would skip", name);
+    }
+  }
+  return current_position(*state_->snapshot->lease());
+}
+
+}  // namespace ehsx

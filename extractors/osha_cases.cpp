@@ -1,0 +1,198 @@
+// The rules are set out in docs/osha.md.
+#include "extractors/osha_cases.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "extractors/osha_days.hpp"
+
+namespace ehsx {
+namespace {
+
+using Text = std::string_view;
+
+// Best first, so that the worst of two is their maximum.
+enum class Outcome { None, Unclassified, Other, Restricted, Away, Death };
+constexpr std::array outcome_names{"", "unclassified", "J", "I", "H", "G"};
+
+// The places of the computed fields.
+enum Place {
+  outcome,
+  case_type,
+  days_away,
+  days_restricted,
+  days_open,
+  nature,
+  body_part,
+  privacy,
+  name
+};
+
+constexpr std::array<Text, 6> private_natures{
+    "sexual_assault", "mental_illness", "hiv", "hepatitis", "tuberculosis", "contaminated_sharp"};
+
+Value text_value(std::optional<Text> text) { return text ? Value(std::string(*text)) : Value(); }
+
+Outcome stated_outcome(std::optional<Text> code) {
+  if (!code) return Outcome::None;
+  if (code == "death") return Outcome::Death;
+  if (code == "days_away") return Outcome::Away;
+  if (code == "restricted") return Outcome::Restricted;
+  return code == "other" ? Outcome::Other : Outcome::Unclassified;
+}
+
+class Classifier {
+ public:
+  bool operator()(const RowView& person, std::span<Value> values) const {
+    if (person.get<Text>(status_) == "void") return false;
+    bool unknown_absence = false;
+    const DayCounts days =
+        count_days(absences_of(person, unknown_absence), person.get<Date>(occurred_on_));
+    const Outcome worst = classify(person, days, unknown_absence);
+    if (worst == Outcome::None) return false;
+    values[outcome] = outcome_names.at(static_cast<std::size_t>(worst));
+    if (worst != Outcome::Unclassified) put_days(worst, days, values);
+    put_injury_and_name(person, values);
+    return true;
+  }
+
+ private:
+  std::vector<Absence> absences_of(const RowView& person, bool& unknown_kind) const {
+    std::vector<Absence> absences;
+    for (const RowView& absence : person.children(*kind_.node)) {
+      const auto kind = absence.get<Text>(kind_);
+      if (kind != "away" && kind != "restricted") {
+        unknown_kind = true;
+        continue;
+      }
+      absences.push_back({kind == "away", absence.get<Date>(first_day_),
+                          absence.get<Date>(last_day_), absence.get<std::int64_t>(days_)});
+    }
+    return absences;
+  }
+
+  // The worst that the facts show, whether or not it is work-related.
+  Outcome harm(const RowView& person, const DayCounts& days, bool unknown_absence) const {
+    const Outcome stated = stated_outcome(person.get<Text>(outcome_));
+    if (stated == Outcome::Death || person.get<bool>(fatality_) == true) return Outcome::Death;
+    if (stated == Outcome::Away || days.any_away) return Outcome::Away;
+    if (stated == Outcome::Unclassified || unknown_absence) return Outcome::Unclassified;
+    if (stated == Outcome::Restricted || days.any_restricted) return Outcome::Restricted;
+    if (stated == Outcome::Other) return Outcome::Other;
+
+    const auto treatment = person.get<Text>(treatment_);
+    // An in-patient most likely missed work, so without absences the source says too little.
+    if (treatment == "hospitalised") return Outcome::Unclassified;
+    if (treatment == "medical" || treatment == "emergency" ||
+        person.get<bool>(lost_consciousness_) == true || person.get<bool>(diagnosis_) == true) {
+      return Outcome::Other;
+    }
+    const bool unhurt_witness = !treatment && person.get<Text>(role_) == "witness" &&
+                                person.children(*classification_.node).empty();
+    return treatment == "none" || treatment == "first_aid" || unhurt_witness
+               ? Outcome::None
+               : Outcome::Unclassified;
+  }
+
+  Outcome classify(const RowView& person, const DayCounts& days, bool unknown_absence) const {
+    const auto recordable = person.get<bool>(recordable_);
+    const auto work_related = person.get<bool>(work_related_);
+    if (recordable == false) return Outcome::None;
+    if (work_related == false) return recordable ? Outcome::Unclassified : Outcome::None;
+
+    const Outcome worst = harm(person, days, unknown_absence);
+    if (recordable) return std::max(worst, Outcome::Unclassified);
+    // Only a recordable case has a stated outcome.
+    const bool surely_work = work_related || person.get<Text>(outcome_);
+    return surely_work ? worst : std::min(worst, Outcome::Unclassified);
+  }
+
+  static void put_days(Outcome worst, DayCounts days, std::span<Value> values) {
+    if (worst == Outcome::Death) days = {};
+    // The outcome may be stated with no days to go with it.
+    days.open |= (worst == Outcome::Away && !days.any_away) ||
+                 (worst == Outcome::Restricted && !days.any_restricted);
+    if (worst == Outcome::Away && days.away == 0) {
+      days.away = 1;
+      days.restricted = std::min(days.restricted, DayCounts::cap - 1);
+    }
+    values[days_away] = days.away;
+    values[days_restricted] = days.restricted;
+    values[days_open] = days.open;
+  }
+
+  void put_injury_and_name(const RowView& person, std::span<Value> values) const {
+    const std::span<const RowView> injuries = person.children(*classification_.node);
+    const bool is_private =
+        person.get<bool>(privacy_case_) == true || std::ranges::any_of(injuries, [&](auto& injury) {
+          return injury.template get<Text>(body_part_) == "intimate" ||
+                 std::ranges::count(private_natures,
+                                    injury.template get<Text>(nature_).value_or("")) > 0;
+        });
+    values[privacy] = is_private;
+    if (!is_private) values[name] = text_value(person.get<Text>(name_));
+    if (injuries.empty()) return;
+
+    const auto marked = std::ranges::find_if(
+        injuries, [&](const RowView& injury) { return injury.get<bool>(main_injury_) == true; });
+    const RowView& main = marked == injuries.end() ? injuries.front() : *marked;
+    values[case_type] = text_value(main.get<Text>(classification_));
+    values[nature] = text_value(main.get<Text>(nature_));
+    values[body_part] = text_value(main.get<Text>(body_part_));
+  }
+
+  const Model& model_ = Model::standard();
+  const Field& status_ = model_.field("status");
+  const Field& occurred_on_ = model_.field("occurred_on");
+  const Field& role_ = model_.field("person.role");
+  const Field& treatment_ = model_.field("person.treatment");
+  const Field& fatality_ = model_.field("person.fatality");
+  const Field& lost_consciousness_ = model_.field("person.lost_consciousness");
+  const Field& diagnosis_ = model_.field("person.significant_diagnosis");
+  const Field& work_related_ = model_.field("person.work_related");
+  const Field& recordable_ = model_.field("person.recordable");
+  const Field& outcome_ = model_.field("person.outcome");
+  const Field& privacy_case_ = model_.field("person.privacy_case");
+  const Field& name_ = model_.field("person.name");
+  const Field& classification_ = model_.field("injury.classification");
+  const Field& nature_ = model_.field("injury.nature");
+  const Field& body_part_ = model_.field("injury.body_part");
+  const Field& main_injury_ = model_.field("injury.main_injury");
+  const Field& kind_ = model_.field("absence.kind");
+  const Field& first_day_ = model_.field("absence.first_day");
+  const Field& last_day_ = model_.field("absence.last_day");
+  const Field& days_ = model_.field("absence.days");
+};
+
+}  // namespace
+
+DataSource osha_cases() {
+  return {
+      .name = "DS12",
+      .title = "OSHA cases",
+      .node = "person",
+      .fields = {"person.job_title", "person.employment_type"},
+      .reads = {"status", "occurred_on", "person.role", "person.treatment", "person.fatality",
+                "person.lost_consciousness", "person.significant_diagnosis", "person.work_related",
+                "person.recordable", "person.outcome", "injury", "absence.kind",
+                "absence.first_day", "absence.last_day", "absence.days"},
+      // In the order of Place.
+      .computed = {{{"outcome", Type::Text,
+                     "G death, H days away, I restricted, J other, or unclassified"}},
+                   {{"case_type", Type::Text, "of the main injury", false, "case_type"},
+                    {"injury.classification", "injury.main_injury"}},
+                   {{"days_away", Type::Integer, "column K"}},
+                   {{"days_restricted", Type::Integer, "column L"}},
+                   {{"days_open", Type::Boolean, "the day counts are not final"}},
+                   {{"nature", Type::Text, "of the main injury", false, "nature"},
+                    {"injury.nature", "injury.main_injury"}},
+                   {{"body_part", Type::Text, "of the main injury", false, "body_part"},
+                    {"injury.body_part", "injury.main_injury"}},
+                   {{"privacy_case", Type::Boolean, "marked as one, or by its kind of injury"},
+                    {"person.privacy_case", "injury.nature", "injury.body_part"}},
+                   {{"name", Type::Text, "NULL in a privacy case", true},
+                    {"person.name", "person.privacy_case", "injury.nature", "injury.body_part"}}},
+      .compute = Classifier()};
+}
+
+}  // namespace ehsx

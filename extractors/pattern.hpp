@@ -1,0 +1,19 @@
+// ABAP's patterns: `*` is any run, `+` one character, `#` escapes; letter case is ignored.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace ehsx {
+
+class Pattern {
+ public:
+  explicit Pattern(std::string_view pattern);
+
+  bool matches(std::string_view text) const;
+
+ private:
+  std::wstring steps_;  // characters, or the two wildcards as values that no character has
+};
+
+}  // namespace ehsx

@@ -1,0 +1,26 @@
+#include "ehsx/workspace.hpp"
+
+#include "bo/fail.hpp"
+#include "bo/schema.hpp"
+#include "changedoc/capture.hpp"
+#include "queue/subscriptions.hpp"
+
+namespace ehsx {
+
+Workspace Workspace::create(const std::filesystem::path& folder) {
+  const std::filesystem::path file = folder / store_file_name;
+  const auto fill = [](Database& store) {
+    create_tables(store);
+    install_capture(store);
+  };
+  std::error_code unreadable;
+  if (std::filesystem::exists(file, unreadable) || !Database::create(file, store_format, fill)) {
+    fail(ErrorCode::Conflict, "{} exists already, and is left as it is", file.string());
+  }
+  const Subscriptions queue(folder);
+  return Workspace(folder);
+}
+
+Workspace::Workspace(const std::filesystem::path& folder) : folder_(folder), store_(folder) {}
+
+}  // namespace ehsx
