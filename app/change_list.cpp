@@ -1,0 +1,82 @@
+#include "app/change_list.hpp"
+
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "bo/fail.hpp"
+#include "bo/text.hpp"
+
+namespace ehsx::app {
+namespace {
+
+constexpr std::size_t widest_value = 36;
+
+std::string operation_of(const ChangeDocument& document) {
+  constexpr std::array names{"insert", "update", "delete"};
+  return names.at(static_cast<std::size_t>(document.operation));
+}
+
+std::string time_of(const ChangeDocument& document) {
+  return to_string(std::chrono::floor<std::chrono::seconds>(document.time));
+}
+
+Json json_of(const ChangeDocument& document) {
+  const auto or_null = [](const auto& text) { return text ? Json(*text) : Json(); };
+  Json json{{"number", document.number},      {"time", time_of(document)},
+            {"user", or_null(document.user)}, {"incident_id", or_null(document.incident_id)},
+            {"root_key", document.root_key},  {"node", document.node->name},
+            {"node_key", document.node_key},  {"operation", operation_of(document)}};
+  if (document.field == nullptr) return json;
+  json["field"] = document.field->name;
+  json.update(document.withheld ? Json{{"withheld", true}}
+                                : Json{{"old", to_json(document.old_value)},
+                                       {"new", to_json(document.new_value)}});
+  return json;
+}
+
+std::vector<std::string> row_of(const ChangeDocument& document) {
+  const auto cell = [&](const Value& value) -> std::string {
+    if (document.field == nullptr) return "";
+    if (document.withheld) return "(personal)";
+    return is_null(value) ? "(null)" : printable(to_string(value), widest_value);
+  };
+  const Node& node = *document.node;
+  return {std::to_string(document.number),
+          time_of(document),
+          document.user.value_or(""),
+          document.incident_id.value_or(""),
+          node.is_root() ? node.name : fmt::format("{} {}", node.name, document.node_key),
+          operation_of(document),
+          document.field == nullptr ? "" : document.field->name,
+          cell(document.old_value),
+          cell(document.new_value)};
+}
+
+}  // namespace
+
+Json to_json(const Value& value) {
+  return std::visit(
+      [&]<class T>(const T& held) {
+        if constexpr (std::is_arithmetic_v<T>) {
+          return Json(held);
+        } else {
+          return is_null(value) ? Json() : Json(to_string(value));
+        }
+      },
+      value);
+}
+
+void ChangeList::add(const ChangeDocument& document) {
+  ++size_;
+  if (as_json_) return print((size_ == 1 ? "[\n  " : ",\n  ") + json_text(json_of(document)));
+  if (!table_)
+    table_ = Table({"NUMBER", "TIME", "USER", "INCIDENT", "ROW", "CHANGE", "FIELD", "OLD", "NEW"});
+  table_->add(row_of(document));
+}
+
+void ChangeList::finish() {
+  if (as_json_) print(size_ == 0 ? "[]\n" : "\n]\n");
+  if (table_) table_->finish();
+}
+
+}  // namespace ehsx::app

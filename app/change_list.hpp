@@ -1,0 +1,30 @@
+// Change documents on standard output, as `changes` and `import --dry-run` show them.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "app/console.hpp"
+#include "ehsx/changes.hpp"
+
+namespace ehsx::app {
+
+Json to_json(const Value& value);
+
+// A table, or a JSON array. Either is written as the documents come.
+class ChangeList {
+ public:
+  explicit ChangeList(bool as_json) : as_json_(as_json) {}
+
+  void add(const ChangeDocument& document);
+  void finish();
+
+  std::size_t size() const { return size_; }
+
+ private:
+  bool as_json_;
+  std::size_t size_ = 0;
+  std::optional<Table> table_;
+};
+
+}  // namespace ehsx::app

@@ -1,0 +1,111 @@
+#include <pwd.h>
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "app/command.hpp"
+#include "app/console.hpp"
+#include "bo/fail.hpp"
+#include "ehsx/value.hpp"
+
+namespace ehsx::app {
+namespace {
+
+// CLI11 would read 010 as eight, and clamp what is too large.
+std::int64_t number_for(const Parameter& parameter, const std::string& text) {
+  const auto number = parse_value(Type::Integer, text);
+  if (number && std::get<std::int64_t>(*number) >= parameter.least)
+    return std::get<std::int64_t>(*number);
+  fail(ErrorCode::Usage, "{}: {} is not a whole number of at least {}", parameter.name, shown(text),
+       parameter.least);
+}
+
+void declare(CLI::App& command, const Parameter& parameter) {
+  const auto& [name, target, value_name, help, choices, required, least] = parameter;
+  CLI::Option* option = nullptr;
+  if (bool* const* flag = std::get_if<bool*>(&target)) {
+    command.add_flag(name, **flag, help);
+    return;
+  }
+  if (std::string* const* text = std::get_if<std::string*>(&target)) {
+    // An unset shell variable must not pass for an option that was left out.
+    option = command.add_option(name, **text, help)->check([](const std::string& given) {
+      return given.empty() ? "the value is empty" : "";
+    });
+  } else if (auto* const* list = std::get_if<std::vector<std::string>*>(&target)) {
+    option = command.add_option(name, **list, help)->allow_extra_args(!name.starts_with('-'));
+  } else {
+    option = command.add_option_function<std::string>(
+        name,
+        [parameter](const std::string& given) {
+          *std::get<std::optional<std::int64_t>*>(parameter.target) = number_for(parameter, given);
+        },
+        help);
+  }
+  if (!choices.empty()) option->transform(CLI::IsMember(choices, CLI::ignore_case).description(""));
+  option->type_name(choices.empty() ? value_name : join(choices, "|"))->required(required);
+}
+
+Exit parse_and_run(std::vector<std::string> arguments, Context& context) {
+  CLI::App program(
+      "Extracts safety incidents for a data warehouse: whole incidents, only what changed.",
+      "ehsx");
+  program.set_version_flag("--version", "ehsx " EHSX_VERSION);
+  program.add_option("-C", context.folder, "The workspace; by default the current folder")
+      ->type_name("DIR");
+  program.add_flag("--json", context.json, "Report results and errors as JSON");
+  program.fallthrough()->require_subcommand(0, 1)->footer(
+      "Start with 'ehsx demo'. 'ehsx COMMAND --help' says more.");
+  program.get_formatter()->column_width(32);
+
+  std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> commands;
+  for (const auto make : {demo_command, init_command, generate_command, import_command,
+                          profile_command, changes_command, sources_command, extract_command}) {
+    std::unique_ptr<Command> command = make();
+    const Command::Description description = command->describe();
+    CLI::App* const parser = program.add_subcommand(description.name, description.summary);
+    for (const Parameter& parameter : description.parameters) declare(*parser, parameter);
+    parser->group("Commands")->footer("Examples:\n  " + join(description.examples, "\n  "));
+    commands.emplace_back(parser, std::move(command));
+  }
+
+  try {
+    std::ranges::reverse(arguments);
+    program.parse(arguments);
+  } catch (const CLI::Success& request) {
+    return static_cast<Exit>(program.exit(request));
+  } catch (const CLI::ParseError& error) {
+    fail(ErrorCode::Usage, "{}; see --help", error.what());
+  }
+  for (const auto& [parser, command] : commands) {
+    if (parser->parsed()) return command->run(context);
+  }
+  std::cerr << program.help();
+  return Exit::WrongUsage;
+}
+
+}  // namespace
+
+Exit run_command_line(std::vector<std::string> arguments) {
+  Context context;
+  const bool json = std::ranges::count(arguments, "--json") > 0;
+  try {
+    const Exit exit = parse_and_run(std::move(arguments), context);
+    flush_output();
+    return exit;
+  } catch (const Error& error) {
+    report(error, json);
+    return error.code() == ErrorCode::Usage ? Exit::WrongUsage : Exit::Failed;
+  } catch (const std::exception& error) {
+    report(Error(ErrorCode::Io, error.what()), json);
+    return Exit::Failed;
+  }
+}
+
+std::string login_name() {
+  const passwd* const user = ::getpwuid(::geteuid());
+  return user == nullptr ? "" : user->pw_name;
+}
+
+}  // namespace ehsx::app

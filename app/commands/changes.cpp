@@ -1,0 +1,68 @@
+#include "app/change_list.hpp"
+#include "app/command.hpp"
+#include "bo/fail.hpp"
+
+namespace ehsx::app {
+namespace {
+
+// A date stands for its start or, as an end, for the whole of it.
+std::optional<Timestamp> time_of(std::string_view option, const std::string& text, bool is_end) {
+  if (text.empty()) return std::nullopt;
+  if (const auto day = parse_value(Type::Date, text))
+    return std::get<Date>(*day) + std::chrono::days{is_end ? 1 : 0};
+  if (const auto time = parse_value(Type::Timestamp, text)) {
+    return std::get<Timestamp>(*time) + std::chrono::seconds{is_end ? 1 : 0};
+  }
+  fail(ErrorCode::Usage, "{}: {} is like neither 2024-03-31 nor 2024-03-31T08:15:00Z", option,
+       shown(text));
+}
+
+std::optional<std::int64_t> import_of(const std::string& text) {
+  if (text.empty()) return std::nullopt;
+  if (text == "last") return ChangeFilter::latest_import;
+  const auto number = parse_value(Type::Integer, text);
+  if (number && std::get<std::int64_t>(*number) > 0) return std::get<std::int64_t>(*number);
+  fail(ErrorCode::Usage, "--import: {} is neither a number nor 'last'", shown(text));
+}
+
+class Changes : public Command {
+  Description describe() override {
+    return {.name = "changes",
+            .summary = "List change documents, oldest first",
+            .parameters = {{"--incident", &filter_.incident_id, "ID", "Of this incident"},
+                           {"--node", &filter_.node, "NODE", "Of this node"},
+                           {"--field", &filter_.field, "FIELD",
+                            "Of this field; a personal one then shows its values"},
+                           {"--user", &filter_.user, "NAME", "Made by this user"},
+                           {"--since", &since_, "TIME", "From this date or instant on, in UTC"},
+                           {"--until", &until_, "TIME", "Up to and including this one"},
+                           {"--import", &import_, "N|last",
+                            "Made by this import: new, edited and gone"},
+                           {"--last", &filter_.last, "N", "Only the newest N"}},
+            .examples = {"ehsx changes --import last", "ehsx changes --incident INC-1001",
+                         "ehsx changes --field status --since 2024-03-01"}};
+  }
+
+  Exit run(const Context& context) override {
+    filter_.from = time_of("--since", since_, false);
+    filter_.before = time_of("--until", until_, true);
+    filter_.import = import_of(import_);
+    ChangeList list(context.json);
+    read_changes(Store(context.folder), filter_,
+                 [&](const ChangeDocument& document) { list.add(document); });
+    list.finish();
+    if (list.size() == 0 && !context.json) note("no changes");
+    return Exit::Done;
+  }
+
+  ChangeFilter filter_;
+  std::string since_;
+  std::string until_;
+  std::string import_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> changes_command() { return std::make_unique<Changes>(); }
+
+}  // namespace ehsx::app

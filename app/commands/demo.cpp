@@ -1,0 +1,98 @@
+#include <fcntl.h>
+
+#include "app/command.hpp"
+#include "app/console.hpp"
+#include "bo/embedded.hpp"
+#include "bo/fail.hpp"
+#include "bo/files.hpp"
+#include "bo/text.hpp"
+#include "ehsx/store.hpp"
+
+namespace ehsx::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path new_folder(const fs::path& parent) {
+  make_folder(parent);
+  for (int number = 1;; ++number) {
+    fs::path folder = parent / (number == 1 ? "ehsx-demo" : fmt::format("ehsx-demo-{}", number));
+    if (!fs::exists(folder) && fs::create_directory(folder))
+      return fs::absolute(folder).lexically_normal();
+  }
+}
+
+// Into the current folder. Returns their names.
+std::string write_sample() {
+  std::vector<std::string> names;
+  for (const auto& [path, content] : embedded_files()) {
+    if (!path.starts_with("sample/")) continue;
+    names.push_back(fs::path(path).filename());
+    File(names.back(), O_WRONLY | O_CREAT | O_EXCL).write(content);
+  }
+  return join(names, " ");
+}
+
+void step(std::string_view story, const std::string& command) {
+  print(fmt::format("\n{}$ ehsx {}\n", story, command));
+  if (run_command_line(split(command, " ")) != Exit::Done)
+    fail(ErrorCode::Io, "the demo stopped there");
+}
+
+void edit_sample() {
+  Transaction transaction(Store("."), "demo");
+  Incident fall = transaction.load("INC-1002").value();
+  fall.find("injury", 1)->set("nature", "fracture");
+  transaction.save(fall);
+  Incident leak = transaction.load("INC-1004").value();
+  leak.remove(*leak.find("person", 2));
+  transaction.save(leak);
+  Incident cut = transaction.load("INC-1001").value();
+  cut.root().set("title", "Cut while changing a knife");
+  transaction.save(cut);
+  transaction.remove("INC-1006");
+  transaction.commit();
+}
+
+class Demo : public Command {
+  Description describe() override {
+    return {.name = "demo",
+            .summary = "See import, init and delta on a made-up sample, in a new folder",
+            .examples = {"ehsx demo", "ehsx -C /tmp demo"}};
+  }
+
+  Exit run(const Context& context) override {
+    const fs::path folder = new_folder(context.folder);
+    fs::current_path(folder);
+    print(fmt::format("A made-up sample of incidents is in {}.\n", folder.string()));
+    step("1. Make a workspace, and import the sample.\n", "init");
+    step("", "import " + write_sample());
+    step(
+        "2. Subscribe to incidents and injuries. A package closes at 4 rows, but never splits an "
+        "incident.\n",
+        "extract DS01 DS03 --mode init --subscriber dwh --max-size 4 --out feed");
+    edit_sample();
+    step("3. Someone corrects an injury and a title, and deletes a person and an incident.\n",
+         "changes --user demo");
+    step(
+        "4. The delta has each changed incident whole: U rows to keep, D rows to delete.\n"
+        "   INC-1001 is not in it, since injuries do not carry the title.\n",
+        "extract DS03 --mode delta --subscriber dwh");
+    step("5. Nothing has changed since.\n", "extract DS03 --mode delta --subscriber dwh");
+    print(
+        fmt::format("\nTry next:\n"
+                    "  export PATH=\"{}:$PATH\"; cd \"{}\"\n"
+                    "  ehsx extract DS01 --mode delta --subscriber dwh --out feed\n"
+                    "  ehsx extract DS12 --format jsonl --select 'occurred_on>=2024-03-01'\n"
+                    "  ehsx sources DS12\n"
+                    "  ehsx generate --incidents 100000 && ehsx extract 'DS*' --out all\n",
+                    fs::read_symlink("/proc/self/exe").parent_path().string(), folder.string()));
+    return Exit::Done;
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Command> demo_command() { return std::make_unique<Demo>(); }
+
+}  // namespace ehsx::app

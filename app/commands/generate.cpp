@@ -1,0 +1,69 @@
+#include "ehsx/generate.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "app/command.hpp"
+#include "app/console.hpp"
+#include "bo/fail.hpp"
+
+namespace ehsx::app {
+namespace {
+
+class Generate : public Command {
+  Description describe() override {
+    return {
+        .name = "generate",
+        .summary = "Add made-up incidents, or edit them",
+        .parameters = {{.name = "--incidents",
+                        .target = &incidents_,
+                        .value_name = "N",
+                        .help = "Add N incidents",
+                        .least = 0},
+                       {.name = "--changes",
+                        .target = &changes_,
+                        .value_name = "N",
+                        .help = "Make N edits to generated incidents",
+                        .least = 0},
+                       {.name = "--seed",
+                        .target = &seed_,
+                        .value_name = "S",
+                        .help = "Another seed gives other data",
+                        .least = 0}},
+        .examples = {"ehsx generate --incidents 100000", "ehsx generate --changes 500 --seed 7"}};
+  }
+
+  Exit run(const Context& context) override {
+    if (!incidents_ && !changes_)
+      fail(ErrorCode::Usage, "say what to generate: --incidents N or --changes N");
+    const auto seed = static_cast<std::uint64_t>(seed_.value_or(1));
+    const auto incidents = static_cast<std::size_t>(incidents_.value_or(0));
+    const auto changes = static_cast<std::size_t>(changes_.value_or(0));
+    {
+      Progress progress;
+      const auto show = [&](std::size_t count, double done) {
+        progress.show("generate", count, "incident", done);
+      };
+      Transaction transaction(Store(context.folder), login_name());
+      if (incidents_) generate_incidents(transaction, *incidents_, seed, show);
+      if (changes_) generate_changes(transaction, *changes_, seed);
+      transaction.commit();
+    }
+    if (context.json) {
+      print_json({{"incidents", incidents}, {"changes", changes}});
+    } else {
+      note(fmt::format("generated {} and {}", counted(incidents, "incident"),
+                       counted(changes, "change")));
+    }
+    return Exit::Done;
+  }
+
+  std::optional<std::int64_t> incidents_;
+  std::optional<std::int64_t> changes_;
+  std::optional<std::int64_t> seed_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> generate_command() { return std::make_unique<Generate>(); }
+
+}  // namespace ehsx::app

@@ -1,0 +1,150 @@
+#include "ehsx/import.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "app/change_list.hpp"
+#include "app/command.hpp"
+#include "bo/fail.hpp"
+
+namespace ehsx::app {
+namespace {
+
+constexpr std::size_t most_shown = 20;
+
+Json json_of(const ImportReport& report) {
+  Json json{{"import", report.number ? Json(*report.number) : Json()},
+            {"profile", report.profile},
+            {"source", report.source},
+            {"incidents", report.added + report.edited + report.unchanged},
+            {"new", report.added},
+            {"edited", report.edited},
+            {"unchanged", report.unchanged},
+            {"gone", report.gone},
+            {"master_rows", report.master_rows},
+            {"skipped_rows", report.skipped_rows},
+            {"rejected_rows", report.rejected_rows},
+            {"conflict_count", report.conflict_count},
+            {"conflicts", Json::array()},
+            {"warnings", report.warnings}};
+  for (const Conflict& conflict : report.conflicts) {
+    json["conflicts"].push_back({{"incident_id", conflict.incident_id},
+                                 {"node", conflict.field->node->name},
+                                 {"node_key", conflict.node_key},
+                                 {"field", conflict.field->name},
+                                 {"stored", to_json(conflict.stored)},
+                                 {"in_file", to_json(conflict.in_file)}});
+  }
+  return json;
+}
+
+std::string describe_conflict(const Conflict& conflict) {
+  const Field& field = *conflict.field;
+  const auto value = [](const Value& each) {
+    return is_null(each) ? "nothing" : shown(to_string(each));
+  };
+  return fmt::format(
+      "conflict in {}, {}{}: kept {}", shown(conflict.incident_id),
+      field.node->is_root() ? "" : fmt::format("{} {}, ", field.node->name, conflict.node_key),
+      field.name,
+      field.personal ? "the stored value"
+                     : value(conflict.stored) + "; the file has " + value(conflict.in_file));
+}
+
+void tell(const ImportReport& report, const std::string& rejects) {
+  for (std::size_t i = 0; i < std::min(report.warnings.size(), most_shown); ++i)
+    warn(report.warnings[i]);
+  if (report.warnings.size() > most_shown) warn("there are more warnings, which --json lists");
+  for (const Conflict& conflict : report.conflicts) warn(describe_conflict(conflict));
+  if (report.conflict_count > 0) {
+    warn(fmt::format("kept {} made in the store; --overwrite takes the file's values instead",
+                     counted(report.conflict_count, "correction")));
+  }
+  if (report.rejected_rows > 0)
+    warn(fmt::format("set aside {}; see {}", counted(report.rejected_rows, "bad row"), rejects));
+
+  std::string summary = fmt::format(
+      "{} of source {}: {}, {} new, {} edited, {} gone",
+      report.number ? fmt::format("import {}", *report.number) : "dry run", report.source,
+      counted(report.added + report.edited + report.unchanged, "incident"), report.added,
+      report.edited, report.gone);
+  if (report.master_rows > 0)
+    summary += fmt::format("; {} of master data", counted(report.master_rows, "row"));
+  if (report.skipped_rows > 0)
+    summary += fmt::format("; the profile skipped {}", counted(report.skipped_rows, "row"));
+  print(summary + '\n');
+}
+
+class Import : public Command {
+  Description describe() override {
+    return {.name = "import",
+            .summary = "Bring CSV exports into the store, writing only what differs",
+            .parameters =
+                {{.name = "FILE",
+                  .target = &files_,
+                  .help = "The files of one export",
+                  .required = true},
+                 {"--profile", &options_.profile, "P",
+                  "cer, epa-rmp, osha-ita, osha-severe-injury, or a TOML file"},
+                 {"--snapshot", &options_.snapshot, "",
+                  "Also delete the source's incidents that are not in the files"},
+                 {"--dry-run", &options_.dry_run, "", "Show what would change, and change nothing"},
+                 {"--source", &options_.source, "NAME",
+                  "Who owns the incidents; by default the profile's name"},
+                 {"--id-prefix", &options_.id_prefix, "TEXT", "Put this before every incident_id"},
+                 {"--encoding", &options_.spelling.encoding, "E",
+                  "If it is not UTF-8, such as windows-1252 or utf-16"},
+                 {"--dates",
+                  &options_.spelling.dates,
+                  "",
+                  "How to read 01/02/2024",
+                  {"day-first", "month-first"}},
+                 {"--decimal-mark",
+                  &options_.spelling.decimal_mark,
+                  "",
+                  "How to read 1.234",
+                  {"point", "comma"}},
+                 {"--time-zone", &options_.spelling.time_zone, "ZONE",
+                  "Of times without an offset, such as Europe/Berlin"},
+                 {"--rejects", &rejects_, "FILE", "List bad rows there, and import the rest"},
+                 {"--overwrite", &options_.overwrite, "",
+                  "Revert values that were corrected in the store"},
+                 {"--allow-mass-delete", &options_.allow_mass_delete, "",
+                  "Let a snapshot delete a large share"},
+                 {"--allow-superseded", &options_.allow_superseded, "",
+                  "Take a file again after a later one"}},
+            .examples = {"ehsx import incident.csv person.csv injury.csv",
+                         "ehsx import week12.csv --profile plant.toml --snapshot --dry-run"}};
+  }
+
+  Exit run(const Context& context) override {
+    options_.user = login_name();
+    options_.rejects = rejects_;
+    ChangeList preview(false);
+    if (options_.dry_run && !context.json)
+      options_.preview = [&](const ChangeDocument& each) { preview.add(each); };
+    const ImportReport report = [&] {
+      Progress progress;
+      options_.progress = [&](std::size_t rows, double done) {
+        progress.show("import", rows, "row", done);
+      };
+      return import_files(Store(context.folder), {files_.begin(), files_.end()}, options_);
+    }();
+    preview.finish();
+    if (context.json) {
+      print_json(json_of(report));
+    } else {
+      tell(report, rejects_);
+    }
+    return report.conflict_count + report.rejected_rows > 0 ? Exit::SomeHeld : Exit::Done;
+  }
+
+  std::vector<std::string> files_;
+  std::string rejects_;
+  ImportOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> import_command() { return std::make_unique<Import>(); }
+
+}  // namespace ehsx::app

@@ -1,0 +1,31 @@
+#include "app/command.hpp"
+#include "app/console.hpp"
+#include "ehsx/import.hpp"
+
+namespace ehsx::app {
+namespace {
+
+class DraftProfile : public Command {
+  Description describe() override {
+    return {
+        .name = "profile",
+        .summary = "Draft an import profile for a CSV file",
+        .parameters = {{.name = "FILE", .target = &file_, .help = "The export", .required = true},
+                       {"--encoding", &encoding_, "E", "If it is not UTF-8"}},
+        .examples = {"ehsx profile export.csv > plant.toml"}};
+  }
+
+  Exit run(const Context& /*context*/) override {
+    print(draft_profile(file_, encoding_));
+    return Exit::Done;
+  }
+
+  std::string file_;
+  std::string encoding_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> profile_command() { return std::make_unique<DraftProfile>(); }
+
+}  // namespace ehsx::app

@@ -1,0 +1,47 @@
+#include "import/child_rows.hpp"
+
+#include <utility>
+
+namespace ehsx {
+
+ChildRows::ChildRows() : database_({}, Database::Access::Write) {
+  database_.run_script(
+      "PRAGMA journal_mode = OFF; PRAGMA cache_size = -32768; BEGIN;"
+      "CREATE TABLE child (incident_id TEXT, file INTEGER, line INTEGER, cells TEXT)");
+}
+
+void ChildRows::add(const std::string& incident_id, std::size_t file, const Record& record) {
+  static const std::string insert = "INSERT INTO child VALUES (?, ?, ?, ?)";
+  database_.execute(insert, {incident_id, static_cast<std::int64_t>(file),
+                             static_cast<std::int64_t>(record.line), record.pack()});
+  empty_ = false;
+}
+
+void ChildRows::index() {
+  if (!std::exchange(indexed_, true))
+    database_.run_script("CREATE INDEX of_incident ON child (incident_id)");
+}
+
+void ChildRows::for_incident(const std::string& incident_id,
+                             const std::function<void(std::size_t file, const Record&)>& visit) {
+  if (empty_) return;
+  index();
+  static const std::string select =
+      "SELECT file, line, cells FROM child WHERE incident_id = ? ORDER BY rowid";
+  Record record;
+  for (Query rows = database_.query(select, {incident_id}); rows.next();) {
+    record.line = static_cast<std::size_t>(rows.integer(1));
+    record.unpack(rows.text(2));
+    visit(static_cast<std::size_t>(rows.integer(0)), record);
+  }
+}
+
+void ChildRows::for_each_incident(
+    const std::function<void(const std::string& incident_id)>& visit) {
+  index();
+  for (Query ids = database_.query("SELECT DISTINCT incident_id FROM child"); ids.next();) {
+    visit(std::string(ids.text(0)));
+  }
+}
+
+}  // namespace ehsx

@@ -1,0 +1,33 @@
+// The rows of files of children, in any order, set aside on disk until their incident comes up.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+
+#include "bo/database.hpp"
+#include "import/csv_file.hpp"
+
+namespace ehsx {
+
+class ChildRows {
+ public:
+  ChildRows();
+
+  // `file` is any number by which the caller knows the record's file again.
+  void add(const std::string& incident_id, std::size_t file, const Record& record);
+
+  // These may be called once the last has been added. Rows come in the order of add().
+  void for_incident(const std::string& incident_id,
+                    const std::function<void(std::size_t file, const Record&)>& visit);
+  void for_each_incident(const std::function<void(const std::string& incident_id)>& visit);
+
+ private:
+  void index();
+
+  Database database_;
+  bool empty_ = true;
+  bool indexed_ = false;
+};
+
+}  // namespace ehsx

@@ -1,0 +1,172 @@
+// A first profile for a file that has none, from its header and its first rows.
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+
+#include "bo/fail.hpp"
+#include "bo/text.hpp"
+#include "import/sheet.hpp"
+#include "import/spellings.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr std::size_t sample_rows = 2000;
+
+// What else people call a field.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 13> other_names{{
+    {"incident_id",
+     "id, incident number, incident no, case number, case no, case id, reference, number"},
+    {"occurred_on", "date, incident date, date of incident, event date, accident date, occurred"},
+    {"reported_on", "reported, reported date, date reported, report date"},
+    {"closed_on", "closed date, date closed"},
+    {"location_id", "location, site, plant, facility"},
+    {"organisation", "organization, company, employer"},
+    {"region", "province"},
+    {"place", "city, town"},
+    {"type", "incident type"},
+    {"title", "summary, subject"},
+    {"description", "narrative, what happened, details"},
+    {"person.name", "employee, employee name, injured person, full name"},
+    {"person.birth_date", "date of birth, dob, birthday"},
+}};
+
+// Attributes are extracted by default, so what sounds personal must not become one unasked.
+constexpr std::array<std::wstring_view, 16> personal_words{
+    L"name",       L"birth",   L"age",     L"sex",       L"gender", L"phone",
+    L"mail",       L"ssn",     L"address", L"employee",  L"person", L"witness",
+    L"supervisor", L"manager", L"owner",   L"reportedby"};
+
+struct ColumnSample {
+  std::string name;
+  std::vector<std::string> values;  // those that are not empty
+  const Field* field = nullptr;
+};
+
+// The header is the widest row whose cells are all different and no numbers; the first, in a tie.
+Sheet likeliest_sheet(const std::vector<Sheet>& candidates) {
+  return *std::ranges::max_element(candidates, {}, [](const Sheet& sheet) {
+    std::set<std::string_view> names;
+    for (std::size_t cell = 0; cell < sheet.header.size(); ++cell) {
+      if (!sheet.header[cell].empty() && !read_number(sheet.header[cell]).first)
+        names.insert(sheet.header[cell]);
+    }
+    return names.size();
+  });
+}
+
+bool reads_as(Type type, const std::string& text) {
+  if (type == Type::Text) return true;
+  if (type == Type::Boolean) return read_yes_or_no(text).has_value();
+  if (type == Type::Date || type == Type::Timestamp)
+    return read_date(text).first || read_date(text).second;
+  return read_number(text).first || read_number(text).second;
+}
+
+const Field* field_for(const ColumnSample& column) {
+  const Model& model = Model::standard();
+  const std::wstring name = loose_name(column.name);
+  const Field* field = nullptr;
+  for (const auto& [path, names] : other_names) {
+    const std::vector<std::string> each = split(names, ",");
+    if (std::ranges::count(each, name, loose_name) > 0) field = &model.field(path);
+  }
+  for (const char* node : {"injury", "person", "incident"}) {
+    const auto& fields = model.node(node).fields;
+    const auto found =
+        std::ranges::find(fields, name, [](const Field& each) { return loose_name(each.name); });
+    if (found != fields.end() && found->index >= found->node->key_count && name != L"source")
+      field = &*found;
+  }
+  const auto fits = [&](const std::string& text) { return reads_as(field->type, text); };
+  return field != nullptr && std::ranges::all_of(column.values, fits) ? field : nullptr;
+}
+
+std::vector<ColumnSample> sample_columns(const Sheet& sheet, std::size_t& rows_read) {
+  std::vector<ColumnSample> columns(sheet.width());
+  SheetRows rows(sheet);
+  for (Record record; rows_read < sample_rows && rows.next(record); ++rows_read) {
+    for (std::size_t cell = 0; cell < columns.size(); ++cell) {
+      if (!trim(record[cell]).empty()) columns[cell].values.emplace_back(trim(record[cell]));
+    }
+  }
+  std::set<const Field*> taken;
+  for (std::size_t cell = 0; cell < columns.size(); ++cell) {
+    columns[cell].name = trim(sheet.header[cell]);
+    const Field* const field = field_for(columns[cell]);
+    if (taken.insert(field).second) columns[cell].field = field;
+  }
+  std::erase_if(columns, [](const ColumnSample& column) { return column.name.empty(); });
+  return columns;
+}
+
+std::string in_toml(const std::string& text) {
+  std::ostringstream out;
+  out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return out.str();
+}
+
+std::string line_for(const std::string& key, const ColumnSample& column) {
+  const bool has_example =
+      !column.values.empty() && (column.field == nullptr || !column.field->personal);
+  return fmt::format("{} = {}{}\n", key, in_toml(column.name),
+                     has_example ? "  # " + printable(column.values.front(), 40) : "");
+}
+
+}  // namespace
+
+std::string draft_profile(const std::filesystem::path& file, const std::string& encoding) {
+  std::size_t rows = 0;
+  std::vector<ColumnSample> columns =
+      sample_columns(likeliest_sheet(possible_sheets(file, encoding)), rows);
+  const Field* const id = &Model::standard().field("incident_id");
+  const auto is_unique = [&](const ColumnSample& column) {
+    return column.field == nullptr &&
+           std::set(column.values.begin(), column.values.end()).size() == rows;
+  };
+  auto id_column = std::ranges::find(columns, id, &ColumnSample::field);
+  if (id_column == columns.end()) id_column = std::ranges::find_if(columns, is_unique);
+  if (id_column != columns.end()) id_column->field = id;
+
+  std::map<std::string, std::string> sections;
+  std::vector<std::string> ignored;
+  for (const ColumnSample& column : columns) {
+    const std::wstring name = loose_name(column.name);
+    if (column.field != nullptr) {
+      sections[column.field->node->name] += line_for(column.field->name, column);
+    } else if (std::ranges::any_of(personal_words, [&](auto word) {
+                 return name.find(word) != std::wstring::npos;
+               })) {
+      ignored.push_back(in_toml(column.name));
+    } else {
+      sections["attribute"] += line_for(in_toml(column.name), column);
+    }
+  }
+
+  std::string text = fmt::format(
+      "# A draft for {}. Check each line: field = \"Column\".\n# 'ehsx sources DS01' lists an "
+      "incident's fields.\n",
+      printable(file.filename().string(), 80));
+  if (!encoding.empty()) text += fmt::format("encoding = {}\n", in_toml(encoding));
+  text += "# dates = \"day-first\"\n# null = [\"N/A\", \"Unknown\"]\n";
+  if (!ignored.empty())
+    text += fmt::format("\n# These may be personal, so they are left out.\nignore = [{}]\n",
+                        join(ignored));
+  text += "\n[incident]\n";
+  if (id_column == columns.end()) {
+    text +=
+        "# No one column tells the incidents apart. Join those that do:\n# incident_id = { sql = "
+        "\"[Year] || '-' || [Number]\" }\n";
+  }
+  text += sections["incident"];
+  if (sections.contains("person") || sections.contains("injury"))
+    text += "\n[[person]]\n" + sections["person"];
+  if (sections.contains("injury")) text += "\n[[person.injury]]\n" + sections["injury"];
+  if (sections.contains("attribute"))
+    text += "\n# Kept by name, and extracted by DS13.\n[attribute]\n" + sections["attribute"];
+  return text;
+}
+
+}  // namespace ehsx

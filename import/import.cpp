@@ -1,0 +1,105 @@
+#include "ehsx/import.hpp"
+
+#include <fcntl.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include <algorithm>
+
+#include "bo/fail.hpp"
+#include "bo/files.hpp"
+#include "changedoc/changes.hpp"
+#include "import/pass.hpp"
+
+namespace ehsx {
+namespace {
+
+namespace fs = std::filesystem;
+
+// As `xxh128sum` prints it.
+std::string hash_of(const fs::path& path) {
+  const File file(path, O_RDONLY);
+  XXH3_state_t state;
+  XXH3_128bits_reset(&state);
+  std::vector<char> block(256 << 10);
+  while (const std::size_t size = file.read(block)) XXH3_128bits_update(&state, block.data(), size);
+  const XXH128_hash_t hash = XXH3_128bits_digest(&state);
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+std::string hashes_of(const std::vector<fs::path>& files) {
+  std::vector<std::string> hashes;
+  std::ranges::transform(files, std::back_inserter(hashes), hash_of);
+  std::ranges::sort(hashes);
+  return join(hashes, " ");
+}
+
+void check(const std::vector<fs::path>& files, const ImportOptions& options, const Layout& layout) {
+  const auto holds_roots = [](const Binding& binding) { return binding.part.holds_roots(); };
+  if (options.snapshot && std::ranges::none_of(layout.bindings, holds_roots)) {
+    fail(ErrorCode::Usage, "a snapshot needs the file that lists the incidents");
+  }
+  for (const fs::path& file : files) {
+    if (std::error_code absent; fs::equivalent(file, options.rejects, absent)) {
+      fail(ErrorCode::Usage, "the rejects would overwrite {}; name another file", file.string());
+    }
+  }
+}
+
+void finish(Transaction& transaction, const ImportRun& run, const ImportOptions& options,
+            ImportReport& report) {
+  Database& store = database_of(transaction);
+  const auto later = superseded_by(store, run);
+  if (later && newest_number(store) > run.after && !options.allow_superseded) {
+    fail(ErrorCode::BadInput,
+         "nothing was imported: this was imported before, and import {} has superseded it. To go "
+         "back"
+         " to it, add --allow-superseded",
+         *later);
+  }
+  const std::int64_t number = record_import(store, run);
+  if (options.preview) read_changes(store, {.import = number}, options.preview);
+  if (!options.dry_run) report.number = number;
+}
+
+}  // namespace
+
+ImportReport import_files(const Store& store, const std::vector<fs::path>& files,
+                          const ImportOptions& options) {
+  const Layout layout = find_layout(files, options);
+  check(files, options, layout);
+  ImportRun run{
+      .source = options.source.empty() ? layout.profile.name : options.source,
+      .files = join(files, "\n", [](const fs::path& file) { return file.filename().string(); }),
+      .hashes = hashes_of(files)};
+
+  // A bad row may come after its incident was written, so setting rows aside takes a second pass.
+  Problems rejected;
+  for (bool is_second = false;; is_second = true) {
+    ImportReport report{
+        .profile = layout.profile.name, .source = run.source, .warnings = layout.warnings};
+    const std::set<std::string> set_aside = rejected.incident_ids();
+    Transaction transaction(store, options.user);
+    run.after = newest_number(database_of(transaction));
+    ImportPass pass(transaction, layout, options, set_aside, report);
+    pass.read_files();
+    if (!is_second && !pass.problems().empty()) {
+      if (options.rejects.empty())
+        pass.problems().refuse("Mend them, or set them aside with --rejects FILE.");
+      rejected = std::move(pass.problems());
+      continue;
+    }
+    if (!std::ranges::includes(set_aside, pass.problems().incident_ids())) {
+      pass.problems().refuse("The files or the store changed during the import; try again.");
+    }
+    if (options.snapshot) pass.delete_the_rest();
+    finish(transaction, run, options, report);
+    report.rejected_rows = rejected.rows();
+    if (!options.rejects.empty()) rejected.write(options.rejects);
+    if (!options.dry_run) transaction.commit();
+    return report;
+  }
+}
+
+}  // namespace ehsx

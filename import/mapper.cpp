@@ -1,0 +1,263 @@
+#include "import/mapper.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "bo/fail.hpp"
+#include "bo/schema.hpp"
+#include "bo/spelling.hpp"
+#include "bo/text.hpp"
+
+namespace ehsx {
+namespace {
+
+namespace chrono = std::chrono;
+
+constexpr std::int64_t most_items = 10'000;
+
+const Field any_text{};
+const Field any_count{.type = Type::Integer};
+const Field any_flag{.type = Type::Boolean};
+
+bool is_footer_word(std::string_view cell) {
+  static const std::array<std::wstring, 6> words{L"total", L"totals", L"grandtotal",
+                                                 L"sum",   L"summe",  L"gesamt"};
+  constexpr std::size_t longest = 12;
+  if (cell.ends_with(':')) cell.remove_suffix(1);
+  const bool has_digit = cell.find_first_of("0123456789") != std::string_view::npos;
+  return cell.size() <= longest && !has_digit && std::ranges::count(words, loose_name(cell)) > 0;
+}
+
+std::string with_line_feeds(std::string_view text) {
+  std::string plain(text);
+  if (text.find('\r') == std::string_view::npos) return plain;
+  plain.clear();
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text.substr(i, 2) != "\r\n") plain += text[i] == '\r' ? '\n' : text[i];
+  }
+  return plain;
+}
+
+// Why `value` can hardly be right, if so.
+std::string_view doubt_about(const Field& field, const Value& value) {
+  static const Date latest =
+      chrono::floor<chrono::days>(chrono::system_clock::now() + chrono::years{20});
+  constexpr Date earliest = chrono::year{1900} / 1 / 2;  // a spreadsheet's zero is the day before
+  if (const auto* day = std::get_if<Date>(&value)) {
+    if (*day > latest) return "is far in the future";
+    if (*day < earliest) return "is far in the past";
+  } else if (const auto* number = std::get_if<double>(&value)) {
+    if (field.name == "latitude" && std::abs(*number) > 90) return "is not a latitude";
+    if (field.name == "longitude" && std::abs(*number) > 180) return "is not a longitude";
+  } else if (const auto* count = std::get_if<std::int64_t>(&value)) {
+    if (*count < 0) return "is below zero";
+  }
+  return {};
+}
+
+}  // namespace
+
+Mapper::Mapper(const Binding& binding, const Profile& profile, const ImportOptions& options)
+    : binding_(binding),
+      profile_(profile),
+      id_prefix_(options.id_prefix),
+      width_(binding.sheet.width()),
+      cells_(binding.sheet, options.spelling, profile.spelling),
+      expressions_([this](std::string_view text) {
+        try {
+          return std::get<double>(cells_.read(text, Type::Real, CellReader::no_cell));
+        } catch (const Error& error) {
+          fail(ErrorCode::BadInput, "{} {}", shown(text), error.what());
+        }
+      }) {
+  for (const std::string& word : profile.null_words) null_words_.push_back(fold_case(trim(word)));
+  if (binding.part.rule) take_note_of(*binding.part.rule);
+  for (const Rule& rule : binding.part.master_data) take_note_of(rule);
+}
+
+void Mapper::take_note_of(const Rule& rule) {
+  std::vector<const Field*>& fields = fields_[rule.node];
+  for (const auto& [field, formula] : rule.mappings) {
+    if (field->index >= rule.node->key_count && std::ranges::count(fields, field) == 0)
+      fields.push_back(field);
+    if (formula.kind == Formula::Kind::Column) {
+      cells_.expect(binding_.cells[formula.columns.front()], field->type);
+    }
+  }
+  for (const Rule& child : rule.children) take_note_of(child);
+}
+
+Mapped Mapper::identify(const Record& record) {
+  record_ = &record;
+  result_ = {};
+  const Part& part = binding_.part;
+  result_.skipped = part.rule && !part.rule->repeats() && !holds(part.rule->when, {});
+  if (result_.skipped) return std::move(result_);
+  if (part.incident_id) {
+    const Value id = value_of(*part.incident_id, any_text, {});
+    if (!to_string(id).empty()) result_.incident_id = id_prefix_ + to_string(id);
+  }
+  if (result_.problems.empty()) check_shape();
+  return std::move(result_);
+}
+
+void Mapper::check_shape() {
+  const Record& record = *record_;
+  const std::optional<Formula>& id = binding_.part.incident_id;
+  const auto refuse = [&](std::string cause) {
+    result_.problems.push_back(
+        {.sheet = &binding_.sheet, .line = record.line, .cause = std::move(cause)});
+  };
+  std::size_t used = record.size();
+  while (used > width_ && trim(record[used - 1]).empty()) --used;
+  const bool id_alone =
+      !profile_.is_plain && width_ > 2 && trim(record[1]).empty() && record.filled_cells() == 1;
+
+  if (id && result_.incident_id.empty()) {
+    refuse(fmt::format("the row has no {}; is it a footer?", problem(*id, {}).column));
+  } else if (id_alone || (!binding_.sheet.dialect.keep_spaces && is_footer_word(record[0]))) {
+    refuse(fmt::format("the row with {} looks like a footer", shown(record.text())));
+  } else if (used != width_) {
+    refuse(fmt::format("the row has {} and the header {}", counted(used, "cell"), width_));
+  } else if (binding_.sheet.header[0] == "record_mode" && record[0] != "U") {
+    refuse("the row is a deletion from a delta; import a full extract");
+  }
+}
+
+Mapped Mapper::map(const Record& record) {
+  result_ = identify(record);
+  if (result_.skipped || !result_.problems.empty()) return std::move(result_);
+  if (binding_.part.rule) add_drafts(*binding_.part.rule, {}, result_.rows);
+  for (const Rule& rule : binding_.part.master_data) add_drafts(rule, {}, result_.master_data);
+  return std::move(result_);
+}
+
+void Mapper::add_drafts(const Rule& rule, const Value& outer_item, std::vector<Draft>& drafts) {
+  for (const Value& item : items_of(rule, outer_item)) {
+    if (!holds(rule.when, item)) continue;
+    Draft draft{&rule, &fields_.at(rule.node), &binding_.sheet, record_->line,
+                std::vector<Value>(rule.node->fields.size())};
+    // Constants alone make no child out of empty cells.
+    bool has_content =
+        rule.repeats() || rule.when || &drafts == &result_.rows || &drafts == &result_.master_data;
+    for (const auto& [field, formula] : rule.mappings) {
+      Value& value = draft.values[field->index] = value_of(formula, *field, item);
+      has_content |= formula.kind != Formula::Kind::Constant && !is_null(value);
+      point_out(formula, *field, value);
+    }
+    for (const Rule& child : rule.children) add_drafts(child, item, draft.children);
+    if (has_content || !draft.children.empty()) drafts.push_back(std::move(draft));
+  }
+}
+
+std::vector<Value> Mapper::items_of(const Rule& rule, const Value& outer_item) {
+  if (!rule.repeats()) return {outer_item};
+  std::vector<Value> items;
+  if (rule.split) {
+    for (std::string& part :
+         split(to_string(value_of(*rule.split, any_text, outer_item)), rule.separator)) {
+      items.emplace_back(std::move(part));
+    }
+  }
+  if (rule.count) {
+    const Value count = value_of(*rule.count, any_count, outer_item);
+    const std::int64_t last = is_null(count) ? 0 : std::get<std::int64_t>(count);
+    if (last > most_items)
+      result_.problems.push_back(problem(*rule.count, fmt::format("is over {}", most_items)));
+    for (std::int64_t item = 1; item <= last && last <= most_items; ++item)
+      items.emplace_back(item);
+  }
+  for (const auto& [column, item] : rule.flags) {
+    if (value_of(column, any_flag, {}) == Value(true)) items.emplace_back(item);
+  }
+  return items;
+}
+
+bool Mapper::holds(const std::optional<Formula>& condition, const Value& item) {
+  if (!condition) return true;
+  const std::size_t problems = result_.problems.size();
+  return value_of(*condition, any_flag, item) == Value(true) || result_.problems.size() > problems;
+}
+
+Value Mapper::value_of(const Formula& formula, const Field& field, const Value& item) {
+  if (formula.kind == Formula::Kind::Constant) return formula.constant;
+  Value value;
+  try {
+    value = untyped_value_of(formula, item);
+    if (is_null(value) || (type_of(value) == Type::Text && field.type == Type::Text)) return value;
+    if (type_of(value) != Type::Text) {
+      // SQL's own numbers have one spelling, whatever the file's are.
+      if (auto typed = parse_value(field.type, to_string(value))) return *std::move(typed);
+      fail(ErrorCode::BadInput, "is not {}", expected(field.type));
+    }
+    const std::string& text = std::get<std::string>(value);
+    if (text.empty()) return {};
+    if (const auto month = field.name == "month" ? parse_date(text + "-01") : std::nullopt)
+      return *month;
+    const bool from_cell = formula.kind == Formula::Kind::Column;
+    Value typed = cells_.read(text, field.type,
+                              from_cell ? binding_.cells[formula.columns[0]] : CellReader::no_cell);
+    if (is_null(typed)) {
+      result_.warnings.push_back(
+          problem(formula, "falls in a clock change, so the instant is left unknown", value)
+              .message());
+    }
+    return typed;
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::BadInput) throw;
+    const std::string cause =
+        is_null(value) ? fmt::format("makes the SQL fail: {}", error.what()) : error.what();
+    result_.problems.push_back(problem(formula, cause, field.personal ? Value() : value));
+    return {};
+  }
+}
+
+Value Mapper::untyped_value_of(const Formula& formula, const Value& item) {
+  Value value;
+  if (formula.kind == Formula::Kind::Sql) {
+    std::vector<Value> arguments{item};
+    for (const std::size_t column : formula.columns) arguments.push_back(cell_of(column));
+    value = expressions_.evaluate(formula.sql, arguments);
+  } else {
+    value = formula.kind == Formula::Kind::Item ? item : cell_of(formula.columns.front());
+  }
+  if (formula.map.empty() || is_null(value)) return value;
+  const auto mapped = formula.map.find(fold_case(to_string(value)));
+  if (mapped == formula.map.end()) return value;
+  return mapped->second.empty() ? Value() : mapped->second;
+}
+
+Value Mapper::cell_of(std::size_t column) const {
+  const std::size_t cell = binding_.cells[column];
+  if (binding_.sheet.dialect.keep_spaces) {
+    const bool is_nothing = (*record_)[cell].empty() && !record_->is_empty_string(cell);
+    return is_nothing ? Value() : std::string((*record_)[cell]);
+  }
+  const std::string_view text = trim((*record_)[cell]);
+  const auto same_length = [&](const std::string& word) { return word.size() == text.size(); };
+  if (text.empty() || (std::ranges::any_of(profile_.null_words, same_length) &&
+                       std::ranges::count(null_words_, fold_case(text)) > 0)) {
+    return {};
+  }
+  return with_line_feeds(text);
+}
+
+void Mapper::point_out(const Formula& formula, const Field& field, const Value& value) {
+  const std::string_view doubt = doubt_about(field, value);
+  if (doubt.empty()) return;
+  const std::string cause = fmt::format("{}, and was imported as it is", doubt);
+  result_.warnings.push_back(problem(formula, cause, field.personal ? Value() : value).message());
+}
+
+Problem Mapper::problem(const Formula& formula, std::string cause, const Value& value) const {
+  const auto name = [&](std::size_t column) { return binding_.part.columns[column].names.front(); };
+  std::vector<std::size_t> columns = formula.columns;
+  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+  return {.sheet = &binding_.sheet,
+          .line = record_->line,
+          .column = columns.empty() ? "@item" : join(columns, " and ", name),
+          .value = is_null(value) ? std::nullopt : std::optional(to_string(value)),
+          .cause = std::move(cause)};
+}
+
+}  // namespace ehsx

@@ -1,0 +1,206 @@
+#include "import/pass.hpp"
+
+#include <algorithm>
+
+#include "bo/fail.hpp"
+#include "bo/schema.hpp"
+
+namespace ehsx {
+namespace {
+
+// A file that was cut off loses far more than a week's deletions do.
+bool is_mass_delete(std::size_t gone, std::size_t had) {
+  return gone * 2 > had || (gone >= 10 && gone * 10 > had);
+}
+
+template <class T>
+void list_some(std::vector<T>& listed, std::vector<T>& more) {
+  for (T& each : more) {
+    if (listed.size() < ImportReport::most_listed) listed.push_back(std::move(each));
+  }
+}
+
+}  // namespace
+
+ImportPass::ImportPass(Transaction& transaction, const Layout& layout, const ImportOptions& options,
+                       const std::set<std::string>& set_aside, ImportReport& report)
+    : transaction_(transaction),
+      store_(database_of(transaction)),
+      options_(options),
+      set_aside_(set_aside),
+      report_(report),
+      began_after_(newest_number(store_)),
+      master_data_(store_, layout.profile.new_codes) {
+  for (const Binding& binding : layout.bindings) {
+    mappers_.emplace_back(binding, layout.profile, options);
+    if (binding.part.rule) note_rules(*binding.part.rule);
+  }
+}
+
+void ImportPass::note_rules(const Rule& rule) {
+  if (!rule.node->is_root()) rules_[rule.node].push_back(&rule);
+  for (const Rule& child : rule.children) note_rules(child);
+}
+
+void ImportPass::read_files() {
+  for (const bool roots : {false, true}) {
+    for (std::size_t file = 0; file < mappers_.size(); ++file) {
+      if (mappers_[file].binding().part.holds_roots() == roots) read_file(file);
+    }
+  }
+  child_rows_.for_each_incident([&](const std::string& incident_id) {
+    const auto root_key = root_key_of(store_, incident_id);
+    if (refused_.contains(incident_id) || (root_key && seen_.contains(*root_key))) return;
+    take_incident({.incident_id = incident_id}, nullptr);
+  });
+  report_.master_rows = master_data_.written();
+}
+
+void ImportPass::read_file(std::size_t file) {
+  Mapper& mapper = mappers_[file];
+  const Part& part = mapper.binding().part;
+  const bool holds_children = part.rule && !part.holds_roots();
+  SheetRows rows(mapper.binding().sheet);
+  for (Record record; rows.next(record);) {
+    if (options_.progress) options_.progress(record.line, rows.progress());
+    Mapped mapped = holds_children ? mapper.identify(record) : mapper.map(record);
+    report_.skipped_rows += mapped.skipped ? 1U : 0U;
+    if (mapped.skipped) continue;
+    if (part.holds_roots()) {
+      take_incident(std::move(mapped), &mapper);
+    } else if (!accept(mapped, mapped.incident_id)) {
+      continue;
+    } else if (holds_children) {
+      child_rows_.add(mapped.incident_id, file, record);
+    } else {
+      for (const Draft& draft : mapped.master_data) {
+        if (auto problem = master_data_.put(draft)) problems_.add(*std::move(problem));
+      }
+    }
+  }
+}
+
+// Takes note of a record's problems and warnings, and returns whether it had no problem.
+bool ImportPass::accept(Mapped& mapped, const std::string& incident_id) {
+  for (Problem& problem : mapped.problems) {
+    problem.incident_id = incident_id;
+    problems_.add(std::move(problem));
+    refused_.insert(incident_id);
+  }
+  list_some(report_.warnings, mapped.warnings);
+  return mapped.problems.empty();
+}
+
+void ImportPass::take_incident(Mapped mapped, const Mapper* root_file) {
+  const std::string id = mapped.incident_id;
+  if (set_aside_.contains(id)) return;
+  bool sound = accept(mapped, id);
+  if (id.empty()) return;
+  std::optional<Incident> incident = transaction_.load(id);
+  if (incident && !seen_.insert(incident->root_key())) {
+    if (sound) take_again(*incident, mapped.rows.front(), *root_file);
+    return;
+  }
+  child_rows_.for_incident(id, [&](std::size_t file, const Record& record) {
+    Mapped child = mappers_[file].map(record);
+    sound = accept(child, id) && sound;
+    std::ranges::move(child.rows, std::back_inserter(mapped.rows));
+  });
+  if (!sound || mapped.rows.empty()) return;
+
+  const Value owner = owner_of(mapped.rows.front());
+  const bool is_new = !incident;
+  if (is_new && root_file == nullptr) {
+    for (const Draft& draft : mapped.rows)
+      refuse(draft, id, "is neither in the files nor in the store");
+    return;
+  }
+  if (is_new) incident.emplace(id).root().set(source_field(), owner);
+  if (!check_owner(*incident, mapped.rows.front(), owner)) return;
+
+  Reconciliation reconciliation = reconciliation_of(*incident);
+  reconciliation.apply(mapped.rows, rules_);
+  mapped.problems = std::move(reconciliation.problems);
+  mapped.warnings.clear();
+  if (!accept(mapped, id)) return;
+  report_.conflict_count += reconciliation.conflicts.size();
+  list_some(report_.conflicts, reconciliation.conflicts);
+
+  const bool written = transaction_.save(*incident);
+  seen_.insert(incident->root_key());
+  ++(is_new ? report_.added : written ? report_.edited : report_.unchanged);
+  for (const Draft& draft : mapped.master_data) master_data_.add(draft);
+  for (const Draft& draft : mapped.rows) master_data_.add_codes(draft);
+}
+
+// In a file with a row for each child, the incident's own columns repeat, and must agree.
+void ImportPass::take_again(Incident& incident, const Draft& root, const Mapper& root_file) {
+  const bool row_per_child = std::ranges::any_of(mappers_, [&](const Mapper& other) {
+    return &other != &root_file && other.binding().sheet.path == root.sheet->path;
+  });
+  if (!row_per_child) return refuse(root, incident.id(), "is in an earlier row too");
+  if (refused_.contains(incident.id()) || reconciliation_of(incident).agrees_with(root)) return;
+  refuse(root, incident.id(), "has other values in an earlier row");
+}
+
+// A file may say whose each incident is, as a full extract does.
+Value ImportPass::owner_of(const Draft& draft) const {
+  if (!options_.source.empty() || std::ranges::count(*draft.fields, &source_field()) == 0)
+    return report_.source;
+  const Value& stated = draft.values[source_field().index];
+  return is_null(stated) && !draft.sheet->dialect.keep_spaces ? report_.source : stated;
+}
+
+bool ImportPass::check_owner(const Incident& incident, const Draft& first, const Value& owner) {
+  const Value& stored = incident.root().get(source_field());
+  if (stored == owner) return true;
+  refuse(first, incident.id(),
+         is_null(stored)
+             ? fmt::format(
+                   "was not imported; set its source to {} to hand it over, or add --id-prefix",
+                   shown(to_string(owner)))
+             : fmt::format("belongs to source {}; import it with that --source, or add --id-prefix",
+                           shown(to_string(stored))));
+  return false;
+}
+
+Reconciliation ImportPass::reconciliation_of(Incident& incident) {
+  if (options_.overwrite || incident.root_key() == 0) return {incident, {}};
+  return {incident,
+          [this, &incident] { return Corrections(store_, incident.root_key(), began_after_); }};
+}
+
+void ImportPass::refuse(const Draft& draft, const std::string& incident_id,
+                        std::string_view cause) {
+  refused_.insert(incident_id);
+  problems_.add({.sheet = draft.sheet,
+                 .line = draft.line,
+                 .cause = fmt::format("incident {} {}", shown(incident_id), cause),
+                 .incident_id = incident_id});
+}
+
+void ImportPass::delete_the_rest() {
+  std::size_t had = 0;
+  std::vector<Key> gone;
+  for (Query owned = store_.query("SELECT root_key, incident_id FROM incident WHERE source = ?",
+                                  {report_.source});
+       owned.next(); ++had) {
+    const Key root_key = owned.integer(0);
+    if (!seen_.contains(root_key) && !set_aside_.contains(std::string(owned.text(1))))
+      gone.push_back(root_key);
+  }
+  had -= std::min(had, report_.added);
+  if (is_mass_delete(gone.size(), had) && !options_.allow_mass_delete && !options_.dry_run) {
+    fail(ErrorCode::BadInput,
+         "nothing was imported: the snapshot would delete {} of the {} of source {}. If the file is"
+         " complete, add --allow-mass-delete",
+         gone.size(), counted(had, "incident"), shown(report_.source));
+  }
+  for (const Key root_key : gone) {
+    throw_if_interrupted();
+    store_.execute("DELETE FROM incident WHERE root_key = ?", {root_key});
+  }
+  report_.gone = gone.size();
+}
+
+}  // namespace ehsx

@@ -1,0 +1,81 @@
+#include "import/problems.hpp"
+
+#include <csv.h>
+#include <fcntl.h>
+
+#include <algorithm>
+
+#include "bo/fail.hpp"
+#include "bo/files.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr std::size_t most_problems = 100'000;
+constexpr std::size_t most_shown = 20;
+
+// The file is for a spreadsheet, which would run a cell that begins like a formula.
+std::string csv_cell(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  std::string cell(csv_write(nullptr, 0, text.data(), text.size()), '\0');
+  csv_write(cell.data(), cell.size(), text.data(), text.size());
+  return cell;
+}
+
+}  // namespace
+
+std::string Problem::message() const {
+  if (column.empty()) return fmt::format("{}: {}", sheet->place(line), cause);
+  return fmt::format("{}, {}: {} {}", sheet->place(line), column,
+                     value ? shown(*value) : "the value", cause);
+}
+
+void Problems::add(Problem problem) {
+  all_.push_back(std::move(problem));
+  if (all_.size() > most_problems) refuse("That is too many to go on; is it the right profile?");
+}
+
+std::size_t Problems::rows() const {
+  std::set<std::pair<std::string, std::size_t>> places;
+  for (const Problem& problem : all_) places.emplace(problem.sheet->path, problem.line);
+  return places.size();
+}
+
+std::set<std::string> Problems::incident_ids() const {
+  std::set<std::string> ids;
+  for (const Problem& problem : all_) ids.insert(problem.incident_id);
+  return ids;
+}
+
+void Problems::sort() {
+  std::ranges::stable_sort(
+      all_, {}, [](const Problem& each) { return std::tie(each.sheet->path, each.line); });
+}
+
+void Problems::refuse(std::string_view remedy) {
+  sort();
+  std::string list = join(std::span(all_).first(std::min(size(), most_shown)), "",
+                          [](const Problem& problem) { return "  " + problem.message() + "\n"; });
+  if (size() > most_shown) list += fmt::format("  and {} more\n", size() - most_shown);
+  fail(ErrorCode::BadInput, "nothing was imported, because of {}:\n{}{}",
+       counted(rows(), "bad row"), list, remedy);
+}
+
+void Problems::write(const std::filesystem::path& file) {
+  sort();
+  std::string text = "\ufefffile,line,column,value,problem,incident_id\r\n";
+  for (const Problem& each : all_) {
+    const std::array cells{each.sheet->path.string(),
+                           std::to_string(each.line),
+                           each.column,
+                           each.value.value_or(""),
+                           each.cause,
+                           each.incident_id};
+    text += join(cells, ",", csv_cell) + "\r\n";
+  }
+  const File out(file, O_WRONLY | O_CREAT | O_TRUNC);
+  out.write(text);
+  out.sync();
+}
+
+}  // namespace ehsx

@@ -1,0 +1,306 @@
+#include "import/profile.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <regex>
+
+#include "bo/embedded.hpp"
+#include "bo/fail.hpp"
+#include "bo/schema.hpp"
+#include "bo/spelling.hpp"
+#include "bo/text.hpp"
+#include "import/expressions.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr std::string_view profile_folder = "profiles/";
+
+class ProfileReader {
+ public:
+  ProfileReader(std::string name, std::string file) : file_(std::move(file)) {
+    profile_.name = std::move(name);
+  }
+
+  Profile read(const toml::table& top) && {
+    for (const auto& [key, value] : top) {
+      if (table_named(key) == nullptr) read_setting(key, value);
+    }
+    const Model& model = Model::standard();
+    if (const toml::node* root = top.get("incident")) add_part(model.root(), table_of(*root));
+    for (const auto& [key, value] : top) {
+      const Node* const table = table_named(key);
+      if (table != nullptr && table != &model.root()) read_section(*table, value);
+    }
+    if (profile_.parts.empty()) refuse(top, "there is no [incident] or other table");
+    return std::move(profile_);
+  }
+
+ private:
+  [[noreturn]] void refuse(const toml::node& at, std::string_view cause) const {
+    fail(ErrorCode::BadInput, "{} line {}: {}", file_, at.source().begin.line, cause);
+  }
+
+  // Gives the Errors of `call` the place of `at`.
+  template <class Call>
+  decltype(auto) located(const toml::node& at, Call call) const {
+    try {
+      return call();
+    } catch (const Error& error) {
+      refuse(at, error.what());
+    }
+  }
+
+  std::string text_of(const toml::node& value) const {
+    if (!value.is_string()) refuse(value, "a text in quotes is expected here");
+    return value.ref<std::string>();
+  }
+
+  std::vector<std::string> texts_of(const toml::node& value) const {
+    if (!value.is_array()) return {text_of(value)};
+    std::vector<std::string> texts;
+    for (const toml::node& item : *value.as_array()) texts.push_back(text_of(item));
+    return texts;
+  }
+
+  const toml::table& table_of(const toml::node& value) const {
+    if (!value.is_table()) refuse(value, "a table is expected here");
+    return *value.as_table();
+  }
+
+  // [name], or each [[name]].
+  std::vector<const toml::table*> tables_of(const toml::node& value) const {
+    if (!value.is_array()) return {&table_of(value)};
+    std::vector<const toml::table*> tables;
+    for (const toml::node& item : *value.as_array()) tables.push_back(&table_of(item));
+    return tables;
+  }
+
+  void read_setting(std::string_view key, const toml::node& value) {
+    const std::map<std::string_view, std::string*> texts{
+        {"name", &profile_.name},
+        {"encoding", &profile_.spelling.encoding},
+        {"dates", &profile_.spelling.dates},
+        {"decimal_mark", &profile_.spelling.decimal_mark},
+        {"time_zone", &profile_.spelling.time_zone},
+        {"new_codes", &profile_.new_codes}};
+    const std::map<std::string_view, std::vector<std::string>*> lists{
+        {"null", &profile_.null_words},
+        {"ignore", &profile_.ignored_columns},
+        {"optional", &optional_}};
+    if (texts.contains(key)) {
+      *texts.at(key) = text_of(value);
+      located(value, [&] { check_spelling(profile_.spelling); });
+    } else if (lists.contains(key)) {
+      *lists.at(key) = texts_of(value);
+    } else if (key == "aliases") {
+      for (const auto& [name, others] : table_of(value))
+        aliases_[loose_name(name)] = texts_of(others);
+    } else {
+      const auto name = [](const auto& entry) { return entry.first; };
+      refuse(value, fmt::format("{} is neither a setting ({}, {}, aliases) nor a table ({}, {})",
+                                shown(key), join(texts, ", ", name), join(lists, ", ", name),
+                                names_of(Model::standard().nodes()),
+                                names_of(Model::standard().master_data())));
+    }
+  }
+
+  void read_section(const Node& node, const toml::node& value) {
+    const bool has_root = !profile_.parts.empty() && profile_.parts.front().holds_roots();
+    for (const toml::table* table : tables_of(value)) {
+      if (table->contains("incident_id") || (is_master_data(node) && !has_root)) {
+        add_part(node, *table);
+        continue;
+      }
+      if (!has_root) refuse(*table, "with no [incident] in the profile, this needs an incident_id");
+      Part& part = profile_.parts.front();
+      if (is_master_data(node)) {
+        part.master_data.push_back(read_rule(part, node, *table));
+      } else if (node.is_grandchild()) {
+        refuse(*table, fmt::format("write [[{0}.{1}]] below its [[{0}]], or give it an incident_id",
+                                   node.parent->name, node.name));
+      } else if (node.name == "attribute" && value.is_table()) {
+        add_attributes(part, node, *table);
+      } else {
+        part.rule->children.push_back(read_rule(part, node, *table));
+      }
+    }
+  }
+
+  void add_part(const Node& node, const toml::table& table) {
+    Part& part = profile_.parts.emplace_back();
+    if (is_master_data(node)) return part.master_data.push_back(read_rule(part, node, table));
+    if (!table.contains("incident_id")) refuse(table, "[incident] needs an incident_id");
+    part.incident_id = read_formula(part, *table.get("incident_id"));
+    part.rule = read_rule(part, node, table);
+  }
+
+  // [attribute] lists names with their values; [[attribute]] is a rule like any other.
+  void add_attributes(Part& part, const Node& node, const toml::table& table) {
+    for (const auto& [name, value] : table) {
+      const Formula constant{.kind = Formula::Kind::Constant, .constant = std::string(name)};
+      part.rule->children.push_back(
+          {.node = &node,
+           .mappings = {{&node.field("name"), constant},
+                        {&node.field("value"), read_formula(part, value)}},
+           .key = {&node.field("name")}});
+    }
+  }
+
+  Rule read_rule(Part& part, const Node& node, const toml::table& table) {
+    Rule rule{.node = &node};
+    for (const auto& entry : table) {
+      const std::string_view key = entry.first;
+      const toml::node& value = entry.second;
+      const Node* const child = Model::standard().find(key);
+      if (child != nullptr && child->parent == &node) {
+        for (const toml::table* nested : tables_of(value)) {
+          rule.children.push_back(read_rule(part, *child, *nested));
+        }
+      } else if (key != "incident_id" && !read_directive(part, rule, key, value)) {
+        rule.mappings.push_back(
+            read_mapping(part, located(value, [&] { return &node.field(key); }), value));
+      }
+    }
+    const int repeats =
+        int{rule.split.has_value()} + int{rule.count.has_value()} + int{!rule.flags.empty()};
+    if (repeats > (node.is_root() ? 0 : 1)) {
+      refuse(table, "a child takes only one of split, count and flags, and the incident none");
+    }
+    for (std::size_t key = 0; is_master_data(node) && key < node.key_count; ++key) {
+      if (!table.contains(node.fields[key].name))
+        refuse(table, "this needs a " + node.fields[key].name);
+    }
+    return rule;
+  }
+
+  bool read_directive(Part& part, Rule& rule, std::string_view key, const toml::node& value) {
+    if (key == "when" || key == "count") {
+      (key == "when" ? rule.when : rule.count) = sql_formula(part, value);
+    } else if (key == "split") {
+      rule.split = read_formula(part, value, "by");
+      rule.separator = table_of(value)["by"].value_or("");
+      if (rule.separator.empty()) refuse(value, R"(write split = { column = "...", by = "," })");
+    } else if (key == "flags") {
+      for (const auto& [column, item] : table_of(value)) {
+        rule.flags.push_back({{.columns = {column_place(part, column)}}, text_of(item)});
+      }
+    } else if (key == "key") {
+      for (const std::string& name : texts_of(value)) {
+        rule.key.push_back(located(value, [&] { return &rule.node->field(name); }));
+      }
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  Mapping read_mapping(Part& part, const Field* field, const toml::node& value) {
+    if (field->name == "root_key") refuse(value, "root_key is given by the store; map incident_id");
+    Formula formula = read_formula(part, value);
+    formula.constant = located(value, [&] { return convert(*field, formula.constant); });
+    return {field, std::move(formula)};
+  }
+
+  Formula read_formula(Part& part, const toml::node& value, std::string_view also_allowed = "map") {
+    if (value.is_string()) return column_formula(part, text_of(value));
+    const std::string_view usage =
+        R"(write "Column", or a table with one of column, sql and value, and perhaps a map)";
+    if (!value.is_table()) refuse(value, usage);
+    std::optional<Formula> formula;
+    for (const auto& [key, given] : *value.as_table()) {
+      if (key == "map" || key == also_allowed) continue;
+      if (formula || (key != "column" && key != "sql" && key != "value")) refuse(given, usage);
+      if (key == "column") formula = column_formula(part, text_of(given));
+      if (key == "sql") formula = sql_formula(part, given);
+      if (key == "value")
+        formula = {.kind = Formula::Kind::Constant, .constant = constant_of(given)};
+    }
+    if (!formula) refuse(value, usage);
+    if (const toml::node* map = value.as_table()->get("map")) {
+      for (const auto& [from, to] : table_of(*map))
+        formula->map[fold_case(trim(from))] = text_of(to);
+    }
+    return *formula;
+  }
+
+  Value constant_of(const toml::node& value) const {
+    if (value.is_boolean()) return value.ref<bool>();
+    if (value.is_integer()) return value.ref<std::int64_t>();
+    return value.is_floating_point() ? to_string(value.ref<double>()) : text_of(value);
+  }
+
+  Formula column_formula(Part& part, const std::string& name) {
+    if (name == "@item") return {.kind = Formula::Kind::Item};
+    return {.columns = {column_place(part, name)}};
+  }
+
+  Formula sql_formula(Part& part, const toml::node& value) {
+    static const std::regex token(R"('[^']*'|\[([^\]]*)\]|@item\b)");
+    Formula formula{.kind = Formula::Kind::Sql, .sql = "SELECT ("};
+    std::string rest = text_of(value);
+    for (std::smatch found; std::regex_search(rest, found, token); rest = found.suffix()) {
+      formula.sql += found.prefix();
+      if (found[1].matched) formula.columns.push_back(column_place(part, found.str(1)));
+      const std::size_t place = found[1].matched ? formula.columns.size() + 1 : 1;
+      formula.sql += found.str().starts_with('\'') ? found.str() : fmt::format("?{}", place);
+    }
+    formula.sql += rest + "\n), ?1";
+    located(value, [&] { expressions_.check(formula.sql); });
+    return formula;
+  }
+
+  std::size_t column_place(Part& part, std::string_view name) {
+    const std::wstring loose = loose_name(name);
+    for (std::size_t place = 0; place < part.columns.size(); ++place) {
+      if (loose_name(part.columns[place].names.front()) == loose) return place;
+    }
+    Part::Column column{aliases_[loose], std::ranges::count(optional_, loose, loose_name) > 0};
+    column.names.emplace(column.names.begin(), name);
+    part.columns.push_back(std::move(column));
+    return part.columns.size() - 1;
+  }
+
+  std::string file_;
+  Profile profile_;
+  std::vector<std::string> optional_;
+  std::map<std::wstring, std::vector<std::string>> aliases_;
+  Expressions expressions_;
+};
+
+std::vector<std::string> shipped_names() {
+  std::vector<std::string> names;
+  for (const auto& [path, text] : embedded_files()) {
+    if (path.starts_with(profile_folder)) names.push_back(std::filesystem::path(path).stem());
+  }
+  return names;
+}
+
+}  // namespace
+
+Profile load_profile(const std::string& name_or_path) {
+  const auto shipped =
+      embedded_files().find(fmt::format("{}{}.toml", profile_folder, name_or_path));
+  const bool is_shipped = shipped != embedded_files().end();
+  if (std::error_code unreadable;
+      !is_shipped && !std::filesystem::is_regular_file(name_or_path, unreadable)) {
+    fail(ErrorCode::Usage, "profile {} is neither a file nor one of {}", shown(name_or_path),
+         join(shipped_names()));
+  }
+  try {
+    return ProfileReader(std::filesystem::path(name_or_path).stem(), name_or_path)
+        .read(is_shipped ? toml::parse(shipped->second) : toml::parse_file(name_or_path));
+  } catch (const toml::parse_error& error) {
+    fail(ErrorCode::BadInput, "{} line {}: {}", name_or_path, error.source().begin.line,
+         error.description());
+  }
+}
+
+std::vector<Profile> shipped_profiles() {
+  std::vector<Profile> profiles;
+  for (const std::string& name : shipped_names()) profiles.push_back(load_profile(name));
+  return profiles;
+}
+
+}  // namespace ehsx

@@ -1,0 +1,236 @@
+#include "import/reconcile.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "bo/fail.hpp"
+#include "bo/schema.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr std::size_t most_comparisons = 1'000'000;
+
+std::optional<Key> key_in(const Draft& draft, std::size_t index) {
+  const Key* const key = std::get_if<Key>(&draft.values[index]);
+  return key == nullptr ? std::nullopt : std::optional(*key);
+}
+
+// Whether the file says which row this is, rather than only what is in it.
+bool is_keyed(const Draft& draft) {
+  return key_in(draft, node_key_index) || !draft.rule->key.empty();
+}
+
+// A rule whose key is all constants, as in [attribute], speaks for just the rows that have them.
+bool speaks_for(const Rule& rule, const Row& row) {
+  return std::ranges::none_of(rule.mappings, [&](const Mapping& each) {
+    return each.formula.kind == Formula::Kind::Constant &&
+           std::ranges::count(rule.key, each.field) > 0 &&
+           row.get(*each.field) != each.formula.constant;
+  });
+}
+
+// Equal for a draft and a row under the same parent that agree in `fields`.
+template <class Get>
+std::vector<Value> signature(Key parent_key, const std::vector<const Field*>& fields, Get get) {
+  std::vector<Value> values{parent_key};
+  for (const Field* field : fields) values.push_back(get(*field));
+  return values;
+}
+
+}  // namespace
+
+void Reconciliation::apply(const std::vector<Draft>& drafts, const RulesByNode& rules) {
+  std::map<std::size_t, std::vector<Placed>> by_node;  // parents before children
+  const auto place_children = [&](const Draft& draft, const Row& row) {
+    for (const Draft& child : draft.children)
+      by_node[child.rule->node->index].push_back({&child, &row});
+  };
+  for (const Draft& draft : drafts) {
+    if (!draft.rule->node->is_root()) {
+      by_node[draft.rule->node->index].push_back({&draft, nullptr});
+      continue;
+    }
+    update(incident_.root(), draft, incident_.root_key() == 0);
+    place_children(draft, incident_.root());
+    // The files speak of the whole incident, so a node of which they have no rows has none.
+    for (const auto& [node, of_node] : rules) by_node[node->index];
+  }
+  for (auto& [index, placed] : by_node) {
+    const Node& node = Model::standard().nodes()[index];
+    reconcile(node, placed, rules.at(&node));
+    if (!problems.empty()) return;
+    for (const Placed& each : placed) place_children(*each.draft, *each.row);
+  }
+}
+
+void Reconciliation::reconcile(const Node& node, std::vector<Placed>& placed,
+                               const std::vector<const Rule*>& rules) {
+  for (Placed& each : placed) {
+    if (each.parent == nullptr) each.parent = parent_of(*each.draft);
+  }
+  if (node.at_most_one && placed.size() > 1) {
+    refuse(*placed[1].draft, fmt::format("has more than one {}", node.name));
+  }
+  if (!problems.empty()) return;
+
+  std::vector<Row*> free = incident_.rows(node.name);
+  std::erase_if(free, [&](const Row* row) {
+    return std::ranges::none_of(rules, [&](const Rule* rule) { return speaks_for(*rule, *row); });
+  });
+  match_by_key(placed, free);
+  match_by_values(placed, free);
+  if (!node.at_most_one || placed.empty())
+    std::erase_if(free, [&](const Row* row) { return was_added_by_hand(*row); });
+  match_by_likeness(placed, free);
+  if (!problems.empty()) return;
+
+  for (const Row* row : free) incident_.remove(*row);
+  // Those that bring a key go first, so that it is not given to another.
+  std::ranges::stable_partition(
+      placed, [](const Placed& each) { return key_in(*each.draft, node_key_index).has_value(); });
+  for (Placed& each : placed) {
+    const bool is_new = each.row == nullptr;
+    if (is_new) each.row = &incident_.add(*each.parent, node, key_in(*each.draft, node_key_index));
+    update(*each.row, *each.draft, is_new);
+  }
+}
+
+const Row* Reconciliation::parent_of(const Draft& draft) {
+  const Node& node = *draft.rule->node;
+  if (!node.is_grandchild()) return &incident_.root();
+  if (const auto key = key_in(draft, parent_key_index)) {
+    const Row* const parent = incident_.find(node.parent->name, *key);
+    if (parent == nullptr)
+      refuse(draft, fmt::format("has no {} with node_key {}", node.parent->name, *key));
+    return parent;
+  }
+  const std::vector<Row*> candidates = incident_.rows(node.parent->name);
+  if (candidates.size() == 1) return candidates.front();
+  refuse(draft, fmt::format("has {}, so this {} needs a parent_key",
+                            counted(candidates.size(), node.parent->name), node.name));
+  return nullptr;
+}
+
+void Reconciliation::match_by_key(std::span<Placed> placed, std::vector<Row*>& free) {
+  std::set<Key> keys;
+  std::set<const Row*> taken;
+  for (Placed& each : placed) {
+    const auto key = key_in(*each.draft, node_key_index);
+    if (!key) continue;
+    const Node& node = *each.draft->rule->node;
+    if (!keys.insert(*key).second)
+      return refuse(*each.draft, fmt::format("has {} {} twice", node.name, *key));
+    Row* const row = incident_.find(node.name, *key);
+    if (row == nullptr) continue;
+    taken.insert(row);
+    if (row->parent_key() == each.parent->node_key()) {
+      each.row = row;
+    } else {
+      incident_.remove(*row);
+    }
+  }
+  std::erase_if(free, [&](const Row* row) { return taken.contains(row); });
+}
+
+// By the rule's key fields or, if it has none, by all that it maps.
+void Reconciliation::match_by_values(std::span<Placed> placed, std::vector<Row*>& free) {
+  std::map<std::vector<const Field*>, std::multimap<std::vector<Value>, Row*>> stored;
+  std::set<std::vector<Value>> keys;
+  std::set<const Row*> taken;
+  for (Placed& each : placed) {
+    const Draft& draft = *each.draft;
+    if (key_in(draft, node_key_index) || (free.empty() && !is_keyed(draft))) continue;
+    const std::vector<const Field*>& fields = is_keyed(draft) ? draft.rule->key : *draft.fields;
+    const auto wanted = signature(each.parent->node_key(), fields,
+                                  [&](auto& field) { return draft.values[field.index]; });
+    if (is_keyed(draft) && !keys.insert(wanted).second) {
+      return refuse(draft,
+                    fmt::format("has a second {} with the same key", draft.rule->node->name));
+    }
+    const auto [index, is_new] = stored.try_emplace(fields);
+    for (Row* row : is_new ? std::span(free) : std::span<Row*>()) {
+      index->second.emplace(
+          signature(row->parent_key(), fields, [&](auto& field) { return row->get(field); }), row);
+    }
+    auto found = index->second.lower_bound(wanted);
+    while (each.row == nullptr && found != index->second.end() && found->first == wanted) {
+      if (taken.insert(found->second).second) each.row = found->second;
+      found = index->second.erase(found);
+    }
+  }
+  std::erase_if(free, [&](const Row* row) { return taken.contains(row); });
+}
+
+// What is left of both sides is taken for edits, the most alike first, so that rows keep their
+// keys.
+void Reconciliation::match_by_likeness(std::span<Placed> placed, std::vector<Row*>& free) {
+  std::vector<Placed*> left;
+  for (Placed& each : placed) {
+    if (each.row == nullptr && !is_keyed(*each.draft)) left.push_back(&each);
+  }
+  if (left.size() * free.size() > most_comparisons) return;
+  struct Pair {
+    std::ptrdiff_t likeness;
+    Placed* placed;
+    Row** row;
+  };
+  std::vector<Pair> pairs;
+  for (Placed* each : left) {
+    for (Row*& row : free) {
+      if (row->parent_key() != each->parent->node_key()) continue;
+      const auto agrees = [&](const Field* field) {
+        return row->get(*field) == each->draft->values[field->index];
+      };
+      pairs.push_back({std::ranges::count_if(*each->draft->fields, agrees), each, &row});
+    }
+  }
+  std::ranges::stable_sort(pairs, std::greater(), &Pair::likeness);
+  for (const Pair& pair : pairs) {
+    if (pair.placed->row == nullptr) pair.placed->row = std::exchange(*pair.row, nullptr);
+  }
+  std::erase(free, nullptr);
+}
+
+void Reconciliation::update(Row& row, const Draft& draft, bool is_new) {
+  for (const Field* field : *draft.fields) {
+    const Value& value = draft.values[field->index];
+    if (row.get(*field) == value || field == &source_field()) continue;
+    if (is_new || !is_correction(row, *field)) {
+      row.set(*field, value);
+    } else {
+      const bool hide = field->personal;
+      conflicts.push_back({incident_.id(), field, row.node_key(), hide ? Value() : row.get(*field),
+                           hide ? Value() : value});
+    }
+  }
+}
+
+bool Reconciliation::agrees_with(const Draft& root) {
+  return std::ranges::all_of(*root.fields, [&](const Field* field) {
+    return incident_.root().get(*field) == root.values[field->index] ||
+           is_correction(incident_.root(), *field);
+  });
+}
+
+bool Reconciliation::is_correction(const Row& row, const Field& field) {
+  return corrections() != nullptr &&
+         corrections()->corrected(field, row.node_key(), !is_null(row.get(field)));
+}
+
+bool Reconciliation::was_added_by_hand(const Row& row) {
+  return corrections() != nullptr && corrections()->added(row.node(), row.node_key());
+}
+
+const Corrections* Reconciliation::corrections() {
+  if (!corrections_ && load_corrections_) corrections_ = load_corrections_();
+  return corrections_ ? &*corrections_ : nullptr;
+}
+
+void Reconciliation::refuse(const Draft& draft, std::string cause) {
+  problems.push_back({.sheet = draft.sheet,
+                      .line = draft.line,
+                      .cause = fmt::format("incident {} {}", shown(incident_.id()), cause)});
+}
+
+}  // namespace ehsx

@@ -1,0 +1,59 @@
+// Makes one incident say what the files say of it, with as few edits as will do.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "changedoc/imports.hpp"
+#include "ehsx/incident.hpp"
+#include "import/mapper.hpp"
+
+namespace ehsx {
+
+// The rules by which the files make rows of each child node. A node without any is left alone.
+using RulesByNode = std::map<const Node*, std::vector<const Rule*>>;
+
+class Reconciliation {
+ public:
+  // `load_corrections` is called at most once, and only if something would be overwritten. If it
+  // is empty, nothing counts as a correction.
+  Reconciliation(Incident& incident, std::function<Corrections()> load_corrections)
+      : incident_(incident), load_corrections_(std::move(load_corrections)) {}
+
+  // `drafts` are the incident's rows from all files, with or without its root.
+  void apply(const std::vector<Draft>& drafts, const RulesByNode& rules);
+  // Whether applying the root `draft` would edit nothing.
+  bool agrees_with(const Draft& root);
+
+  std::vector<Conflict> conflicts;
+  std::vector<Problem> problems;  // if there are any, the incident must not be saved
+
+ private:
+  // A draft, the row above it, and the stored row that it stands for, if any.
+  struct Placed {
+    const Draft* draft;
+    const Row* parent;
+    Row* row = nullptr;
+  };
+
+  void reconcile(const Node& node, std::vector<Placed>& placed,
+                 const std::vector<const Rule*>& rules);
+  const Row* parent_of(const Draft& draft);
+  void match_by_key(std::span<Placed> placed, std::vector<Row*>& free);
+  void match_by_values(std::span<Placed> placed, std::vector<Row*>& free);
+  void match_by_likeness(std::span<Placed> placed, std::vector<Row*>& free);
+  void update(Row& row, const Draft& draft, bool is_new);
+  bool is_correction(const Row& row, const Field& field);
+  bool was_added_by_hand(const Row& row);
+  const Corrections* corrections();
+  void refuse(const Draft& draft, std::string cause);
+
+  Incident& incident_;
+  std::function<Corrections()> load_corrections_;
+  std::optional<Corrections> corrections_;
+};
+
+}  // namespace ehsx

@@ -1,0 +1,215 @@
+#include "import/sheet.hpp"
+
+#include <algorithm>
+#include <set>
+#include <span>
+
+#include "bo/fail.hpp"
+#include "bo/text.hpp"
+
+namespace ehsx {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_rows_above_header = 50;
+constexpr std::size_t most_columns = 2000;
+
+std::vector<std::wstring> loose_names(const Record& header) {
+  std::vector<std::wstring> names;
+  for (std::size_t cell = 0; cell < header.size(); ++cell)
+    names.push_back(loose_name(header[cell]));
+  return names;
+}
+
+Binding bind_to(const Part& part, const Sheet& sheet) {
+  Binding binding{.sheet = sheet};
+  const std::vector<std::wstring> names = loose_names(sheet.header);
+  for (const Part::Column& column : part.columns) {
+    auto found = names.end();
+    for (const std::string& name : column.names) {
+      if (found == names.end()) found = std::ranges::find(names, loose_name(name));
+    }
+    const bool absent = found == names.end();
+    binding.cells.push_back(absent ? Binding::absent
+                                   : static_cast<std::size_t>(found - names.begin()));
+    if (absent && !column.optional) binding.missing.push_back(shown(column.names.front()));
+  }
+  return binding;
+}
+
+// Returns false if the file leaves `rule` nothing to do.
+bool drop_absent(Rule& rule, const Binding& binding) {
+  const auto is_absent = [&](const Formula& formula) {
+    return std::ranges::any_of(formula.columns, [&](std::size_t column) {
+      return binding.cells[column] == Binding::absent;
+    });
+  };
+  const auto dropped =
+      std::erase_if(rule.mappings, [&](auto& each) { return is_absent(each.formula); });
+  std::erase_if(rule.flags, [&](auto& flag) { return is_absent(flag.column); });
+  std::erase_if(rule.children, [&](Rule& child) { return !drop_absent(child, binding); });
+  return dropped == 0 || std::ranges::any_of(rule.mappings, [](const Mapping& each) {
+           return each.formula.kind != Formula::Kind::Constant;
+         });
+}
+
+// With the header among `candidates` that has the most of the part's columns.
+Binding bind(const Part& part, const std::vector<Sheet>& candidates) {
+  Binding best = bind_to(part, candidates.front());
+  for (const Sheet& sheet : candidates) {
+    if (sheet.header.size() < best.found()) continue;
+    Binding binding = bind_to(part, sheet);
+    if (binding.found() > best.found()) best = std::move(binding);
+  }
+  best.part = part;
+  if (part.rule) drop_absent(*best.part.rule, best);
+  std::erase_if(best.part.master_data, [&](Rule& rule) { return !drop_absent(rule, best); });
+  return best;
+}
+
+void refuse_repeated_columns(const Binding& binding) {
+  const std::vector<std::wstring> names = loose_names(binding.sheet.header);
+  for (const std::size_t cell : binding.cells) {
+    if (cell == Binding::absent || std::ranges::count(names, names[cell]) == 1) continue;
+    fail(ErrorCode::BadInput, "{}: two columns are named {}; rename or remove one",
+         binding.sheet.place(binding.sheet.header.line), shown(binding.sheet.header[cell]));
+  }
+}
+
+// Those that fit or, if none does, the one that comes nearest.
+std::vector<Binding> bindings_for(const Profile& profile, const std::vector<Sheet>& candidates) {
+  std::vector<Binding> all;
+  for (const Part& part : profile.parts) {
+    if (part.only_file.empty() || part.only_file == candidates.front().path) {
+      all.push_back(ehsx::bind(part, candidates));
+    }
+  }
+  const Binding nearest = *std::ranges::max_element(all, {}, &Binding::found);
+  std::erase_if(all, [](const Binding& binding) { return !binding.missing.empty(); });
+  return all.empty() ? std::vector{nearest} : all;
+}
+
+Profile choose_profile(const std::vector<fs::path>& files, const ImportOptions& options) {
+  if (!options.profile.empty()) return load_profile(options.profile);
+  const fs::path* first_unnamed = nullptr;
+  for (const fs::path& file : files) {
+    if (first_unnamed == nullptr && table_named_by(file) == nullptr) first_unnamed = &file;
+  }
+  const fs::path& file = first_unnamed == nullptr ? files.front() : *first_unnamed;
+  const std::vector<Sheet> candidates = possible_sheets(file, options.spelling.encoding);
+  const auto fits = [&](const Profile& profile) {
+    return bindings_for(profile, candidates).front().missing.empty();
+  };
+  if (first_unnamed == nullptr && fits(plain_profile(files))) return plain_profile(files);
+  for (Profile& profile : shipped_profiles()) {
+    if (fits(profile)) return std::move(profile);
+  }
+  if (first_unnamed == nullptr) return plain_profile(files);
+  fail(ErrorCode::BadInput,
+       "{0} fits no shipped profile, and is not named after a table (such as incident.csv). Draft a"
+       " profile with 'ehsx profile {0} > my.toml', edit it, and import with --profile my.toml",
+       file.string());
+}
+
+void warn_of_unused_columns(Layout& layout, std::span<const Binding> of_one_file) {
+  const Binding& first = of_one_file.front();
+  std::set<std::wstring> expected;
+  for (const std::string& name : layout.profile.ignored_columns) expected.insert(loose_name(name));
+  if (layout.profile.is_plain) {
+    for (const char* name : {"record_mode", "root_key", "node_key", "occurred_on", "location_id"}) {
+      if (first.sheet.header[0] == "record_mode") expected.insert(loose_name(name));
+    }
+  }
+  std::vector<std::string> unused;
+  for (std::size_t cell = 0; cell < first.sheet.width(); ++cell) {
+    const std::string_view name = first.sheet.header[cell];
+    const auto uses = [&](const Binding& binding) {
+      return std::ranges::count(binding.cells, cell) > 0;
+    };
+    if (expected.contains(loose_name(name)) || std::ranges::any_of(of_one_file, uses)) continue;
+    unused.push_back(name.empty() ? fmt::format("number {}", cell + 1) : shown(name));
+  }
+  if (unused.empty()) return;
+  layout.warnings.push_back(
+      fmt::format("{}: nothing uses these columns: {}", first.sheet.path.string(), join(unused)));
+}
+
+}  // namespace
+
+std::string Sheet::place(std::size_t line) const {
+  return fmt::format("{} line {}", path.string(), line);
+}
+
+std::size_t Sheet::width() const {
+  std::size_t cells = header.size();
+  while (cells > 0 && header[cells - 1].empty()) --cells;
+  return cells;
+}
+
+bool SheetRows::next(Record& record) {
+  while (file_.next(record)) {
+    // Files that were joined end to end repeat their header.
+    if (record.line > header_.line && record.text() != header_.text()) return true;
+  }
+  return false;
+}
+
+std::vector<Sheet> possible_sheets(const fs::path& path, const std::string& encoding) {
+  if (std::error_code unreadable;
+      fs::exists(path, unreadable) && !fs::is_regular_file(path, unreadable)) {
+    fail(ErrorCode::BadInput, "{} is not a regular file; an import reads it more than once",
+         path.string());
+  }
+  std::vector<Sheet> sheets;
+  std::optional<Error> fault;
+  for (const char separator : {',', ';', '\t', '|'}) {
+    Sheet sheet{path, {encoding, separator}};
+    CsvFile file(path, sheet.dialect);
+    try {
+      for (std::size_t row = 0; row <= most_rows_above_header && file.next(sheet.header); ++row) {
+        if (sheet.header.size() <= most_columns) sheets.push_back(sheet);
+      }
+    } catch (const CsvSyntaxError& error) {
+      fault = fault.value_or(error);
+    }
+  }
+  if (!sheets.empty()) return sheets;
+  if (fault) throw Error(*fault);
+  fail(ErrorCode::BadInput, "{} is empty, or has over {} columns", path.string(), most_columns);
+}
+
+std::size_t Binding::found() const {
+  return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, absent));
+}
+
+Layout find_layout(const std::vector<fs::path>& files, const ImportOptions& options) {
+  if (files.empty()) fail(ErrorCode::Usage, "name at least one file to import");
+  check_spelling(options.spelling);
+  Layout layout{choose_profile(files, options)};
+  const std::string& encoding = options.spelling.encoding.empty() ? layout.profile.spelling.encoding
+                                                                  : options.spelling.encoding;
+  std::set<fs::path> taken;
+  for (const fs::path& file : files) {
+    std::vector<Binding> bindings = bindings_for(layout.profile, possible_sheets(file, encoding));
+    if (!taken.insert(fs::canonical(file)).second)
+      fail(ErrorCode::Usage, "{} is named twice", file.string());
+    for (Binding& binding : bindings) {
+      if (!binding.missing.empty()) {
+        fail(ErrorCode::BadInput, "{}: the header lacks {}, which {} needs",
+             binding.sheet.place(binding.sheet.header.line), join(binding.missing),
+             layout.profile.is_plain ? "a file of that name" : "profile " + layout.profile.name);
+      }
+      refuse_repeated_columns(binding);
+      // What `extract` wrote is exact, to the last space.
+      binding.sheet.dialect.keep_spaces = layout.profile.is_plain &&
+                                          binding.sheet.dialect.separator == ',' &&
+                                          binding.sheet.header[0] == "record_mode";
+    }
+    warn_of_unused_columns(layout, bindings);
+    layout.bindings.insert(layout.bindings.end(), bindings.begin(), bindings.end());
+  }
+  return layout;
+}
+
+}  // namespace ehsx

@@ -1,0 +1,228 @@
+#include "import/spellings.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "bo/spelling.hpp"
+
+namespace ehsx {
+namespace {
+
+namespace chrono = std::chrono;
+
+constexpr std::array<std::string_view, 12> months{"january",   "february", "march",    "april",
+                                                  "may",       "june",     "july",     "august",
+                                                  "september", "october",  "november", "december"};
+constexpr std::array<std::string_view, 7> weekdays{"monday", "tuesday",  "wednesday", "thursday",
+                                                   "friday", "saturday", "sunday"};
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_letter(char c) { return c >= 'a' && c <= 'z'; }
+
+// Lower case, with the no-break spaces that spreadsheets write as plain ones.
+std::string simplified(std::string_view text) {
+  std::string plain(text);
+  for (const std::string_view space : {"\u00a0", "\u202f"}) {
+    for (std::size_t at = 0; (at = plain.find(space, at)) != std::string::npos;) {
+      plain.replace(at, space.size(), " ");
+    }
+  }
+  for (char& c : plain) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return plain;
+}
+
+// Takes things off the front of a text.
+struct Scanner {
+  template <class Test>
+  std::string_view run(Test test) {
+    const std::string_view taken(rest.begin(), std::ranges::find_if_not(rest, test));
+    rest.remove_prefix(taken.size());
+    return taken;
+  }
+  std::string_view any_of(std::string_view characters) {
+    return run([&](char c) { return characters.find(c) != std::string_view::npos; });
+  }
+  bool take(std::string_view word) {
+    const bool found = rest.starts_with(word);
+    if (found) rest.remove_prefix(word.size());
+    return found;
+  }
+
+  std::string_view rest;
+};
+
+// -1 unless it is a number of 1 to `most` digits.
+int number_of(std::string_view digits, std::size_t most) {
+  int number = -1;
+  if (digits.size() <= most) std::from_chars(digits.begin(), digits.end(), number);
+  return number;
+}
+
+template <class Names>
+int place_of(std::string_view word, const Names& names) {
+  const auto found = std::ranges::find_if(names, [&](auto name) { return name.starts_with(word); });
+  return word.size() < 3 || found == names.end() ? 0 : static_cast<int>(found - names.begin()) + 1;
+}
+
+std::optional<Date> date_of(std::string_view year_text, int month, std::string_view day_text) {
+  int year = number_of(year_text, 4);
+  const int day = number_of(day_text, 2);
+  if (year < 0 || year_text.size() % 2 != 0 || month < 1 || day < 1) return std::nullopt;
+  if (year_text.size() == 2) {
+    const chrono::year_month_day today = chrono::floor<chrono::days>(chrono::system_clock::now());
+    const int latest = static_cast<int>(today.year()) + 5;
+    year = latest - (latest - year) % 100;
+  }
+  const auto date = chrono::year{year} / month / day;
+  return date.ok() ? std::optional<Date>(date) : std::nullopt;
+}
+
+Readings<Date> scan_date(Scanner& text) {
+  if (Scanner ahead = text; place_of(ahead.run(is_letter), weekdays) != 0) text = ahead;
+  text.any_of(" ,.");
+  std::array<std::string_view, 3> parts;
+  std::string_view separator;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    if (i > 0) separator = text.any_of(" ,./-");
+    parts[i] = text.run(is_digit);
+    if (parts[i].empty()) parts[i] = text.run(is_letter);
+    if (i == 0 && parts[0].size() == 8 && is_digit(parts[0][0])) {  // 20240331
+      parts = {parts[0].substr(0, 4), parts[0].substr(4, 2), parts[0].substr(6)};
+      break;
+    }
+    for (const std::string_view ordinal : {"st", "nd", "rd", "th"}) text.take(ordinal);
+  }
+
+  const auto certain = [](std::optional<Date> day) { return Readings<Date>{day, day}; };
+  const auto& [a, b, c] = parts;
+  const int named_second = place_of(b, months);
+  if (const int named = place_of(a, months)) return certain(date_of(c, named, b));
+  if (a.size() == 4)
+    return certain(date_of(a, named_second != 0 ? named_second : number_of(b, 2), c));
+  if (named_second != 0) return certain(date_of(c, named_second, a));
+  // 24-03-05 might begin with its year.
+  if (c.size() == 2 && separator == "-") return {};
+  const auto day_first = date_of(c, number_of(b, 2), a);
+  // No calendar in wide use puts the month first between dots.
+  if (separator.starts_with('.')) return certain(day_first);
+  return {day_first, date_of(c, number_of(a, 2), b)};
+}
+
+std::optional<chrono::seconds> scan_time(Scanner& text) {
+  int hour = number_of(text.run(is_digit), 2);
+  const bool has_minutes = text.take(":");
+  const int minute = has_minutes ? number_of(text.run(is_digit), 2) : 0;
+  const int second = text.take(":") ? number_of(text.run(is_digit), 2) : 0;
+  if (!text.any_of(".,").empty()) text.run(is_digit);
+  text.any_of(" ");
+  const bool after_noon = text.take("pm") || text.take("p.m.");
+  if (after_noon || text.take("am") || text.take("a.m.")) {
+    hour = hour < 1 || hour > 12 ? -1 : hour % 12 + (after_noon ? 12 : 0);
+  } else if (!has_minutes) {
+    return std::nullopt;
+  }
+  if (std::min({hour, minute, second}) < 0 || hour > 23 || std::max(minute, second) > 59)
+    return std::nullopt;
+  return chrono::seconds{(hour * 60 + minute) * 60 + second};
+}
+
+// Leaves in `text` what is not an offset.
+std::optional<chrono::minutes> scan_offset(Scanner& text) {
+  text.any_of(" ");
+  const bool named = text.take("z") || text.take("utc") || text.take("gmt");
+  Scanner ahead = text;
+  const std::string_view sign = ahead.any_of("+-");
+  const std::string_view digits = ahead.run(is_digit);
+  const int hours = number_of(digits.size() == 4 ? digits.substr(0, 2) : digits, 2);
+  const std::string_view rest = ahead.take(":") ? ahead.run(is_digit) : "0";
+  const int minutes = number_of(digits.size() == 4 ? digits.substr(2) : rest, 2);
+  if (sign.size() != 1 || hours < 0 || hours > 14 || minutes < 0 || minutes > 59) {
+    return named ? std::optional(chrono::minutes{0}) : std::nullopt;
+  }
+  text = ahead;
+  return chrono::minutes{(hours * 60 + minutes) * (sign == "-" ? -1 : 1)};
+}
+
+// Groups of three after the first, or of two and then three as in India.
+bool is_grouped(std::string_view whole, std::string_view marks) {
+  Scanner text{whole};
+  const std::string_view first = text.run(is_digit);
+  if (text.rest.empty()) return true;
+  if (first.empty() || first.size() > 3 || first.starts_with('0')) return false;
+  while (text.any_of(marks).size() == 1) {
+    const std::size_t size = text.run(is_digit).size();
+    if (text.rest.empty()) return size == 3;
+    if (size != 2 && size != 3) return false;
+  }
+  return false;
+}
+
+std::optional<std::string> respelt(std::string_view text, char decimal_mark) {
+  const std::size_t mark = std::min(text.find(decimal_mark), text.size());
+  const std::string_view whole = text.substr(0, mark);
+  const std::string_view fraction = text.substr(std::min(mark + 1, text.size()));
+  if ((whole.empty() && fraction.empty()) || !std::ranges::all_of(fraction, is_digit) ||
+      !is_grouped(whole, decimal_mark == '.' ? ", '" : ". '")) {
+    return std::nullopt;
+  }
+  std::string plain = whole.empty() ? "0" : "";
+  std::ranges::copy_if(whole, std::back_inserter(plain), is_digit);
+  if (!fraction.empty()) plain.append(".").append(fraction);
+  return plain;
+}
+
+}  // namespace
+
+Readings<DateTime> read_date(std::string_view text) {
+  if (const auto day = parse_date(text)) return {DateTime{*day}, DateTime{*day}};
+  const std::string plain = simplified(text);
+  Scanner scanner{plain};
+  const Readings<Date> days = scan_date(scanner);
+  DateTime rest;
+  if (!scanner.take("t")) scanner.any_of(" ,.");
+  if (!scanner.rest.empty()) {
+    rest.time = scan_time(scanner);
+    rest.offset = scan_offset(scanner);
+    if (!rest.time || !scanner.rest.empty()) return {};
+  }
+  const auto on = [&](std::optional<Date> day) {
+    return day ? std::optional(DateTime{*day, rest.time, rest.offset}) : std::nullopt;
+  };
+  return {on(days.first), on(days.second)};
+}
+
+Readings<std::string> read_number(std::string_view text) {
+  std::string plain = simplified(text);
+  for (const auto& [odd, usual] : {std::pair{"\u2212", "-"}, {"\u2019", "'"}}) {
+    for (std::size_t at = 0; (at = plain.find(odd)) != std::string::npos;)
+      plain.replace(at, 3, usual);
+  }
+  std::string_view digits = plain;
+  // Accountants write a loss in brackets, and SAP writes the sign last.
+  const bool bracketed = digits.starts_with('(') && digits.ends_with(')');
+  const bool negative = bracketed || digits.starts_with('-') || digits.ends_with('-');
+  if (bracketed || (!digits.starts_with('-') && digits.ends_with('-'))) digits.remove_suffix(1);
+  if (bracketed || digits.starts_with('-') || digits.starts_with('+')) digits.remove_prefix(1);
+
+  const std::size_t exponent = std::min(digits.find('e'), digits.size());
+  const auto under = [&](char decimal_mark) -> std::optional<std::string> {
+    const auto number = respelt(digits.substr(0, exponent), decimal_mark);
+    if (!number) return std::nullopt;
+    return (negative ? "-" : "") + *number + std::string(digits.substr(exponent));
+  };
+  return {under('.'), under(',')};
+}
+
+std::optional<bool> read_yes_or_no(std::string_view text) {
+  constexpr std::array<std::string_view, 12> yes{"yes", "y",    "true", "t",    "1",  "x",
+                                                 "ja",  "wahr", "oui",  "vrai", "si", "sí"};
+  constexpr std::array<std::string_view, 9> no{"no",   "n",      "false", "f",   "0",
+                                               "nein", "falsch", "non",   "faux"};
+  const std::string word = simplified(text);
+  if (std::ranges::count(yes, word) > 0) return true;
+  if (std::ranges::count(no, word) > 0) return false;
+  return std::nullopt;
+}
+
+}  // namespace ehsx

@@ -1,0 +1,39 @@
+// Dates, numbers and yes or no, as people and spreadsheets write them.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "ehsx/value.hpp"
+
+namespace ehsx {
+
+// What a text means under each of two conventions: day first or month first; a decimal point or a
+// decimal comma. One that fits only one is proof of it.
+template <class T>
+struct Readings {
+  std::optional<T> first;
+  std::optional<T> second;
+
+  bool is_ambiguous() const { return first && second && *first != *second; }
+};
+
+struct DateTime {
+  Date day;
+  std::optional<std::chrono::seconds> time;
+  std::optional<std::chrono::minutes> offset;  // from UTC
+
+  bool operator==(const DateTime&) const = default;
+};
+
+// A year of two digits is the latest that is at most five years ahead.
+Readings<DateTime> read_date(std::string_view text);
+
+// Respelt for parse_value(): "1.234,50" is "1234.50".
+Readings<std::string> read_number(std::string_view text);
+
+std::optional<bool> read_yes_or_no(std::string_view text);
+
+}  // namespace ehsx
