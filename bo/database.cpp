@@ -137,8 +137,10 @@ bool Database::create(const std::filesystem::path& file, const FileFormat& forma
   const std::filesystem::path draft = staging.path() / file.filename();
   {
     Database database(draft, Access::Create);
+    // Larger pages read a little faster, but SQLite copies each page that a statement with
+    // triggers touches, which made writers three times slower.
     database.run_script(fmt::format(
-        "PRAGMA page_size = 16384; BEGIN; PRAGMA application_id = {}; PRAGMA user_version = {}",
+        "PRAGMA page_size = 4096; BEGIN; PRAGMA application_id = {}; PRAGMA user_version = {}",
         format.application_id, format.version));
     fill(database);
     database.run_script("COMMIT; PRAGMA journal_mode = WAL");

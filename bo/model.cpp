@@ -6,6 +6,7 @@
 
 #include "bo/embedded.hpp"
 #include "bo/fail.hpp"
+#include "bo/spelling.hpp"
 
 namespace ehsx {
 namespace {
@@ -14,13 +15,6 @@ template <class Items>
 const typename Items::value_type* find_named(const Items& items, std::string_view name) {
   const auto found = std::ranges::find(items, name, &Items::value_type::name);
   return found == items.end() ? nullptr : &*found;
-}
-
-Type type_named(std::string_view name) {
-  for (int i = 0; i <= static_cast<int>(Type::Timestamp); ++i) {
-    if (type_name(static_cast<Type>(i)) == name) return static_cast<Type>(i);
-  }
-  fail(ErrorCode::BadInput, "the model has a field of unknown type {}", shown(name));
 }
 
 void add_field(Node& node, Field field) {

@@ -22,9 +22,9 @@ std::string_view value_check(Type type) {
     case Type::Integer: return {};
     case Type::Real: return "abs({0}) < 9e999";
     case Type::Boolean: return "{0} = 0 OR {0} = 1";
-    case Type::Date: return "{0} IS date({0}, '+0 days') AND length({0}) = 10";
+    case Type::Date: return "length({0}) = 10 AND {0} IS date({0}, '+0 days')";
     case Type::Timestamp:
-      return "{0} IS strftime('%Y-%m-%dT%H:%M:%SZ', {0}, '+0 days') AND length({0}) = 20";
+      return "length({0}) = 20 AND {0} IS strftime('%Y-%m-%dT%H:%M:%SZ', {0}, '+0 days')";
     case Type::Decimal:
       return "({0} GLOB '[0-9]*' OR {0} GLOB '-[0-9]*') AND {0} NOT GLOB '?*[^0-9.]*'"
              " AND {0} NOT GLOB '*.*.*' AND {0} NOT GLOB '*.????*[1-9]*'"
@@ -95,6 +95,14 @@ const Field& incident_id_field() {
 const Field& source_field() {
   static const Field& field = Model::standard().field("source");
   return field;
+}
+
+Key highest_root_key(Database& store) {
+  Key highest = store.integer("SELECT seq FROM sqlite_sequence WHERE name = 'incident'");
+  for (const Node& node : Model::standard().nodes()) {
+    highest = std::max(highest, store.integer("SELECT max(root_key) FROM " + sql_name(node.name)));
+  }
+  return highest;
 }
 
 std::optional<Key> root_key_of(Database& store, const std::string& incident_id) {

@@ -23,6 +23,8 @@ inline constexpr std::size_t parent_key_index = 2;
 const Field& incident_id_field();
 const Field& source_field();
 
+// Of those ever given out, and of orphans, which a new incident must not adopt.
+Key highest_root_key(Database& store);
 std::optional<Key> root_key_of(Database& store, const std::string& incident_id);
 
 // For a cell that a writer got past the table's checks.

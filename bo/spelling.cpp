@@ -13,6 +13,8 @@ namespace {
 
 namespace chrono = std::chrono;
 
+constexpr std::array type_names{"text",    "integer", "real",     "decimal",
+                                "boolean", "date",    "timestamp"};
 constexpr std::size_t date_length = 10;       // 2024-03-31
 constexpr std::size_t timestamp_length = 20;  // 2024-03-31T08:15:00Z
 constexpr Date first_date = chrono::year{0} / 1 / 1;
@@ -148,9 +150,12 @@ char* spell(char* out, Timestamp value) {
   return out + 1;
 }
 
-std::string_view type_name(Type type) {
-  constexpr std::array names{"text", "integer", "real", "decimal", "boolean", "date", "timestamp"};
-  return names.at(static_cast<std::size_t>(type));
+std::string_view type_name(Type type) { return type_names.at(static_cast<std::size_t>(type)); }
+
+Type type_named(std::string_view name) {
+  const auto* const found = std::ranges::find(type_names, name);
+  if (found != type_names.end()) return static_cast<Type>(found - type_names.begin());
+  fail(ErrorCode::Usage, "there is no type {}; there are {}", shown(name), join(type_names));
 }
 
 std::string_view expected(Type type) {

@@ -27,6 +27,9 @@ char* spell(char* out, Timestamp value);
 // Of a value that is not NULL. Value lists its alternatives in the order of Type, after Null.
 inline Type type_of(const Value& value) { return static_cast<Type>(value.index() - 1); }
 
+// The reverse of type_name(). An unknown name is an Error.
+Type type_named(std::string_view name);
+
 // What a value of `type` looks like, for messages: "a date such as 2024-03-31".
 std::string_view expected(Type type);
 

@@ -1,6 +1,7 @@
 #include "ehsx/store.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "bo/database.hpp"
 #include "bo/fail.hpp"
@@ -63,6 +64,14 @@ Store::Store(const std::filesystem::path& workspace) : file_(workspace / store_f
 struct Transaction::State {
   explicit State(const Store& store) : database(store.file(), Database::Access::Write) {}
 
+  Key new_root_key() {
+    if (!last_root_key) last_root_key = highest_root_key(database);
+    if (last_root_key == std::numeric_limits<Key>::max())
+      fail(ErrorCode::LimitReached, "no root_key is left");
+    return ++*last_root_key;
+  }
+
+  std::optional<Key> last_root_key;
   Database database;    // closing it rolls back
   bool saving = false;  // stays set if a save fails half-way
 };
@@ -70,9 +79,11 @@ struct Transaction::State {
 Transaction::Transaction(const Store& store, const std::string& user)
     : state_(std::make_unique<State>(store)) {
   Database& database = state_->database;
-  // Every value is checked by convert() before it gets here.
+  // Every value is checked by convert() before it gets here. The journal that lets one statement
+  // be undone is small, and far quicker in memory.
   database.run_script(
-      "PRAGMA ignore_check_constraints = ON; PRAGMA cache_size = -65536; BEGIN IMMEDIATE");
+      "PRAGMA ignore_check_constraints = ON; PRAGMA temp_store = MEMORY;"
+      "PRAGMA cache_size = -65536; BEGIN IMMEDIATE");
   if (!user.empty()) database.execute("INSERT INTO change_user VALUES (?)", {user});
 }
 
@@ -125,6 +136,11 @@ std::optional<Incident> Transaction::load(Key root_key) {
 
 bool Transaction::save(Incident& incident) {
   State& state = open();
+  if (incident.root_.stored_ &&
+      state.database.integer("SELECT count(*) FROM incident WHERE root_key = ?",
+                             {incident.root_key_}) == 0) {
+    fail(ErrorCode::Conflict, "incident {} was deleted meanwhile", shown(incident.id()));
+  }
   state.saving = true;
   auto& removed = incident.children_->removed;
   bool written = !removed.empty();
@@ -142,7 +158,8 @@ bool Transaction::write(Incident& incident, Row& row) {
   Database& database = state_->database;
   const Node& node = row.node();
   if (!row.stored_) {
-    if (!node.is_root()) row.values_[root_key_index] = incident.root_key_;
+    if (node.is_root()) incident.root_key_ = state_->new_root_key();
+    row.values_[root_key_index] = incident.root_key_;
     try {
       database.execute(sql_for(node).insert, row.values_);
     } catch (const Error& error) {
@@ -151,8 +168,6 @@ bool Transaction::write(Incident& incident, Row& row) {
            node.is_root() ? "incident" : "that " + node.name + " of incident",
            shown(incident.id()));
     }
-    if (node.is_root())
-      row.values_[root_key_index] = incident.root_key_ = database.last_inserted_key();
     return row.stored_ = true;
   }
   for (const Field* field : row.edited_) {

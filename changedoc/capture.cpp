@@ -21,6 +21,7 @@
 namespace ehsx {
 namespace {
 
+// The log has no index, since every writer would pay for it.
 // Numbers have no gaps, and never start again because the newest document cannot be deleted.
 // change_author has a row for each transaction that named its user in change_user, and
 // import_run one for each import; both say which numbers were theirs.
@@ -38,7 +39,6 @@ CREATE TABLE change_document (
   old_value ANY,
   new_value ANY
 ) STRICT;
-CREATE INDEX change_document_of_incident ON change_document (root_key);
 CREATE TABLE change_author (
   first_number INTEGER PRIMARY KEY,
   last_number INTEGER,

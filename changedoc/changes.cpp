@@ -27,6 +27,7 @@ struct Conditions {
 
   std::vector<std::string> sql{"1"};
   std::vector<Value> arguments;
+  std::int64_t after = 0;  // no document up to this number meets them
 };
 
 // Only a look through the whole log finds a deleted incident, so the living are tried first.
@@ -71,6 +72,7 @@ Conditions conditions_of(Database& store, const ChangeFilter& filter) {
   }
   if (filter.import) {
     const ChangeWindow made = changes_of_import(store, *filter.import);
+    where.after = made.after;
     const std::string within = fmt::format("number > {} AND number <= {}", made.after, made.last);
     where.sql.push_back(fmt::format(
         "{0} AND (c.node = 'incident' OR c.root_key NOT IN (SELECT root_key FROM change_document"
@@ -83,7 +85,7 @@ Conditions conditions_of(Database& store, const ChangeFilter& filter) {
         " ORDER BY number DESC LIMIT {})",
         join(where.sql, " AND "), *filter.last);
     const std::int64_t first = store.integer(newest, where.arguments);
-    where.add(first == 0 ? "c.number < ?" : "c.number >= ?", first);
+    where.after = first == 0 ? newest_number(store) : first - 1;
   }
   return where;
 }
@@ -132,14 +134,17 @@ void read_changes(const Store& store, const ChangeFilter& filter,
 void read_changes(Database& database, const ChangeFilter& filter,
                   const std::function<void(const ChangeDocument&)>& visit) {
   const Conditions where = conditions_of(database, filter);
+  // An incident's delete comes after its other documents, so no earlier one is needed for its ID.
   Query rows = database.query(
-      fmt::format("SELECT c.number, {}, {}, c.root_key, coalesce("
-                  "  (SELECT incident_id FROM incident WHERE root_key = c.root_key),"
-                  "  (SELECT old_value FROM change_document WHERE root_key = c.root_key AND {}"
-                  "   ORDER BY number DESC LIMIT 1)),"
-                  " c.node, c.node_key, c.operation, c.field, c.old_value, c.new_value"
-                  " FROM change_document AS c WHERE {} ORDER BY c.number",
-                  milliseconds, user, is_root_delete, join(where.sql, " AND ")),
+      fmt::format(
+          "SELECT c.number, {0}, {1}, c.root_key,"
+          " coalesce((SELECT incident_id FROM incident WHERE root_key = c.root_key), gone.id),"
+          " c.node, c.node_key, c.operation, c.field, c.old_value, c.new_value"
+          " FROM change_document AS c LEFT JOIN ("
+          "   SELECT root_key AS key, old_value AS id, max(number) FROM change_document"
+          "   WHERE {2} AND number > {3} GROUP BY root_key) AS gone ON gone.key = c.root_key"
+          " WHERE c.number > {3} AND {4} ORDER BY c.number",
+          milliseconds, user, is_root_delete, where.after, join(where.sql, " AND ")),
       where.arguments);
   while (rows.next()) {
     throw_if_interrupted();

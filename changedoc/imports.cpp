@@ -1,6 +1,7 @@
 #include "changedoc/imports.hpp"
 
 #include "bo/fail.hpp"
+#include "bo/key_set.hpp"
 
 namespace ehsx {
 
@@ -29,22 +30,56 @@ ChangeWindow changes_of_import(Database& store, std::int64_t number) {
   fail(ErrorCode::NotFound, "there is no import {}; the latest is {}", number, latest);
 }
 
-Corrections::Corrections(Database& store, Key root_key, std::int64_t import_began_after) {
-  Query documents = store.query(
-      "SELECT node, node_key, field, operation <> 'D' AND c.number <= ?2 AND (SELECT last_number "
-      ">= c.number"
-      "   FROM import_run WHERE after_number < c.number ORDER BY number DESC LIMIT 1) IS NOT TRUE"
-      " FROM change_document AS c WHERE root_key = ?1 ORDER BY c.number",
-      {root_key, import_began_after});
-  while (documents.next()) {
-    const std::string node(documents.text(0));
-    const Key key = documents.integer(1);
-    if (documents.is_null(2)) {  // a new row, or none, forgets what was done to the old one
-      last_was_by_hand_.erase(last_was_by_hand_.lower_bound({node, key, ""}),
-                              last_was_by_hand_.upper_bound({node, key, "\xff"}));
-    }
-    last_was_by_hand_[{node, key, std::string(documents.text(2))}] = documents.integer(3) != 0;
+// From an incident's first change by hand on, all its documents count: a later import may have
+// overwritten the correction.
+void CorrectionFinder::collect() {
+  std::vector<std::pair<ChangeWindow, bool>> stretches;  // each with whether it was by hand
+  std::int64_t done = 0;
+  for (Query runs =
+           store_.query("SELECT after_number, last_number FROM import_run ORDER BY number");
+       runs.next();) {
+    stretches.push_back({{done, runs.integer(0)}, true});
+    stretches.push_back({{runs.integer(0), done = runs.integer(1)}, false});
   }
+  stretches.push_back({{done, began_after_}, true});
+
+  documents_.emplace("", Database::Access::Write);
+  documents_->run_script("BEGIN; CREATE TABLE document (root_key, node, node_key, field, by_hand)");
+  KeySet touched;
+  for (const auto& [window, by_hand] : stretches) {
+    if (!by_hand && touched.size() == 0) continue;
+    Query row = store_.query(
+        "SELECT root_key, node, node_key, field, operation <> 'D' FROM change_document"
+        " WHERE number > ? AND number <= ?",
+        {window.after, window.last});
+    while (row.next()) {
+      if (by_hand) touched.insert(row.integer(0));
+      if (!touched.contains(row.integer(0))) continue;
+      throw_if_interrupted();
+      documents_->execute(
+          "INSERT INTO document VALUES (?, ?, ?, ?, ?)",
+          {row.value(0), row.value(1), row.value(2), row.value(3), by_hand && row.integer(4) != 0});
+    }
+  }
+  documents_->run_script("CREATE INDEX of_incident ON document (root_key)");
+}
+
+Corrections CorrectionFinder::of(Key root_key) {
+  if (!documents_) collect();
+  Corrections found;
+  auto& by_hand = found.last_was_by_hand_;
+  Query row = documents_->query(
+      "SELECT node, node_key, field, by_hand FROM document WHERE root_key = ? ORDER BY rowid",
+      {root_key});
+  while (row.next()) {
+    const std::string node(row.text(0));
+    const Key key = row.integer(1);
+    if (row.is_null(2)) {  // a new row, or none, forgets what was done to the old one
+      by_hand.erase(by_hand.lower_bound({node, key, ""}), by_hand.upper_bound({node, key, "\xff"}));
+    }
+    by_hand[{node, key, std::string(row.text(2))}] = row.integer(3) != 0;
+  }
+  return found;
 }
 
 bool Corrections::added(const Node& node, Key node_key) const {

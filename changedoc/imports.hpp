@@ -30,16 +30,32 @@ ChangeWindow changes_of_import(Database& store, std::int64_t number);
 // What no import is responsible for in one incident.
 class Corrections {
  public:
-  // The changes above `import_began_after` are those of the import under way.
-  Corrections(Database& store, Key root_key, std::int64_t import_began_after);
-
   bool added(const Node& node, Key node_key) const;
   // `filled` says whether it is other than NULL, which in an added row makes it a correction too.
   bool corrected(const Field& field, Key node_key, bool filled) const;
 
  private:
+  friend class CorrectionFinder;
+
   // By node, key and field; the field is empty for the row itself.
   std::map<std::tuple<std::string, Key, std::string>, bool> last_was_by_hand_;
+};
+
+class CorrectionFinder {
+ public:
+  // The changes above `import_began_after` are those of the import under way.
+  CorrectionFinder(Database& store, std::int64_t import_began_after)
+      : store_(store), began_after_(import_began_after) {}
+
+  // The first call goes through the log once, and keeps what matters in a temporary file.
+  Corrections of(Key root_key);
+
+ private:
+  void collect();
+
+  Database& store_;
+  std::int64_t began_after_;
+  std::optional<Database> documents_;
 };
 
 }  // namespace ehsx

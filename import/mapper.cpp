@@ -81,7 +81,7 @@ void Mapper::take_note_of(const Rule& rule) {
     if (field->index >= rule.node->key_count && std::ranges::count(fields, field) == 0)
       fields.push_back(field);
     if (formula.kind == Formula::Kind::Column) {
-      cells_.expect(binding_.cells[formula.columns.front()], field->type);
+      cells_.expect(binding_.cells[formula.columns.front()], formula.type.value_or(field->type));
     }
   }
   for (const Rule& child : rule.children) take_note_of(child);
@@ -181,6 +181,11 @@ bool Mapper::holds(const std::optional<Formula>& condition, const Value& item) {
 
 Value Mapper::value_of(const Formula& formula, const Field& field, const Value& item) {
   if (formula.kind == Formula::Kind::Constant) return formula.constant;
+  if (field.type == Type::Text && formula.type.value_or(Type::Text) != Type::Text) {
+    const Value typed =
+        value_of(formula, {.type = *formula.type, .personal = field.personal}, item);
+    return is_null(typed) ? typed : to_string(typed);
+  }
   Value value;
   try {
     value = untyped_value_of(formula, item);

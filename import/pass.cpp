@@ -29,7 +29,7 @@ ImportPass::ImportPass(Transaction& transaction, const Layout& layout, const Imp
       options_(options),
       set_aside_(set_aside),
       report_(report),
-      began_after_(newest_number(store_)),
+      corrections_(store_, newest_number(store_)),
       master_data_(store_, layout.profile.new_codes) {
   for (const Binding& binding : layout.bindings) {
     mappers_.emplace_back(binding, layout.profile, options);
@@ -166,8 +166,7 @@ bool ImportPass::check_owner(const Incident& incident, const Draft& first, const
 
 Reconciliation ImportPass::reconciliation_of(Incident& incident) {
   if (options_.overwrite || incident.root_key() == 0) return {incident, {}};
-  return {incident,
-          [this, &incident] { return Corrections(store_, incident.root_key(), began_after_); }};
+  return {incident, [this, &incident] { return corrections_.of(incident.root_key()); }};
 }
 
 void ImportPass::refuse(const Draft& draft, const std::string& incident_id,

@@ -40,7 +40,7 @@ class ImportPass {
   const ImportOptions& options_;
   const std::set<std::string>& set_aside_;
   ImportReport& report_;
-  const std::int64_t began_after_;
+  CorrectionFinder corrections_;
 
   std::deque<Mapper> mappers_;  // one for each file and part
   RulesByNode rules_;

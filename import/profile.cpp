@@ -206,11 +206,11 @@ class ProfileReader {
   Formula read_formula(Part& part, const toml::node& value, std::string_view also_allowed = "map") {
     if (value.is_string()) return column_formula(part, text_of(value));
     const std::string_view usage =
-        R"(write "Column", or a table with one of column, sql and value, and perhaps a map)";
+        R"(write "Column", or a table with one of column, sql and value, and perhaps map and type)";
     if (!value.is_table()) refuse(value, usage);
     std::optional<Formula> formula;
     for (const auto& [key, given] : *value.as_table()) {
-      if (key == "map" || key == also_allowed) continue;
+      if (key == "map" || key == "type" || key == also_allowed) continue;
       if (formula || (key != "column" && key != "sql" && key != "value")) refuse(given, usage);
       if (key == "column") formula = column_formula(part, text_of(given));
       if (key == "sql") formula = sql_formula(part, given);
@@ -221,6 +221,9 @@ class ProfileReader {
     if (const toml::node* map = value.as_table()->get("map")) {
       for (const auto& [from, to] : table_of(*map))
         formula->map[fold_case(trim(from))] = text_of(to);
+    }
+    if (const toml::node* type = value.as_table()->get("type")) {
+      formula->type = located(*type, [&] { return type_named(text_of(*type)); });
     }
     return *formula;
   }

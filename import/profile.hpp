@@ -19,7 +19,8 @@ struct Formula {
   Kind kind = Kind::Column;
   std::vector<std::size_t> columns;  // places in Part::columns
   Value constant;
-  std::string sql;                          // a SELECT, with ?1 for the item and then `columns`
+  std::optional<Type> type;  // to read a text field's value as, so that it has one spelling
+  std::string sql;           // a SELECT, with ?1 for the item and then `columns`
   std::map<std::wstring, std::string> map;  // by fold_case(); "" for NULL
 };
 

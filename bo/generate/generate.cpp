@@ -41,9 +41,7 @@ void add_master_data(Database& store, Inventor& inventor, std::int64_t incidents
 }
 
 // No ID that was ever generated has a number above the highest root key that was ever given out.
-std::int64_t next_number(Database& store) {
-  return store.integer("SELECT seq FROM sqlite_sequence WHERE name = 'incident'") + 1;
-}
+std::int64_t next_number(Database& store) { return highest_root_key(store) + 1; }
 
 Incident random_incident(Transaction& transaction, Inventor& inventor, KeyRange keys) {
   Database& store = database_of(transaction);

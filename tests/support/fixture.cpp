@@ -1,0 +1,136 @@
+#include "tests/support/fixture.hpp"
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "ehsx/error.hpp"
+
+namespace ehsx::test {
+namespace {
+
+fs::path new_folder() {
+  std::string pattern = fs::temp_directory_path() / "ehsx-test-XXXXXX";
+  return ::mkdtemp(pattern.data());
+}
+
+std::string run_to_end(IncidentExtractor& extractor, const std::string& source) {
+  std::string text;
+  while (const auto package = extractor.extract(Catalog::standard().at(source))) {
+    for (std::size_t row = 0; row < package->size(); ++row) {
+      if (!text.empty()) text += row == 0 ? " | " : "; ";
+      const auto cell = [&](std::size_t column) {
+        const Value value = package->columns()[column].value(row);
+        return is_null(value) ? "~" : to_string(value);
+      };
+      text += fmt::format("{} {}.{} {}", cell(0), cell(1), cell(2), cell(3));
+      for (std::size_t column = 4; column < package->columns().size() && !package->is_deletion(row);
+           ++column) {
+        text += " " + cell(column);
+      }
+    }
+  }
+  return text;
+}
+
+ExtractOptions with_few_fields(ExtractOptions options) {
+  if (options.fields.empty()) options.fields = {"incident_id"};
+  return options;
+}
+
+}  // namespace
+
+Sql::Sql(const fs::path& file)
+    : database_(std::make_unique<SQLite::Database>(
+          file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, 10'000)) {
+  run("PRAGMA synchronous = OFF");
+}
+
+Sql::~Sql() = default;
+
+void Sql::run(const std::string& statements) { database_->exec(statements); }
+
+std::string Sql::rows(const std::string& select) {
+  std::string text;
+  SQLite::Statement query(*database_, select);
+  for (const char* before = ""; query.executeStep(); before = "; ") {
+    for (int i = 0; i < query.getColumnCount(); ++i) {
+      text +=
+          (i == 0 ? before : ",") + (query.isColumnNull(i) ? "~" : query.getColumn(i).getString());
+    }
+  }
+  return text;
+}
+
+std::string Sql::refusal(const std::string& statements) {
+  return database_->tryExec(statements) == SQLite::OK ? "" : database_->getErrorMsg();
+}
+
+WorkspaceTest::WorkspaceTest()
+    : folder(new_folder()),
+      workspace(Workspace::create(folder)),
+      store(workspace.store()),
+      writer(store.file()) {}
+
+WorkspaceTest::~WorkspaceTest() { fs::remove_all(folder); }
+
+std::string WorkspaceTest::extract(const std::string& source, ExtractOptions options) const {
+  IncidentExtractor extractor(store, with_few_fields(std::move(options)));
+  return run_to_end(extractor, source);
+}
+
+std::string WorkspaceTest::init(const std::string& source, const ExtractOptions& options) {
+  source_ = source;
+  subscription_ = with_few_fields(options);
+  if (options.update_mode == UpdateMode::Full) subscription_.update_mode = UpdateMode::Init;
+  return delta();
+}
+
+std::string WorkspaceTest::delta() {
+  IncidentExtractor extractor(store, subscription_);
+  std::string text = run_to_end(extractor, source_);
+  subscription_.update_mode = UpdateMode::Delta;
+  subscription_.since = extractor.position();
+  return text;
+}
+
+fs::path WorkspaceTest::write(const std::string& name, const std::string& content) const {
+  fs::create_directories((folder / name).parent_path());
+  std::ofstream(folder / name, std::ios::binary) << content;
+  return folder / name;
+}
+
+Outcome WorkspaceTest::shell(const std::string& command) const {
+  const fs::path script = write(".script", command);
+  const int status = std::system(
+      fmt::format("cd '{}' && PATH='{}':\"$PATH\" bash '{}' >.out 2>.err", folder.string(),
+                  fs::path(EHSX_PROGRAM).parent_path().string(), script.string())
+          .c_str());
+  return {WEXITSTATUS(status), read_file(folder / ".out"), read_file(folder / ".err")};
+}
+
+std::string read_file(const fs::path& file) {
+  std::ostringstream content;
+  content << std::ifstream(file, std::ios::binary).rdbuf();
+  return content.str();
+}
+
+std::string failure(const std::function<void()>& call) {
+  try {
+    call();
+  } catch (const Error& error) {
+    return fmt::format("{}: {}", error.code_name(), error.what());
+  }
+  return "no error";
+}
+
+fs::path real_data(const std::string& name) {
+  const char* const root = std::getenv("EHSX_REAL_DATA");
+  return root == nullptr ? fs::path() : fs::path(root) / name;
+}
+
+}  // namespace ehsx::test

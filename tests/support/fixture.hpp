@@ -1,0 +1,84 @@
+// A new workspace for each test, and short ways to write to it and look at it.
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ehsx/extractor.hpp"
+#include "ehsx/workspace.hpp"
+
+namespace SQLite {
+class Database;
+}
+
+namespace ehsx::test {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+// A connection of another program: nothing of ehsx is in it.
+class Sql {
+ public:
+  explicit Sql(const fs::path& file);
+  ~Sql();
+
+  void run(const std::string& statements);
+  // As "a,b; c,d", with "~" for NULL.
+  std::string rows(const std::string& select);
+  // SQLite's message, or "" if it went through.
+  std::string refusal(const std::string& statements);
+
+ private:
+  std::unique_ptr<SQLite::Database> database_;
+};
+
+struct Outcome {
+  int status;
+  std::string out;
+  std::string err;
+};
+
+class WorkspaceTest : public testing::Test {
+ protected:
+  WorkspaceTest();
+  ~WorkspaceTest() override;
+
+  void sql(const std::string& statements) { writer.run(statements); }
+  std::string rows(const std::string& select) { return writer.rows(select); }
+
+  // The packages of one run, as "U 1.0 A; U 2.0 B | U 3.0 C": mode, key, ID and further fields.
+  std::string extract(const std::string& source, ExtractOptions options = {}) const;
+  // The same, continuing from the last call, which began with an init.
+  std::string init(const std::string& source, const ExtractOptions& options = {});
+  std::string delta();
+
+  fs::path write(const std::string& name, const std::string& content) const;
+  // In `folder`, where `ehsx` is the program.
+  Outcome shell(const std::string& command) const;
+
+  const fs::path folder;
+  const Workspace workspace;
+  const Store& store;
+  Sql writer;
+
+ private:
+  std::string source_;
+  ExtractOptions subscription_;
+};
+
+std::string read_file(const fs::path& file);
+
+// "code: message" of the Error that `call` throws, or "no error".
+std::string failure(const std::function<void()>& call);
+
+// A file below $EHSX_REAL_DATA, or an empty path if that is not set.
+fs::path real_data(const std::string& name);
+
+}  // namespace ehsx::test

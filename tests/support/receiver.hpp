@@ -1,0 +1,37 @@
+// A model of a warehouse that takes one DataSource, to hold the delta law against.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "ehsx/extractor.hpp"
+
+namespace ehsx::test {
+
+using Rows = std::map<std::pair<Key, Key>, std::vector<std::string>>;
+
+// Applies what it takes in both allowed ways, and checks each package's order and size.
+class Receiver {
+ public:
+  Receiver(DataSource source, ExtractOptions options)
+      : source_(std::move(source)), options_(std::move(options)) {}
+
+  // An init the first time, then deltas, on the snapshot of `beside`. Without `confirm`, the rows
+  // are applied and the position is lost, as in a crash. Returns the incidents that came.
+  std::set<std::string> take(const IncidentExtractor& beside, bool confirm = true);
+  Rows full_run(const IncidentExtractor& beside) const;
+
+  const std::string& name() const { return source_.name; }
+
+  Rows by_row;       // upserts and deletes by row key
+  Rows by_incident;  // replaces all rows of each incident that arrives
+
+ private:
+  DataSource source_;
+  ExtractOptions options_;
+};
+
+}  // namespace ehsx::test
