@@ -93,6 +93,18 @@ bool File::try_lock(std::size_t place) const {
   return false;
 }
 
+void BufferedFile::write(std::string_view bytes) {
+  constexpr std::size_t worth_a_write = 64 << 10;
+  if (waiting_.size() + bytes.size() > worth_a_write) flush();
+  if (bytes.size() > worth_a_write) return file_.write(bytes);
+  waiting_ += bytes;
+}
+
+void BufferedFile::flush() {
+  file_.write(waiting_);
+  waiting_.clear();
+}
+
 StagingFolder::StagingFolder(const fs::path& parent)
     : path_(make_staging_folder(parent)), in_use_(path_, O_RDONLY | O_DIRECTORY) {
   if (::flock(in_use_.descriptor(), LOCK_SH) != 0) fail_io("lock", path_);

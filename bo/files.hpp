@@ -35,6 +35,19 @@ class File {
   std::filesystem::path path_;
 };
 
+// Gathers small writes into larger ones. What is not flushed is lost.
+class BufferedFile {
+ public:
+  explicit BufferedFile(File file) : file_(std::move(file)) {}
+
+  void write(std::string_view bytes);
+  void flush();
+
+ private:
+  File file_;
+  std::string waiting_;
+};
+
 // A hidden folder to prepare things in. It is removed with whatever is still in it; one that a
 // killed process left behind goes when the next is made beside it.
 class StagingFolder {

@@ -8,6 +8,12 @@
 
 namespace ehsx {
 
+std::uint64_t count_keys(const KeyRanges& ranges) {
+  std::uint64_t count = 0;
+  for (const KeyRange& range : ranges) count += range.span() + 1;
+  return count;
+}
+
 bool contains(const KeyRanges& ranges, Key key) {
   const auto range = std::ranges::lower_bound(ranges, key, {}, &KeyRange::high);
   return range != ranges.end() && range->low <= key;
@@ -21,13 +27,16 @@ void cut_at(KeyRanges& ranges, Key end) {
 RangeClause::RangeClause(const Node& node, const KeyRanges& ranges, Order order) {
   // An aggregate takes no ORDER BY, so key order comes from walking the table's own key.
   std::string table = sql_name(node.name) + " AS t";
-  if (order == Order::ByKey) {
+  if (order != Order::Any) {
     table += node.is_root() ? " NOT INDEXED"
                             : " INDEXED BY " + sql_name("sqlite_autoindex_" + node.name + "_1");
   }
   if (ranges.size() == 1) {
-    sql = fmt::format("FROM {} WHERE t.root_key BETWEEN ? AND ?", table);
-    arguments = {ranges.front().low, ranges.front().high};
+    sql = fmt::format("FROM {} WHERE t.root_key >= ?", table);
+    arguments = {ranges.front().low};
+    if (order == Order::ByKeyUnbounded) return;
+    sql += " AND t.root_key <= ?";
+    arguments.emplace_back(ranges.front().high);
     return;
   }
   // The ranges travel as one JSON object, {"low": high, ...}. CROSS JOIN keeps it the outer loop.

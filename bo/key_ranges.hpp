@@ -33,6 +33,7 @@ inline void add_key(KeyRanges& ranges, Key key) {
   }
 }
 
+std::uint64_t count_keys(const KeyRanges& ranges);
 bool contains(const KeyRanges& ranges, Key key);
 
 // Drops every key from `end` on.
@@ -40,7 +41,11 @@ void cut_at(KeyRanges& ranges, Key end);
 
 // "FROM node AS t WHERE t.root_key is in the ranges", for one statement to read them all.
 struct RangeClause {
-  enum class Order { ByKey, Any };  // Any lets SQLite use an index for further conditions
+  enum class Order {
+    Any,  // lets SQLite use an index for further conditions
+    ByKey,
+    ByKeyUnbounded,  // it may run on past the last range, which spares a comparison for each row
+  };
 
   RangeClause(const Node& node, const KeyRanges& ranges, Order order);
 

@@ -21,38 +21,44 @@ bool append_parsed(Column& column, const std::optional<T>& value) {
   return value.has_value();
 }
 
-// Returns false if the cell holds no value of the column's type.
-bool append_cell(Column& column, sqlite3_value* cell, std::size_t& text_bytes) {
+// Each call into SQLite counts here, so a text is asked for its type only if it has no bytes.
+bool append_text(Column& column, sqlite3_value* cell, std::size_t& text_bytes) {
+  const void* const start = sqlite3_value_blob(cell);
+  if (start == nullptr && sqlite3_value_type(cell) == SQLITE_NULL) {
+    column.append_null();
+    return true;
+  }
+  const std::string_view text(start == nullptr ? "" : static_cast<const char*>(start),
+                              static_cast<std::size_t>(sqlite3_value_bytes(cell)));
+  switch (column.type()) {
+    case Type::Date: return append_parsed(column, parse_date(text));
+    case Type::Timestamp: return append_parsed(column, parse_timestamp(text));
+    case Type::Decimal: return append_parsed(column, parse_decimal(text));
+    default:
+      column.append(text);
+      text_bytes += text.size();
+      return true;
+  }
+}
+
+bool append_number(Column& column, sqlite3_value* cell) {
   const int stored = sqlite3_value_type(cell);
   if (stored == SQLITE_NULL) {
     column.append_null();
     return true;
   }
-  switch (column.type()) {
-    case Type::Text: {
-      const std::string_view text = text_of(cell);
-      column.append(text);
-      text_bytes += text.size();
-      return true;
-    }
-    case Type::Integer:
-      column.append<std::int64_t>(sqlite3_value_int64(cell));
-      return stored == SQLITE_INTEGER;
-    case Type::Real: {
-      const double number = sqlite3_value_double(cell);
-      column.append(number);
-      return (stored == SQLITE_FLOAT || stored == SQLITE_INTEGER) && std::isfinite(number);
-    }
-    case Type::Boolean: {
-      const std::int64_t flag = sqlite3_value_int64(cell);
-      column.append(flag == 1);
-      return stored == SQLITE_INTEGER && (flag == 0 || flag == 1);
-    }
-    case Type::Decimal: return append_parsed(column, parse_decimal(text_of(cell)));
-    case Type::Date: return append_parsed(column, parse_date(text_of(cell)));
-    case Type::Timestamp: return append_parsed(column, parse_timestamp(text_of(cell)));
+  if (column.type() == Type::Real) {
+    const double number = sqlite3_value_double(cell);
+    column.append(number);
+    return (stored == SQLITE_FLOAT || stored == SQLITE_INTEGER) && std::isfinite(number);
   }
-  return false;
+  const std::int64_t number = sqlite3_value_int64(cell);
+  if (column.type() == Type::Integer) {
+    column.append(number);
+    return stored == SQLITE_INTEGER;
+  }
+  column.append(number == 1);
+  return stored == SQLITE_INTEGER && (number == 0 || number == 1);
 }
 
 bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
@@ -74,7 +80,9 @@ NodeBatch::NodeBatch(const Node& node, const std::vector<const Field*>& fields)
     fields_.push_back(&field);
     columns_.emplace_back(field.type);
   }
-  select_ = fmt::format("SELECT emit({}) ", join(fields_, ", ", [](const Field* field) {
+  // Last field first: SQLite then goes through a row's header once, rather than bit by bit.
+  const std::vector backwards(fields_.rbegin(), fields_.rend());
+  select_ = fmt::format("SELECT emit({}) ", join(backwards, ", ", [](const Field* field) {
                           return "t." + sql_name(field->name);
                         }));
 }
@@ -86,40 +94,56 @@ std::optional<Key> NodeBatch::read(Database& database, const KeyRanges& ranges,
   if (ranges.empty()) return std::nullopt;
 
   std::optional<Key> unread;
-  const RangeClause rows(*node_, ranges, RangeClause::Order::ByKey);
+  const Key highest = ranges.back().high;
+  const RangeClause rows(*node_, ranges, RangeClause::Order::ByKeyUnbounded);
   database.scan(select_ + rows.sql, rows.arguments, [&](std::span<sqlite3_value*> cells) {
-    if (bytes_ > budget) {
-      const Key next = sqlite3_value_int64(cells[root_key_index]);
-      if (next != root_key(size_ - 1)) unread = next;
+    const Key key = sqlite3_value_int64(cells.back());
+    if (key > highest) return false;
+    if (bytes_ > budget && key != root_key(size_ - 1)) {
+      unread = key;
+      return false;
     }
-    if (!unread) append_row(cells);
-    return !unread;
+    append_row(key, cells);
+    return true;
   });
   for (const Field* field : fields_) check_text(*field);
   return unread;
 }
 
-void NodeBatch::append_row(std::span<sqlite3_value*> cells) {
+// The tables make sure that keys are integers.
+inline void NodeBatch::append_row(Key root_key, std::span<sqlite3_value*> cells) {
   std::size_t bytes = cells.size() * bytes_per_cell;
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    if (!append_cell(columns_[i], cells[i], bytes)) {
-      fail_bad_cell(*fields_[i], sqlite3_value_int64(cells[root_key_index]), text_of(cells[i]));
-    }
+  Column* column = columns_.data();
+  auto cell = cells.rbegin();
+  column->append(root_key);
+  for (std::size_t keys = node_->key_count; keys > 1; --keys) {
+    (++column)->append<Key>(sqlite3_value_int64(*++cell));
+  }
+  while (++cell != cells.rend()) {
+    const bool sound = is_stored_as_text((++column)->type()) ? append_text(*column, *cell, bytes)
+                                                             : append_number(*column, *cell);
+    if (!sound)
+      fail_bad_cell(*fields_[static_cast<std::size_t>(cell - cells.rbegin())], root_key,
+                    text_of(*cell));
   }
   bytes_ += bytes;
   ++size_;
 }
 
-// SQLite stores any bytes as text. Checking a whole column at once is far cheaper than by cell.
+// SQLite stores any bytes as text. Checking a whole column at once is far cheaper than by cell, if
+// it is also made sure that no character lies across two cells.
 void NodeBatch::check_text(const Field& field) const {
   const Column& cells = column(field);
-  if (is_ascii(cells.text().view())) return;
-  const bool sound_as_one = is_utf8(cells.text().view());
+  const std::string_view all = cells.text().view();
+  if (all.empty()) return;
+  bool sound = is_utf8(all);
   for (std::size_t row = 0; row < size_; ++row) {
+    sound &= !continues_character(all[std::min(cells.text_size(0, row), all.size() - 1)]) ||
+             cells.text_size(0, row) == all.size();
+  }
+  for (std::size_t row = 0; row < size_ && !sound; ++row) {
     const auto text = cells.get<std::string_view>(row);
-    if (sound_as_one ? !text.empty() && continues_character(text.front()) : !is_utf8(text)) {
-      fail_bad_cell(field, root_key(row), text);
-    }
+    if (!is_utf8(text)) fail_bad_cell(field, root_key(row), text);
   }
 }
 

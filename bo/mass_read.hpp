@@ -50,7 +50,7 @@ class NodeBatch {
     return {reinterpret_cast<const Key*>(columns_[place].values().data()), size_};
   }
   void truncate(std::size_t rows);
-  void append_row(std::span<sqlite3_value*> cells);
+  void append_row(Key root_key, std::span<sqlite3_value*> cells);
   void check_text(const Field& field) const;
 
   const Node* node_;

@@ -35,7 +35,8 @@ void add_declared_fields(Node& node, const toml::table& declared) {
                      .type = type_named(field["type"].value_or("text")),
                      .about = field["about"].value_or(""),
                      .personal = field["personal"].value_or(false),
-                     .codes = field["codes"].value_or("")});
+                     .codes = field["codes"].value_or(""),
+                     .varied = field["varied"].value_or(false)});
   }
 }
 

@@ -118,6 +118,12 @@ Package::Package(std::shared_ptr<const Structure> structure) : structure_(std::m
   for (const Field& field : *structure_) columns_.emplace_back(field.type);
 }
 
+std::size_t Package::text_size(std::size_t first, std::size_t last) const {
+  std::size_t bytes = 0;
+  for (const Column& column : columns_) bytes += column.text_size(first, last);
+  return bytes;
+}
+
 const Column& Package::column(std::string_view field) const {
   const auto found = std::ranges::find(*structure_, field, &Field::name);
   if (found == structure_->end()) {

@@ -10,8 +10,8 @@ namespace ehsx {
 namespace {
 
 std::string_view storage_type(Type type) {
-  if (type == Type::Integer || type == Type::Boolean) return "INTEGER";
-  return type == Type::Real ? "REAL" : "TEXT";
+  if (is_stored_as_text(type)) return "TEXT";
+  return type == Type::Real ? "REAL" : "INTEGER";
 }
 
 // What a STRICT table cannot check by itself, with {0} for the column. The modifier makes SQLite

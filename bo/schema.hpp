@@ -20,6 +20,10 @@ inline constexpr std::size_t root_key_index = 0;
 inline constexpr std::size_t node_key_index = 1;
 inline constexpr std::size_t parent_key_index = 2;
 
+constexpr bool is_stored_as_text(Type type) {
+  return type != Type::Integer && type != Type::Real && type != Type::Boolean;
+}
+
 const Field& incident_id_field();
 const Field& source_field();
 

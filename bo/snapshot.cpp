@@ -31,7 +31,8 @@ Snapshot::Snapshot(const Store& store, unsigned threads,
   connections_.resize(threads == 0 ? suitable_threads(store) : threads);
   for (auto& connection : connections_) {
     connection = std::make_unique<Database>(store.file(), Database::Access::Read);
-    connection->run_script("PRAGMA mmap_size = 1099511627776");
+    // Copying each page into a cache that stays in the processor's own is faster than mmap.
+    connection->run_script("PRAGMA cache_size = 64");
     if (prepare) prepare(*connection);
   }
   for (int attempt = 1; !begin_together(); ++attempt) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
@@ -30,8 +31,14 @@ unsigned two_digits(const char* at) {
 }
 
 char* spell_two_digits(char* out, std::int64_t number) {
-  out[0] = static_cast<char>('0' + number / 10);
-  out[1] = static_cast<char>('0' + number % 10);
+  static constexpr auto pairs = [] {
+    std::array<std::array<char, 2>, 100> made{};
+    for (std::size_t i = 0; i < made.size(); ++i) {
+      made[i] = {static_cast<char>('0' + i / 10), static_cast<char>('0' + i % 10)};
+    }
+    return made;
+  }();
+  std::memcpy(out, &pairs[static_cast<std::size_t>(number)], 2);
   return out + 2;
 }
 
@@ -65,17 +72,6 @@ struct InRange {
 };
 
 }  // namespace
-
-std::optional<Date> parse_date(std::string_view text) {
-  if (text.size() != date_length || text[4] != '-' || text[7] != '-') return std::nullopt;
-  const unsigned century = two_digits(text.data());
-  const unsigned year = two_digits(&text[2]);
-  const chrono::year_month_day day{chrono::year{static_cast<int>(century * 100 + year)},
-                                   chrono::month{two_digits(&text[5])},
-                                   chrono::day{two_digits(&text[8])}};
-  if (century > 99 || year > 99 || !day.ok()) return std::nullopt;
-  return day;
-}
 
 std::optional<Timestamp> parse_timestamp(std::string_view text) {
   if (text.size() != timestamp_length || text[10] != 'T' || text[13] != ':' || text[16] != ':' ||

@@ -11,7 +11,24 @@
 
 namespace ehsx {
 
-std::optional<Date> parse_date(std::string_view text);
+// Inline, because a mass read spends a good part of its own time here.
+inline std::optional<Date> parse_date(std::string_view text) {
+  if (text.size() != 10 || text[4] != '-' || text[7] != '-') return std::nullopt;
+  bool all_digits = true;
+  const auto number = [&](std::size_t first, std::size_t last) {
+    unsigned value = 0;
+    for (std::size_t i = first; i < last; ++i) {
+      const auto digit = static_cast<unsigned>(text[i] - '0');
+      all_digits &= digit < 10;
+      value = value * 10 + digit;
+    }
+    return value;
+  };
+  const std::chrono::year_month_day day{std::chrono::year{static_cast<int>(number(0, 4))},
+                                        std::chrono::month{number(5, 7)},
+                                        std::chrono::day{number(8, 10)}};
+  return all_digits && day.ok() ? std::optional<Date>(day) : std::nullopt;
+}
 std::optional<Timestamp> parse_timestamp(std::string_view text);
 std::optional<Decimal> parse_decimal(std::string_view text);
 

@@ -1,8 +1,8 @@
 #include "bo/text.hpp"
 
+#include <simdjson.h>
+
 #include <boost/locale/encoding_utf.hpp>
-#include <cstdint>
-#include <cstring>
 #include <locale>
 
 namespace ehsx {
@@ -13,12 +13,6 @@ using boost::locale::conv::utf_to_utf;
 const std::ctype<wchar_t>& unicode() {
   static const std::locale locale("C.UTF-8");
   return std::use_facet<std::ctype<wchar_t>>(locale);
-}
-
-bool is_ascii_word(const char* bytes) {
-  std::uint64_t word = 0;
-  std::memcpy(&word, bytes, sizeof word);
-  return (word & 0x8080808080808080U) == 0;
 }
 
 }  // namespace
@@ -40,29 +34,7 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
   }
 }
 
-bool is_ascii(std::string_view text) {
-  char all = 0;
-  for (const char byte : text) all |= byte;
-  return (all & 0x80) == 0;
-}
-
-std::size_t utf8_prefix(std::string_view text) {
-  namespace utf = boost::locale::utf;
-  const char* at = text.data();
-  const char* const end = at + text.size();
-  while (at != end) {
-    if (end - at >= 8 && is_ascii_word(at)) {
-      at += 8;
-      continue;
-    }
-    const char* const start = at;
-    const utf::code_point character = utf::utf_traits<char>::decode(at, end);
-    if (character == utf::illegal || character == utf::incomplete) {
-      return static_cast<std::size_t>(start - text.data());
-    }
-  }
-  return text.size();
-}
+bool is_utf8(std::string_view text) { return simdjson::validate_utf8(text); }
 
 std::wstring fold_case(std::string_view text) {
   std::wstring folded = utf_to_utf<wchar_t>(text.data(), text.data() + text.size());

@@ -13,11 +13,7 @@ std::string_view trim(std::string_view text);
 // The trimmed parts between separators, without the empty ones.
 std::vector<std::string> split(std::string_view text, std::string_view separator);
 
-bool is_ascii(std::string_view text);
-
-// The length of the longest prefix that is valid UTF-8.
-std::size_t utf8_prefix(std::string_view text);
-inline bool is_utf8(std::string_view text) { return utf8_prefix(text) == text.size(); }
+bool is_utf8(std::string_view text);
 
 // One element a character, with letter case removed.
 std::wstring fold_case(std::string_view text);

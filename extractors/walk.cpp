@@ -15,12 +15,6 @@ constexpr std::uint64_t keys_in_first_chunk = 512;
 constexpr double fastest_growth = 4;
 constexpr std::uint64_t chunks_per_thread = 8;  // at least, so that all finish together
 
-std::uint64_t count_keys(const KeyRanges& ranges) {
-  std::uint64_t count = 0;
-  for (const KeyRange& range : ranges) count += range.span() + 1;
-  return count;
-}
-
 }  // namespace
 
 Walk::Walk(Snapshot& snapshot, const Plan& plan, RootKeys keys, std::size_t max_size)
@@ -137,11 +131,7 @@ void Walk::flush() {
 }
 
 std::size_t Walk::pending_text(std::size_t end) const {
-  if (flushed_row_ == end) return 0;
-  std::size_t bytes = 0;
-  for (const Column& column : current_->rows().columns())
-    bytes += column.text_size(flushed_row_, end);
-  return bytes;
+  return flushed_row_ == end ? 0 : current_->rows().text_size(flushed_row_, end);
 }
 
 }  // namespace ehsx

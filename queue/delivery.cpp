@@ -10,6 +10,7 @@
 #include "ehsx/formats.hpp"
 #include "ehsx/workspace.hpp"
 #include "extractors/filter.hpp"
+#include "extractors/formats/writers.hpp"
 #include "queue/request_folder.hpp"
 #include "queue/subscriptions.hpp"
 
@@ -37,7 +38,6 @@ void check(const Delivery& delivery) {
          join(sources, "; ",
               [](auto& source) { return source.name + " has " + names_of(source.structure()); }));
   }
-  require_format(delivery.format);
 }
 
 // The part of the field list that concerns `source`; just the leading fields if there is none.
@@ -83,6 +83,7 @@ class Request {
         fail(ErrorCode::InitNeeded, "the fields of {} have changed since its init; {}", source.name,
              how_to_start(source.name));
       }
+      require_format(delivery.format, extractors_.back(), options, source);
       wanted.structure = structure;
       subscriptions_.push_back(std::move(wanted));
     }

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 
@@ -11,9 +13,17 @@ namespace {
 struct Format {
   std::string_view name;
   std::unique_ptr<PackageWriter> (*open)(Output);
+  bool is_text = false;
+  void (*require)() = nullptr;
+  void (*require_rows)(std::size_t) = nullptr;
 };
 
-constexpr std::array formats{Format{"csv", csv_writer}, Format{"jsonl", jsonl_writer}};
+constexpr std::array formats{
+    Format{.name = "csv", .open = csv_writer, .is_text = true},
+    Format{.name = "jsonl", .open = jsonl_writer, .is_text = true},
+    Format{.name = "arrow", .open = arrow_writer, .require = require_arrow},
+    Format{.name = "parquet", .open = parquet_writer, .require = require_arrow},
+    Format{.name = "xlsx", .open = xlsx_writer, .require_rows = require_sheet_rows}};
 
 const Format& format_named(std::string_view name) {
   const auto* const found = std::ranges::find(formats, name, &Format::name);
@@ -30,11 +40,24 @@ std::vector<std::string> format_names() {
   return names;
 }
 
-void require_format(std::string_view format) { format_named(format); }
+void require_format(std::string_view format, const IncidentExtractor& beside,
+                    const ExtractOptions& options, const DataSource& source) {
+  const Format& found = format_named(format);
+  if (found.require != nullptr) found.require();
+  if (found.require_rows == nullptr) return;
+  // Counting takes a small part of the time that writing up to the limit would.
+  IncidentExtractor counter(beside, options);
+  std::size_t rows = 0;
+  while (const auto package = counter.extract(source)) found.require_rows(rows += package->size());
+}
 
 std::unique_ptr<PackageWriter> open_writer(std::string_view format, const Structure& structure,
                                            int out, const std::string& name, unsigned threads) {
-  return format_named(format).open(
+  const Format& found = format_named(format);
+  if (!found.is_text && ::isatty(out) != 0) {
+    fail(ErrorCode::Usage, "{} is not for a terminal; send it to a file, or add --out", format);
+  }
+  return found.open(
       {structure, File::duplicate(out, name), threads == 0 ? usable_cores() : threads});
 }
 

@@ -3,57 +3,51 @@
 #pragma once
 
 #include <algorithm>
-#include <functional>
+#include <array>
+#include <bit>
+#include <cstring>
 #include <memory>
-#include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
-#include "bo/spelling.hpp"
 #include "extractors/formats/writers.hpp"
 
 namespace ehsx {
 
-struct Slice {
-  const Package& package;
-  std::size_t first;
-  std::size_t last;
-
-  std::size_t rows() const { return last - first; }
-  std::size_t text_size() const;
-  // All of a text column's cells, end to end.
-  std::string_view text(const Column& column) const {
-    return column.text().view().substr(column.text_size(0, first), column.text_size(first, last));
-  }
-};
-
 struct TextFormat {
   std::string header;
-  // At most how many bytes a row takes besides its texts, and one byte of text may become.
-  std::size_t row_overhead;
-  std::size_t text_growth;
-  // Returns the end of what it wrote at `out`, which has a Buffer's slack.
-  std::function<char*(char* out, const Slice&)> spell_rows;
+  std::vector<std::string> before_cell;  // for each field
+  std::string row_end;
+  std::string null;
+  bool quotes_dates_and_amounts = false;
+  bool cuts_deletions = false;  // a "D" row ends after its leading fields
+
+  // Whether spell_text would leave alone all of these texts, which stand end to end and none of
+  // which is empty. Only a format whose NULL is nothing can have this.
+  bool (*needs_nothing)(std::string_view texts) = nullptr;
+  // Reads from and writes to Buffers, so it may use their slack. Returns the end of what it wrote.
+  char* (*spell_text)(char* out, std::string_view text) = nullptr;
+  std::size_t text_growth = 1;  // at most how many bytes it makes of one
 };
 
 std::unique_ptr<PackageWriter> text_writer(Output output, TextFormat format);
 
-// For a cell that is neither text nor NULL.
-inline char* spell_cell(char* out, const Column& column, std::size_t row) {
-  return with_type(column.type(), [&]<class T>(std::type_identity<T>) {
-    if constexpr (std::is_same_v<T, std::string_view>) {
-      return out;
-    } else {
-      return spell(out, column.get<T>(row));
-    }
-  });
-}
+using SixteenBytes = unsigned char __attribute__((vector_size(16)));
 
-// Without an early exit, so that the compiler tests many bytes at once.
+// Where in `text`, which lies in a Buffer, `test` first holds; else its size. It is given
+// SixteenBytes, on which comparisons work byte by byte.
 template <class Test>
-bool any_byte(std::string_view text, Test test) {
-  unsigned char found = 0;
-  for (const char byte : text) found |= static_cast<unsigned char>(test(byte));
-  return found != 0;
+std::size_t find_first(std::string_view text, Test test) {
+  for (std::size_t at = 0; at < text.size(); at += sizeof(SixteenBytes)) {
+    SixteenBytes bytes;
+    std::memcpy(&bytes, text.data() + at, sizeof bytes);
+    const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(test(bytes));
+    if ((low | high) == 0) continue;
+    const int bit = low != 0 ? std::countr_zero(low) : 64 + std::countr_zero(high);
+    return std::min(at + static_cast<std::size_t>(bit) / 8, text.size());
+  }
+  return text.size();
 }
 
 }  // namespace ehsx

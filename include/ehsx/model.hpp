@@ -19,6 +19,7 @@ struct Field {
   std::string about;
   bool personal = false;       // leaves the store only when asked for by name
   std::string codes;           // the code list that its values should come from, if any
+  bool varied = false;         // text that seldom repeats
   const Node* node = nullptr;  // null for a field that an extractor computes
   std::size_t index = 0;       // its place in node->fields
 };

@@ -84,6 +84,9 @@ class Column {
       return {text_.data() + offset(row), offset(row + 1) - offset(row)};
     } else if constexpr (std::is_same_v<T, Date>) {
       return Date{Date::duration{values_.at<std::int32_t>(row)}};
+    } else if constexpr (std::is_same_v<T, Timestamp>) {
+      return Timestamp{std::chrono::duration_cast<Timestamp::duration>(
+          values_.at<std::chrono::microseconds>(row))};
     } else {
       return values_.at<T>(row);
     }
@@ -108,6 +111,8 @@ class Column {
       values_.push(static_cast<std::int32_t>(text_.size()));
     } else if constexpr (std::is_same_v<T, Date>) {
       values_.push(static_cast<std::int32_t>(value.time_since_epoch().count()));
+    } else if constexpr (std::is_same_v<T, Timestamp>) {
+      values_.push(std::chrono::microseconds{value.time_since_epoch()});
     } else {
       values_.push(value);
     }
@@ -155,6 +160,9 @@ class Package {
 
   const Structure& structure() const { return *structure_; }
   std::size_t size() const { return columns_.front().size(); }
+
+  // The bytes of text in rows [first, last).
+  std::size_t text_size(std::size_t first, std::size_t last) const;
 
   std::span<const Column> columns() const { return columns_; }
   std::span<Column> columns() { return columns_; }

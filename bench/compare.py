@@ -1,0 +1,197 @@
+"""Times ehsx beside its peers, and prints one table."""
+
+import argparse
+import shutil
+import statistics
+from collections.abc import Callable
+from pathlib import Path
+
+import stores
+from contenders import OUT, Contender, Read, google_benchmarks, peak_memory, timed
+from stores import EHSX, WORK, connect, run_ehsx
+
+SOURCES = ("DS01", "DS03")
+
+
+def row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def time_text(seconds: float) -> str:
+    return f"{seconds * 1000:,.{0 if seconds > 0.1 else 1 if seconds > 0.001 else 3}f} ms"
+
+
+def verdict(met: bool, target: str) -> str:
+    return f"{target}: {'met' if met else '**missed**'}"
+
+
+class Comparison:
+    def __init__(self, options: argparse.Namespace) -> None:
+        self.options = options
+        self.store = stores.generated(options.incidents, options.seed)
+
+    def medians(self, contenders: list[Contender], same_rows: bool = True) -> list[float]:
+        """In turns, so that whatever else the machine does hits all alike."""
+        rounds = [[run() for run in contenders] for _ in range(self.options.rounds)]
+        counts = {rows for results in rounds for _, rows in results}
+        if same_rows and len(counts) != 1:
+            raise SystemExit(f"the contenders delivered different numbers of rows: {counts}")
+        return [statistics.median(s for s, _ in results) for results in zip(*rounds)]
+
+    def race(
+        self, work: str, ours: Contender, peers: dict[str, Contender], target: float, floor: str = ""
+    ) -> None:
+        seconds, *theirs = self.medians([ours, *peers.values()])
+        ratio = min(theirs) / seconds
+        listed = "; ".join(f"{name} {time_text(each)}" for name, each in zip(peers, theirs))
+        goal = verdict(ratio >= target, f"{target:g}x") if target else ""
+        row(work, time_text(seconds), listed, floor, f"{ratio:.2f}x as fast", goal)
+
+    def bound(self, work: str, seconds: float, name: str, base: float, most: float) -> None:
+        goal = verdict(seconds <= base * most, f"at most {most:g}x") if most else ""
+        ratio = f"{seconds / base:.2f}x the time"
+        row(work, time_text(seconds), f"{name} {time_text(base)}", "", ratio, goal)
+
+    def read(self) -> None:
+        floors = google_benchmarks(self.store, "_only/")
+        for source in SOURCES:
+            read = Read(self.store, source)
+            floor = " / ".join(
+                time_text(floors[f"{kind}_only/{source}"]["real_time"] / 1000)
+                for kind in ("step", "unpack")
+            )
+            connectorx = read.python("connectorx", "memory")
+            for into, name in (("memory", "into memory"), ("stream", "to an Arrow stream")):
+                peers = {"ADBC": read.python("adbc", into), "ConnectorX": connectorx}
+                self.race(f"{source} {name}", read.python("ehsx", into), peers, 2, floor)
+
+    def formats(self) -> None:
+        for source in SOURCES:
+            read = Read(self.store, source)
+            for ours, theirs, name in (("csv", "csv", "CSV"), ("jsonl", "json", "JSON Lines")):
+                shell = {"sqlite3": read.sqlite_shell(theirs)}
+                self.race(f"{source} to {name}", read.ehsx(ours), shell, 5)
+            peers = {
+                "ADBC + pyarrow, one file": read.python("adbc", "parquet", parts=1),
+                "a file a thread": read.python("adbc", "parquet"),
+            }
+            self.race(f"{source} to Parquet", read.ehsx("parquet"), peers, 2)
+
+    def parts(self) -> None:
+        with connect(self.store) as database:
+            (location,) = database.execute(
+                "SELECT location_id FROM incident WHERE location_id NOT NULL GROUP BY 1"
+                f" ORDER BY abs(count(*) - {self.options.incidents} / 100) LIMIT 1"
+            ).fetchone()
+        for source in SOURCES:
+            for name, read in (
+                ("selection", Read(self.store, source, location=location)),
+                ("delta", Read(self.store, source, delta="one_percent")),
+            ):
+                peers = {
+                    "ADBC, one query": read.python("adbc", "stream", parts=1),
+                    "a query a thread": read.python("adbc", "stream"),
+                }
+                self.race(f"{source}, a {name} of 1%", read.python("ehsx", "stream"), peers, 2)
+
+    def deltas(self) -> None:
+        small = stores.generated(self.options.incidents // 20, self.options.seed)
+        for source in SOURCES:
+            reads = [Read(self.store, source, delta=name) for name in ("thousand", "every", None)]
+            reads.append(Read(small, source, delta="thousand"))
+            few, every, init, few_in_small = self.medians(
+                [read.python("ehsx", "stream") for read in reads], same_rows=False
+            )
+            work = f"{source}, a delta of"
+            self.bound(f"{work} 1,000 changes", few, "in a twentieth the store", few_in_small, 1.5)
+            self.bound(f"{work} every incident", every, "an init", init, 2)
+
+    def small(self) -> None:
+        read = Read(stores.generated(1000, self.options.seed), "DS01")
+        self.race("DS01 to CSV, 1,000 incidents", read.ehsx("csv"), {"sqlite3": read.sqlite_shell("csv")}, 0)
+        (seconds,) = self.medians([read.ehsx("parquet")])
+        row("DS01 to Parquet, 1,000 incidents", time_text(seconds), "", "", "", "")
+
+    def library(self) -> None:
+        for name, run in sorted(google_benchmarks(self.store, "mass_read|per_inc|_keys/").items()):
+            cell = f", {run['per_cell'] * 1e9:.1f} ns a cell" if "per_cell" in run else ""
+            row(f"C++: {name}", time_text(run["real_time"] / 1000), "", "", f"{run['rows']:,.0f} rows{cell}", "")
+
+    def capture(self) -> None:
+        runs = google_benchmarks(self.store, "triggers")
+        for name, most in (("one_edit", 2), ("bulk_incidents", 4), ("bulk_injuries", 4), ("bulk_update", 0)):
+            bare, captured = (runs[f"{name}/triggers:{on}"]["real_time"] / 1000 for on in (0, 1))
+            self.bound(f"capture: {name.replace('_', ' ')}", captured, "no triggers", bare, most)
+
+    def imports(self) -> None:
+        file, target = WORK / "incident.csv", WORK / "imported"
+        timed([EHSX, "-C", str(self.store), "extract", "DS01"], out=file)
+
+        def importing(command: list[str], prepare: Callable[[], None] | None) -> Contender:
+            def run() -> tuple[float, int]:
+                if prepare:
+                    shutil.rmtree(target, ignore_errors=True)
+                    prepare()
+                seconds, _ = timed(command)
+                with connect(target) as database:
+                    return seconds, database.execute("SELECT count(*) FROM incident").fetchone()[0]
+
+            return run
+
+        ours = [EHSX, "-C", str(target), "import", str(file)]
+        database = str(target / "incidents.db")
+        first = importing(ours, lambda: run_ehsx(target, "init"))
+        bare = importing(["sqlite3", database, f".import --csv '{file}' incident"], target.mkdir)
+        utils = importing(["sqlite-utils", "insert", database, "incident", str(file), "--csv"], target.mkdir)
+        new, again, shell, python = self.medians([first, importing(ours, None), bare, utils])
+        self.bound("a first import", new, "sqlite3 .import", shell, 1.5)
+        row("a first import", time_text(new), f"sqlite-utils {time_text(python)}", "",
+            f"{python / new:.2f}x as fast", verdict(python >= 5 * new, "5x"))
+        self.bound("an unchanged import", again, "sqlite3 .import", shell, 1)
+        shutil.rmtree(target)
+        file.unlink()
+
+    def memory(self) -> None:
+        def peaks(store: Path) -> dict[str, float]:
+            extract = [EHSX, "-C", str(store), "extract"]
+            found = {
+                f"{source} to {name}": peak_memory(extract + [source, "--format", name])
+                for source in SOURCES
+                for name in ("csv", "parquet")
+            }
+            file, target = WORK / "incident.csv", WORK / "imported"
+            timed(extract + ["DS01"], out=file)
+            shutil.rmtree(target, ignore_errors=True)
+            run_ehsx(target, "init")
+            for name in ("a first import", "an unchanged import"):
+                found[name] = peak_memory([EHSX, "-C", str(target), "import", str(file)])
+            shutil.rmtree(target)
+            file.unlink()
+            return found
+
+        usual, large = peaks(self.store), peaks(stores.tenfold(self.store))
+        for name, mib in usual.items():
+            goal = verdict(large[name] < min(256, mib * 1.25 + 8), "under 256 MiB, flat")
+            row(f"memory: {name}", f"{mib:.0f} MiB", f"ten times the rows {large[name]:.0f} MiB", "", "", goal)
+
+
+def main() -> None:
+    groups = ["read", "formats", "parts", "deltas", "small", "library", "capture", "imports", "memory"]
+    parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=groups, default=groups)
+    parser.add_argument("--incidents", type=int, default=1_000_000)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    WORK.mkdir(exist_ok=True)
+    comparison = Comparison(options)
+    row("work", "ehsx", "beside", "floor: step / unpack", "result", "target")
+    row(*["---"] * 6)
+    for group in options.only:
+        getattr(comparison, group)()
+    for file in WORK.glob(OUT.name + "*"):
+        file.unlink()
+
+
+if __name__ == "__main__":
+    main()

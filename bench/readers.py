@@ -1,0 +1,67 @@
+"""Times one read into Arrow, in the Python environment of its library.
+
+The job comes as JSON in the argument. Start-up, imports and a first run are not timed.
+"""
+
+import json
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, Dict
+
+import pyarrow
+import pyarrow.parquet
+
+Job = Dict[str, Any]  # ConnectorX may come with Python 3.8
+
+
+def consume(batches: Any, job: Job, part: int = 0) -> int:
+    if job["into"] == "stream":
+        return sum(batch.num_rows for batch in batches)
+    table = batches.read_all()
+    if job["into"] == "parquet":
+        pyarrow.parquet.write_table(table, f"{job['out']}.{part}")
+    return int(table.num_rows)
+
+
+def adbc(job: Job) -> int:
+    import adbc_driver_sqlite.dbapi
+
+    def read(part: int) -> int:
+        with adbc_driver_sqlite.dbapi.connect(job["store"] + "/incidents.db") as connection:
+            with connection.cursor() as cursor:
+                cursor.execute("PRAGMA busy_timeout = 5000")
+                cursor.execute("PRAGMA mmap_size = 1099511627776")
+                cursor.adbc_statement.set_options(**{"adbc.sqlite.query.batch_rows": "16384"})
+                cursor.execute(job["queries"][part])
+                return consume(cursor.fetch_record_batch(), job, part)
+
+    with ThreadPoolExecutor() as threads:
+        return sum(threads.map(read, range(len(job["queries"]))))
+
+
+def connectorx(job: Job) -> int:
+    import connectorx
+
+    url = f"sqlite://{job['store']}/incidents.db"
+    return int(connectorx.read_sql(url, job["queries"], return_type="arrow").num_rows)
+
+
+def ehsx(job: Job) -> int:
+    from stores import ehsx
+
+    with ehsx.Extract(job["store"], job["source"], job["select"], since=job["since"]) as extract:
+        return consume(pyarrow.RecordBatchReader.from_stream(extract), job)
+
+
+def main() -> None:
+    job = json.loads(sys.argv[1])
+    read = {"adbc": adbc, "connectorx": connectorx, "ehsx": ehsx}[job["reader"]]
+    read(job)
+    start = time.perf_counter()
+    rows = read(job)
+    print(json.dumps([time.perf_counter() - start, rows]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+"""The generated stores that the comparison runs on. They are kept in build/bench."""
+
+import shutil
+import sqlite3
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+BUILD = Path(__file__).resolve().parent.parent / "build"
+EHSX = str(BUILD / "release/ehsx")
+WORK = BUILD / "bench"
+
+sys.path.insert(0, str(BUILD / "release/lib"))
+import ehsx  # noqa: E402
+
+
+def run_ehsx(store: Path, *arguments: object) -> None:
+    command = [EHSX, "-C", str(store), *map(str, arguments)]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
+def connect(store: Path) -> "closing[sqlite3.Connection]":
+    return closing(sqlite3.connect(store / "incidents.db", isolation_level=None))
+
+
+def _kept(name: str, make: Callable[[Path], None]) -> Path:
+    store = WORK / name
+    if not store.exists():
+        print(f"making {store}", file=sys.stderr)
+        draft = WORK / "unfinished"
+        shutil.rmtree(draft, ignore_errors=True)
+        make(draft)
+        draft.rename(store)
+    return store
+
+
+def generated(incidents: int, seed: int) -> Path:
+    """Has a file NAME.position for each of the deltas every, one_percent and thousand."""
+
+    def mark(store: Path, name: str) -> None:
+        with ehsx.Extract(store, "DS01") as extract:
+            (store / f"{name}.position").write_text(extract.position)
+
+    def make(store: Path) -> None:
+        run_ehsx(store, "init")
+        run_ehsx(store, "generate", "--incidents", incidents, "--seed", seed)
+        mark(store, "every")
+        with connect(store) as database:
+            database.execute("UPDATE incident SET occurred_on = date(occurred_on, '-1 day')")
+        mark(store, "one_percent")
+        run_ehsx(store, "generate", "--changes", max(incidents // 100 - 1000, 0), "--seed", 2)
+        mark(store, "thousand")
+        run_ehsx(store, "generate", "--changes", 1000, "--seed", 3)
+
+    return _kept(f"{incidents}-{seed}", make)
+
+
+def tenfold(original: Path) -> Path:
+    """Ten copies of each incident with its persons and injuries; generating them takes too long."""
+
+    def make(store: Path) -> None:
+        run_ehsx(store, "init")
+        with connect(store) as database:
+            database.execute("ATTACH ? AS original", [str(original / "incidents.db")])
+            (step,) = database.execute("SELECT max(root_key) FROM original.incident").fetchone()
+            for table in ("incident", "person", "injury"):
+                names = [row[1] for row in database.execute(f"PRAGMA table_info({table})")]
+                made = {"root_key": "root_key + ?1 * ?2", "incident_id": "?1 || incident_id"}
+                columns = ", ".join(made.get(name, name) for name in names)
+                for copy in range(10):
+                    insert = f"INSERT INTO main.{table} SELECT {columns} FROM original.{table}"
+                    database.execute(insert, [copy, step])
+
+    return _kept(f"{original.name}-tenfold", make)
