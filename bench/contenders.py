@@ -109,7 +109,7 @@ class Read:
         return run
 
     def sqlite_shell(self, mode: str) -> Contender:
-        command = ["sqlite3", "-mmap", str(1 << 40), f"-{mode}", "-header"]
+        command = ["sqlite3", "-cmd", "PRAGMA cache_size = 64", f"-{mode}", "-header"]
         command += [str(self.store / "incidents.db"), *self.queries(1)]
         timed(command)
         with OUT.open("rb") as lines:

@@ -53,7 +53,8 @@ std::size_t on_all_cores(const Plan& plan, Scan scan) {
       const KeyRanges range = keys.take(keys.all.value().low + static_cast<Key>(i * share), share);
       std::size_t rows = 0;
       for (const Node* node : plan.reads.nodes()) {
-        rows = scan(*database, *node, RangeClause(*node, range, RangeClause::Order::ByKey));
+        rows = scan(*database, *node,
+                    RangeClause(*node, plan.reads.fields(), range, RangeClause::Order::ByKey));
       }
       return rows;
     }));

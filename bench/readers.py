@@ -31,8 +31,8 @@ def adbc(job: Job) -> int:
         with adbc_driver_sqlite.dbapi.connect(job["store"] + "/incidents.db") as connection:
             with connection.cursor() as cursor:
                 cursor.execute("PRAGMA busy_timeout = 5000")
-                cursor.execute("PRAGMA mmap_size = 1099511627776")
-                cursor.adbc_statement.set_options(**{"adbc.sqlite.query.batch_rows": "16384"})
+                cursor.execute("PRAGMA cache_size = 64")  # faster than mmap, for it too
+                cursor.adbc_statement.set_options(**{"adbc.sqlite.query.batch_rows": "8192"})
                 cursor.execute(job["queries"][part])
                 return consume(cursor.fetch_record_batch(), job, part)
 

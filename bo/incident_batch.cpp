@@ -5,6 +5,22 @@
 #include "bo/fail.hpp"
 
 namespace ehsx {
+namespace {
+
+// Seeking to a row takes about as long as passing this many.
+constexpr std::uint64_t rows_per_seek = 5;
+
+// To just `keys`, if that is quicker to read.
+void narrow_to(KeyRanges& ranges, std::span<const Key> keys) {
+  const auto cost = [](const KeyRanges& each) {
+    return count_keys(each) + each.size() * rows_per_seek;
+  };
+  KeyRanges narrower;
+  for (const Key key : keys) add_key(narrower, key);
+  if (cost(narrower) < cost(ranges)) ranges = std::move(narrower);
+}
+
+}  // namespace
 
 IncidentBatch::IncidentBatch(const Reads& reads, Reads skipped)
     : nodes_(reads.nodes()),
@@ -13,13 +29,21 @@ IncidentBatch::IncidentBatch(const Reads& reads, Reads skipped)
   for (const Node* node : nodes_) parts_[node->index] = Part{.rows = {*node, reads.fields()}};
 }
 
-std::optional<Key> IncidentBatch::read(Database& database, KeyRanges ranges, std::size_t budget) {
+std::optional<Key> IncidentBatch::read(Database& database, KeyRanges ranges, std::size_t budget,
+                                       const Node* lead) {
   std::optional<Key> unread;
-  for (const Node* node : nodes_) {
-    if (const auto stop = rows(*node).read(database, ranges, budget)) {
+  const auto read_node = [&](const Node& node) {
+    if (const auto stop = rows(node).read(database, ranges, budget)) {
       unread = stop;
       cut_at(ranges, *stop);
     }
+  };
+  if (lead != nullptr) {
+    read_node(*lead);
+    if (nodes_.size() > 1) narrow_to(ranges, rows(*lead).root_keys());
+  }
+  for (const Node* node : nodes_) {
+    if (node != lead) read_node(*node);
   }
   for (const Node* node : nodes_) {
     Part& read = *parts_[node->index];

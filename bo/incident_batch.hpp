@@ -22,8 +22,10 @@ class IncidentBatch {
   IncidentBatch(const IncidentBatch&) = delete;
   IncidentBatch& operator=(const IncidentBatch&) = delete;
 
-  // As NodeBatch::read(), with one statement a node and `budget` bytes for each.
-  std::optional<Key> read(Database& database, KeyRanges ranges, std::size_t budget);
+  // As NodeBatch::read(), with one statement a node and `budget` bytes for each. With a
+  // `lead`, incidents that have no row of that node may be left out.
+  std::optional<Key> read(Database& database, KeyRanges ranges, std::size_t budget,
+                          const Node* lead);
   // Prepares RowView::children().
   void index_children();
 

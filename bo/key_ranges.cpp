@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "bo/database.hpp"
+#include "bo/schema.hpp"
 
 namespace ehsx {
 
@@ -24,13 +24,11 @@ void cut_at(KeyRanges& ranges, Key end) {
   if (!ranges.empty()) ranges.back().high = std::min(ranges.back().high, end - 1);
 }
 
-RangeClause::RangeClause(const Node& node, const KeyRanges& ranges, Order order) {
-  // An aggregate takes no ORDER BY, so key order comes from walking the table's own key.
-  std::string table = sql_name(node.name) + " AS t";
-  if (order != Order::Any) {
-    table += node.is_root() ? " NOT INDEXED"
-                            : " INDEXED BY " + sql_name("sqlite_autoindex_" + node.name + "_1");
-  }
+RangeClause::RangeClause(const Node& node, std::span<const Field* const> fields,
+                         const KeyRanges& ranges, Order order) {
+  // An aggregate takes no ORDER BY, so key order has to come from the way the table is walked.
+  const std::string table =
+      sql_name(node.name) + " AS t " + (order == Order::Any ? "" : key_order_hint(node, fields));
   if (ranges.size() == 1) {
     sql = fmt::format("FROM {} WHERE t.root_key >= ?", table);
     arguments = {ranges.front().low};

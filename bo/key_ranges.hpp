@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -47,7 +48,9 @@ struct RangeClause {
     ByKeyUnbounded,  // it may run on past the last range, which spares a comparison for each row
   };
 
-  RangeClause(const Node& node, const KeyRanges& ranges, Order order);
+  // `fields` are those that the statement will use.
+  RangeClause(const Node& node, std::span<const Field* const> fields, const KeyRanges& ranges,
+              Order order);
 
   std::string sql;
   std::vector<Value> arguments;

@@ -95,7 +95,7 @@ std::optional<Key> NodeBatch::read(Database& database, const KeyRanges& ranges,
 
   std::optional<Key> unread;
   const Key highest = ranges.back().high;
-  const RangeClause rows(*node_, ranges, RangeClause::Order::ByKeyUnbounded);
+  const RangeClause rows(*node_, fields_, ranges, RangeClause::Order::ByKeyUnbounded);
   database.scan(select_ + rows.sql, rows.arguments, [&](std::span<sqlite3_value*> cells) {
     const Key key = sqlite3_value_int64(cells.back());
     if (key > highest) return false;

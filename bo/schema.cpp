@@ -2,12 +2,19 @@
 
 #include <toml++/toml.h>
 
+#include <algorithm>
+#include <array>
+
 #include "bo/embedded.hpp"
 #include "bo/fail.hpp"
 #include "bo/spelling.hpp"
 
 namespace ehsx {
 namespace {
+
+// What every child's DataSource reads of its incident. An index of these is a tenth of the table.
+constexpr std::array<std::string_view, 5> header_fields{"root_key", "incident_id", "occurred_on",
+                                                        "location_id", "status"};
 
 std::string_view storage_type(Type type) {
   if (is_stored_as_text(type)) return "TEXT";
@@ -111,6 +118,14 @@ std::optional<Key> root_key_of(Database& store, const std::string& incident_id) 
   return found.next() ? std::optional(found.integer(0)) : std::nullopt;
 }
 
+std::string key_order_hint(const Node& node, std::span<const Field* const> fields) {
+  if (!node.is_root()) return "INDEXED BY " + sql_name("sqlite_autoindex_" + node.name + "_1");
+  const auto in_header = [](const Field* field) {
+    return !field->node->is_root() || std::ranges::count(header_fields, field->name) > 0;
+  };
+  return std::ranges::all_of(fields, in_header) ? "INDEXED BY incident_header" : "NOT INDEXED";
+}
+
 void fail_bad_cell(const Field& field, Key root_key, std::string_view content) {
   fail(ErrorCode::BadData, "{}.{} at root_key {}: {} is not {}; correct it in the store",
        field.node->name, field.name, root_key, field.personal ? "the value" : shown(content),
@@ -124,6 +139,8 @@ void create_tables(Database& store) {
   for (const Node& table : Model::standard().master_data()) {
     store.run_script(table_sql(table, names_of(std::span(table.fields).first(table.key_count))));
   }
+  store.run_script(
+      fmt::format("CREATE INDEX incident_header ON incident ({})", join(header_fields)));
   store.run_script("CREATE TABLE change_user (name TEXT NOT NULL) STRICT");
   insert_code_texts(store);
 }

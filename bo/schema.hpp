@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -30,6 +31,10 @@ const Field& source_field();
 // Of those ever given out, and of orphans, which a new incident must not adopt.
 Key highest_root_key(Database& store);
 std::optional<Key> root_key_of(Database& store, const std::string& incident_id);
+
+// What follows a table's name in SQL to make SQLite walk it in key order, in the narrowest index
+// that has `fields`.
+std::string key_order_hint(const Node& node, std::span<const Field* const> fields);
 
 // For a cell that a writer got past the table's checks.
 [[noreturn]] void fail_bad_cell(const Field& field, Key root_key, std::string_view content);

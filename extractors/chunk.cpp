@@ -57,7 +57,9 @@ void Chunk::read(Database& database) {
       }
     }
   }
-  unread_ = batch_.read(database, std::move(wanted), most_bytes_of_a_node);
+  // A removed row needs its incident's ID, even if the incident has no other row.
+  const Node* const lead = removed_within(keys_.delta, covered_).empty() ? plan_.node : nullptr;
+  unread_ = batch_.read(database, std::move(wanted), most_bytes_of_a_node, lead);
 }
 
 // A merge of the rows that are stored with those that were removed. In a delta, every key of

@@ -168,7 +168,7 @@ KeyRanges Filter::narrow(Database& database, KeyRanges ranges) const {
   for (const NodeTest& test : tests_) {
     if (ranges.empty()) break;
     // With several ranges, an index would be searched again for each.
-    RangeClause rows(*test.node, ranges,
+    RangeClause rows(*test.node, reads_.fields(), ranges,
                      ranges.size() == 1 ? RangeClause::Order::Any : RangeClause::Order::ByKey);
     rows.arguments.insert(rows.arguments.end(), test.arguments.begin(), test.arguments.end());
     std::vector<Key> keys;

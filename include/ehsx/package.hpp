@@ -34,6 +34,8 @@ class Buffer {
   char* extend(std::size_t count) {
     reserve(count);
     size_ += count;
+    // A row goes to more buffers than a processor follows by itself.
+    __builtin_prefetch(bytes_.get() + size_ + 128, 1);
     return bytes_.get() + size_ - count;
   }
   void truncate(std::size_t size) { size_ = size; }

@@ -4,6 +4,7 @@
 #include <arrow/io/interfaces.h>
 #include <arrow/ipc/writer.h>
 #include <arrow/record_batch.h>
+#include <arrow/type.h>
 #include <arrow/util/byte_size.h>
 #include <parquet/arrow/writer.h>
 
@@ -87,12 +88,18 @@ class ParquetWriter : public Writer {
  public:
   explicit ParquetWriter(BatchOutput& output) : Writer(output) {
     parquet::WriterProperties::Builder file;
-    file.compression(parquet::Compression::SNAPPY)
+    file.memory_pool(arrow::system_memory_pool())
+        ->write_batch_size(8192)
+        ->compression(parquet::Compression::SNAPPY)
         ->max_row_group_length(std::numeric_limits<std::int64_t>::max())
         ->disable_dictionary();
     for (const std::string& column : output.repetitive_columns) file.enable_dictionary(column);
+    // Rows are in key order, so the least and greatest text of a row group would rule nothing out.
+    for (const auto& field : schema_->fields()) {
+      if (field->type()->id() == arrow::Type::STRING) file.disable_statistics(field->name());
+    }
     writer_ = sink_->check(parquet::arrow::FileWriter::Open(
-        *schema_, arrow::default_memory_pool(), sink_, file.build(),
+        *schema_, arrow::system_memory_pool(), sink_, file.build(),
         parquet::ArrowWriterProperties::Builder().set_use_threads(output.use_threads)->build()));
   }
   // Parquet's own destructor would add a footer, and a run that failed would look complete.
