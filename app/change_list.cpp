@@ -1,10 +1,13 @@
 #include "app/change_list.hpp"
 
+#include <unistd.h>
+
 #include <array>
 #include <nlohmann/json.hpp>
 
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
+#include "extractors/formats/writers.hpp"
 
 namespace ehsx::app {
 namespace {
@@ -77,6 +80,49 @@ void ChangeList::add(const ChangeDocument& document) {
 void ChangeList::finish() {
   if (as_json_) print(size_ == 0 ? "[]\n" : "\n]\n");
   if (table_) table_->finish();
+}
+
+ChangeSheet::ChangeSheet(std::filesystem::path file)
+    : file_(std::move(file)),
+      rows_(std::make_shared<Structure>(Structure{{"incident_id"},
+                                                  {"change"},
+                                                  {"node"},
+                                                  {"node_key", Type::Integer},
+                                                  {"field"},
+                                                  {.name = "old", .varied = true},
+                                                  {.name = "new", .varied = true},
+                                                  {"time", Type::Timestamp},
+                                                  {"user"},
+                                                  {"number", Type::Integer}})) {}
+
+void ChangeSheet::add(const ChangeDocument& document) {
+  const auto or_null = [](const auto& text) { return text ? Value(*text) : Value(); };
+  const auto text = [&](const Value& value) {
+    if (document.withheld) return Value("(personal)");
+    return is_null(value) ? value : to_string(value);
+  };
+  const std::array<Value, 10> row{or_null(document.incident_id),
+                                  operation_of(document),
+                                  document.node->name,
+                                  document.node->is_root() ? Value() : document.node_key,
+                                  document.field == nullptr ? Value() : document.field->name,
+                                  text(document.old_value),
+                                  text(document.new_value),
+                                  std::chrono::floor<std::chrono::seconds>(document.time),
+                                  or_null(document.user),
+                                  document.number};
+  require_sheet_rows(rows_.size() + 1);
+  for (std::size_t i = 0; i < row.size(); ++i) rows_.columns()[i].append_value(row[i]);
+}
+
+void ChangeSheet::finish() {
+  const auto write_to = [&](const File& out) {
+    const auto writer = open_writer("xlsx", rows_.structure(), out.descriptor(), out.path());
+    writer->write(std::move(rows_));
+    writer->finish();
+  };
+  if (file_.empty()) return write_to(File::duplicate(STDOUT_FILENO, "standard output"));
+  replace_file(file_, write_to);
 }
 
 }  // namespace ehsx::app

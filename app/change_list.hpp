@@ -6,6 +6,7 @@
 
 #include "app/console.hpp"
 #include "ehsx/changes.hpp"
+#include "ehsx/package.hpp"
 
 namespace ehsx::app {
 
@@ -25,6 +26,20 @@ class ChangeList {
   bool as_json_;
   std::size_t size_ = 0;
   std::optional<Table> table_;
+};
+
+// The same as one xlsx sheet. The values are text, since one column holds those of every field.
+class ChangeSheet {
+ public:
+  // To standard output, if `file` is empty.
+  explicit ChangeSheet(std::filesystem::path file);
+
+  void add(const ChangeDocument& document);
+  void finish();
+
+ private:
+  std::filesystem::path file_;
+  Package rows_;
 };
 
 }  // namespace ehsx::app

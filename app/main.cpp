@@ -1,3 +1,5 @@
+#include <sqlite3.h>
+
 #include <csignal>
 
 #include "app/command.hpp"
@@ -11,6 +13,8 @@ int main(int count, char** arguments) {
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &stop, nullptr);
   // A closed pipe and a file size limit then fail the write, like a full disk.
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+  // Counting its memory would make SQLite take one lock, for all threads, at every allocation.
+  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 
   return static_cast<int>(ehsx::app::run_command_line({arguments + 1, arguments + count}));
 }

@@ -37,7 +37,10 @@ int open_flags(Database::Access access) {
   }
 }
 
-void bind(SQLite::Statement& statement, int place, const Value& value) {
+void bind(SQLite::Statement& statement, int place, const Value& value, bool borrow) {
+  if (const auto* text = std::get_if<std::string>(&value); text != nullptr && borrow) {
+    return statement.bindNoCopy(place, *text);
+  }
   std::visit(
       [&]<class T>(const T& held) {
         if constexpr (std::is_same_v<T, Null>) {
@@ -163,6 +166,14 @@ void Database::run_script(const std::string& statements) {
 }
 
 Query Database::query(const std::string& sql, Arguments arguments) {
+  return start(sql, arguments, false);
+}
+
+Query Database::query_borrowing(const std::string& sql, Arguments arguments) {
+  return start(sql, arguments, true);
+}
+
+Query Database::start(const std::string& sql, Arguments arguments, bool borrow) {
   return {*this, translating_errors([&] {
             if (statements_.size() > most_prepared_statements) statements_.clear();
             auto& statement = statements_[sql];
@@ -171,13 +182,13 @@ Query Database::query(const std::string& sql, Arguments arguments) {
               statement = std::make_shared<SQLite::Statement>(*connection_, sql);
             }
             int place = 0;
-            for (const Value& argument : arguments) bind(*statement, ++place, argument);
+            for (const Value& argument : arguments) bind(*statement, ++place, argument, borrow);
             return statement;
           })};
 }
 
 std::int64_t Database::execute(const std::string& sql, Arguments arguments) {
-  query(sql, arguments).next();
+  query_borrowing(sql, arguments).next();
   return sqlite3_changes64(handle());
 }
 
@@ -189,7 +200,7 @@ std::int64_t Database::integer(const std::string& sql, Arguments arguments) {
 bool Database::scan(const std::string& sql, Arguments arguments, const RowVisitor& visit) {
   *scan_ = {.visit = &visit};
   try {
-    query(sql, arguments).next();
+    query_borrowing(sql, arguments).next();
   } catch (const Error&) {
     if (scan_->failure) std::rethrow_exception(scan_->failure);
     if (!scan_->ended_early) throw;

@@ -87,6 +87,8 @@ class Database {
   void run_script(const std::string& statements);
   // Statements stay prepared, so running the same text again is cheap.
   Query query(const std::string& sql, Arguments arguments = {});
+  // Quicker, but `arguments` must outlive the Query.
+  Query query_borrowing(const std::string& sql, Arguments arguments);
   // Returns the number of rows that the statement itself changed.
   std::int64_t execute(const std::string& sql, Arguments arguments = {});
   // The first column of the first row; 0 without one.
@@ -104,6 +106,7 @@ class Database {
   friend class Query;
   struct Scan;
 
+  Query start(const std::string& sql, Arguments arguments, bool borrow);
   template <class Call>
   auto translating_errors(Call call) const;
 

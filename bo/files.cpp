@@ -134,4 +134,15 @@ bool publish(const fs::path& draft, const fs::path& target) {
   return true;
 }
 
+void replace_file(const fs::path& target, const std::function<void(const File&)>& fill) {
+  // A device or a pipe is written to, not replaced.
+  if (fs::is_other(target)) return fill(File(target, O_WRONLY));
+  const fs::path real = fs::weakly_canonical(fs::absolute(target));
+  const StagingFolder staging(real.parent_path());
+  const File draft(staging.path() / real.filename(), O_WRONLY | O_CREAT);
+  fill(draft);
+  draft.sync();
+  if (std::rename(draft.path().c_str(), real.c_str()) != 0) fail_io("write", target);
+}
+
 }  // namespace ehsx

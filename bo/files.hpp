@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -67,5 +68,9 @@ void make_folder(const std::filesystem::path& folder);
 
 // Renames `draft` to `target`, durably. Returns false, and changes nothing, if `target` exists.
 bool publish(const std::filesystem::path& draft, const std::filesystem::path& target);
+
+// `target` gets all that `fill` writes, or stays as it was.
+void replace_file(const std::filesystem::path& target,
+                  const std::function<void(const File&)>& fill);
 
 }  // namespace ehsx

@@ -9,6 +9,7 @@
 #include "bo/master_data.hpp"
 #include "bo/schema.hpp"
 #include "bo/spelling.hpp"
+#include "bo/writing.hpp"
 
 namespace ehsx {
 namespace {
@@ -21,7 +22,7 @@ struct NodeSql {
         join(node.fields, ", ", [](const Field& field) { return sql_name(field.name); });
     const std::string_view row = node.is_root() ? "root_key = ?" : "root_key = ? AND node_key = ?";
     select = fmt::format("SELECT {} FROM {} WHERE root_key = ?", columns, table);
-    insert = fmt::format("INSERT INTO {} ({}) VALUES ({})", table, columns,
+    insert = fmt::format("INSERT INTO {} ({}) VALUES ({}) ON CONFLICT DO NOTHING", table, columns,
                          placeholders(node.fields.size()));
     remove = fmt::format("DELETE FROM {} WHERE {}", table, row);
     for (const Field& field : node.fields) {
@@ -64,11 +65,19 @@ Store::Store(const std::filesystem::path& workspace) : file_(workspace / store_f
 struct Transaction::State {
   explicit State(const Store& store) : database(store.file(), Database::Access::Write) {}
 
-  Key new_root_key() {
+  // Returns false if the row's key or incident_id is taken.
+  bool insert(const Node& node, std::span<Value> values, Key root_key) {
+    values[root_key_index] = root_key;
+    return database.execute(sql_for(node).insert, values) > 0;
+  }
+
+  // SQLite counts a key as given out even if the row is refused, so this does too.
+  std::optional<Key> insert_root(std::span<Value> values) {
     if (!last_root_key) last_root_key = highest_root_key(database);
     if (last_root_key == std::numeric_limits<Key>::max())
       fail(ErrorCode::LimitReached, "no root_key is left");
-    return ++*last_root_key;
+    return insert(Model::standard().root(), values, ++*last_root_key) ? last_root_key
+                                                                      : std::nullopt;
   }
 
   std::optional<Key> last_root_key;
@@ -99,6 +108,10 @@ Transaction::State& Transaction::open() {
 }
 
 Database& database_of(Transaction& transaction) { return transaction.open().database; }
+
+std::optional<Key> insert_root(Transaction& transaction, std::span<Value> values) {
+  return transaction.open().insert_root(values);
+}
 
 std::optional<Incident> Transaction::load(std::string_view incident_id) {
   const auto root_key = root_key_of(open().database, std::string(incident_id));
@@ -158,12 +171,9 @@ bool Transaction::write(Incident& incident, Row& row) {
   Database& database = state_->database;
   const Node& node = row.node();
   if (!row.stored_) {
-    if (node.is_root()) incident.root_key_ = state_->new_root_key();
-    row.values_[root_key_index] = incident.root_key_;
-    try {
-      database.execute(sql_for(node).insert, row.values_);
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::Conflict) throw;
+    if (node.is_root()) incident.root_key_ = state_->insert_root(row.values_).value_or(0);
+    if (node.is_root() ? incident.root_key_ == 0
+                       : !state_->insert(node, row.values_, incident.root_key_)) {
       fail(ErrorCode::Conflict, "{} {} exists already; load it and edit that",
            node.is_root() ? "incident" : "that " + node.name + " of incident",
            shown(incident.id()));

@@ -17,6 +17,7 @@
 
 #include "bo/fail.hpp"
 #include "bo/schema.hpp"
+#include "bo/writing.hpp"
 
 namespace ehsx {
 namespace {

@@ -9,6 +9,7 @@
 
 #include "bo/fail.hpp"
 #include "bo/files.hpp"
+#include "bo/writing.hpp"
 #include "changedoc/changes.hpp"
 #include "import/pass.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "bo/fail.hpp"
 #include "bo/schema.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 namespace chrono = std::chrono;
 
+constexpr std::size_t most_codes = 1000;  // of one field, to remember and to warn of
 constexpr std::int64_t most_items = 10'000;
 
 const Field any_text{};
@@ -29,9 +31,7 @@ bool is_footer_word(std::string_view cell) {
 }
 
 std::string with_line_feeds(std::string_view text) {
-  std::string plain(text);
-  if (text.find('\r') == std::string_view::npos) return plain;
-  plain.clear();
+  std::string plain;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text.substr(i, 2) != "\r\n") plain += text[i] == '\r' ? '\n' : text[i];
   }
@@ -57,9 +57,11 @@ std::string_view doubt_about(const Field& field, const Value& value) {
 
 }  // namespace
 
-Mapper::Mapper(const Binding& binding, const Profile& profile, const ImportOptions& options)
+Mapper::Mapper(const Binding& binding, const Profile& profile, const ImportOptions& options,
+               const CodeLists& codes)
     : binding_(binding),
       profile_(profile),
+      codes_(codes),
       id_prefix_(options.id_prefix),
       width_(binding.sheet.width()),
       cells_(binding.sheet, options.spelling, profile.spelling),
@@ -87,25 +89,26 @@ void Mapper::take_note_of(const Rule& rule) {
   for (const Rule& child : rule.children) take_note_of(child);
 }
 
-Mapped Mapper::identify(const Record& record) {
+void Mapper::identify(const Record& record, Mapped& mapped) {
   record_ = &record;
-  result_ = {};
+  result_ = &mapped;
+  if (!mapped.rows.empty()) spare_values_ = std::move(mapped.rows.front().values);
+  mapped.clear();
   const Part& part = binding_.part;
-  result_.skipped = part.rule && !part.rule->repeats() && !holds(part.rule->when, {});
-  if (result_.skipped) return std::move(result_);
+  mapped.skipped = part.rule && !part.rule->repeats() && !holds(part.rule->when, {});
+  if (mapped.skipped) return;
   if (part.incident_id) {
-    const Value id = value_of(*part.incident_id, any_text, {});
-    if (!to_string(id).empty()) result_.incident_id = id_prefix_ + to_string(id);
+    const std::string id = to_string(value_of(*part.incident_id, any_text, {}));
+    if (!id.empty()) mapped.incident_id.append(id_prefix_).append(id);
   }
-  if (result_.problems.empty()) check_shape();
-  return std::move(result_);
+  if (mapped.problems.empty()) check_shape();
 }
 
 void Mapper::check_shape() {
   const Record& record = *record_;
   const std::optional<Formula>& id = binding_.part.incident_id;
   const auto refuse = [&](std::string cause) {
-    result_.problems.push_back(
+    result_->problems.push_back(
         {.sheet = &binding_.sheet, .line = record.line, .cause = std::move(cause)});
   };
   std::size_t used = record.size();
@@ -113,10 +116,11 @@ void Mapper::check_shape() {
   const bool id_alone =
       !profile_.is_plain && width_ > 2 && trim(record[1]).empty() && record.filled_cells() == 1;
 
-  if (id && result_.incident_id.empty()) {
+  if (id && result_->incident_id.empty()) {
     refuse(fmt::format("the row has no {}; is it a footer?", problem(*id, {}).column));
   } else if (id_alone || (!binding_.sheet.dialect.keep_spaces && is_footer_word(record[0]))) {
-    refuse(fmt::format("the row with {} looks like a footer", shown(record.text())));
+    refuse(fmt::format("the row with {} looks like a footer",
+                       shown(record[0].empty() ? record.text() : record[0])));
   } else if (used != width_) {
     refuse(fmt::format("the row has {} and the header {}", counted(used, "cell"), width_));
   } else if (binding_.sheet.header[0] == "record_mode" && record[0] != "U") {
@@ -124,30 +128,62 @@ void Mapper::check_shape() {
   }
 }
 
-Mapped Mapper::map(const Record& record) {
-  result_ = identify(record);
-  if (result_.skipped || !result_.problems.empty()) return std::move(result_);
-  if (binding_.part.rule) add_drafts(*binding_.part.rule, {}, result_.rows);
-  for (const Rule& rule : binding_.part.master_data) add_drafts(rule, {}, result_.master_data);
-  return std::move(result_);
+void Mapper::map(const Record& record, Mapped& mapped) {
+  identify(record, mapped);
+  if (mapped.skipped || !mapped.problems.empty()) return;
+  if (binding_.part.rule) add_drafts(*binding_.part.rule, {}, mapped.rows);
+  for (const Rule& rule : binding_.part.master_data) add_drafts(rule, {}, mapped.master_data);
 }
 
 void Mapper::add_drafts(const Rule& rule, const Value& outer_item, std::vector<Draft>& drafts) {
   for (const Value& item : items_of(rule, outer_item)) {
     if (!holds(rule.when, item)) continue;
-    Draft draft{&rule, &fields_.at(rule.node), &binding_.sheet, record_->line,
-                std::vector<Value>(rule.node->fields.size())};
+    Draft draft{&rule, &fields_.at(rule.node), &binding_.sheet, record_->line};
+    if (&drafts == &result_->rows) draft.values = std::exchange(spare_values_, {});
+    draft.values.resize(rule.node->fields.size());
     // Constants alone make no child out of empty cells.
-    bool has_content =
-        rule.repeats() || rule.when || &drafts == &result_.rows || &drafts == &result_.master_data;
+    bool has_content = rule.repeats() || rule.when || &drafts == &result_->rows ||
+                       &drafts == &result_->master_data;
     for (const auto& [field, formula] : rule.mappings) {
-      Value& value = draft.values[field->index] = value_of(formula, *field, item);
+      Value& value = draft.values[field->index];
+      fill(value, formula, *field, item);
       has_content |= formula.kind != Formula::Kind::Constant && !is_null(value);
-      point_out(formula, *field, value);
     }
     for (const Rule& child : rule.children) add_drafts(child, item, draft.children);
     if (has_content || !draft.children.empty()) drafts.push_back(std::move(draft));
   }
+}
+
+void Mapper::fill(Value& value, const Formula& formula, const Field& field, const Value& item) {
+  if (field.type == Type::Text && formula.kind == Formula::Kind::Column && formula.map.empty() &&
+      !formula.type) {
+    fill_with_cell(value, formula.columns.front());
+  } else {
+    value = value_of(formula, field, item);
+    point_out(formula, field, value);
+  }
+  const bool as_it_stands =
+      binding_.sheet.dialect.keep_spaces || (!profile_.new_codes.empty() && formula.map.empty());
+  if (!field.codes.empty() && !is_null(value) && !as_it_stands)
+    respell_code(std::get<std::string>(value), formula, field);
+}
+
+void Mapper::respell_code(std::string& text, const Formula& formula, const Field& field) {
+  auto& known = respelt_[&field];
+  if (const auto found = known.find(text); found != known.end()) {
+    text = found->second;
+    return;
+  }
+  const auto code = codes_.find(field.codes, text);
+  if (known.size() < most_codes) {
+    known[text] = code.value_or(text);
+    if (!code) {
+      const auto cause =
+          fmt::format("is not in the code list {}, and was imported as it is", field.codes);
+      result_->warnings.push_back(problem(formula, cause, text).message());
+    }
+  }
+  text = code.value_or(text);
 }
 
 std::vector<Value> Mapper::items_of(const Rule& rule, const Value& outer_item) {
@@ -163,7 +199,7 @@ std::vector<Value> Mapper::items_of(const Rule& rule, const Value& outer_item) {
     const Value count = value_of(*rule.count, any_count, outer_item);
     const std::int64_t last = is_null(count) ? 0 : std::get<std::int64_t>(count);
     if (last > most_items)
-      result_.problems.push_back(problem(*rule.count, fmt::format("is over {}", most_items)));
+      result_->problems.push_back(problem(*rule.count, fmt::format("is over {}", most_items)));
     for (std::int64_t item = 1; item <= last && last <= most_items; ++item)
       items.emplace_back(item);
   }
@@ -175,8 +211,8 @@ std::vector<Value> Mapper::items_of(const Rule& rule, const Value& outer_item) {
 
 bool Mapper::holds(const std::optional<Formula>& condition, const Value& item) {
   if (!condition) return true;
-  const std::size_t problems = result_.problems.size();
-  return value_of(*condition, any_flag, item) == Value(true) || result_.problems.size() > problems;
+  const std::size_t problems = result_->problems.size();
+  return value_of(*condition, any_flag, item) == Value(true) || result_->problems.size() > problems;
 }
 
 Value Mapper::value_of(const Formula& formula, const Field& field, const Value& item) {
@@ -203,7 +239,7 @@ Value Mapper::value_of(const Formula& formula, const Field& field, const Value& 
     Value typed = cells_.read(text, field.type,
                               from_cell ? binding_.cells[formula.columns[0]] : CellReader::no_cell);
     if (is_null(typed)) {
-      result_.warnings.push_back(
+      result_->warnings.push_back(
           problem(formula, "falls in a clock change, so the instant is left unknown", value)
               .message());
     }
@@ -212,7 +248,7 @@ Value Mapper::value_of(const Formula& formula, const Field& field, const Value& 
     if (error.code() != ErrorCode::BadInput) throw;
     const std::string cause =
         is_null(value) ? fmt::format("makes the SQL fail: {}", error.what()) : error.what();
-    result_.problems.push_back(problem(formula, cause, field.personal ? Value() : value));
+    result_->problems.push_back(problem(formula, cause, field.personal ? Value() : value));
     return {};
   }
 }
@@ -221,10 +257,13 @@ Value Mapper::untyped_value_of(const Formula& formula, const Value& item) {
   Value value;
   if (formula.kind == Formula::Kind::Sql) {
     std::vector<Value> arguments{item};
-    for (const std::size_t column : formula.columns) arguments.push_back(cell_of(column));
+    for (const std::size_t column : formula.columns)
+      fill_with_cell(arguments.emplace_back(), column);
     value = expressions_.evaluate(formula.sql, arguments);
+  } else if (formula.kind == Formula::Kind::Item) {
+    value = item;
   } else {
-    value = formula.kind == Formula::Kind::Item ? item : cell_of(formula.columns.front());
+    fill_with_cell(value, formula.columns.front());
   }
   if (formula.map.empty() || is_null(value)) return value;
   const auto mapped = formula.map.find(fold_case(to_string(value)));
@@ -232,26 +271,28 @@ Value Mapper::untyped_value_of(const Formula& formula, const Value& item) {
   return mapped->second.empty() ? Value() : mapped->second;
 }
 
-Value Mapper::cell_of(std::size_t column) const {
+void Mapper::fill_with_cell(Value& value, std::size_t column) const {
   const std::size_t cell = binding_.cells[column];
-  if (binding_.sheet.dialect.keep_spaces) {
-    const bool is_nothing = (*record_)[cell].empty() && !record_->is_empty_string(cell);
-    return is_nothing ? Value() : std::string((*record_)[cell]);
-  }
-  const std::string_view text = trim((*record_)[cell]);
+  const bool exact = binding_.sheet.dialect.keep_spaces;
+  const std::string_view text = exact ? (*record_)[cell] : trim((*record_)[cell]);
   const auto same_length = [&](const std::string& word) { return word.size() == text.size(); };
-  if (text.empty() || (std::ranges::any_of(profile_.null_words, same_length) &&
-                       std::ranges::count(null_words_, fold_case(text)) > 0)) {
-    return {};
+  const bool means_null = text.empty() ? !(exact && record_->is_empty_string(cell))
+                                       : std::ranges::any_of(profile_.null_words, same_length) &&
+                                             std::ranges::count(null_words_, fold_case(text)) > 0;
+  if (means_null) {
+    value = Null();
+    return;
   }
-  return with_line_feeds(text);
+  auto* const held = std::get_if<std::string>(&value);
+  std::string& stored = held == nullptr ? value.emplace<std::string>(text) : held->assign(text);
+  if (!exact && text.find('\r') != std::string_view::npos) stored = with_line_feeds(text);
 }
 
 void Mapper::point_out(const Formula& formula, const Field& field, const Value& value) {
   const std::string_view doubt = doubt_about(field, value);
   if (doubt.empty()) return;
   const std::string cause = fmt::format("{}, and was imported as it is", doubt);
-  result_.warnings.push_back(problem(formula, cause, field.personal ? Value() : value).message());
+  result_->warnings.push_back(problem(formula, cause, field.personal ? Value() : value).message());
 }
 
 Problem Mapper::problem(const Formula& formula, std::string cause, const Value& value) const {
@@ -260,7 +301,7 @@ Problem Mapper::problem(const Formula& formula, std::string cause, const Value& 
   columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
   return {.sheet = &binding_.sheet,
           .line = record_->line,
-          .column = columns.empty() ? "@item" : join(columns, " and ", name),
+          .column = columns.empty() ? "the profile's value" : join(columns, " and ", name),
           .value = is_null(value) ? std::nullopt : std::optional(to_string(value)),
           .cause = std::move(cause)};
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "import/cell_reader.hpp"
+#include "import/code_lists.hpp"
 #include "import/expressions.hpp"
 #include "import/problems.hpp"
 #include "import/sheet.hpp"
@@ -31,17 +32,27 @@ struct Mapped {
   std::vector<Problem> problems;
   std::vector<std::string> warnings;
   bool skipped = false;
+
+  void clear() {
+    incident_id.clear();
+    rows.clear();
+    master_data.clear();
+    problems.clear();
+    warnings.clear();
+  }
 };
 
 class Mapper {
  public:
-  Mapper(const Binding& binding, const Profile& profile, const ImportOptions& options);
+  Mapper(const Binding& binding, const Profile& profile, const ImportOptions& options,
+         const CodeLists& codes);
 
   const Binding& binding() const { return binding_; }
 
-  Mapped map(const Record& record);
+  // Both replace what `mapped` holds, and reuse its memory if this Mapper filled it before.
+  void map(const Record& record, Mapped& mapped);
   // Stops at the incident_id, which stays empty if the record is skipped or has a problem with it.
-  Mapped identify(const Record& record);
+  void identify(const Record& record, Mapped& mapped);
 
  private:
   void take_note_of(const Rule& rule);
@@ -51,12 +62,16 @@ class Mapper {
   bool holds(const std::optional<Formula>& condition, const Value& item);
   Value value_of(const Formula& formula, const Field& field, const Value& item);
   Value untyped_value_of(const Formula& formula, const Value& item);
-  Value cell_of(std::size_t column) const;
+  void fill(Value& value, const Formula& formula, const Field& field, const Value& item);
+  void fill_with_cell(Value& value, std::size_t column) const;
+  void respell_code(std::string& text, const Formula& formula, const Field& field);
   void point_out(const Formula& formula, const Field& field, const Value& value);
   Problem problem(const Formula& formula, std::string cause, const Value& value = {}) const;
 
   const Binding& binding_;
   const Profile& profile_;
+  const CodeLists& codes_;
+  std::map<const Field*, std::map<std::string, std::string>> respelt_;
   const std::string id_prefix_;
   const std::size_t width_;
   std::vector<std::wstring> null_words_;
@@ -65,7 +80,8 @@ class Mapper {
   Expressions expressions_;
 
   const Record* record_ = nullptr;
-  Mapped result_;
+  Mapped* result_ = nullptr;
+  std::vector<Value> spare_values_;  // of the last draft of the part's own rule
 };
 
 }  // namespace ehsx

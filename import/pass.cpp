@@ -4,6 +4,8 @@
 
 #include "bo/fail.hpp"
 #include "bo/schema.hpp"
+#include "bo/writing.hpp"
+#include "import/read_ahead.hpp"
 
 namespace ehsx {
 namespace {
@@ -30,9 +32,11 @@ ImportPass::ImportPass(Transaction& transaction, const Layout& layout, const Imp
       set_aside_(set_aside),
       report_(report),
       corrections_(store_, newest_number(store_)),
+      bulk_(store_),
+      lone_roots_(transaction, bulk_),
       master_data_(store_, layout.profile.new_codes) {
   for (const Binding& binding : layout.bindings) {
-    mappers_.emplace_back(binding, layout.profile, options);
+    mappers_.emplace_back(binding, layout.profile, options, codes_);
     if (binding.part.rule) note_rules(*binding.part.rule);
   }
 }
@@ -51,8 +55,10 @@ void ImportPass::read_files() {
   child_rows_.for_each_incident([&](const std::string& incident_id) {
     const auto root_key = root_key_of(store_, incident_id);
     if (refused_.contains(incident_id) || (root_key && seen_.contains(*root_key))) return;
-    take_incident({.incident_id = incident_id}, nullptr);
+    Mapped children{.incident_id = incident_id};
+    take_incident(children, nullptr);
   });
+  bulk_.end();
   report_.master_rows = master_data_.written();
 }
 
@@ -60,23 +66,28 @@ void ImportPass::read_file(std::size_t file) {
   Mapper& mapper = mappers_[file];
   const Part& part = mapper.binding().part;
   const bool holds_children = part.rule && !part.holds_roots();
-  SheetRows rows(mapper.binding().sheet);
-  for (Record record; rows.next(record);) {
-    if (options_.progress) options_.progress(record.line, rows.progress());
-    Mapped mapped = holds_children ? mapper.identify(record) : mapper.map(record);
-    report_.skipped_rows += mapped.skipped ? 1U : 0U;
-    if (mapped.skipped) continue;
-    if (part.holds_roots()) {
-      take_incident(std::move(mapped), &mapper);
-    } else if (!accept(mapped, mapped.incident_id)) {
-      continue;
-    } else if (holds_children) {
-      child_rows_.add(mapped.incident_id, file, record);
-    } else {
-      for (const Draft& draft : mapped.master_data) {
-        if (auto problem = master_data_.put(draft)) problems_.add(*std::move(problem));
+  ReadAhead reader(mapper, holds_children);
+  for (auto rows = reader.next(); !rows.empty(); rows = reader.next()) {
+    for (auto& [record, mapped] : rows) {
+      if (mapped.skipped) {
+        ++report_.skipped_rows;
+      } else if (part.holds_roots()) {
+        take_incident(mapped, &mapper);
+      } else if (!accept(mapped, mapped.incident_id)) {
+        continue;
+      } else if (holds_children) {
+        child_rows_.add(mapped.incident_id, file, record);
+      } else {
+        put_master_data(mapped);
       }
     }
+    if (options_.progress) options_.progress(rows.back().record.line, reader.progress());
+  }
+}
+
+void ImportPass::put_master_data(const Mapped& mapped) {
+  for (const Draft& draft : mapped.master_data) {
+    if (auto problem = master_data_.put(draft)) problems_.add(*std::move(problem));
   }
 }
 
@@ -91,46 +102,71 @@ bool ImportPass::accept(Mapped& mapped, const std::string& incident_id) {
   return mapped.problems.empty();
 }
 
-void ImportPass::take_incident(Mapped mapped, const Mapper* root_file) {
-  const std::string id = mapped.incident_id;
+void ImportPass::take_incident(Mapped& mapped, const Mapper* root_file) {
+  const std::string& id = mapped.incident_id;
   if (set_aside_.contains(id)) return;
-  bool sound = accept(mapped, id);
+  const bool sound = accept(mapped, id);
   if (id.empty()) return;
+  const bool taken = (sound && rules_.empty() && take_lone_root(id, mapped.rows.front())) ||
+                     take_whole(mapped, root_file, sound);
+  if (!taken) return;
+  for (const Draft& draft : mapped.master_data) master_data_.add(draft);
+  for (const Draft& draft : mapped.rows) master_data_.add_codes(draft);
+}
+
+// Returns false if it is neither new nor unchanged.
+bool ImportPass::take_lone_root(const std::string& incident_id, Draft& root) {
+  root.values[incident_id_field().index] = incident_id;
+  root.values[source_field().index] = owner_of(root);
+  using Kind = LoneRoots::Result::Kind;
+  const auto [kind, root_key] = lone_roots_.take(root);
+  if (kind == Kind::Differs || !seen_.insert(root_key)) return false;
+  ++(kind == Kind::Added ? report_.added : report_.unchanged);
+  return true;
+}
+
+bool ImportPass::take_whole(Mapped& mapped, const Mapper* root_file, bool sound) {
+  const std::string& id = mapped.incident_id;
   std::optional<Incident> incident = transaction_.load(id);
   if (incident && !seen_.insert(incident->root_key())) {
     if (sound) take_again(*incident, mapped.rows.front(), *root_file);
-    return;
+    return false;
   }
   child_rows_.for_incident(id, [&](std::size_t file, const Record& record) {
-    Mapped child = mappers_[file].map(record);
+    Mapped child;
+    mappers_[file].map(record, child);
     sound = accept(child, id) && sound;
     std::ranges::move(child.rows, std::back_inserter(mapped.rows));
   });
-  if (!sound || mapped.rows.empty()) return;
+  if (!sound) {
+    mapped.rows.clear();  // its Mapper must not take a child's values for its own to reuse
+    return false;
+  }
+  if (mapped.rows.empty()) return false;
 
   const Value owner = owner_of(mapped.rows.front());
   const bool is_new = !incident;
   if (is_new && root_file == nullptr) {
     for (const Draft& draft : mapped.rows)
       refuse(draft, id, "is neither in the files nor in the store");
-    return;
+    return false;
   }
   if (is_new) incident.emplace(id).root().set(source_field(), owner);
-  if (!check_owner(*incident, mapped.rows.front(), owner)) return;
+  if (!check_owner(*incident, mapped.rows.front(), owner)) return false;
 
   Reconciliation reconciliation = reconciliation_of(*incident);
   reconciliation.apply(mapped.rows, rules_);
   mapped.problems = std::move(reconciliation.problems);
   mapped.warnings.clear();
-  if (!accept(mapped, id)) return;
+  if (!accept(mapped, id)) return false;
   report_.conflict_count += reconciliation.conflicts.size();
   list_some(report_.conflicts, reconciliation.conflicts);
 
+  is_new ? bulk_.before_insert() : bulk_.end();
   const bool written = transaction_.save(*incident);
   seen_.insert(incident->root_key());
   ++(is_new ? report_.added : written ? report_.edited : report_.unchanged);
-  for (const Draft& draft : mapped.master_data) master_data_.add(draft);
-  for (const Draft& draft : mapped.rows) master_data_.add_codes(draft);
+  return true;
 }
 
 // In a file with a row for each child, the incident's own columns repeat, and must agree.

@@ -6,7 +6,9 @@
 #include <string>
 
 #include "bo/key_set.hpp"
+#include "changedoc/bulk_inserts.hpp"
 #include "import/child_rows.hpp"
+#include "import/lone_roots.hpp"
 #include "import/master_data.hpp"
 #include "import/reconcile.hpp"
 
@@ -28,7 +30,10 @@ class ImportPass {
   void note_rules(const Rule& rule);
   void read_file(std::size_t file);
   bool accept(Mapped& mapped, const std::string& incident_id);
-  void take_incident(Mapped mapped, const Mapper* root_file);
+  void put_master_data(const Mapped& mapped);
+  void take_incident(Mapped& mapped, const Mapper* root_file);
+  bool take_lone_root(const std::string& incident_id, Draft& root);
+  bool take_whole(Mapped& mapped, const Mapper* root_file, bool sound);
   void take_again(Incident& incident, const Draft& root, const Mapper& root_file);
   bool check_owner(const Incident& incident, const Draft& first, const Value& owner);
   Value owner_of(const Draft& draft) const;
@@ -41,7 +46,10 @@ class ImportPass {
   const std::set<std::string>& set_aside_;
   ImportReport& report_;
   CorrectionFinder corrections_;
+  BulkInserts bulk_;
+  LoneRoots lone_roots_;
 
+  const CodeLists codes_{store_};
   std::deque<Mapper> mappers_;  // one for each file and part
   RulesByNode rules_;
   ChildRows child_rows_;

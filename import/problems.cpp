@@ -1,7 +1,6 @@
 #include "import/problems.hpp"
 
 #include <csv.h>
-#include <fcntl.h>
 
 #include <algorithm>
 
@@ -73,9 +72,7 @@ void Problems::write(const std::filesystem::path& file) {
                            each.incident_id};
     text += join(cells, ",", csv_cell) + "\r\n";
   }
-  const File out(file, O_WRONLY | O_CREAT | O_TRUNC);
-  out.write(text);
-  out.sync();
+  replace_file(file, [&](const File& out) { out.write(text); });
 }
 
 }  // namespace ehsx

@@ -98,18 +98,24 @@ Profile choose_profile(const std::vector<fs::path>& files, const ImportOptions& 
   }
   const fs::path& file = first_unnamed == nullptr ? files.front() : *first_unnamed;
   const std::vector<Sheet> candidates = possible_sheets(file, options.spelling.encoding);
-  const auto fits = [&](const Profile& profile) {
-    return bindings_for(profile, candidates).front().missing.empty();
-  };
-  if (first_unnamed == nullptr && fits(plain_profile(files))) return plain_profile(files);
+  if (first_unnamed == nullptr &&
+      bindings_for(plain_profile(files), candidates).front().missing.empty()) {
+    return plain_profile(files);
+  }
+  std::string near_miss;
   for (Profile& profile : shipped_profiles()) {
-    if (fits(profile)) return std::move(profile);
+    const Binding nearest = bindings_for(profile, candidates).front();
+    if (nearest.missing.empty()) return std::move(profile);
+    if (nearest.found() > nearest.missing.size()) {
+      near_miss = fmt::format(" (for {} it lacks {})", profile.name, join(nearest.missing));
+    }
   }
   if (first_unnamed == nullptr) return plain_profile(files);
-  fail(ErrorCode::BadInput,
-       "{0} fits no shipped profile, and is not named after a table (such as incident.csv). Draft a"
-       " profile with 'ehsx profile {0} > my.toml', edit it, and import with --profile my.toml",
-       file.string());
+  fail(
+      ErrorCode::BadInput,
+      "{0} fits no shipped profile{1}, and is not named after a table such as incident.csv. Draft a"
+      " profile with 'ehsx profile {0} > my.toml', edit it, and import with --profile my.toml",
+      file.string(), near_miss);
 }
 
 void warn_of_unused_columns(Layout& layout, std::span<const Binding> of_one_file) {
@@ -168,7 +174,12 @@ std::vector<Sheet> possible_sheets(const fs::path& path, const std::string& enco
     CsvFile file(path, sheet.dialect);
     try {
       for (std::size_t row = 0; row <= most_rows_above_header && file.next(sheet.header); ++row) {
-        if (sheet.header.size() <= most_columns) sheets.push_back(sheet);
+        if (sheet.header.size() > most_columns) {
+          throw CsvSyntaxError(
+              ErrorCode::LimitReached,
+              fmt::format("{}: over {} columns", sheet.place(sheet.header.line), most_columns));
+        }
+        sheets.push_back(sheet);
       }
     } catch (const CsvSyntaxError& error) {
       fault = fault.value_or(error);
@@ -176,7 +187,7 @@ std::vector<Sheet> possible_sheets(const fs::path& path, const std::string& enco
   }
   if (!sheets.empty()) return sheets;
   if (fault) throw Error(*fault);
-  fail(ErrorCode::BadInput, "{} is empty, or has over {} columns", path.string(), most_columns);
+  fail(ErrorCode::BadInput, "{} is empty", path.string());
 }
 
 std::size_t Binding::found() const {

@@ -12,5 +12,5 @@ target_compile_definitions(ehsx_tests PRIVATE
 # The time goes into the library, so optimising the tests would only slow the build.
 target_compile_options(ehsx_tests PRIVATE -O0)
 target_precompile_headers(ehsx_tests PRIVATE <gmock/gmock.h> <filesystem> <chrono>)
-add_dependencies(ehsx_tests ehsx ehsx_example)
+add_dependencies(ehsx_tests ehsx ehsx_c ehsx_example)
 gtest_discover_tests(ehsx_tests DISCOVERY_MODE PRE_TEST)

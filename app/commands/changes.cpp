@@ -1,6 +1,7 @@
 #include "app/change_list.hpp"
 #include "app/command.hpp"
 #include "bo/fail.hpp"
+#include "bo/text.hpp"
 
 namespace ehsx::app {
 namespace {
@@ -38,8 +39,11 @@ class Changes : public Command {
                            {"--until", &until_, "TIME", "Up to and including this one"},
                            {"--import", &import_, "N|last",
                             "Made by this import: new, edited and gone"},
-                           {"--last", &filter_.last, "N", "Only the newest N"}},
-            .examples = {"ehsx changes --import last", "ehsx changes --incident INC-1001",
+                           {"--last", &filter_.last, "N", "Only the newest N"},
+                           {"--format", &format_, "", "A workbook rather than a table", {"xlsx"}},
+                           {"--out", &out_, "FILE", "Where the workbook goes"}},
+            .examples = {"ehsx changes --import last", "ehsx changes --import last --out week.xlsx",
+                         "ehsx changes --incident INC-1001",
                          "ehsx changes --field status --since 2024-03-01"}};
   }
 
@@ -47,6 +51,7 @@ class Changes : public Command {
     filter_.from = time_of("--since", since_, false);
     filter_.before = time_of("--until", until_, true);
     filter_.import = import_of(import_);
+    if (!format_.empty() || !out_.empty()) return write_sheet(Store(context.folder));
     ChangeList list(context.json);
     read_changes(Store(context.folder), filter_,
                  [&](const ChangeDocument& document) { list.add(document); });
@@ -55,7 +60,19 @@ class Changes : public Command {
     return Exit::Done;
   }
 
+  Exit write_sheet(const Store& store) const {
+    if (!out_.empty() && fold_case(std::filesystem::path(out_).extension().string()) != L".xlsx") {
+      fail(ErrorCode::Usage, "--out writes a workbook, so {} should end in .xlsx", shown(out_));
+    }
+    ChangeSheet sheet(out_);
+    read_changes(store, filter_, [&](const ChangeDocument& document) { sheet.add(document); });
+    sheet.finish();
+    return Exit::Done;
+  }
+
   ChangeFilter filter_;
+  std::string format_;
+  std::string out_;
   std::string since_;
   std::string until_;
   std::string import_;

@@ -6,6 +6,7 @@
 #include "bo/mass_read.hpp"
 #include "bo/master_data.hpp"
 #include "bo/schema.hpp"
+#include "bo/writing.hpp"
 
 namespace ehsx {
 namespace {

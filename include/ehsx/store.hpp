@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -51,6 +52,7 @@ class Transaction {
 
  private:
   friend Database& database_of(Transaction& transaction);
+  friend std::optional<Key> insert_root(Transaction& transaction, std::span<Value> values);
   struct State;
 
   State& open();

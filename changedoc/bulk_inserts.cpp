@@ -1,0 +1,46 @@
+#include "changedoc/bulk_inserts.hpp"
+
+#include <sqlite3.h>
+
+#include <utility>
+
+#include "bo/fail.hpp"
+#include "bo/schema.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr std::size_t long_run = 200;
+
+void switch_triggers(Database& store, bool on) {
+  sqlite3_db_config(store.handle(), SQLITE_DBCONFIG_ENABLE_TRIGGER, on ? 1 : 0, nullptr);
+}
+
+}  // namespace
+
+BulkInserts::BulkInserts(Database& store)
+    : store_(store),
+      possible_(store.integer("SELECT count(*) FROM sqlite_schema WHERE type = 'trigger' AND name "
+                              "NOT GLOB 'ehsx_*'") == 0) {}
+
+void BulkInserts::before_insert() {
+  if (++run_ != long_run || !possible_) return;
+  uncaptured_after_ = highest_root_key(store_);
+  switch_triggers(store_, false);
+}
+
+void BulkInserts::end() {
+  run_ = 0;
+  if (!uncaptured_after_) return;
+  const Key after = *std::exchange(uncaptured_after_, std::nullopt);
+  switch_triggers(store_, true);
+  for (const Node& node : Model::standard().nodes()) {
+    store_.execute(fmt::format("INSERT INTO change_document (root_key, node, node_key, operation)"
+                               " SELECT root_key, ?, {}, 'I' FROM {} {} WHERE root_key > ?",
+                               node.is_root() ? "0" : "node_key", sql_name(node.name),
+                               key_order_hint(node, {})),
+                   {node.name, after});
+  }
+}
+
+}  // namespace ehsx

@@ -1,0 +1,23 @@
+#include "import/code_lists.hpp"
+
+#include <algorithm>
+
+#include "bo/text.hpp"
+
+namespace ehsx {
+
+CodeLists::CodeLists(Database& store) {
+  for (Query row = store.query("SELECT DISTINCT list, code FROM code_text"); row.next();) {
+    codes_.emplace(std::pair(std::string(row.text(0)), loose_name(row.text(1))), row.text(1));
+  }
+}
+
+std::optional<std::string> CodeLists::find(const std::string& list, const std::string& text) const {
+  const auto [first, last] = codes_.equal_range({list, loose_name(text)});
+  if (first == last) return std::nullopt;
+  const bool is_exact =
+      std::any_of(first, last, [&](const auto& each) { return each.second == text; });
+  return is_exact ? text : first->second;
+}
+
+}  // namespace ehsx

@@ -1,0 +1,23 @@
+// The store's code lists, for reading "Near Miss" as near_miss.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "bo/database.hpp"
+
+namespace ehsx {
+
+class CodeLists {
+ public:
+  explicit CodeLists(Database& store);
+
+  // The code that `text` is, or differs from only as loose_name() allows.
+  std::optional<std::string> find(const std::string& list, const std::string& text) const;
+
+ private:
+  std::multimap<std::pair<std::string, std::wstring>, std::string> codes_;
+};
+
+}  // namespace ehsx

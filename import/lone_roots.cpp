@@ -1,0 +1,45 @@
+#include "import/lone_roots.hpp"
+
+#include "bo/fail.hpp"
+#include "bo/schema.hpp"
+#include "bo/writing.hpp"
+
+namespace ehsx {
+namespace {
+
+// A draft's values are its arguments as they stand, so each field is known by its place.
+std::string comparison_of(std::vector<const Field*> fields) {
+  fields.push_back(&source_field());
+  const auto is_same = [](const Field* field) {
+    return fmt::format("{} IS ?{}", sql_name(field->name), field->index + 1);
+  };
+  return fmt::format("SELECT root_key, {}, ?{} IS NULL FROM incident WHERE incident_id = ?{}",
+                     join(fields, " AND ", is_same), Model::standard().root().fields.size(),
+                     incident_id_field().index + 1);
+}
+
+}  // namespace
+
+// New rows come in runs, and so do known ones. Whichever the last was is tried first.
+LoneRoots::Result LoneRoots::take(Draft& root) {
+  std::optional<Result> result = last_was_new_ ? add(root) : compare(root);
+  if (!result) result = last_was_new_ ? compare(root) : add(root);
+  last_was_new_ = result.value().kind == Result::Kind::Added;
+  return *result;
+}
+
+std::optional<LoneRoots::Result> LoneRoots::add(Draft& root) {
+  bulk_.before_insert();
+  const auto root_key = insert_root(transaction_, root.values);
+  return root_key ? std::optional(Result{Result::Kind::Added, *root_key}) : std::nullopt;
+}
+
+std::optional<LoneRoots::Result> LoneRoots::compare(const Draft& root) {
+  if (std::exchange(fields_, root.fields) != root.fields) compare_ = comparison_of(*root.fields);
+  Query found = database_of(transaction_).query_borrowing(compare_, root.values);
+  if (!found.next()) return std::nullopt;
+  return Result{found.integer(1) != 0 ? Result::Kind::Same : Result::Kind::Differs,
+                found.integer(0)};
+}
+
+}  // namespace ehsx

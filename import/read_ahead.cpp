@@ -1,0 +1,51 @@
+#include "import/read_ahead.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr std::size_t most_rows = 4096;
+constexpr std::size_t most_bytes = 1 << 20;
+
+}  // namespace
+
+ReadAhead::ReadAhead(Mapper& mapper, bool ids_only)
+    : mapper_(mapper), ids_only_(ids_only), file_(mapper.binding().sheet) {
+  parse(mapping_);
+  map(mapping_);
+  parse(parsing_);
+}
+
+std::span<ReadAhead::Row> ReadAhead::next() {
+  if (mapped_.valid()) mapped_.get();
+  if (parsed_.valid()) parsed_.get();
+  std::swap(current_, mapping_);
+  std::swap(mapping_, parsing_);
+  parsing_.size = 0;
+  if (mapping_.size > 0) {
+    mapped_ = std::async(std::launch::async, [this] { map(mapping_); });
+    parsed_ = std::async(std::launch::async, [this] { parse(parsing_); });
+  }
+  return std::span(current_.rows).first(current_.size);
+}
+
+void ReadAhead::parse(Batch& batch) {
+  for (std::size_t bytes = 0; batch.size < most_rows && bytes < most_bytes; ++batch.size) {
+    if (batch.size == batch.rows.size()) batch.rows.emplace_back();
+    Record& record = batch.rows[batch.size].record;
+    if (!file_.next(record)) break;
+    bytes += record.bytes();
+  }
+  batch.progress = file_.progress();
+}
+
+void ReadAhead::map(Batch& batch) {
+  for (auto& [record, mapped] : std::span(batch.rows).first(batch.size)) {
+    if (ids_only_) {
+      mapper_.identify(record, mapped);
+    } else {
+      mapper_.map(record, mapped);
+    }
+  }
+}
+
+}  // namespace ehsx

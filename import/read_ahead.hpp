@@ -1,0 +1,49 @@
+// A file's rows, parsed on one thread and mapped on another while the caller writes the ones
+// before.
+#pragma once
+
+#include <future>
+#include <span>
+#include <vector>
+
+#include "import/mapper.hpp"
+
+namespace ehsx {
+
+class ReadAhead {
+ public:
+  struct Row {
+    Record record;
+    Mapped mapped;
+  };
+
+  // Nobody else may use `mapper` while this lives. With `ids_only`, rows are only identified.
+  ReadAhead(Mapper& mapper, bool ids_only);
+
+  // The next rows, which are the caller's until the next call; none at the end.
+  std::span<Row> next();
+  double progress() const { return current_.progress; }
+
+ private:
+  // Reused, so that a row's texts seldom need new memory.
+  struct Batch {
+    std::vector<Row> rows;
+    std::size_t size = 0;
+    double progress = 0;
+  };
+
+  void parse(Batch& batch);
+  void map(Batch& batch);
+
+  Mapper& mapper_;
+  bool ids_only_;
+  SheetRows file_;
+  Batch current_;
+  Batch mapping_;
+  Batch parsing_;
+  // Last, so that their threads end before anything that they use.
+  std::future<void> mapped_;
+  std::future<void> parsed_;
+};
+
+}  // namespace ehsx

@@ -1,0 +1,100 @@
+// The manual's examples, run as they are printed.
+#include <cstdlib>
+
+#include "tests/support/fixture.hpp"
+
+namespace ehsx::test {
+namespace {
+
+// The first block of `language` after `heading` on a page.
+std::string block(const std::string& page, const std::string& heading,
+                  const std::string& language) {
+  const std::string text = read_file(EHSX_SOURCE_DIR "/" + page);
+  const std::string fence = "```" + language + "\n";
+  const std::string rest = text.substr(text.find(fence, text.find(heading))).substr(fence.size());
+  return rest.substr(0, rest.find("```"));
+}
+
+using Manual = WorkspaceTest;
+
+TEST_F(Manual, TheReadmesCommandsWork) {
+  fs::create_directory_symlink(EHSX_SOURCE_DIR "/data", folder / "data");
+  const Outcome run = shell("set -e\n" + block("README.md", "## Use", "sh"));
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_THAT(read_file(folder / "feed/0000000002/DS01.csv"), HasSubstr("INC-1004"));
+}
+
+TEST_F(Manual, TheSqlExampleNamesItsUser) {
+  sql(block("docs/store.md", "## Writing with SQL", "sql"));
+  EXPECT_EQ(extract("DS11", {.fields = {"amount"}}), "U 1.1 INC-9 1250.00");
+  EXPECT_THAT(shell("ehsx changes --user ana").out, HasSubstr("cost 1"));
+}
+
+TEST_F(Manual, TheProfileExampleImports) {
+  write("my.toml", block("docs/importing.md", "## Profiles", "toml"));
+  write(
+      "x.csv",
+      "Case No,Date,State,Area,Summary,Causes,Shift\n7,2024-03-31,Done,Dock,Fall,ice;haste,n/a\n");
+  EXPECT_EQ(shell("ehsx import x.csv --profile my.toml").err, "");
+  EXPECT_EQ(rows("SELECT status, title, c.description FROM incident JOIN cause c USING (root_key)"),
+            "closed,Dock: Fall,ice; closed,Dock: Fall,haste");
+}
+
+class Recipes : public WorkspaceTest {
+ protected:
+  void SetUp() override {
+    if (std::getenv("EHSX_RECIPES") == nullptr) GTEST_SKIP() << "run './run recipes'";
+  }
+
+  static std::string python(const std::string& environment) {
+    return EHSX_SOURCE_DIR "/build/conda/" + environment + "/bin/python";
+  }
+
+  // `table` is how DuckDB finds what the recipe made of the source {0}.
+  void try_recipe(const std::string& heading, const std::string& environment,
+                  const std::string& table) {
+    write("recipe.py", block("docs/recipes.md", heading, "python"));
+    write("compare.py",
+          "import duckdb, glob\ndb = duckdb.connect('warehouse.duckdb')\n"
+          "for name in ['DS%02d' % n for n in range(1, 14)]:\n"
+          "    got = db.sql(\"FROM " +
+              table +
+              " ORDER BY 1, 2\".format(name)).to_arrow_table()\n"
+              "    full = db.sql(f\"SELECT * EXCLUDE (record_mode) FROM "
+              "'full/*/{name}.parquet'\").to_arrow_table()\n"
+              "    print(int(got.equals(full) and len(full) > 0), end='')\n");
+    const auto deliver = [&](const std::string& mode) {
+      ASSERT_EQ(
+          shell("ehsx extract 'DS*' --format parquet --subscriber dwh --out feed --mode " + mode)
+              .status,
+          0);
+    };
+    const auto expect_equal_to_a_full_run = [&] {
+      const Outcome run = shell("SPARK_LOCAL_IP=127.0.0.1 " + python(environment) +
+                                " recipe.py >&2 && rm -rf full &&"
+                                " ehsx extract 'DS*' --format parquet --out full && " +
+                                python("readers") + " compare.py");
+      EXPECT_EQ(run.out, std::string(13, '1')) << run.err;
+    };
+    shell("ehsx generate --incidents 1000");
+    sql("UPDATE cost SET amount = '9007199254740993.01' WHERE root_key < 50");
+    deliver("init");
+    for (const char* seed : {"1", "2", "3"}) {
+      shell(std::string("ehsx generate --changes 300 --seed ") + seed);
+      deliver("delta");
+      if (*seed != '2') expect_equal_to_a_full_run();
+    }
+    // Only the second init tells of these deletes.
+    sql("DELETE FROM incident WHERE root_key % 3 = 0");
+    deliver("init");
+    shell("ehsx generate --changes 300 --seed 4");
+    deliver("delta");
+    expect_equal_to_a_full_run();
+  }
+};
+
+TEST_F(Recipes, DuckDb) { try_recipe("## DuckDB", "readers", "{0}"); }
+TEST_F(Recipes, Spark) { try_recipe("## Spark", "spark", "'warehouse/{0}/*.parquet'"); }
+
+}  // namespace
+}  // namespace ehsx::test
