@@ -39,7 +39,12 @@ class Comparison:
         return [statistics.median(s for s, _ in results) for results in zip(*rounds)]
 
     def race(
-        self, work: str, ours: Contender, peers: dict[str, Contender], target: float, floor: str = ""
+        self,
+        work: str,
+        ours: Contender,
+        peers: dict[str, Contender],
+        target: float,
+        floor: str = "",
     ) -> None:
         seconds, *theirs = self.medians([ours, *peers.values()])
         ratio = min(theirs) / seconds
@@ -108,18 +113,35 @@ class Comparison:
 
     def small(self) -> None:
         read = Read(stores.generated(1000, self.options.seed), "DS01")
-        self.race("DS01 to CSV, 1,000 incidents", read.ehsx("csv"), {"sqlite3": read.sqlite_shell("csv")}, 0)
+        self.race(
+            "DS01 to CSV, 1,000 incidents",
+            read.ehsx("csv"),
+            {"sqlite3": read.sqlite_shell("csv")},
+            0,
+        )
         (seconds,) = self.medians([read.ehsx("parquet")])
         row("DS01 to Parquet, 1,000 incidents", time_text(seconds), "", "", "", "")
 
     def library(self) -> None:
         for name, run in sorted(google_benchmarks(self.store, "mass_read|per_inc|_keys/").items()):
             cell = f", {run['per_cell'] * 1e9:.1f} ns a cell" if "per_cell" in run else ""
-            row(f"C++: {name}", time_text(run["real_time"] / 1000), "", "", f"{run['rows']:,.0f} rows{cell}", "")
+            row(
+                f"C++: {name}",
+                time_text(run["real_time"] / 1000),
+                "",
+                "",
+                f"{run['rows']:,.0f} rows{cell}",
+                "",
+            )
 
     def capture(self) -> None:
         runs = google_benchmarks(self.store, "triggers")
-        for name, most in (("one_edit", 2), ("bulk_incidents", 4), ("bulk_injuries", 4), ("bulk_update", 0)):
+        for name, most in (
+            ("one_edit", 2),
+            ("bulk_incidents", 4),
+            ("bulk_injuries", 4),
+            ("bulk_update", 0),
+        ):
             bare, captured = (runs[f"{name}/triggers:{on}"]["real_time"] / 1000 for on in (0, 1))
             self.bound(f"capture: {name.replace('_', ' ')}", captured, "no triggers", bare, most)
 
@@ -142,11 +164,19 @@ class Comparison:
         database = str(target / "incidents.db")
         first = importing(ours, lambda: run_ehsx(target, "init"))
         bare = importing(["sqlite3", database, f".import --csv '{file}' incident"], target.mkdir)
-        utils = importing(["sqlite-utils", "insert", database, "incident", str(file), "--csv"], target.mkdir)
+        utils = importing(
+            ["sqlite-utils", "insert", database, "incident", str(file), "--csv"], target.mkdir
+        )
         new, again, shell, python = self.medians([first, importing(ours, None), bare, utils])
         self.bound("a first import", new, "sqlite3 .import", shell, 1.5)
-        row("a first import", time_text(new), f"sqlite-utils {time_text(python)}", "",
-            f"{python / new:.2f}x as fast", verdict(python >= 5 * new, "5x"))
+        row(
+            "a first import",
+            time_text(new),
+            f"sqlite-utils {time_text(python)}",
+            "",
+            f"{python / new:.2f}x as fast",
+            verdict(python >= 5 * new, "5x"),
+        )
         self.bound("an unchanged import", again, "sqlite3 .import", shell, 1)
         shutil.rmtree(target)
         file.unlink()
@@ -172,11 +202,28 @@ class Comparison:
         usual, large = peaks(self.store), peaks(stores.tenfold(self.store))
         for name, mib in usual.items():
             goal = verdict(large[name] < min(256, mib * 1.25 + 8), "under 256 MiB, flat")
-            row(f"memory: {name}", f"{mib:.0f} MiB", f"ten times the rows {large[name]:.0f} MiB", "", "", goal)
+            row(
+                f"memory: {name}",
+                f"{mib:.0f} MiB",
+                f"ten times the rows {large[name]:.0f} MiB",
+                "",
+                "",
+                goal,
+            )
 
 
 def main() -> None:
-    groups = ["read", "formats", "parts", "deltas", "small", "library", "capture", "imports", "memory"]
+    groups = [
+        "read",
+        "formats",
+        "parts",
+        "deltas",
+        "small",
+        "library",
+        "capture",
+        "imports",
+        "memory",
+    ]
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=groups, default=groups)
     parser.add_argument("--incidents", type=int, default=1_000_000)

@@ -72,13 +72,17 @@ class Read:
             tables = f"incident i CROSS JOIN {node} t USING (root_key)"
         select = f"SELECT {', '.join(columns)} FROM {tables} WHERE"
         with connect(self.store) as database:
-            (step,) = database.execute(f"SELECT max(root_key) / {parts} + 1 FROM incident").fetchone()
+            (step,) = database.execute(
+                f"SELECT max(root_key) / {parts} + 1 FROM incident"
+            ).fetchone()
 
         queries = []
         for part in range(parts):
             keys = f"root_key BETWEEN {part * step + 1} AND {(part + 1) * step}"
             if since := self.since():
-                queries.append(delta_query(select, node, len(names), int(since.split("/")[1]), keys))
+                queries.append(
+                    delta_query(select, node, len(names), int(since.split("/")[1]), keys)
+                )
             else:
                 at_location = f" AND location_id = '{self.location}'" if self.location else ""
                 queries.append(f"{select} {keys}{at_location}")
@@ -95,10 +99,16 @@ class Read:
             "since": self.since(),
             "queries": self.queries(parts),
             "out": str(OUT),
+            "library": str(BUILD / "release/lib"),
         }
         script = Path(__file__).with_name("readers.py")
         command = [str(BUILD / "conda" / environment / "bin/python"), str(script), json.dumps(job)]
-        return lambda: tuple(json.loads(subprocess.check_output(command)))
+
+        def run() -> tuple[float, int]:
+            seconds, rows = json.loads(subprocess.check_output(command))
+            return seconds, rows
+
+        return run
 
     def ehsx(self, file_format: str) -> Contender:
         def run() -> tuple[float, int]:

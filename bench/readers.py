@@ -47,8 +47,9 @@ def connectorx(job: Job) -> int:
     return int(connectorx.read_sql(url, job["queries"], return_type="arrow").num_rows)
 
 
-def ehsx(job: Job) -> int:
-    from stores import ehsx
+def read_with_ehsx(job: Job) -> int:
+    sys.path.insert(0, job["library"])
+    import ehsx
 
     with ehsx.Extract(job["store"], job["source"], job["select"], since=job["since"]) as extract:
         return consume(pyarrow.RecordBatchReader.from_stream(extract), job)
@@ -56,7 +57,7 @@ def ehsx(job: Job) -> int:
 
 def main() -> None:
     job = json.loads(sys.argv[1])
-    read = {"adbc": adbc, "connectorx": connectorx, "ehsx": ehsx}[job["reader"]]
+    read = {"adbc": adbc, "connectorx": connectorx, "ehsx": read_with_ehsx}[job["reader"]]
     read(job)
     start = time.perf_counter()
     rows = read(job)

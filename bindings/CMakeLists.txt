@@ -1,5 +1,6 @@
 add_library(ehsx_c SHARED c.cpp)
-target_link_libraries(ehsx_c PRIVATE ehsx::ehsx)
+target_link_libraries(ehsx_c PRIVATE ehsx::ehsx fmt::fmt)
+target_include_directories(ehsx_c PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_options(ehsx_c PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(ehsx_c PROPERTIES OUTPUT_NAME ehsx LIBRARY_OUTPUT_DIRECTORY ${EHSX_LIB_DIR})
 configure_file(ehsx.py ${EHSX_LIB_DIR}/ehsx.py COPYONLY)

@@ -1,8 +1,11 @@
 #include "ehsx/c.h"
 
-#include <deque>
-
+#include "bo/fail.hpp"
+#include "bo/text.hpp"
 #include "ehsx/arrow.hpp"
+
+// It is there when the process is Python, and only then is it called.
+extern "C" [[gnu::weak]] void* PyCapsule_GetPointer(void* capsule, const char* name);
 
 struct ehsx_extract {
   ehsx_extract(const ehsx::Store& store, const char* name, const ehsx::ExtractOptions& given)
@@ -12,31 +15,26 @@ struct ehsx_extract {
         position(snapshot.position()) {
     snapshot.structure(source);
   }
-  ehsx_extract(const ehsx_extract&) = delete;
-  ehsx_extract& operator=(const ehsx_extract&) = delete;
-  ~ehsx_extract() {
-    for (ArrowArrayStream& stream : streams) {
-      if (stream.release != nullptr) stream.release(&stream);
-    }
-  }
 
   const ehsx::DataSource& source;
   ehsx::ExtractOptions options;
   ehsx::IncidentExtractor snapshot;
   ehsx::Position position;
-  std::deque<ArrowArrayStream> streams;
 };
 
 namespace {
 
 thread_local std::string last_error;
+thread_local std::string last_error_code;
 
 template <class Call>
 auto or_null(Call call) noexcept -> decltype(call()) {
   try {
     return call();
   } catch (const std::exception& error) {
+    const auto* const ours = dynamic_cast<const ehsx::Error*>(&error);
     last_error = error.what();
+    last_error_code = ours == nullptr ? "io" : ours->code_name();
     return nullptr;
   }
 }
@@ -53,8 +51,9 @@ ehsx_extract* ehsx_open(const char* workspace, const char* source, const char* c
                         const char* const* fields, const char* since, size_t max_size) {
   return or_null([&] {
     ehsx::ExtractOptions options{.max_size = max_size,
+                                 .update_mode = ehsx::UpdateMode::Init,
                                  .select = ehsx::parse_selection(texts_of(select)),
-                                 .fields = texts_of(fields)};
+                                 .fields = ehsx::split(ehsx::join(texts_of(fields), ","), ",")};
     if (since != nullptr) {
       options.update_mode = ehsx::UpdateMode::Delta;
       options.since = {since};
@@ -66,9 +65,19 @@ ehsx_extract* ehsx_open(const char* workspace, const char* source, const char* c
 ArrowArrayStream* ehsx_stream(ehsx_extract* extract) {
   return or_null([&] {
     auto extractor = std::make_shared<ehsx::IncidentExtractor>(extract->snapshot, extract->options);
-    return &extract->streams.emplace_back(
-        ehsx::arrow_stream(std::move(extractor), extract->source));
+    return new ArrowArrayStream(ehsx::arrow_stream(std::move(extractor), extract->source));
   });
+}
+
+void ehsx_free_stream(ArrowArrayStream* stream) {
+  if (stream != nullptr && stream->release != nullptr) stream->release(stream);
+  delete stream;
+}
+
+// For ehsx.py, whose capsules need a destructor that works even while Python shuts down.
+extern "C" void ehsx_free_capsule(void* capsule) {
+  ehsx_free_stream(
+      static_cast<ArrowArrayStream*>(PyCapsule_GetPointer(capsule, "arrow_array_stream")));
 }
 
 const char* ehsx_position(const ehsx_extract* extract) { return extract->position.token.c_str(); }
@@ -76,3 +85,5 @@ const char* ehsx_position(const ehsx_extract* extract) { return extract->positio
 void ehsx_close(ehsx_extract* extract) { delete extract; }
 
 const char* ehsx_last_error() { return last_error.c_str(); }
+
+const char* ehsx_last_error_code() { return last_error_code.c_str(); }

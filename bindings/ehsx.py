@@ -21,6 +21,7 @@ _stream = ctypes.CFUNCTYPE(c_void_p, c_void_p)(("ehsx_stream", _library))
 _position = ctypes.CFUNCTYPE(c_char_p, c_void_p)(("ehsx_position", _library))
 _close = ctypes.CFUNCTYPE(None, c_void_p)(("ehsx_close", _library))
 _last_error = ctypes.CFUNCTYPE(c_char_p)(("ehsx_last_error", _library))
+_last_error_code = ctypes.CFUNCTYPE(c_char_p)(("ehsx_last_error_code", _library))
 _capsule = ctypes.PYFUNCTYPE(py_object, c_void_p, c_char_p, c_void_p)(
     ("PyCapsule_New", ctypes.pythonapi)
 )
@@ -28,12 +29,16 @@ _CAPSULE_NAME = b"arrow_array_stream"
 
 
 class Error(Exception):
-    """A failure of ehsx, in its own words."""
+    """A failure of ehsx, in its own words. `code` is a stable one, such as "init_needed"."""
+
+    def __init__(self, message: str, code: str = "usage") -> None:
+        super().__init__(message)
+        self.code = code
 
 
 def _checked(pointer: int | None) -> int:
     if pointer is None:
-        raise Error(_last_error().decode(errors="replace"))
+        raise Error(_last_error().decode(errors="replace"), _last_error_code().decode())
     return pointer
 
 
@@ -80,4 +85,4 @@ class Extract:
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         if not self.close.alive:
             raise Error("the extract is closed")
-        return _capsule(_checked(_stream(self._handle)), _CAPSULE_NAME, None)
+        return _capsule(_checked(_stream(self._handle)), _CAPSULE_NAME, _library.ehsx_free_capsule)

@@ -37,6 +37,7 @@ struct FileFormat {
 // The values for a statement's `?`s, borrowed for the call.
 struct Arguments : std::span<const Value> {
   using span::span;
+  Arguments() = default;
   Arguments(std::span<const Value> values) : span(values) {}
   Arguments(std::initializer_list<Value> values) : span(values.begin(), values.size()) {}
 };

@@ -40,6 +40,7 @@ struct Incident::Children {
   boost::multi_index_container<
       Entry, boost::multi_index::indexed_by<Index<NodeOf, KeyOf>, Index<NodeOf, ParentOf, KeyOf>>>
       entries;
+  std::shared_ptr<const bool> undone;  // whether the transaction that last saved it rolled back
   std::map<const Node*, Key> highest_key;
   std::vector<std::pair<const Node*, Key>> removed;  // and still in the store
 };

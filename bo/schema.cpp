@@ -152,8 +152,8 @@ std::string delete_descendants_sql(const Node& node) {
 }
 
 std::string move_descendants_sql(const Node& node) {
-  // A row whose key is taken in its new incident gets the next free one. So nothing collides, and
-  // the writer's OR IGNORE or OR REPLACE, which would apply here, has nothing to act on.
+  // A row whose key is taken in its new incident gets the next free one. So the writer's OR IGNORE
+  // or OR REPLACE, which would apply here, can act only on a second investigation.
   return for_descendants(node, [&](const std::string& table, std::string_view rows) {
     return fmt::format(
         "  UPDATE {0} SET root_key = new.root_key,{1} node_key = coalesce((\n"

@@ -64,6 +64,7 @@ Store::Store(const std::filesystem::path& workspace) : file_(workspace / store_f
 
 struct Transaction::State {
   explicit State(const Store& store) : database(store.file(), Database::Access::Write) {}
+  ~State() { *undone = !committed; }
 
   // Returns false if the row's key or incident_id is taken.
   bool insert(const Node& node, std::span<Value> values, Key root_key) {
@@ -81,7 +82,10 @@ struct Transaction::State {
   }
 
   std::optional<Key> last_root_key;
-  Database database;    // closing it rolls back
+  Database database;  // closing it rolls back
+  std::shared_ptr<bool> undone = std::make_shared<bool>(false);
+  bool committed = false;
+  bool has_user = false;
   bool saving = false;  // stays set if a save fails half-way
 };
 
@@ -93,7 +97,8 @@ Transaction::Transaction(const Store& store, const std::string& user)
   database.run_script(
       "PRAGMA ignore_check_constraints = ON; PRAGMA temp_store = MEMORY;"
       "PRAGMA cache_size = -65536; BEGIN IMMEDIATE");
-  if (!user.empty()) database.execute("INSERT INTO change_user VALUES (?)", {user});
+  state_->has_user = !user.empty();
+  if (state_->has_user) database.execute("INSERT INTO change_user VALUES (?)", {user});
 }
 
 Transaction::~Transaction() = default;
@@ -149,6 +154,12 @@ std::optional<Incident> Transaction::load(Key root_key) {
 
 bool Transaction::save(Incident& incident) {
   State& state = open();
+  if (const auto& undone = incident.children_->undone; undone && *undone) {
+    fail(ErrorCode::Usage,
+         "incident {} was saved in a transaction that was undone; load or make it again",
+         shown(incident.id()));
+  }
+  incident.children_->undone = state.undone;
   if (incident.root_.stored_ &&
       state.database.integer("SELECT count(*) FROM incident WHERE root_key = ?",
                              {incident.root_key_}) == 0) {
@@ -209,7 +220,9 @@ void Transaction::put(std::string_view table, FieldValues values) {
 }
 
 void Transaction::commit() {
-  open().database.run_script("DELETE FROM change_user; COMMIT");
+  State& state = open();
+  state.database.run_script(state.has_user ? "DELETE FROM change_user; COMMIT" : "COMMIT");
+  state.committed = true;
   state_.reset();
 }
 

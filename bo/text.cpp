@@ -15,6 +15,21 @@ const std::ctype<wchar_t>& unicode() {
   return std::use_facet<std::ctype<wchar_t>>(locale);
 }
 
+// Bytes that are no character become U+FFFD.
+std::wstring decoded(std::string_view text) {
+  namespace utf = boost::locale::utf;
+  std::wstring wide;
+  wide.reserve(text.size());
+  for (const char* at = text.begin(); at != text.end();) {
+    const char* const start = at;
+    const utf::code_point character = utf::utf_traits<char>::decode(at, text.end());
+    const bool sound = character != utf::illegal && character != utf::incomplete;
+    wide += sound ? static_cast<wchar_t>(character) : L'\ufffd';
+    if (!sound) at = start + 1;
+  }
+  return wide;
+}
+
 }  // namespace
 
 std::string_view trim(std::string_view text) {
@@ -36,8 +51,12 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 
 bool is_utf8(std::string_view text) { return simdjson::validate_utf8(text); }
 
+std::string as_utf8(std::string_view text) {
+  return is_utf8(text) ? std::string(text) : utf_to_utf<char>(decoded(text));
+}
+
 std::wstring fold_case(std::string_view text) {
-  std::wstring folded = utf_to_utf<wchar_t>(text.data(), text.data() + text.size());
+  std::wstring folded = decoded(text);
   // Through upper case, so that letters with two lower-case forms (σ and ς) end up as one.
   unicode().toupper(folded.data(), folded.data() + folded.size());
   unicode().tolower(folded.data(), folded.data() + folded.size());
@@ -54,7 +73,7 @@ std::wstring loose_name(std::string_view name) {
 std::string printable(std::string_view text, std::size_t width) {
   constexpr std::size_t longest_character = 4;
   text = text.substr(0, (width + 1) * longest_character);
-  std::wstring line = utf_to_utf<wchar_t>(text.data(), text.data() + text.size());
+  std::wstring line = decoded(text);
   if (line.size() > width) line = line.substr(0, width - 1) + L'…';
   for (wchar_t& c : line) {
     if (c < L' ' || (c >= 0x7f && c < 0xa0)) c = L' ';

@@ -14,6 +14,8 @@ std::string_view trim(std::string_view text);
 std::vector<std::string> split(std::string_view text, std::string_view separator);
 
 bool is_utf8(std::string_view text);
+// With U+FFFD for each byte that is no part of a character.
+std::string as_utf8(std::string_view text);
 
 // One element a character, with letter case removed.
 std::wstring fold_case(std::string_view text);

@@ -25,7 +25,8 @@ namespace {
 // The log has no index, since every writer would pay for it.
 // Numbers have no gaps, and never start again because the newest document cannot be deleted.
 // change_author has a row for each transaction that named its user in change_user, and
-// import_run one for each import; both say which numbers were theirs.
+// import_run one for each import; both say which numbers were theirs. import_agreement
+// lists the changes made by hand that an imported file has since confirmed.
 constexpr const char* log_tables = R"(
 CREATE TABLE change_log (store_id TEXT NOT NULL) STRICT;
 INSERT INTO change_log VALUES (lower(hex(randomblob(8))));
@@ -54,12 +55,21 @@ CREATE TABLE import_run (
   after_number INTEGER NOT NULL,
   last_number INTEGER NOT NULL
 ) STRICT;
+CREATE TABLE import_agreement (change_number INTEGER PRIMARY KEY) STRICT;
 )";
+
+// AUTOINCREMENT takes note only of keys that are inserted.
+constexpr const char* use_up_root_key =
+    "  UPDATE sqlite_sequence SET seq = max(seq, new.root_key) WHERE name = 'incident';\n";
 
 struct Trigger {
   std::string name;
   std::string event;
   std::string body;
+
+  std::string sql() const {
+    return fmt::format("CREATE TRIGGER {} {} BEGIN\n{}END", name, event, body);
+  }
 };
 
 std::vector<Trigger> log_triggers() {
@@ -109,7 +119,8 @@ class NodeCapture {
     add("replace", fmt::format("AFTER INSERT ON {} WHEN EXISTS (SELECT 1 FROM {})", table_, notes_),
         settle());
     add("key", fmt::format("AFTER {} WHEN {}", key_update, rekeyed),
-        forget("old") + settle() + log('D', "old") + log('I', "new") + move_descendants_sql(node_));
+        forget("old") + settle() + log('D', "old") + log('I', "new") + move_descendants_sql(node_) +
+            (node_.is_root() ? use_up_root_key : ""));
     if (node_.is_root()) {
       add("id",
           fmt::format("AFTER UPDATE OF incident_id ON {} WHEN {}", table_, same_key("old", "new")),
@@ -152,10 +163,13 @@ class NodeCapture {
     });
   }
 
+  // Notes of rows that are gone stay: this write may come from a user's trigger, in mid-REPLACE.
   std::string note(std::string_view condition) const {
     return fmt::format(
-        "  DELETE FROM {0};\n  INSERT INTO {0} SELECT {1} FROM {2} WHERE ({3}) AND {4};\n", notes_,
-        noted_columns(), table_, join(collisions(), " OR "), condition);
+        "  DELETE FROM {0} WHERE EXISTS (SELECT 1 FROM {2} WHERE {5});\n"
+        "  INSERT INTO {0} SELECT {1} FROM {2} WHERE ({3}) AND {4};\n",
+        notes_, noted_columns(), table_, join(collisions(), " OR "), condition,
+        same_key(table_, notes_));
   }
 
   std::string forget(std::string_view row) const {
@@ -199,8 +213,7 @@ const std::vector<Trigger>& all_triggers() {
 
 void create_triggers(Database& store) {
   for (const Trigger& trigger : all_triggers()) {
-    store.run_script(fmt::format("DROP TRIGGER IF EXISTS {0}; CREATE TRIGGER {0} {1} BEGIN\n{2}END",
-                                 trigger.name, trigger.event, trigger.body));
+    store.run_script(fmt::format("DROP TRIGGER IF EXISTS {}; {}", trigger.name, trigger.sql()));
   }
 }
 
@@ -215,10 +228,10 @@ void install_capture(Database& store) {
 
 std::optional<std::string> missing_trigger(Database& store) {
   std::set<std::string, std::less<>> present;
-  Query names = store.query("SELECT name FROM sqlite_schema WHERE type = 'trigger'");
-  while (names.next()) present.emplace(names.text(0));
+  Query stored = store.query("SELECT sql FROM sqlite_schema WHERE type = 'trigger'");
+  while (stored.next()) present.emplace(stored.text(0));
   for (const Trigger& trigger : all_triggers()) {
-    if (!present.contains(trigger.name)) return trigger.name;
+    if (!present.contains(trigger.sql())) return trigger.name;
   }
   return std::nullopt;
 }

@@ -11,7 +11,8 @@ namespace ehsx {
 
 void install_capture(Database& store);
 
-// The name of a trigger that someone dropped, if any. Changes then go unseen.
+// The name of a trigger that was dropped or altered, as by renaming its table. Changes then go
+// unseen.
 std::optional<std::string> missing_trigger(Database& store);
 
 // If a trigger is missing, puts it back and voids every position, since none can be trusted.

@@ -4,7 +4,6 @@
 
 #include "bo/database.hpp"
 #include "bo/fail.hpp"
-#include "bo/schema.hpp"
 #include "changedoc/imports.hpp"
 
 namespace ehsx {
@@ -30,15 +29,15 @@ struct Conditions {
   std::int64_t after = 0;  // no document up to this number meets them
 };
 
-// Only a look through the whole log finds a deleted incident, so the living are tried first.
+// Of every incident that has or had this ID.
 std::string keys_of_incident(Database& store, const std::string& incident_id) {
-  if (const auto root_key = root_key_of(store, incident_id)) return std::to_string(*root_key);
   std::vector<std::string> keys;
-  Query deleted =
-      store.query(fmt::format("SELECT root_key FROM change_document WHERE {} AND old_value = ?",
-                              is_root_delete),
-                  {incident_id});
-  while (deleted.next()) keys.emplace_back(deleted.text(0));
+  Query found = store.query(
+      "SELECT root_key FROM incident WHERE incident_id = ?1 UNION SELECT root_key FROM "
+      "change_document"
+      " WHERE old_value = ?1 AND node = 'incident' AND (operation = 'D' OR field = 'incident_id')",
+      {incident_id});
+  while (found.next()) keys.emplace_back(found.text(0));
   if (keys.empty())
     fail(ErrorCode::NotFound, "there is no incident {}, nor was there one", shown(incident_id));
   return join(keys);

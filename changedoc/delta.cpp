@@ -6,6 +6,7 @@
 #include <future>
 
 #include "bo/fail.hpp"
+#include "bo/text.hpp"
 
 namespace ehsx {
 namespace {
@@ -71,7 +72,7 @@ Delta scan(Database& database, ChangeWindow window, const Node& row_node,
           delta.removed.push_back({root_key, sqlite3_value_int64(cells[2])});
         }
         if (interest->node->is_root()) {
-          delta.deleted.push_back({root_key, std::string(text_of(cells[5]))});
+          delta.deleted.push_back({root_key, as_utf8(text_of(cells[5]))});
         }
         return true;
       });

@@ -30,35 +30,41 @@ ChangeWindow changes_of_import(Database& store, std::int64_t number) {
   fail(ErrorCode::NotFound, "there is no import {}; the latest is {}", number, latest);
 }
 
-// From an incident's first change by hand on, all its documents count: a later import may have
-// overwritten the correction.
-void CorrectionFinder::collect() {
-  std::vector<std::pair<ChangeWindow, bool>> stretches;  // each with whether it was by hand
+std::vector<std::pair<ChangeWindow, bool>> CorrectionFinder::stretches() {
+  std::vector<std::pair<ChangeWindow, bool>> all;
   std::int64_t done = 0;
   for (Query runs =
            store_.query("SELECT after_number, last_number FROM import_run ORDER BY number");
        runs.next();) {
-    stretches.push_back({{done, runs.integer(0)}, true});
-    stretches.push_back({{runs.integer(0), done = runs.integer(1)}, false});
+    all.push_back({{done, runs.integer(0)}, true});
+    done = runs.integer(1);
+    all.push_back({{runs.integer(0), done}, false});
   }
-  stretches.push_back({{done, began_after_}, true});
+  all.push_back({{done, began_after_}, true});
+  return all;
+}
 
+// From an incident's first change by hand on, all its documents count: a later import may have
+// overwritten the correction.
+void CorrectionFinder::collect() {
   documents_.emplace("", Database::Access::Write);
-  documents_->run_script("BEGIN; CREATE TABLE document (root_key, node, node_key, field, by_hand)");
+  documents_->run_script(
+      "BEGIN; CREATE TABLE document (root_key, node, node_key, field, by_hand, old)");
   KeySet touched;
-  for (const auto& [window, by_hand] : stretches) {
+  for (const auto& [window, by_hand] : stretches()) {
     if (!by_hand && touched.size() == 0) continue;
     Query row = store_.query(
-        "SELECT root_key, node, node_key, field, operation <> 'D' FROM change_document"
-        " WHERE number > ? AND number <= ?",
+        "SELECT root_key, node, node_key, field, operation <> 'D' AND number NOT IN "
+        "import_agreement, old_value"
+        " FROM change_document WHERE number > ? AND number <= ?",
         {window.after, window.last});
     while (row.next()) {
       if (by_hand) touched.insert(row.integer(0));
       if (!touched.contains(row.integer(0))) continue;
       throw_if_interrupted();
-      documents_->execute(
-          "INSERT INTO document VALUES (?, ?, ?, ?, ?)",
-          {row.value(0), row.value(1), row.value(2), row.value(3), by_hand && row.integer(4) != 0});
+      documents_->execute("INSERT INTO document VALUES (?, ?, ?, ?, ?, ?)",
+                          {row.value(0), row.value(1), row.value(2), row.value(3),
+                           by_hand && row.integer(4) != 0, by_hand ? row.value(5) : Value()});
     }
   }
   documents_->run_script("CREATE INDEX of_incident ON document (root_key)");
@@ -67,29 +73,55 @@ void CorrectionFinder::collect() {
 Corrections CorrectionFinder::of(Key root_key) {
   if (!documents_) collect();
   Corrections found;
-  auto& by_hand = found.last_was_by_hand_;
+  auto& last = found.last_change_;
   Query row = documents_->query(
-      "SELECT node, node_key, field, by_hand FROM document WHERE root_key = ? ORDER BY rowid",
+      "SELECT node, node_key, field, by_hand, old FROM document WHERE root_key = ? ORDER BY rowid",
       {root_key});
   while (row.next()) {
     const std::string node(row.text(0));
     const Key key = row.integer(1);
-    if (row.is_null(2)) {  // a new row, or none, forgets what was done to the old one
-      by_hand.erase(by_hand.lower_bound({node, key, ""}), by_hand.upper_bound({node, key, "\xff"}));
+    const Field* const field = Model::standard().node(node).find(row.text(2));
+    if (field == nullptr) {  // a new row, or none, forgets what was done to the old one
+      last.erase(last.lower_bound({node, key, ""}), last.upper_bound({node, key, "\xff"}));
     }
-    by_hand[{node, key, std::string(row.text(2))}] = row.integer(3) != 0;
+    std::optional<Value>& before = last[{node, key, std::string(row.text(2))}];
+    if (row.integer(3) == 0) {
+      before.reset();
+    } else if (!before) {
+      before = field == nullptr ? Value() : row.value(4, field->type).value_or(Value());
+    }
   }
   return found;
 }
 
+void CorrectionFinder::settle(const std::function<bool(Key root_key, const Field& field)>& agrees) {
+  for (const auto& [window, by_hand] : stretches()) {
+    if (!by_hand) continue;
+    Query row = store_.query(
+        "SELECT number, root_key, node, field FROM change_document WHERE number > ? AND number <= ?"
+        " AND operation = 'U' AND number NOT IN import_agreement",
+        {window.after, window.last});
+    while (row.next()) {
+      if (!agrees(row.integer(1), Model::standard().node(row.text(2)).field(row.text(3)))) continue;
+      store_.execute("INSERT INTO import_agreement VALUES (?)", {row.integer(0)});
+    }
+  }
+}
+
 bool Corrections::added(const Node& node, Key node_key) const {
-  const auto found = last_was_by_hand_.find({node.name, node_key, ""});
-  return found != last_was_by_hand_.end() && found->second;
+  const auto found = last_change_.find({node.name, node_key, ""});
+  return found != last_change_.end() && found->second;
+}
+
+const Value* Corrections::imported_value(const Field& field, Key node_key) const {
+  const auto found = last_change_.find({field.node->name, node_key, field.name});
+  return found != last_change_.end() && found->second ? &*found->second : nullptr;
 }
 
 bool Corrections::corrected(const Field& field, Key node_key, bool filled) const {
-  const auto found = last_was_by_hand_.find({field.node->name, node_key, field.name});
-  return found == last_was_by_hand_.end() ? filled && added(*field.node, node_key) : found->second;
+  const auto found = last_change_.find({field.node->name, node_key, field.name});
+  return found == last_change_.end() ? filled && added(*field.node, node_key)
+                                     : found->second.has_value();
 }
 
 }  // namespace ehsx

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <tuple>
+#include <vector>
 
 #include "changedoc/position.hpp"
 
@@ -31,14 +33,17 @@ ChangeWindow changes_of_import(Database& store, std::int64_t number);
 class Corrections {
  public:
   bool added(const Node& node, Key node_key) const;
+  // What a corrected field held before; nothing if it is not corrected.
+  const Value* imported_value(const Field& field, Key node_key) const;
   // `filled` says whether it is other than NULL, which in an added row makes it a correction too.
   bool corrected(const Field& field, Key node_key, bool filled) const;
 
  private:
   friend class CorrectionFinder;
 
-  // By node, key and field; the field is empty for the row itself.
-  std::map<std::tuple<std::string, Key, std::string>, bool> last_was_by_hand_;
+  // By node, key and field, which is empty for the row itself. It has a value if the last change
+  // was by hand.
+  std::map<std::tuple<std::string, Key, std::string>, std::optional<Value>> last_change_;
 };
 
 class CorrectionFinder {
@@ -50,7 +55,12 @@ class CorrectionFinder {
   // The first call goes through the log once, and keeps what matters in a temporary file.
   Corrections of(Key root_key);
 
+  // A correction stops being one once a file has the same value. `agrees` says where it has.
+  void settle(const std::function<bool(Key root_key, const Field& field)>& agrees);
+
  private:
+  // The log so far, each part with whether it was made by hand.
+  std::vector<std::pair<ChangeWindow, bool>> stretches();
   void collect();
 
   Database& store_;

@@ -33,7 +33,7 @@ ChangeWindow changes_since(Database& snapshot, const Position& position) {
   if (!number) fail(ErrorCode::Usage, "{} is not a position", shown(position.token));
   if (const auto trigger = missing_trigger(snapshot)) {
     fail(ErrorCode::InitNeeded,
-         "the trigger {} was dropped, so changes may be missing; init needed", *trigger);
+         "the trigger {} was dropped or altered, so changes may be missing; init needed", *trigger);
   }
   const ChangeWindow window{std::get<std::int64_t>(*number), newest_number(snapshot)};
   const Position here = position_at(snapshot, window.after);

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "bo/fail.hpp"
+#include "changedoc/capture.hpp"
 #include "changedoc/position.hpp"
 #include "extractors/walk.hpp"
 
@@ -57,6 +58,8 @@ std::string_view to_string(UpdateMode mode) {
 }
 
 IncidentExtractor::IncidentExtractor(const Store& store, ExtractOptions options) {
+  if (options.update_mode == UpdateMode::Init || options.update_mode == UpdateMode::InitEmpty)
+    repair_capture(store);
   auto snapshot = std::make_shared<Snapshot>(store, options.threads, Filter::prepare);
   state_ = std::make_unique<State>(std::move(snapshot), std::move(options));
 }

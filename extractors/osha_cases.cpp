@@ -46,8 +46,9 @@ class Classifier {
   bool operator()(const RowView& person, std::span<Value> values) const {
     if (person.get<Text>(status_) == "void") return false;
     bool unknown_absence = false;
-    const DayCounts days =
+    DayCounts days =
         count_days(absences_of(person, unknown_absence), person.get<Date>(occurred_on_));
+    days.open |= unknown_absence;
     const Outcome worst = classify(person, days, unknown_absence);
     if (worst == Outcome::None) return false;
     values[outcome] = outcome_names.at(static_cast<std::size_t>(worst));
@@ -57,16 +58,18 @@ class Classifier {
   }
 
  private:
-  std::vector<Absence> absences_of(const RowView& person, bool& unknown_kind) const {
+  std::vector<Absence> absences_of(const RowView& person, bool& unknown_absence) const {
     std::vector<Absence> absences;
     for (const RowView& absence : person.children(*kind_.node)) {
       const auto kind = absence.get<Text>(kind_);
-      if (kind != "away" && kind != "restricted") {
-        unknown_kind = true;
-        continue;
+      const Absence read{kind == "away", absence.get<Date>(first_day_),
+                         absence.get<Date>(last_day_), absence.get<std::int64_t>(days_)};
+      if ((kind != "away" && kind != "restricted") ||
+          is_contradictory(read, person.get<Date>(occurred_on_))) {
+        unknown_absence = true;
+      } else {
+        absences.push_back(read);
       }
-      absences.push_back({kind == "away", absence.get<Date>(first_day_),
-                          absence.get<Date>(last_day_), absence.get<std::int64_t>(days_)});
     }
     return absences;
   }
@@ -74,7 +77,9 @@ class Classifier {
   // The worst that the facts show, whether or not it is work-related.
   Outcome harm(const RowView& person, const DayCounts& days, bool unknown_absence) const {
     const Outcome stated = stated_outcome(person.get<Text>(outcome_));
-    if (stated == Outcome::Death || person.get<bool>(fatality_) == true) return Outcome::Death;
+    if (stated == Outcome::Death ||
+        person.get<bool>(fatality_).value_or(person.get<Date>(died_on_).has_value()))
+      return Outcome::Death;
     if (stated == Outcome::Away || days.any_away) return Outcome::Away;
     if (stated == Outcome::Unclassified || unknown_absence) return Outcome::Unclassified;
     if (stated == Outcome::Restricted || days.any_restricted) return Outcome::Restricted;
@@ -147,6 +152,7 @@ class Classifier {
   const Field& role_ = model_.field("person.role");
   const Field& treatment_ = model_.field("person.treatment");
   const Field& fatality_ = model_.field("person.fatality");
+  const Field& died_on_ = model_.field("person.died_on");
   const Field& lost_consciousness_ = model_.field("person.lost_consciousness");
   const Field& diagnosis_ = model_.field("person.significant_diagnosis");
   const Field& work_related_ = model_.field("person.work_related");
@@ -173,9 +179,9 @@ DataSource osha_cases() {
       .node = "person",
       .fields = {"person.job_title", "person.employment_type"},
       .reads = {"status", "occurred_on", "person.role", "person.treatment", "person.fatality",
-                "person.lost_consciousness", "person.significant_diagnosis", "person.work_related",
-                "person.recordable", "person.outcome", "injury", "absence.kind",
-                "absence.first_day", "absence.last_day", "absence.days"},
+                "person.died_on", "person.lost_consciousness", "person.significant_diagnosis",
+                "person.work_related", "person.recordable", "person.outcome", "injury",
+                "absence.kind", "absence.first_day", "absence.last_day", "absence.days"},
       // In the order of Place.
       .computed = {{{"outcome", Type::Text,
                      "G death, H days away, I restricted, J other, or unclassified"}},

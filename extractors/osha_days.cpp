@@ -36,25 +36,38 @@ std::optional<Period> period_of(const Absence& absence, std::optional<Date> even
   return std::nullopt;
 }
 
+void add_edges(std::vector<Edge>& edges, Period period, bool is_away) {
+  if (period.last < period.first) return;
+  const int away = is_away ? 1 : 0;
+  edges.push_back({period.first, away, 1 - away});
+  edges.push_back({period.last + days{1}, -away, away - 1});
+}
+
 }  // namespace
+
+bool is_contradictory(const Absence& absence, std::optional<Date> event) {
+  const auto period = period_of(absence, event);
+  const bool has_end = absence.last_day || absence.days > 0;
+  return absence.days.value_or(0) < 0 ||
+         (period && has_end && (period->last < period->first || period->last < event));
+}
 
 DayCounts count_days(std::span<const Absence> absences, std::optional<Date> event) {
   DayCounts counts;
   std::vector<Edge> edges;
-  std::int64_t undated_away = 0;
   std::int64_t undated_restricted = 0;
   for (const Absence& absence : absences) {
     auto period = period_of(absence, event);
     const bool open = !absence.days && !(period && absence.last_day);
-    std::int64_t length = std::clamp<std::int64_t>(absence.days.value_or(0), 0, DayCounts::cap);
+    std::int64_t length = std::min(absence.days.value_or(0), DayCounts::cap);
     if (period) {
       if (event) period->first = std::max(period->first, *event + days{1});
       length = (period->last - period->first).count() + 1;
-      const int away = absence.away ? 1 : 0;
-      if (length > 0) edges.push_back({period->first, away, 1 - away});
-      if (length > 0) edges.push_back({period->last + days{1}, -away, away - 1});
+      add_edges(edges, *period, absence.away);
+    } else if (absence.away) {
+      add(counts, true, length);  // days away usually come first
     } else {
-      (absence.away ? undated_away : undated_restricted) += length;
+      undated_restricted += length;
     }
     counts.open |= open;
     (absence.away ? counts.any_away : counts.any_restricted) |= open || length > 0;
@@ -64,12 +77,10 @@ DayCounts count_days(std::span<const Absence> absences, std::optional<Date> even
   std::ranges::sort(edges, {}, &Edge::day);
   Edge running{};
   for (const Edge& edge : edges) {
-    if (running.away + running.restricted > 0) {
+    if (running.away + running.restricted > 0)
       add(counts, running.away > 0, (edge.day - running.day).count());
-    }
     running = {edge.day, running.away + edge.away, running.restricted + edge.restricted};
   }
-  add(counts, true, undated_away);
   add(counts, false, undated_restricted);
   return counts;
 }

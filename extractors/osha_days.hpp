@@ -27,6 +27,10 @@ struct DayCounts {
   bool open = false;  // an absence has neither an end nor an estimate
 };
 
+// It ends before it begins or before `event`, or has fewer than no days.
+bool is_contradictory(const Absence& absence, std::optional<Date> event);
+
+// No absence may be contradictory.
 // Calendar days from the day after `event`. A day counts once, and as away if it is both.
 DayCounts count_days(std::span<const Absence> absences, std::optional<Date> event);
 

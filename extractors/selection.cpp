@@ -104,6 +104,7 @@ Selection parse_selection(const std::vector<std::string>& lines) {
   for (const SelectOption& line : selection) {
     if (line.sign == Sign::I) included.insert(&Model::standard().field(line.field));
   }
+  std::ranges::sort(bounds, {}, [](const auto& bound) { return to_string(bound.first); });
   for (auto& [line, opposite] : bounds) {
     if (!included.insert(&Model::standard().field(line.field)).second) {
       line.sign = Sign::E;

@@ -20,11 +20,8 @@ const date::time_zone* zone_named(const std::string& name) {
   }
 }
 
-template <class T>
-void note_proof(std::array<bool, 2>& proven, const Readings<T>& readings) {
-  if (readings.first.has_value() != readings.second.has_value())
-    proven.at(readings.first ? 0 : 1) = true;
-}
+// So many, with none against, show that a file was saved another way than its profile says.
+constexpr std::size_t overwhelming_proofs = 5;
 
 }  // namespace
 
@@ -37,9 +34,16 @@ void check_spelling(const Spelling& spelling) {
   zone_named(spelling.time_zone);
 }
 
-CellReader::Side CellReader::Evidence::side() const {
-  if (proven[0] == proven[1]) return Side::Unknown;
-  return proven[0] ? Side::First : Side::Second;
+CellReader::Side CellReader::Convention::settle(std::size_t cell, Side stated, Side usual) const {
+  Proofs proofs = cells.contains(cell) ? cells.at(cell) : Proofs{};
+  if (proofs == Proofs{} && stated == Side::Unknown) {
+    for (const auto& [other, its] : cells) proofs = {proofs[0] + its[0], proofs[1] + its[1]};
+  }
+  if (proofs == Proofs{}) return stated == Side::Unknown ? usual : stated;
+  if (proofs[0] > 0 && proofs[1] > 0) return Side::Unknown;
+  const Side proven = proofs[0] > 0 ? Side::First : Side::Second;
+  const bool is_contrary = stated != Side::Unknown && stated != proven;
+  return is_contrary && proofs[0] + proofs[1] < overwhelming_proofs ? Side::Unknown : proven;
 }
 
 CellReader::CellReader(const Sheet& sheet, const Spelling& option, const Spelling& profile)
@@ -49,20 +53,15 @@ CellReader::CellReader(const Sheet& sheet, const Spelling& option, const Spellin
     if (word.empty()) return Side::Unknown;
     return word == words[0] ? Side::First : Side::Second;
   };
-  const std::vector<Evidence> none(sheet.header.size() + 1);
-  dates_ = {side(option.dates, date_orders), side(profile.dates, date_orders), Side::Unknown,
-            "could have its day or its month first; add --dates day-first or --dates month-first",
-            none};
-  // Where the decimal mark is a comma, cells are separated by something else.
+  dates_ = {side(option.dates, date_orders), side(profile.dates, date_orders),
+            "could have its day or its month first; add --dates day-first or --dates month-first"};
   numbers_ = {side(option.decimal_mark, decimal_marks), side(profile.decimal_mark, decimal_marks),
-              sheet.dialect.separator == ',' ? Side::First : Side::Unknown,
-              "could have decimals or thousands; add --decimal-mark point or --decimal-mark comma",
-              none};
+              "could have decimals or thousands; add --decimal-mark point or --decimal-mark comma"};
 }
 
 void CellReader::expect(std::size_t cell, Type type) {
   if (type == Type::Text || type == Type::Boolean) return;
-  (type == Type::Date || type == Type::Timestamp ? dates_ : numbers_).cells[cell].expected = true;
+  (type == Type::Date || type == Type::Timestamp ? dates_ : numbers_).cells[cell];
 }
 
 Value CellReader::read(std::string_view text, Type type, std::size_t cell) {
@@ -74,18 +73,29 @@ Value CellReader::read(std::string_view text, Type type, std::size_t cell) {
     fail(ErrorCode::BadInput, "is neither yes nor no");
   } else if (type != Type::Date && type != Type::Timestamp) {
     value = number_of(text, type, cell);
-  } else if (const auto local = choose(dates_, cell, read_date, text)) {
+  } else if (const auto local = date_of(text, cell)) {
     value = type == Type::Date ? local->day : instant_of(*local);
   }
   if (!value) fail(ErrorCode::BadInput, "is not {}", expected(type));
   return *std::move(value);
 }
 
+// No calendar in wide use puts the month first between dots, whatever the profile says of slashes.
+std::optional<DateTime> CellReader::date_of(std::string_view text, std::size_t cell) {
+  const bool dotted = text.substr(0, 3).find('.') != std::string_view::npos;
+  return choose(dates_, cell, read_date, text, dotted ? Side::First : dates_.profile,
+                Side::Unknown);
+}
+
 std::optional<Value> CellReader::number_of(std::string_view text, Type type, std::size_t cell) {
   if (text.find_first_of(".,") == std::string_view::npos) {
     if (auto plain = parse_value(type, text)) return plain;
   }
-  std::optional<std::string> number = choose(numbers_, cell, read_number, text);
+  // Where the decimal mark is a comma, cells are separated by something else.
+  const bool point_is_usual =
+      sheet_.dialect.separator == ',' && text.find(',') == std::string_view::npos;
+  std::optional<std::string> number = choose(numbers_, cell, read_number, text, numbers_.profile,
+                                             point_is_usual ? Side::First : Side::Unknown);
   if (!number) return std::nullopt;
   const std::size_t point = number->find('.');
   if (type == Type::Integer && point != std::string::npos &&
@@ -97,50 +107,24 @@ std::optional<Value> CellReader::number_of(std::string_view text, Type type, std
 
 template <class T>
 std::optional<T> CellReader::choose(Convention& convention, std::size_t cell,
-                                    Readings<T> (*read)(std::string_view), std::string_view text) {
+                                    Readings<T> (*read)(std::string_view), std::string_view text,
+                                    Side stated, Side usual) {
   Readings<T> readings = read(text);
-  Evidence& column = cell == no_cell ? convention.cells.back() : convention.cells[cell];
-  note_proof(column.proven, readings);
   Side side = convention.option;
-  if (side == Side::Unknown && readings.is_ambiguous()) {
-    if (column.proven == std::array{false, false} && !column.searched)
-      search(convention, cell, read);
-    Evidence file;
-    for (const Evidence& other : convention.cells) {
-      file.proven = {file.proven[0] || other.proven[0], file.proven[1] || other.proven[1]};
+  if (side == Side::Unknown && !readings.is_ambiguous())
+    side = readings.first ? Side::First : Side::Second;
+  if (side == Side::Unknown && !std::exchange(convention.counted, true)) {
+    SheetRows rows(sheet_);
+    for (Record record; rows.next(record);) {
+      for (auto& [place, proofs] : convention.cells) {
+        const auto [first, second] = read(trim(record[place]));
+        if (first.has_value() != second.has_value()) ++proofs[first ? 0 : 1];
+      }
     }
-    const bool has_comma = text.find(',') != std::string_view::npos;
-    for (const Side next : {column.side(), convention.profile, file.side(),
-                            has_comma ? Side::Unknown : convention.usual}) {
-      if (side == Side::Unknown) side = next;
-    }
-    if (side == Side::Unknown) fail(ErrorCode::BadInput, "{}", convention.question);
-    column.relied_on = true;
   }
-  // Only the value that shows a column to be mixed is reported, not every one after it.
-  if (column.relied_on && column.proven == std::array{true, true} &&
-      !std::exchange(column.reported, true)) {
-    fail(ErrorCode::BadInput, "is spelt one way and others in its column another, so that some {}",
-         convention.question);
-  }
-  if (side == Side::Unknown)
-    return readings.first ? std::move(readings.first) : std::move(readings.second);
+  if (side == Side::Unknown) side = convention.settle(cell, stated, usual);
+  if (side == Side::Unknown) fail(ErrorCode::BadInput, "{}", convention.question);
   return side == Side::First ? std::move(readings.first) : std::move(readings.second);
-}
-
-// Reads the file from the top until `cell` shows its convention, noting the others' on the way.
-template <class T>
-void CellReader::search(Convention& convention, std::size_t cell,
-                        Readings<T> (*read)(std::string_view)) {
-  SheetRows rows(sheet_);
-  for (Record record; rows.next(record);) {
-    for (std::size_t i = 0; i + 1 < convention.cells.size(); ++i) {
-      if (convention.cells[i].expected)
-        note_proof(convention.cells[i].proven, read(trim(record[i])));
-    }
-    if (cell != no_cell && convention.cells[cell].proven != std::array{false, false}) return;
-  }
-  for (Evidence& evidence : convention.cells) evidence.searched = true;
 }
 
 Value CellReader::instant_of(const DateTime& local) const {

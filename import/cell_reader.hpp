@@ -3,10 +3,10 @@
 
 #include <array>
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "import/sheet.hpp"
 #include "import/spellings.hpp"
@@ -17,9 +17,9 @@ class time_zone;
 
 namespace ehsx {
 
-// Whether 01/02/2024 begins with its day, and whether 1.234 has decimals, is settled by the first
-// of these that says: the user's option, the other values in its column, the profile, the file's
-// other columns. If none does, the value is refused.
+// A value that can be read only one way is read that way. Whether 01/02/2024 begins with its day,
+// and whether 1.234 has decimals, is settled by the values that can be read only one way, together
+// with the profile, as docs/importing.md sets out. If they do not settle it, the value is refused.
 class CellReader {
  public:
   static constexpr std::size_t no_cell = Binding::absent;
@@ -36,30 +36,25 @@ class CellReader {
  private:
   enum class Side { Unknown, First, Second };
 
-  struct Evidence {
-    bool expected = false;
-    bool searched = false;
-    bool relied_on = false;
-    bool reported = false;
-    std::array<bool, 2> proven{};
-
-    Side side() const;
-  };
+  // How many values can be read only the first way, and only the second.
+  using Proofs = std::array<std::size_t, 2>;
 
   // Dates have one of these, and numbers another.
   struct Convention {
     Side option;
     Side profile;
-    Side usual;  // with this separator between cells
     std::string_view question;
-    std::vector<Evidence> cells;  // the last is for no_cell
+    std::map<std::size_t, Proofs> cells;  // those that hold such values
+    bool counted = false;
+
+    Side settle(std::size_t cell, Side stated, Side usual) const;
   };
 
   template <class T>
   std::optional<T> choose(Convention& convention, std::size_t cell,
-                          Readings<T> (*read)(std::string_view), std::string_view text);
-  template <class T>
-  void search(Convention& convention, std::size_t cell, Readings<T> (*read)(std::string_view));
+                          Readings<T> (*read)(std::string_view), std::string_view text, Side stated,
+                          Side usual);
+  std::optional<DateTime> date_of(std::string_view text, std::size_t cell);
   std::optional<Value> number_of(std::string_view text, Type type, std::size_t cell);
   Value instant_of(const DateTime& local) const;
 

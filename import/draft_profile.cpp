@@ -33,12 +33,6 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 13> other_na
     {"person.birth_date", "date of birth, dob, birthday"},
 }};
 
-// Attributes are extracted by default, so what sounds personal must not become one unasked.
-constexpr std::array<std::wstring_view, 16> personal_words{
-    L"name",       L"birth",   L"age",     L"sex",       L"gender", L"phone",
-    L"mail",       L"ssn",     L"address", L"employee",  L"person", L"witness",
-    L"supervisor", L"manager", L"owner",   L"reportedby"};
-
 struct ColumnSample {
   std::string name;
   std::vector<std::string> values;  // those that are not empty
@@ -108,11 +102,22 @@ std::string in_toml(const std::string& text) {
   return out.str();
 }
 
-std::string line_for(const std::string& key, const ColumnSample& column) {
-  const bool has_example =
-      !column.values.empty() && (column.field == nullptr || !column.field->personal);
-  return fmt::format("{} = {}{}\n", key, in_toml(column.name),
+std::string line_for(const ColumnSample& column) {
+  const bool has_example = !column.values.empty() && !column.field->personal;
+  return fmt::format("{} = {}{}\n", column.field->name, in_toml(column.name),
                      has_example ? "  # " + printable(column.values.front(), 40) : "");
+}
+
+// It has a different value in every row, and each looks like a number of some kind, not like a
+// name.
+bool could_be_the_id(const ColumnSample& column, std::size_t rows) {
+  const auto is_code = [](const std::string& text) {
+    return text.find_first_of("0123456789") != std::string::npos &&
+           text.find(' ') == std::string::npos;
+  };
+  return column.field == nullptr &&
+         std::set(column.values.begin(), column.values.end()).size() == rows &&
+         std::ranges::all_of(column.values, is_code);
 }
 
 }  // namespace
@@ -122,26 +127,18 @@ std::string draft_profile(const std::filesystem::path& file, const std::string& 
   std::vector<ColumnSample> columns =
       sample_columns(likeliest_sheet(possible_sheets(file, encoding)), rows);
   const Field* const id = &Model::standard().field("incident_id");
-  const auto is_unique = [&](const ColumnSample& column) {
-    return column.field == nullptr &&
-           std::set(column.values.begin(), column.values.end()).size() == rows;
-  };
   auto id_column = std::ranges::find(columns, id, &ColumnSample::field);
-  if (id_column == columns.end()) id_column = std::ranges::find_if(columns, is_unique);
+  // An ID comes first. A later column like that may as well be a personnel number.
+  if (id_column == columns.end() && !columns.empty() && could_be_the_id(columns.front(), rows))
+    id_column = columns.begin();
   if (id_column != columns.end()) id_column->field = id;
 
   std::map<std::string, std::string> sections;
-  std::vector<std::string> ignored;
   for (const ColumnSample& column : columns) {
-    const std::wstring name = loose_name(column.name);
     if (column.field != nullptr) {
-      sections[column.field->node->name] += line_for(column.field->name, column);
-    } else if (std::ranges::any_of(personal_words, [&](auto word) {
-                 return name.find(word) != std::wstring::npos;
-               })) {
-      ignored.push_back(in_toml(column.name));
+      sections[column.field->node->name] += line_for(column);
     } else {
-      sections["attribute"] += line_for(in_toml(column.name), column);
+      sections["attribute"] += fmt::format("# {0} = {0}\n", in_toml(column.name));
     }
   }
 
@@ -151,13 +148,11 @@ std::string draft_profile(const std::filesystem::path& file, const std::string& 
       printable(file.filename().string(), 80));
   if (!encoding.empty()) text += fmt::format("encoding = {}\n", in_toml(encoding));
   text += "# dates = \"day-first\"\n# null = [\"N/A\", \"Unknown\"]\n";
-  if (!ignored.empty())
-    text += fmt::format("\n# These may be personal, so they are left out.\nignore = [{}]\n",
-                        join(ignored));
   text += "\n[incident]\n";
   if (id_column == columns.end()) {
     text +=
-        "# No one column tells the incidents apart. Join those that do:\n# incident_id = { sql = "
+        "# Name the column that tells the incidents apart, or join several:\n# incident_id = { sql "
+        "= "
         "\"[Year] || '-' || [Number]\" }\n";
   }
   text += sections["incident"];
@@ -165,7 +160,11 @@ std::string draft_profile(const std::filesystem::path& file, const std::string& 
     text += "\n[[person]]\n" + sections["person"];
   if (sections.contains("injury")) text += "\n[[person.injury]]\n" + sections["injury"];
   if (sections.contains("attribute"))
-    text += "\n# Kept by name, and extracted by DS13.\n[attribute]\n" + sections["attribute"];
+    text +=
+        "\n# The other columns. Map each to a field above, or take its # away to keep it by name. "
+        "Attributes\n# are extracted by default, so leave personal data out of "
+        "them.\n[attribute]\n" +
+        sections["attribute"];
   return text;
 }
 

@@ -36,16 +36,12 @@ std::string hashes_of(const std::vector<fs::path>& files) {
   return join(hashes, " ");
 }
 
-void check(const std::vector<fs::path>& files, const ImportOptions& options, const Layout& layout) {
+void check(const ImportOptions& options, const Layout& layout) {
   const auto holds_roots = [](const Binding& binding) { return binding.part.holds_roots(); };
   if (options.snapshot && std::ranges::none_of(layout.bindings, holds_roots)) {
     fail(ErrorCode::Usage, "a snapshot needs the file that lists the incidents");
   }
-  for (const fs::path& file : files) {
-    if (std::error_code absent; fs::equivalent(file, options.rejects, absent)) {
-      fail(ErrorCode::Usage, "the rejects would overwrite {}; name another file", file.string());
-    }
-  }
+  if (!options.rejects.empty()) Problems::require_replaceable(options.rejects);
 }
 
 void finish(Transaction& transaction, const ImportRun& run, const ImportOptions& options,
@@ -69,7 +65,7 @@ void finish(Transaction& transaction, const ImportRun& run, const ImportOptions&
 ImportReport import_files(const Store& store, const std::vector<fs::path>& files,
                           const ImportOptions& options) {
   const Layout layout = find_layout(files, options);
-  check(files, options, layout);
+  check(options, layout);
   ImportRun run{
       .source = options.source.empty() ? layout.profile.name : options.source,
       .files = join(files, "\n", [](const fs::path& file) { return file.filename().string(); }),
@@ -80,10 +76,9 @@ ImportReport import_files(const Store& store, const std::vector<fs::path>& files
   for (bool is_second = false;; is_second = true) {
     ImportReport report{
         .profile = layout.profile.name, .source = run.source, .warnings = layout.warnings};
-    const std::set<std::string> set_aside = rejected.incident_ids();
     Transaction transaction(store, options.user);
     run.after = newest_number(database_of(transaction));
-    ImportPass pass(transaction, layout, options, set_aside, report);
+    ImportPass pass(transaction, layout, options, rejected, report);
     pass.read_files();
     if (!is_second && !pass.problems().empty()) {
       if (options.rejects.empty())
@@ -91,10 +86,10 @@ ImportReport import_files(const Store& store, const std::vector<fs::path>& files
       rejected = std::move(pass.problems());
       continue;
     }
-    if (!std::ranges::includes(set_aside, pass.problems().incident_ids())) {
+    if (!std::ranges::includes(rejected.incident_ids(), pass.problems().incident_ids())) {
       pass.problems().refuse("The files or the store changed during the import; try again.");
     }
-    if (options.snapshot) pass.delete_the_rest();
+    pass.finish();
     finish(transaction, run, options, report);
     report.rejected_rows = rejected.rows();
     if (!options.rejects.empty()) rejected.write(options.rejects);

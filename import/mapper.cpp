@@ -21,15 +21,6 @@ const Field any_text{};
 const Field any_count{.type = Type::Integer};
 const Field any_flag{.type = Type::Boolean};
 
-bool is_footer_word(std::string_view cell) {
-  static const std::array<std::wstring, 6> words{L"total", L"totals", L"grandtotal",
-                                                 L"sum",   L"summe",  L"gesamt"};
-  constexpr std::size_t longest = 12;
-  if (cell.ends_with(':')) cell.remove_suffix(1);
-  const bool has_digit = cell.find_first_of("0123456789") != std::string_view::npos;
-  return cell.size() <= longest && !has_digit && std::ranges::count(words, loose_name(cell)) > 0;
-}
-
 std::string with_line_feeds(std::string_view text) {
   std::string plain;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -63,7 +54,7 @@ Mapper::Mapper(const Binding& binding, const Profile& profile, const ImportOptio
       profile_(profile),
       codes_(codes),
       id_prefix_(options.id_prefix),
-      width_(binding.sheet.width()),
+      shape_(binding.sheet, profile.is_plain || !binding.part.incident_id),
       cells_(binding.sheet, options.spelling, profile.spelling),
       expressions_([this](std::string_view text) {
         try {
@@ -89,6 +80,10 @@ void Mapper::take_note_of(const Rule& rule) {
   for (const Rule& child : rule.children) take_note_of(child);
 }
 
+bool Mapper::maps(const Field& field) const {
+  return fields_.contains(field.node) && std::ranges::count(fields_.at(field.node), &field) > 0;
+}
+
 void Mapper::identify(const Record& record, Mapped& mapped) {
   record_ = &record;
   result_ = &mapped;
@@ -97,35 +92,17 @@ void Mapper::identify(const Record& record, Mapped& mapped) {
   const Part& part = binding_.part;
   mapped.skipped = part.rule && !part.rule->repeats() && !holds(part.rule->when, {});
   if (mapped.skipped) return;
-  if (part.incident_id) {
-    const std::string id = to_string(value_of(*part.incident_id, any_text, {}));
-    if (!id.empty()) mapped.incident_id.append(id_prefix_).append(id);
-  }
-  if (mapped.problems.empty()) check_shape();
-}
-
-void Mapper::check_shape() {
-  const Record& record = *record_;
-  const std::optional<Formula>& id = binding_.part.incident_id;
-  const auto refuse = [&](std::string cause) {
-    result_->problems.push_back(
-        {.sheet = &binding_.sheet, .line = record.line, .cause = std::move(cause)});
-  };
-  std::size_t used = record.size();
-  while (used > width_ && trim(record[used - 1]).empty()) --used;
-  const bool id_alone =
-      !profile_.is_plain && width_ > 2 && trim(record[1]).empty() && record.filled_cells() == 1;
-
-  if (id && result_->incident_id.empty()) {
-    refuse(fmt::format("the row has no {}; is it a footer?", problem(*id, {}).column));
-  } else if (id_alone || (!binding_.sheet.dialect.keep_spaces && is_footer_word(record[0]))) {
-    refuse(fmt::format("the row with {} looks like a footer",
-                       shown(record[0].empty() ? record.text() : record[0])));
-  } else if (used != width_) {
-    refuse(fmt::format("the row has {} and the header {}", counted(used, "cell"), width_));
-  } else if (binding_.sheet.header[0] == "record_mode" && record[0] != "U") {
-    refuse("the row is a deletion from a delta; import a full extract");
-  }
+  const std::string id =
+      part.incident_id ? to_string(value_of(*part.incident_id, any_text, {})) : "";
+  if (!id.empty()) mapped.incident_id.append(id_prefix_).append(id);
+  if (!mapped.problems.empty()) return;
+  std::string fault =
+      part.incident_id && id.empty()
+          ? fmt::format("the row has no {}; is it a footer?", problem(*part.incident_id, {}).column)
+          : shape_.fault(record, part.incident_id ? id : trim(record[0]));
+  if (!fault.empty())
+    mapped.problems.push_back(
+        {.sheet = &binding_.sheet, .line = record.line, .cause = std::move(fault)});
 }
 
 void Mapper::map(const Record& record, Mapped& mapped) {
@@ -142,8 +119,10 @@ void Mapper::add_drafts(const Rule& rule, const Value& outer_item, std::vector<D
     if (&drafts == &result_->rows) draft.values = std::exchange(spare_values_, {});
     draft.values.resize(rule.node->fields.size());
     // Constants alone make no child out of empty cells.
-    bool has_content = rule.repeats() || rule.when || &drafts == &result_->rows ||
-                       &drafts == &result_->master_data;
+    const bool is_the_row =
+        &drafts == &result_->master_data ||
+        (&drafts == &result_->rows && (rule.node->is_root() || !binding_.shares_file));
+    bool has_content = is_the_row || rule.repeats() || rule.when;
     for (const auto& [field, formula] : rule.mappings) {
       Value& value = draft.values[field->index];
       fill(value, formula, *field, item);
@@ -246,8 +225,9 @@ Value Mapper::value_of(const Formula& formula, const Field& field, const Value& 
     return typed;
   } catch (const Error& error) {
     if (error.code() != ErrorCode::BadInput) throw;
-    const std::string cause =
-        is_null(value) ? fmt::format("makes the SQL fail: {}", error.what()) : error.what();
+    std::string cause = error.what();
+    if (is_null(value))
+      cause = field.personal ? "makes the SQL fail" : "makes the SQL fail: " + cause;
     result_->problems.push_back(problem(formula, cause, field.personal ? Value() : value));
     return {};
   }
@@ -274,7 +254,12 @@ Value Mapper::untyped_value_of(const Formula& formula, const Value& item) {
 void Mapper::fill_with_cell(Value& value, std::size_t column) const {
   const std::size_t cell = binding_.cells[column];
   const bool exact = binding_.sheet.dialect.keep_spaces;
-  const std::string_view text = exact ? (*record_)[cell] : trim((*record_)[cell]);
+  std::string_view text = exact ? (*record_)[cell] : trim((*record_)[cell]);
+  // Exports write ="007" to keep a spreadsheet from dropping the zeros.
+  if (!exact && text.size() > 2 && text.starts_with("=\"") &&
+      text.find('"', 2) == text.size() - 1) {
+    text = text.substr(2, text.size() - 3);
+  }
   const auto same_length = [&](const std::string& word) { return word.size() == text.size(); };
   const bool means_null = text.empty() ? !(exact && record_->is_empty_string(cell))
                                        : std::ranges::any_of(profile_.null_words, same_length) &&
@@ -289,6 +274,13 @@ void Mapper::fill_with_cell(Value& value, std::size_t column) const {
 }
 
 void Mapper::point_out(const Formula& formula, const Field& field, const Value& value) {
+  // Far more likely than such a birth is a year of two digits in the wrong century.
+  if (const Date* day = std::get_if<Date>(&value);
+      day != nullptr && field.name == "birth_date" &&
+      *day > chrono::floor<chrono::days>(chrono::system_clock::now())) {
+    return result_->problems.push_back(
+        problem(formula, "is in the future; write the year in full"));
+  }
   const std::string_view doubt = doubt_about(field, value);
   if (doubt.empty()) return;
   const std::string cause = fmt::format("{}, and was imported as it is", doubt);

@@ -10,6 +10,7 @@
 #include "import/code_lists.hpp"
 #include "import/expressions.hpp"
 #include "import/problems.hpp"
+#include "import/row_shape.hpp"
 #include "import/sheet.hpp"
 
 namespace ehsx {
@@ -48,6 +49,7 @@ class Mapper {
          const CodeLists& codes);
 
   const Binding& binding() const { return binding_; }
+  bool maps(const Field& field) const;
 
   // Both replace what `mapped` holds, and reuse its memory if this Mapper filled it before.
   void map(const Record& record, Mapped& mapped);
@@ -56,7 +58,6 @@ class Mapper {
 
  private:
   void take_note_of(const Rule& rule);
-  void check_shape();
   void add_drafts(const Rule& rule, const Value& outer_item, std::vector<Draft>& drafts);
   std::vector<Value> items_of(const Rule& rule, const Value& outer_item);
   bool holds(const std::optional<Formula>& condition, const Value& item);
@@ -73,7 +74,7 @@ class Mapper {
   const CodeLists& codes_;
   std::map<const Field*, std::map<std::string, std::string>> respelt_;
   const std::string id_prefix_;
-  const std::size_t width_;
+  RowShape shape_;
   std::vector<std::wstring> null_words_;
   std::map<const Node*, std::vector<const Field*>> fields_;
   CellReader cells_;

@@ -10,10 +10,7 @@
 namespace ehsx {
 namespace {
 
-// A file that was cut off loses far more than a week's deletions do.
-bool is_mass_delete(std::size_t gone, std::size_t had) {
-  return gone * 2 > had || (gone >= 10 && gone * 10 > had);
-}
+constexpr std::size_t few = 10;
 
 template <class T>
 void list_some(std::vector<T>& listed, std::vector<T>& more) {
@@ -25,11 +22,11 @@ void list_some(std::vector<T>& listed, std::vector<T>& more) {
 }  // namespace
 
 ImportPass::ImportPass(Transaction& transaction, const Layout& layout, const ImportOptions& options,
-                       const std::set<std::string>& set_aside, ImportReport& report)
+                       const Problems& rejected, ImportReport& report)
     : transaction_(transaction),
       store_(database_of(transaction)),
       options_(options),
-      set_aside_(set_aside),
+      set_aside_(rejected.incident_ids()),
       report_(report),
       corrections_(store_, newest_number(store_)),
       bulk_(store_),
@@ -37,6 +34,7 @@ ImportPass::ImportPass(Transaction& transaction, const Layout& layout, const Imp
       master_data_(store_, layout.profile.new_codes) {
   for (const Binding& binding : layout.bindings) {
     mappers_.emplace_back(binding, layout.profile, options, codes_);
+    if (rejected.has_nameless_row(binding.sheet)) nameless_.insert(&binding.sheet);
     if (binding.part.rule) note_rules(*binding.part.rule);
   }
 }
@@ -56,7 +54,7 @@ void ImportPass::read_files() {
     const auto root_key = root_key_of(store_, incident_id);
     if (refused_.contains(incident_id) || (root_key && seen_.contains(*root_key))) return;
     Mapped children{.incident_id = incident_id};
-    take_incident(children, nullptr);
+    take_incident(children, false);
   });
   bulk_.end();
   report_.master_rows = master_data_.written();
@@ -72,7 +70,7 @@ void ImportPass::read_file(std::size_t file) {
       if (mapped.skipped) {
         ++report_.skipped_rows;
       } else if (part.holds_roots()) {
-        take_incident(mapped, &mapper);
+        take_incident(mapped, true);
       } else if (!accept(mapped, mapped.incident_id)) {
         continue;
       } else if (holds_children) {
@@ -102,13 +100,13 @@ bool ImportPass::accept(Mapped& mapped, const std::string& incident_id) {
   return mapped.problems.empty();
 }
 
-void ImportPass::take_incident(Mapped& mapped, const Mapper* root_file) {
+void ImportPass::take_incident(Mapped& mapped, bool has_root) {
   const std::string& id = mapped.incident_id;
   if (set_aside_.contains(id)) return;
   const bool sound = accept(mapped, id);
   if (id.empty()) return;
   const bool taken = (sound && rules_.empty() && take_lone_root(id, mapped.rows.front())) ||
-                     take_whole(mapped, root_file, sound);
+                     take_whole(mapped, has_root, sound);
   if (!taken) return;
   for (const Draft& draft : mapped.master_data) master_data_.add(draft);
   for (const Draft& draft : mapped.rows) master_data_.add_codes(draft);
@@ -125,11 +123,11 @@ bool ImportPass::take_lone_root(const std::string& incident_id, Draft& root) {
   return true;
 }
 
-bool ImportPass::take_whole(Mapped& mapped, const Mapper* root_file, bool sound) {
+bool ImportPass::take_whole(Mapped& mapped, bool has_root, bool sound) {
   const std::string& id = mapped.incident_id;
   std::optional<Incident> incident = transaction_.load(id);
   if (incident && !seen_.insert(incident->root_key())) {
-    if (sound) take_again(*incident, mapped.rows.front(), *root_file);
+    if (sound) take_again(*incident, mapped.rows.front());
     return false;
   }
   child_rows_.for_incident(id, [&](std::size_t file, const Record& record) {
@@ -146,9 +144,12 @@ bool ImportPass::take_whole(Mapped& mapped, const Mapper* root_file, bool sound)
 
   const Value owner = owner_of(mapped.rows.front());
   const bool is_new = !incident;
-  if (is_new && root_file == nullptr) {
-    for (const Draft& draft : mapped.rows)
-      refuse(draft, id, "is neither in the files nor in the store");
+  if (!has_root && (is_new || options_.snapshot)) {
+    for (const Draft& draft : mapped.rows) {
+      refuse(draft, id,
+             is_new ? "is neither in the files nor in the store"
+                    : "is not in the snapshot's list of incidents");
+    }
     return false;
   }
   if (is_new) incident.emplace(id).root().set(source_field(), owner);
@@ -159,6 +160,18 @@ bool ImportPass::take_whole(Mapped& mapped, const Mapper* root_file, bool sound)
   mapped.problems = std::move(reconciliation.problems);
   mapped.warnings.clear();
   if (!accept(mapped, id)) return false;
+  if (std::ranges::any_of(reconciliation.removed,
+                          [&](auto& each) { return may_stand_for(*each.first); })) {
+    undecided_.insert(incident->root_key());
+    ++report_.unchanged;
+    return false;
+  }
+  for (const auto& [node, had] : reconciliation.had) {
+    gone_and_had_[node].first += reconciliation.removed[node];
+    gone_and_had_[node].second += had;
+  }
+  if (!is_new && (!has_root || !reconciliation.conflicts.empty()))
+    undecided_.insert(incident->root_key());
   report_.conflict_count += reconciliation.conflicts.size();
   list_some(report_.conflicts, reconciliation.conflicts);
 
@@ -170,11 +183,11 @@ bool ImportPass::take_whole(Mapped& mapped, const Mapper* root_file, bool sound)
 }
 
 // In a file with a row for each child, the incident's own columns repeat, and must agree.
-void ImportPass::take_again(Incident& incident, const Draft& root, const Mapper& root_file) {
-  const bool row_per_child = std::ranges::any_of(mappers_, [&](const Mapper& other) {
-    return &other != &root_file && other.binding().sheet.path == root.sheet->path;
-  });
-  if (!row_per_child) return refuse(root, incident.id(), "is in an earlier row too");
+void ImportPass::take_again(Incident& incident, const Draft& root) {
+  const auto has_it = [&](const Mapper& each) { return &each.binding().sheet == root.sheet; };
+  if (!std::ranges::find_if(mappers_, has_it)->binding().shares_file) {
+    return refuse(root, incident.id(), "is in an earlier row too");
+  }
   if (refused_.contains(incident.id()) || reconciliation_of(incident).agrees_with(root)) return;
   refuse(root, incident.id(), "has other values in an earlier row");
 }
@@ -214,6 +227,45 @@ void ImportPass::refuse(const Draft& draft, const std::string& incident_id,
                  .incident_id = incident_id});
 }
 
+// Whether a rejected row with no ID might be a row of `node` that seems to be gone.
+bool ImportPass::may_stand_for(const Node& node) const {
+  return std::ranges::any_of(mappers_, [&](const Mapper& each) {
+    const Binding& binding = each.binding();
+    return binding.part.rule && binding.part.rule->node == &node &&
+           nameless_.contains(&binding.sheet);
+  });
+}
+
+void ImportPass::finish() {
+  for (const Mapper& mapper : mappers_) {
+    const auto& [part, sheet] = std::tie(mapper.binding().part, mapper.binding().sheet);
+    if (!part.rule) continue;
+    if (nameless_.contains(&sheet) && (options_.snapshot || !part.holds_roots())) {
+      report_.warnings.push_back(
+          fmt::format("{}: a row with no ID might be any {}, so none is deleted",
+                      sheet.path.string(), part.rule->node->name));
+    }
+    const auto [gone, had] = gone_and_had_[part.rule->node];
+    if (gone >= few) guard(gone, had, *part.rule->node);
+  }
+  if (options_.snapshot && !may_stand_for(Model::standard().root())) delete_the_rest();
+  corrections_.settle([&](Key root_key, const Field& field) {
+    return seen_.contains(root_key) && !undecided_.contains(root_key) &&
+           std::ranges::any_of(mappers_, [&](const Mapper& each) { return each.maps(field); });
+  });
+}
+
+// A file that was cut off loses far more than a week's deletions do.
+void ImportPass::guard(std::size_t gone, std::size_t had, const Node& node) {
+  if (options_.allow_mass_delete || (gone * 2 <= had && (gone < few || gone * 10 <= had))) return;
+  const std::string cause = fmt::format(
+      "this would delete {} of the {} of source {}. If the file is complete, add "
+      "--allow-mass-delete",
+      gone, counted(had, node.name + " row"), shown(report_.source));
+  if (!options_.dry_run) fail(ErrorCode::BadInput, "nothing was imported: {}", cause);
+  report_.warnings.push_back(cause);
+}
+
 void ImportPass::delete_the_rest() {
   std::size_t had = 0;
   std::vector<Key> gone;
@@ -224,13 +276,7 @@ void ImportPass::delete_the_rest() {
     if (!seen_.contains(root_key) && !set_aside_.contains(std::string(owned.text(1))))
       gone.push_back(root_key);
   }
-  had -= std::min(had, report_.added);
-  if (is_mass_delete(gone.size(), had) && !options_.allow_mass_delete && !options_.dry_run) {
-    fail(ErrorCode::BadInput,
-         "nothing was imported: the snapshot would delete {} of the {} of source {}. If the file is"
-         " complete, add --allow-mass-delete",
-         gone.size(), counted(had, "incident"), shown(report_.source));
-  }
+  guard(gone.size(), had - std::min(had, report_.added), Model::standard().root());
   for (const Key root_key : gone) {
     throw_if_interrupted();
     store_.execute("DELETE FROM incident WHERE root_key = ?", {root_key});

@@ -16,13 +16,13 @@ namespace ehsx {
 
 class ImportPass {
  public:
-  // The incidents in `set_aside` are left as they are.
+  // The incidents that have a row in `rejected` are left as they are.
   ImportPass(Transaction& transaction, const Layout& layout, const ImportOptions& options,
-             const std::set<std::string>& set_aside, ImportReport& report);
+             const Problems& rejected, ImportReport& report);
 
   void read_files();
-  // Deletes the source's incidents that the files did not have.
-  void delete_the_rest();
+  // What can be done only once every row is known to be sound.
+  void finish();
 
   Problems& problems() { return problems_; }
 
@@ -30,11 +30,14 @@ class ImportPass {
   void note_rules(const Rule& rule);
   void read_file(std::size_t file);
   bool accept(Mapped& mapped, const std::string& incident_id);
+  void delete_the_rest();
+  void guard(std::size_t gone, std::size_t had, const Node& node);
+  bool may_stand_for(const Node& node) const;
   void put_master_data(const Mapped& mapped);
-  void take_incident(Mapped& mapped, const Mapper* root_file);
+  void take_incident(Mapped& mapped, bool has_root);
   bool take_lone_root(const std::string& incident_id, Draft& root);
-  bool take_whole(Mapped& mapped, const Mapper* root_file, bool sound);
-  void take_again(Incident& incident, const Draft& root, const Mapper& root_file);
+  bool take_whole(Mapped& mapped, bool has_root, bool sound);
+  void take_again(Incident& incident, const Draft& root);
   bool check_owner(const Incident& incident, const Draft& first, const Value& owner);
   Value owner_of(const Draft& draft) const;
   Reconciliation reconciliation_of(Incident& incident);
@@ -43,18 +46,21 @@ class ImportPass {
   Transaction& transaction_;
   Database& store_;
   const ImportOptions& options_;
-  const std::set<std::string>& set_aside_;
+  const std::set<std::string> set_aside_;
   ImportReport& report_;
   CorrectionFinder corrections_;
   BulkInserts bulk_;
   LoneRoots lone_roots_;
 
   const CodeLists codes_{store_};
-  std::deque<Mapper> mappers_;  // one for each file and part
+  std::deque<Mapper> mappers_;       // one for each file and part
+  std::set<const Sheet*> nameless_;  // those that have a rejected row with no ID
   RulesByNode rules_;
   ChildRows child_rows_;
   MasterDataWriter master_data_;
   KeySet seen_;
+  KeySet undecided_;  // those of them whose root is not in the files, or that have a conflict
+  std::map<const Node*, std::pair<std::size_t, std::size_t>> gone_and_had_;
   std::set<std::string> refused_;  // incidents with a bad row
   Problems problems_;
 };

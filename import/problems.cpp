@@ -1,6 +1,7 @@
 #include "import/problems.hpp"
 
 #include <csv.h>
+#include <fcntl.h>
 
 #include <algorithm>
 
@@ -12,6 +13,7 @@ namespace {
 
 constexpr std::size_t most_problems = 100'000;
 constexpr std::size_t most_shown = 20;
+constexpr std::string_view header = "\ufefffile,line,column,value,problem,incident_id\r\n";
 
 // The file is for a spreadsheet, which would run a cell that begins like a formula.
 std::string csv_cell(std::string text) {
@@ -46,6 +48,18 @@ std::set<std::string> Problems::incident_ids() const {
   return ids;
 }
 
+bool Problems::has_nameless_row(const Sheet& sheet) const {
+  return std::ranges::any_of(
+      all_, [&](const Problem& each) { return each.sheet == &sheet && each.incident_id.empty(); });
+}
+
+void Problems::require_replaceable(const std::filesystem::path& file) {
+  if (!std::filesystem::is_regular_file(file)) return;
+  std::string start(header.size(), '\0');
+  if (File(file, O_RDONLY).read(start) == 0 || start == header) return;
+  fail(ErrorCode::Usage, "the rejects would overwrite {}; name another file", file.string());
+}
+
 void Problems::sort() {
   std::ranges::stable_sort(
       all_, {}, [](const Problem& each) { return std::tie(each.sheet->path, each.line); });
@@ -62,7 +76,7 @@ void Problems::refuse(std::string_view remedy) {
 
 void Problems::write(const std::filesystem::path& file) {
   sort();
-  std::string text = "\ufefffile,line,column,value,problem,incident_id\r\n";
+  std::string text = std::string(header);
   for (const Problem& each : all_) {
     const std::array cells{each.sheet->path.string(),
                            std::to_string(each.line),

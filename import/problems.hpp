@@ -32,11 +32,15 @@ class Problems {
   std::size_t size() const { return all_.size(); }
   std::size_t rows() const;
   std::set<std::string> incident_ids() const;
+  // Whether a row of `sheet` has no ID, and so might be any incident's.
+  bool has_nameless_row(const Sheet& sheet) const;
 
   // Throws the Error that lists the first of them.
   [[noreturn]] void refuse(std::string_view remedy);
   // As CSV, with file, line, column, value, problem and incident_id.
   void write(const std::filesystem::path& file);
+  // An Error if `file` holds anything but an earlier list.
+  static void require_replaceable(const std::filesystem::path& file);
 
  private:
   void sort();

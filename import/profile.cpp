@@ -163,9 +163,8 @@ class ProfileReader {
             read_mapping(part, located(value, [&] { return &node.field(key); }), value));
       }
     }
-    const int repeats =
-        int{rule.split.has_value()} + int{rule.count.has_value()} + int{!rule.flags.empty()};
-    if (repeats > (node.is_root() ? 0 : 1)) {
+    const std::array ways{rule.split.has_value(), rule.count.has_value(), !rule.flags.empty()};
+    if (std::ranges::count(ways, true) > (node.is_root() ? 0 : 1)) {
       refuse(table, "a child takes only one of split, count and flags, and the incident none");
     }
     for (std::size_t key = 0; is_master_data(node) && key < node.key_count; ++key) {
@@ -198,6 +197,8 @@ class ProfileReader {
 
   Mapping read_mapping(Part& part, const Field* field, const toml::node& value) {
     if (field->name == "root_key") refuse(value, "root_key is given by the store; map incident_id");
+    if (field == &source_field())
+      refuse(value, "source says who owns an incident; set it with name or --source");
     Formula formula = read_formula(part, value);
     formula.constant = located(value, [&] { return convert(*field, formula.constant); });
     return {field, std::move(formula)};

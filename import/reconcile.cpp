@@ -78,22 +78,39 @@ void Reconciliation::reconcile(const Node& node, std::vector<Placed>& placed,
   std::erase_if(free, [&](const Row* row) {
     return std::ranges::none_of(rules, [&](const Rule* rule) { return speaks_for(*rule, *row); });
   });
+  had[&node] += free.size();
+  if (node.at_most_one && !placed.empty() && !free.empty()) {
+    placed.front().row = free.front();
+    return update(*free.front(), *placed.front().draft, false);
+  }
   match_by_key(placed, free);
-  match_by_values(placed, free);
-  if (!node.at_most_one || placed.empty())
-    std::erase_if(free, [&](const Row* row) { return was_added_by_hand(*row); });
+  match_by_values(placed, free, /*as_imported=*/false);
+  if (!free.empty()) match_by_values(placed, free, /*as_imported=*/true);
+  std::erase_if(free, [&](const Row* row) { return was_added_by_hand(*row); });
   match_by_likeness(placed, free);
   if (!problems.empty()) return;
 
-  for (const Row* row : free) incident_.remove(*row);
+  for (const Row* row : free) let_go(*row);
   // Those that bring a key go first, so that it is not given to another.
-  std::ranges::stable_partition(
-      placed, [](const Placed& each) { return key_in(*each.draft, node_key_index).has_value(); });
+  std::stable_partition(placed.begin(), placed.end(), [](const Placed& each) {
+    return key_in(*each.draft, node_key_index).has_value();
+  });
   for (Placed& each : placed) {
     const bool is_new = each.row == nullptr;
     if (is_new) each.row = &incident_.add(*each.parent, node, key_in(*each.draft, node_key_index));
     update(*each.row, *each.draft, is_new);
   }
+}
+
+// The files no longer have `row`.
+void Reconciliation::let_go(const Row& row) {
+  if (holds_handwork(row)) {
+    conflicts.push_back(
+        {incident_.id(), &row.node().fields[node_key_index], row.node_key(), row.node_key()});
+    return;
+  }
+  ++removed[&row.node()];
+  incident_.remove(row);
 }
 
 const Row* Reconciliation::parent_of(const Draft& draft) {
@@ -134,13 +151,15 @@ void Reconciliation::match_by_key(std::span<Placed> placed, std::vector<Row*>& f
 }
 
 // By the rule's key fields or, if it has none, by all that it maps.
-void Reconciliation::match_by_values(std::span<Placed> placed, std::vector<Row*>& free) {
+void Reconciliation::match_by_values(std::span<Placed> placed, std::vector<Row*>& free,
+                                     bool as_imported) {
   std::map<std::vector<const Field*>, std::multimap<std::vector<Value>, Row*>> stored;
   std::set<std::vector<Value>> keys;
   std::set<const Row*> taken;
   for (Placed& each : placed) {
     const Draft& draft = *each.draft;
-    if (key_in(draft, node_key_index) || (free.empty() && !is_keyed(draft))) continue;
+    if (each.row != nullptr || key_in(draft, node_key_index) || (free.empty() && !is_keyed(draft)))
+      continue;
     const std::vector<const Field*>& fields = is_keyed(draft) ? draft.rule->key : *draft.fields;
     const auto wanted = signature(each.parent->node_key(), fields,
                                   [&](auto& field) { return draft.values[field.index]; });
@@ -150,8 +169,12 @@ void Reconciliation::match_by_values(std::span<Placed> placed, std::vector<Row*>
     }
     const auto [index, is_new] = stored.try_emplace(fields);
     for (Row* row : is_new ? std::span(free) : std::span<Row*>()) {
-      index->second.emplace(
-          signature(row->parent_key(), fields, [&](auto& field) { return row->get(field); }), row);
+      index->second.emplace(signature(row->parent_key(), fields,
+                                      [&](auto& field) {
+                                        return as_imported ? imported_value(*row, field)
+                                                           : row->get(field);
+                                      }),
+                            row);
     }
     auto found = index->second.lower_bound(wanted);
     while (each.row == nullptr && found != index->second.end() && found->first == wanted) {
@@ -179,10 +202,7 @@ void Reconciliation::match_by_likeness(std::span<Placed> placed, std::vector<Row
   for (Placed* each : left) {
     for (Row*& row : free) {
       if (row->parent_key() != each->parent->node_key()) continue;
-      const auto agrees = [&](const Field* field) {
-        return row->get(*field) == each->draft->values[field->index];
-      };
-      pairs.push_back({std::ranges::count_if(*each->draft->fields, agrees), each, &row});
+      if (const auto alike = likeness(*row, *each->draft)) pairs.push_back({*alike, each, &row});
     }
   }
   std::ranges::stable_sort(pairs, std::greater(), &Pair::likeness);
@@ -190,6 +210,21 @@ void Reconciliation::match_by_likeness(std::span<Placed> placed, std::vector<Row
     if (pair.placed->row == nullptr) pair.placed->row = std::exchange(*pair.row, nullptr);
   }
   std::erase(free, nullptr);
+}
+
+// In how many fields they agree. What was entered by hand must not pass to another person or thing,
+// so a row that has any is alike only if most of it agrees.
+std::optional<std::ptrdiff_t> Reconciliation::likeness(const Row& row, const Draft& draft) {
+  std::ptrdiff_t same = 0;
+  std::ptrdiff_t differing = 0;
+  for (const auto& [field, formula] : draft.rule->mappings) {
+    if (field->index < row.node().key_count) continue;
+    const Value& value = draft.values[field->index];
+    const bool agrees = imported_value(row, *field) == value;
+    same += agrees && !is_null(value) && formula.kind != Formula::Kind::Constant ? 1 : 0;
+    differing += agrees ? 0 : 1;
+  }
+  return same <= differing && holds_handwork(row) ? std::nullopt : std::optional(same - differing);
 }
 
 void Reconciliation::update(Row& row, const Draft& draft, bool is_new) {
@@ -220,6 +255,22 @@ bool Reconciliation::is_correction(const Row& row, const Field& field) {
 
 bool Reconciliation::was_added_by_hand(const Row& row) {
   return corrections() != nullptr && corrections()->added(row.node(), row.node_key());
+}
+
+bool Reconciliation::holds_handwork(const Row& row) {
+  const auto in_children = [&](const Node* node) {
+    return std::ranges::any_of(incident_.children(row, node->name),
+                               [&](const Row* child) { return holds_handwork(*child); });
+  };
+  return std::ranges::any_of(row.node().fields,
+                             [&](const Field& field) { return is_correction(row, field); }) ||
+         std::ranges::any_of(row.node().children, in_children);
+}
+
+const Value& Reconciliation::imported_value(const Row& row, const Field& field) {
+  const Value* const before =
+      corrections() == nullptr ? nullptr : corrections()->imported_value(field, row.node_key());
+  return before == nullptr ? row.get(field) : *before;
 }
 
 const Corrections* Reconciliation::corrections() {

@@ -28,6 +28,8 @@ class Reconciliation {
   // Whether applying the root `draft` would edit nothing.
   bool agrees_with(const Draft& root);
 
+  std::map<const Node*, std::size_t> had;      // the stored rows of each node that was compared
+  std::map<const Node*, std::size_t> removed;  // those of them that the files no longer have
   std::vector<Conflict> conflicts;
   std::vector<Problem> problems;  // if there are any, the incident must not be saved
 
@@ -43,11 +45,15 @@ class Reconciliation {
                  const std::vector<const Rule*>& rules);
   const Row* parent_of(const Draft& draft);
   void match_by_key(std::span<Placed> placed, std::vector<Row*>& free);
-  void match_by_values(std::span<Placed> placed, std::vector<Row*>& free);
+  void match_by_values(std::span<Placed> placed, std::vector<Row*>& free, bool as_imported);
   void match_by_likeness(std::span<Placed> placed, std::vector<Row*>& free);
   void update(Row& row, const Draft& draft, bool is_new);
   bool is_correction(const Row& row, const Field& field);
   bool was_added_by_hand(const Row& row);
+  bool holds_handwork(const Row& row);
+  const Value& imported_value(const Row& row, const Field& field);
+  std::optional<std::ptrdiff_t> likeness(const Row& row, const Draft& draft);
+  void let_go(const Row& row);
   const Corrections* corrections();
   void refuse(const Draft& draft, std::string cause);
 

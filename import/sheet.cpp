@@ -5,6 +5,7 @@
 #include <span>
 
 #include "bo/fail.hpp"
+#include "bo/schema.hpp"
 #include "bo/text.hpp"
 
 namespace ehsx {
@@ -38,20 +39,37 @@ Binding bind_to(const Part& part, const Sheet& sheet) {
   return binding;
 }
 
-// Returns false if the file leaves `rule` nothing to do.
-bool drop_absent(Rule& rule, const Binding& binding) {
+// Returns false if the file leaves `rule` nothing to go by. Where other rules make the same node,
+// its rows would be taken for gone; so its columns then count as missing.
+bool drop_absent(Rule& rule, Binding& binding) {
+  bool lacks_any = false;
   const auto is_absent = [&](const Formula& formula) {
-    return std::ranges::any_of(formula.columns, [&](std::size_t column) {
+    const auto lacking = [&](std::size_t column) {
       return binding.cells[column] == Binding::absent;
-    });
+    };
+    const bool absent = std::ranges::any_of(formula.columns, lacking);
+    lacks_any |= absent;
+    return absent;
   };
-  const auto dropped =
-      std::erase_if(rule.mappings, [&](auto& each) { return is_absent(each.formula); });
-  std::erase_if(rule.flags, [&](auto& flag) { return is_absent(flag.column); });
-  std::erase_if(rule.children, [&](Rule& child) { return !drop_absent(child, binding); });
-  return dropped == 0 || std::ranges::any_of(rule.mappings, [](const Mapping& each) {
-           return each.formula.kind != Formula::Kind::Constant;
-         });
+  bool has_directions = std::ranges::none_of(rule.flags, is_absent, &Rule::Flag::column);
+  for (const auto* formula : {&rule.when, &rule.split, &rule.count})
+    has_directions &= !*formula || !is_absent(**formula);
+  std::erase_if(rule.mappings, [&](const Mapping& each) { return is_absent(each.formula); });
+
+  std::map<const Node*, std::string> dropped;
+  std::erase_if(rule.children, [&](Rule& child) {
+    const bool is_dropped = !drop_absent(child, binding);
+    if (is_dropped && child.key.empty())
+      dropped[child.node] = "the optional columns of a [[" + child.node->name + "]]";
+    return is_dropped;
+  });
+  for (const Rule& child : rule.children) {
+    if (auto entry = dropped.extract(child.node)) binding.missing.push_back(entry.mapped());
+  }
+  const auto reads_the_file = [](const Mapping& each) {
+    return each.formula.kind != Formula::Kind::Constant;
+  };
+  return has_directions && (!lacks_any || std::ranges::any_of(rule.mappings, reads_the_file));
 }
 
 // With the header among `candidates` that has the most of the part's columns.
@@ -63,7 +81,17 @@ Binding bind(const Part& part, const std::vector<Sheet>& candidates) {
     if (binding.found() > best.found()) best = std::move(binding);
   }
   best.part = part;
-  if (part.rule) drop_absent(*best.part.rule, best);
+  if (!best.missing.empty()) return best;
+  // Only in what `extract` wrote does a column named source say who owns an incident.
+  if (!part.only_file.empty() && part.holds_roots() && best.sheet.header[0] != "record_mode") {
+    const auto owner = std::ranges::find(part.rule->mappings, &source_field(), &Mapping::field);
+    best.cells[owner->formula.columns.front()] = Binding::absent;
+  }
+  if (part.rule && !drop_absent(*best.part.rule, best) &&
+      (part.rule->when || part.rule->repeats())) {
+    best.missing.push_back(
+        fmt::format("the optional columns that decide on each {}", part.rule->node->name));
+  }
   std::erase_if(best.part.master_data, [&](Rule& rule) { return !drop_absent(rule, best); });
   return best;
 }
@@ -156,7 +184,8 @@ std::size_t Sheet::width() const {
 bool SheetRows::next(Record& record) {
   while (file_.next(record)) {
     // Files that were joined end to end repeat their header.
-    if (record.line > header_.line && record.text() != header_.text()) return true;
+    const std::string_view text = record.text().substr(record.text().starts_with("\ufeff") ? 3 : 0);
+    if (record.line > header_.line && text != header_.text()) return true;
   }
   return false;
 }
@@ -194,7 +223,10 @@ std::size_t Binding::found() const {
   return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, absent));
 }
 
-Layout find_layout(const std::vector<fs::path>& files, const ImportOptions& options) {
+Layout find_layout(std::vector<fs::path> files, const ImportOptions& options) {
+  // It is computed from the others, and comes along when a whole extract is named.
+  if (files.size() > 1)
+    std::erase_if(files, [](const fs::path& file) { return file.filename() == "DS12.csv"; });
   if (files.empty()) fail(ErrorCode::Usage, "name at least one file to import");
   check_spelling(options.spelling);
   Layout layout{choose_profile(files, options)};
@@ -212,6 +244,7 @@ Layout find_layout(const std::vector<fs::path>& files, const ImportOptions& opti
              layout.profile.is_plain ? "a file of that name" : "profile " + layout.profile.name);
       }
       refuse_repeated_columns(binding);
+      binding.shares_file = bindings.size() > 1;
       // What `extract` wrote is exact, to the last space.
       binding.sheet.dialect.keep_spaces = layout.profile.is_plain &&
                                           binding.sheet.dialect.separator == ',' &&

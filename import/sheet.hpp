@@ -47,6 +47,8 @@ struct Binding {
   std::vector<std::size_t> cells;    // where each of the part's columns stands, or absent
   std::vector<std::string> missing;  // the absent ones that are not optional
 
+  bool shares_file = false;  // with another part, as when there is a row for each child
+
   std::size_t found() const;
 };
 
@@ -57,6 +59,6 @@ struct Layout {
 };
 
 // Chooses the profile if the options do not, and gives each file to the parts that it fits.
-Layout find_layout(const std::vector<std::filesystem::path>& files, const ImportOptions& options);
+Layout find_layout(std::vector<std::filesystem::path> files, const ImportOptions& options);
 
 }  // namespace ehsx

@@ -103,10 +103,7 @@ Readings<Date> scan_date(Scanner& text) {
   if (named_second != 0) return certain(date_of(c, named_second, a));
   // 24-03-05 might begin with its year.
   if (c.size() == 2 && separator == "-") return {};
-  const auto day_first = date_of(c, number_of(b, 2), a);
-  // No calendar in wide use puts the month first between dots.
-  if (separator.starts_with('.')) return certain(day_first);
-  return {day_first, date_of(c, number_of(a, 2), b)};
+  return {date_of(c, number_of(b, 2), a), date_of(c, number_of(a, 2), b)};
 }
 
 std::optional<chrono::seconds> scan_time(Scanner& text) {
@@ -220,10 +217,11 @@ Readings<std::string> read_number(std::string_view text) {
 }
 
 std::optional<bool> read_yes_or_no(std::string_view text) {
-  constexpr std::array<std::string_view, 12> yes{"yes", "y",    "true", "t",    "1",  "x",
-                                                 "ja",  "wahr", "oui",  "vrai", "si", "sí"};
-  constexpr std::array<std::string_view, 9> no{"no",   "n",      "false", "f",   "0",
-                                               "nein", "falsch", "non",   "faux"};
+  constexpr std::array<std::string_view, 14> yes{"yes", "y",  "true", "t",        "1",
+                                                 "x",   "ja", "wahr", "oui",      "vrai",
+                                                 "si",  "sí", "sÍ",   "verdadero"};
+  constexpr std::array<std::string_view, 10> no{"no",   "n",      "false", "f",    "0",
+                                                "nein", "falsch", "non",   "faux", "falso"};
   const std::string word = simplified(text);
   if (std::ranges::count(yes, word) > 0) return true;
   if (std::ranges::count(no, word) > 0) return false;

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "bo/fail.hpp"
-#include "changedoc/capture.hpp"
+#include "bo/text.hpp"
 #include "ehsx/formats.hpp"
 #include "ehsx/workspace.hpp"
 #include "extractors/filter.hpp"
@@ -17,8 +17,35 @@
 namespace ehsx {
 namespace {
 
-bool has_field(const DataSource& source, const std::string& name) {
-  return name == "*" || std::ranges::count(source.structure(), name, &Field::name) > 0;
+// The field of `source` that `name` asks for, as "title" or "DS01.title".
+std::optional<Field> field_of(const DataSource& source, std::string_view name) {
+  if (const std::size_t dot = name.find('.'); dot != std::string_view::npos) {
+    if (fold_case(name.substr(0, dot)) != fold_case(source.name)) return std::nullopt;
+    name.remove_prefix(dot + 1);
+  }
+  if (name == "*") return Field{"*"};
+  const Structure all = source.structure();
+  const auto found = std::ranges::find(all, name, &Field::name);
+  return found == all.end() ? std::nullopt : std::optional(*found);
+}
+
+void check_field(const std::string& name, const std::vector<DataSource>& sources) {
+  std::vector<std::string> meanings;
+  bool personal = false;
+  for (const DataSource& source : sources) {
+    const auto field = field_of(source, name);
+    if (field) meanings.push_back(source.name + "." + field->name);
+    personal = personal || (field && field->personal);
+  }
+  if (meanings.empty()) {
+    fail(ErrorCode::Usage, "there is no field {}: {}", shown(name),
+         join(sources, "; ",
+              [](auto& source) { return source.name + " has " + names_of(source.structure()); }));
+  }
+  if (personal && meanings.size() > 1) {
+    fail(ErrorCode::Usage, "{} may be a personal field; say which you mean: {}", shown(name),
+         join(meanings));
+  }
 }
 
 void check(const Delivery& delivery) {
@@ -31,20 +58,18 @@ void check(const Delivery& delivery) {
   for (const DataSource& source : sources) {
     if (!names.insert(source.name).second) fail(ErrorCode::Usage, "{} is named twice", source.name);
   }
-  for (const std::string& field : delivery.options.fields) {
-    if (std::ranges::any_of(sources, [&](auto& source) { return has_field(source, field); }))
-      continue;
-    fail(ErrorCode::Usage, "there is no field {}: {}", shown(field),
-         join(sources, "; ",
-              [](auto& source) { return source.name + " has " + names_of(source.structure()); }));
-  }
+  for (const std::string& field : delivery.options.fields) check_field(field, sources);
 }
 
 // The part of the field list that concerns `source`; just the leading fields if there is none.
-std::vector<std::string> fields_for(const DataSource& source, std::vector<std::string> fields) {
-  if (fields.empty()) return {"*"};
-  std::erase_if(fields, [&](const std::string& name) { return !has_field(source, name); });
-  return fields.empty() ? std::vector<std::string>{"incident_id"} : fields;
+std::vector<std::string> fields_for(const DataSource& source,
+                                    const std::vector<std::string>& names) {
+  std::vector<std::string> own;
+  for (const std::string& name : names) {
+    if (const auto field = field_of(source, name)) own.push_back(field->name);
+  }
+  if (own.empty()) own.emplace_back(names.empty() ? "*" : "incident_id");
+  return own;
 }
 
 std::string describe(const Structure& structure) {
@@ -61,7 +86,6 @@ class Request {
     const Filter filter(delivery.options.select);
     if (is_subscribed() || !delivery.out.empty()) queue_.emplace(workspace);
     if (is_subscribed()) queue_->lock(delivery.subscriber);
-    if (is_init()) repair_capture(store);
 
     for (const DataSource& source : delivery.sources) {
       Subscription wanted{source.name, filter.lines(), fields_for(source, delivery.options.fields)};
@@ -107,10 +131,7 @@ class Request {
         mode_ == UpdateMode::Delta &&
         std::ranges::all_of(receipt_.sources, [](auto& s) { return s.rows == 0; });
     if (folder && !no_changes) {
-      // Killed just after this init shows, the old subscription would not fit what the receiver
-      // has.
-      if (is_init()) queue_->drop(delivery_.subscriber, subscriptions_);
-      folder->publish(delivery_, *queue_, receipt_);
+      publish(*folder);
     } else if (is_subscribed() && !no_changes) {
       receipt_.request = queue_->new_request_number(0);
     }
@@ -121,6 +142,23 @@ class Request {
  private:
   bool is_subscribed() const { return mode_ != UpdateMode::Full; }
   bool is_init() const { return mode_ == UpdateMode::Init || mode_ == UpdateMode::InitEmpty; }
+
+  // Were the process killed just after an init shows, the old subscriptions would not fit what the
+  // receiver has. So they go first, and come back if the folder does not show.
+  void publish(const RequestFolder& folder) {
+    std::vector<Subscription> replaced;
+    for (const Subscription& each : subscriptions_) {
+      if (auto old = is_init() ? queue_->find(delivery_.subscriber, each.source) : std::nullopt)
+        replaced.push_back(*old);
+    }
+    try {
+      folder.publish(delivery_, *queue_, receipt_,
+                     [&] { queue_->drop(delivery_.subscriber, replaced); });
+    } catch (const Error&) {
+      if (!std::filesystem::exists(receipt_.folder)) queue_->store(delivery_.subscriber, replaced);
+      throw;
+    }
+  }
 
   std::string how_to_start(const std::string& source) const {
     return fmt::format("start with: ehsx extract {} --mode init --subscriber {}", source,

@@ -53,14 +53,15 @@ File RequestFolder::create(const std::string& file_name) const {
   return {draft_ / file_name, O_WRONLY | O_CREAT | O_TRUNC};
 }
 
-void RequestFolder::publish(const Delivery& delivery, Subscriptions& queue,
-                            Receipt& receipt) const {
+void RequestFolder::publish(const Delivery& delivery, Subscriptions& queue, Receipt& receipt,
+                            const std::function<void()>& at_the_last_moment) const {
   do {
     receipt.request = queue.new_request_number(highest_number_in(out_));
     receipt.folder = out_ / fmt::format("{:0{}}", *receipt.request, number_width);
     const File manifest = create("manifest.json");
     manifest.write(manifest_of(delivery, receipt));
     manifest.sync();
+    at_the_last_moment();
   } while (!ehsx::publish(draft_, receipt.folder));
 }
 

@@ -17,7 +17,8 @@ class RequestFolder {
   File create(const std::string& file_name) const;
 
   // Numbers the request, adds its manifest and moves it into place. Notes both in `receipt`.
-  void publish(const Delivery& delivery, Subscriptions& queue, Receipt& receipt) const;
+  void publish(const Delivery& delivery, Subscriptions& queue, Receipt& receipt,
+               const std::function<void()>& at_the_last_moment) const;
 
  private:
   std::filesystem::path out_;

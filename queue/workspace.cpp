@@ -14,10 +14,12 @@ Workspace Workspace::create(const std::filesystem::path& folder) {
     install_capture(store);
   };
   std::error_code unreadable;
-  if (std::filesystem::exists(file, unreadable) || !Database::create(file, store_format, fill)) {
+  const bool exists = std::filesystem::exists(file, unreadable);
+  // The store comes last, so that a failure leaves no workspace.
+  if (!exists) static_cast<void>(Subscriptions(folder));
+  if (exists || !Database::create(file, store_format, fill)) {
     fail(ErrorCode::Conflict, "{} exists already, and is left as it is", file.string());
   }
-  const Subscriptions queue(folder);
   return Workspace(folder);
 }
 

@@ -110,6 +110,12 @@ TEST_P(Capture, NeitherRootKeysNorChangeNumbersAreReused) {
   EXPECT_EQ(rows("SELECT number, root_key FROM change_document WHERE operation = 'I'"), "13,3");
 }
 
+TEST_P(Capture, NorIsAKeyThatAnUpdateGaveOut) {
+  sql("UPDATE incident SET root_key = 3 WHERE root_key = 2; DELETE FROM incident; INSERT INTO "
+      "incident (incident_id) VALUES ('C')");
+  EXPECT_EQ(rows("SELECT root_key FROM incident"), "4");
+}
+
 INSTANTIATE_TEST_SUITE_P(
     Pragmas, Capture,
     testing::Values(
@@ -148,6 +154,12 @@ TEST_F(Changes, AreFoundByIncidentNodeFieldUserAndTime) {
   EXPECT_EQ(list({.user = "ana", .last = 1}), "4A:ana ");
   EXPECT_EQ(list({.from = Date(March / 3 / 2024), .before = Date(March / 5 / 2024)}), "2B 3A:ana ");
   EXPECT_EQ(list({.user = "nobody", .last = 5}), "");
+}
+
+TEST_F(Changes, OfAnIdAreThoseOfEveryIncidentThatHadIt) {
+  sql("INSERT INTO incident (incident_id) VALUES ('B'); UPDATE incident SET incident_id = 'C' "
+      "WHERE root_key = 3");
+  EXPECT_EQ(list({.incident_id = "B"}), "2B 5B=open 6B 7C 8C=C ");
 }
 
 TEST_F(Changes, ShowAPersonalValueOnlyIfItsFieldIsNamed) {

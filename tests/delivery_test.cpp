@@ -66,6 +66,27 @@ TEST_F(Deliveries, ASubscriptionKeepsItsSelectionAndFields) {
             "record_mode,root_key,node_key,incident_id,name\r\nU,1,1,A,X\r\nU,1,2,A,M\r\n");
 }
 
+TEST_F(Deliveries, APersonalFieldIsNotTakenForItsNamesake) {
+  EXPECT_THAT(shell("ehsx extract DS02 DS13 --fields name,value --out feed").err,
+              HasSubstr("say which you mean: DS02.name, DS13.name"));
+  EXPECT_EQ(shell("ehsx extract DS02 DS13 --fields DS13.name --out feed; head -qn1 feed/*/*.csv | "
+                  "cut -d, -f4-")
+                .out,
+            "incident_id\r\nincident_id,name\r\n");
+}
+
+// The trigger makes it fail once its rows are written, when the request gets its number.
+TEST_F(Deliveries, ASecondInitThatFailsAtTheEndKeepsTheSubscription) {
+  shell("ehsx extract 'DS*' --mode init-empty --out feed");
+  sql("UPDATE incident SET title = 't'");
+  const Outcome run = shell(
+      R"(sqlite3 queue.db "CREATE TRIGGER full BEFORE UPDATE ON request_counter BEGIN SELECT RAISE(ABORT, 'full'); END"
+    ehsx extract DS01 --mode init --out feed; echo $?; sqlite3 queue.db "DROP TRIGGER full")");
+  EXPECT_EQ(run.out, "1\n");
+  EXPECT_EQ(feed(), "0000000001\n");
+  EXPECT_EQ(rows_in_delta(), "2\n");
+}
+
 TEST_F(Deliveries, SubscribersAndFullRunsDoNotMoveEachOther) {
   shell("ehsx extract DS01 --mode init-empty; ehsx extract DS01 --mode init --subscriber other");
   sql("UPDATE incident SET title = 't'");

@@ -192,6 +192,31 @@ TEST_F(Delta, ADroppedTriggerIsNoticedAndAnInitPutsItBack) {
   EXPECT_THAT(shell("ehsx extract DS01 --mode delta").out, HasSubstr("seen"));
 }
 
+TEST_F(Delta, ARebuiltTableIsNoticed) {
+  init("DS11");
+  const std::string table = rows("SELECT sql FROM sqlite_schema WHERE name = 'cost'");
+  sql("PRAGMA legacy_alter_table = ON; ALTER TABLE cost RENAME TO old_cost;" + table);
+  EXPECT_THAT(failure([&] { delta(); }), HasSubstr("init_needed"));
+  init("DS11");
+  sql("INSERT INTO cost (root_key, node_key) VALUES (1, 1)");
+  EXPECT_EQ(delta(), "U 1.1 A");
+}
+
+TEST_F(Delta, AUsersTriggerThatRewritesTheIdHidesNoReplace) {
+  sql("CREATE TRIGGER mine AFTER INSERT ON incident BEGIN"
+      " UPDATE incident SET incident_id = upper(incident_id) WHERE root_key = new.root_key; END");
+  init("DS01");
+  sql("REPLACE INTO incident (incident_id) VALUES ('A')");
+  EXPECT_EQ(delta(), "D 1.0 A; U 3.0 A");
+}
+
+TEST_F(Delta, TheIdOfADeletedIncidentIsAlwaysUtf8) {
+  init("DS01");
+  sql("INSERT INTO incident (incident_id) VALUES (CAST(x'4de46c' AS TEXT)); DELETE FROM incident "
+      "WHERE root_key = 3");
+  EXPECT_EQ(delta(), "D 3.0 M\ufffdl");
+}
+
 TEST_F(Delta, APositionIsNotGivenWhilePackagesAreLeft) {
   IncidentExtractor extractor(store, {.max_size = 1});
   extractor.ex_ds01_incidents();

@@ -69,7 +69,8 @@ class EveryFormat : public Awkward, public testing::WithParamInterface<std::stri
     // Python's csv module and a spreadsheet cannot tell NULL from the empty string.
     const bool blank_is_null = GetParam() == "csv" || GetParam() == "xlsx";
     if (found.is_null() || is_null(value)) {
-      EXPECT_TRUE(found.is_null() || (blank_is_null && found[1] == "")) << found;
+      EXPECT_TRUE(found.is_null() || (blank_is_null && found[1].get<std::string>().empty()))
+          << found;
       EXPECT_TRUE(is_null(value) || (blank_is_null && value == Value("")));
       return;
     }
@@ -226,7 +227,9 @@ print(polars.DataFrame(ehsx.Extract(".", "DS11", since=costs.position))["record_
 try:
     ehsx.Extract(".", "DS11", fields=["colour"])
 except ehsx.Error as error:
-    print(str(error)[:26])
+    print(error.code, str(error)[:26])
+capsule = ehsx.Extract(".", "DS11", ["incident_id=E"]).__arrow_c_stream__()
+print(len(pyarrow.RecordBatchReader._import_from_c_capsule(capsule).read_all()))
 )py");
   const Outcome run =
       shell("PYTHONPATH=" + (fs::path(EHSX_PROGRAM).parent_path() / "lib ").string() +
@@ -234,7 +237,7 @@ except ehsx.Error as error:
   EXPECT_EQ(run.err, "");
   EXPECT_EQ(run.out,
             "9007199254740993.0100 9007199254740993.0100 9007199254740993.0100\n['U', 'D', 'U', "
-            "'U']\nDS11 has no field 'colour'\n");
+            "'U']\nusage DS11 has no field 'colour'\n3\n");
 }
 
 }  // namespace

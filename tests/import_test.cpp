@@ -76,7 +76,7 @@ TEST_F(Import, ASnapshotOfACutOffFileAsksForAFlag) {
                 HasSubstr("--allow-mass-delete"));
   }
   EXPECT_THAT(incidents(numbered_incidents(1001, 2000), {.snapshot = true}),
-              HasSubstr("delete 100 of the 100 incidents"));
+              HasSubstr("delete 100 of the 100 incident rows"));
   EXPECT_EQ(incidents(numbered_incidents(1, 80), {.snapshot = true, .allow_mass_delete = true}),
             "0 new, 0 edited, 20 gone");
 }
@@ -109,7 +109,7 @@ TEST_F(Import, AnIncidentWithARejectedRowStaysAsItWas) {
   EXPECT_THAT(read_file(folder / "rejects.csv"),
               AllOf(HasSubstr(R"("3","occurred_on","2024-02-30")"), Not(HasSubstr("secret"))));
   EXPECT_EQ(shell("ehsx import incident.csv --rejects rejects.csv").status, 3);
-  EXPECT_THAT(import(bad_files, {.rejects = folder / "person.csv"}), HasSubstr("would overwrite"));
+  EXPECT_THAT(import(bad_files, {.rejects = store.file()}), HasSubstr("would overwrite"));
 }
 
 TEST_F(Import, ARejectedValueIsNoFormulaInASpreadsheet) {
@@ -149,6 +149,69 @@ TEST_F(Import, ACorrectionInTheStoreIsKeptAndListed) {
   import(next, {.overwrite = true});
   EXPECT_EQ(rows(state), "typo,high,x");
   EXPECT_EQ(incidents("incident_id,title\nA,theirs\n"), "0 new, 1 edited, 0 gone");
+}
+
+TEST_F(Import, ACorrectedChildIsKnownAgainAndOutlivesItsRowInTheFile) {
+  const auto causes = [&](const std::string& lines) {
+    import({{"incident.csv", "incident_id\nA\n"},
+            { "cause.csv",
+              "incident_id,description\n" + lines }});
+    return rows("SELECT node_key, description FROM cause");
+  };
+  causes("A,wet flor\nA,shoes\n");
+  sql("UPDATE cause SET description = 'wet floor' WHERE node_key = 1");
+  EXPECT_EQ(causes("A,lighting\nA,wet flor\nA,shoes\n"), "1,wet floor; 2,shoes; 3,lighting");
+  EXPECT_EQ(causes("A,lighting\nA,haste\nA,shoes\n"), "1,wet floor; 2,shoes; 3,lighting; 4,haste");
+  ASSERT_EQ(report.conflicts.size(), 1U);
+  EXPECT_EQ(report.conflicts[0].field->name, "node_key");
+}
+
+TEST_F(Import, WhatWasEnteredByHandDoesNotPassToAnotherPerson) {
+  import({{"incident.csv", "incident_id\nA\n"},
+          { "person.csv",
+            "incident_id,role,name\nA,injured,Bo\n" }});
+  sql("INSERT INTO absence (root_key, node_key, parent_key) VALUES (1, 1, 1)");
+  import({{ "person.csv", "incident_id,role,name\nA,injured,Zed\n" }});
+  EXPECT_EQ(rows("SELECT name, count(parent_key) FROM person p LEFT JOIN absence ON parent_key = "
+                 "p.node_key GROUP BY 1"),
+            "Bo,1; Zed,0");
+}
+
+TEST_F(Import, ACorrectionEndsOnceAFileAgreesWithIt) {
+  incidents("incident_id,status,title\nA,open,typo\n");
+  sql("UPDATE incident SET status = 'closed', title = 'mended'");
+  incidents("incident_id,status\nA,closed\n");
+  incidents("incident_id,status,title\nA,in_progress,typo\n");
+  EXPECT_EQ(rows("SELECT status, title FROM incident"), "in_progress,mended");
+}
+
+TEST_F(Import, ARejectedRowWithNoIdMightBeAnyOneSoNothingIsDeleted) {
+  import({{"incident.csv", "incident_id,title\nA,a\nB,b\nC,c\n"},
+          { "person.csv",
+            "incident_id,name\nA,x\nA,y\n" }});
+  EXPECT_EQ(import({{"incident.csv", "incident_id,title\nA,a\nB,b2\n,c\n"},
+                    {"person.csv", "incident_id,name\nA,x\n,y\n"}},
+                   {.snapshot = true, .rejects = folder / "rejects.csv"}),
+            "0 new, 1 edited, 0 gone");
+  EXPECT_EQ(rows("SELECT count(*) FROM person"), "2");
+  EXPECT_EQ(report.warnings.size(), 2U);
+}
+
+TEST_F(Import, ACutOffFileOfChildrenAsksForTheFlagToo) {
+  const std::string all = numbered_incidents(1, 30);
+  import({{"incident.csv", all}, { "cause.csv", all }});
+  EXPECT_THAT(import({{"incident.csv", all}, {"cause.csv", numbered_incidents(1, 5)}}),
+              HasSubstr("25 of the 30 cause rows"));
+  EXPECT_THAT(
+      import({{"incident.csv", numbered_incidents(1, 29)}, {"cause.csv", all}}, {.snapshot = true}),
+      HasSubstr("'N30' is not in the snapshot's list of incidents"));
+}
+
+TEST_F(Import, AColumnNamedSourceDoesNotDecideWhoOwnsAnIncident) {
+  incidents("incident_id,Source\nA,Phone\n");
+  EXPECT_EQ(rows("SELECT source FROM incident"), "csv");
+  EXPECT_THAT(report.warnings,
+              testing::ElementsAre(HasSubstr("nothing uses these columns: 'Source'")));
 }
 
 TEST_F(Import, ASupersededFileNeedsAFlag) {
@@ -219,7 +282,7 @@ TEST_F(Import, ReadsBackWhatAFullExtractWrote) {
       "source = NULL WHERE root_key = 1;"
       "UPDATE person SET node_key = 7 WHERE root_key < 9 AND node_key = 1");
   const Outcome run = shell(R"(set -e
-    all() { ehsx -C "$1" extract 'DS0*' DS10 DS11 DS13 --fields '*,name,birth_date,hired_on,lead,owner' --out "$2" 2>/dev/null; }
+    all() { ehsx -C "$1" extract 'DS*' --fields '*,DS02.name,birth_date,hired_on,lead,owner' --out "$2" 2>/dev/null; }
     all . first; ehsx -C copy init 2>/dev/null; ehsx -C copy import first/*/*.csv; all copy second
     diff -r first second && ehsx import first/*/*.csv)");
   EXPECT_EQ(run.err, "");

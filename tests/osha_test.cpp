@@ -39,6 +39,7 @@ TEST_F(Osha, TheWorstOutcomeDecides) {
   EXPECT_EQ(classify("outcome = 'other'", {restricted}), "I 0 3 false");
   EXPECT_EQ(classify("treatment = 'medical'"), "J 0 0 false");
   EXPECT_EQ(classify("treatment = 'first_aid', lost_consciousness = 1"), "J 0 0 false");
+  EXPECT_EQ(classify("treatment = 'medical', died_on = '2024-02-01'"), "G 0 0 false");
   EXPECT_EQ(classify("significant_diagnosis = 1"), "J 0 0 false");
 }
 
@@ -59,7 +60,10 @@ TEST_F(Osha, WhatTheSourceLeavesOpenIsUnclassified) {
         "outcome = 'odd'"}) {
     EXPECT_EQ(classify(person), "unclassified ~ ~ ~") << person;
   }
-  EXPECT_EQ(days({"NULL, NULL, NULL, 4"}), "unclassified ~ ~ ~");
+  for (const char* absence : {"NULL, NULL, NULL, 4", "'away', '2024-01-20', '2024-01-11', NULL",
+                              "'away', NULL, NULL, -5", "'away', '2023-01-11', '2023-01-20', 10"}) {
+    EXPECT_EQ(classify("treatment = 'first_aid'", {absence}), "unclassified ~ ~ ~") << absence;
+  }
 }
 
 TEST_F(Osha, AStatedOutcomeIsEnough) {
@@ -85,6 +89,8 @@ TEST_F(Osha, CountingStopsAt180AndHKeepsADay) {
   EXPECT_EQ(
       days({"'restricted', '2024-01-11', NULL, 200", "'away', '2024-12-01', '2024-12-31', NULL"}),
       "H 1 179 false");
+  EXPECT_EQ(days({"'restricted', '2024-03-11', '2024-12-31', NULL", "'away', NULL, NULL, 60"}),
+            "H 60 120 false");
   EXPECT_EQ(days({"'away', '2024-01-11', NULL, 9223372036854775807"}), "H 180 0 false");
 }
 

@@ -77,6 +77,26 @@ TEST_F(Profiles, TakeARowForEachChildWithTheIncidentRepeated) {
               HasSubstr("line 3: incident '1' has a second person with the same key"));
 }
 
+TEST_F(Profiles, InventNoChildForARowThatHasNone) {
+  import({{"p.toml",
+           "[incident]\nincident_id = 'ID'\ntitle = 'T'\n[[person]]\nincident_id = 'ID'\nname = "
+           "'Who'\nrole = { value = 'injured' }"},
+          { "x.csv",
+            "ID,T,Who\n1,fall,Al\n2,near miss,\n" }});
+  EXPECT_EQ(rows("SELECT (SELECT count(*) FROM incident), count(*) FROM person"), "2,1");
+}
+
+TEST_F(Profiles, LeaveAloneTheChildrenOfAnOptionalColumnThatIsAbsent) {
+  const std::string profile =
+      "optional = ['Why']\n[incident]\nincident_id = 'ID'\n[[cause]]\nsplit = { column = 'Why', by "
+      "= '+' }\ndescription = '@item'\n";
+  import({{"p.toml", profile}, { "x.csv", "ID,Why\n1,a+b\n" }});
+  EXPECT_EQ(import({{"p.toml", profile}, {"x.csv", "ID\n1\n"}}), "0 new, 0 edited, 0 gone");
+  EXPECT_THAT(import({{"p.toml", profile + "[[cause]]\ndescription = 'More'"},
+                      {"x.csv", "ID,More\n1,c\n"}}),
+              HasSubstr("lacks the optional columns of a [[cause]]"));
+}
+
 TEST_F(Profiles, ThatAreWrongAreRefusedByLine) {
   for (const auto& [lines, message] : std::map<std::string, std::string>{
            {"titel = 'T'", "p.toml line 3: incident has no field 'titel'"},
@@ -105,8 +125,10 @@ TEST_F(Profiles, AreDraftedSoThatTheyWorkAndLeakNothingPersonal) {
   write("x.csv",
         "Weekly report\nRef;Date;Site;Employee Name;Supervisor;Body part;\"Say "
         "\"\"hi\"\"\"\nR1;31.03.2024;Ulm;Al;Bo;Hand;x\nR2;;Ulm;;;;x\n");
-  ASSERT_EQ(shell("ehsx profile x.csv > plant.toml && ehsx import x.csv --profile plant.toml").err,
-            "");
+  ASSERT_THAT(shell("ehsx profile x.csv | sed 's/^# \"Say/\"Say/' > plant.toml && ehsx import "
+                    "x.csv --profile plant.toml")
+                  .err,
+              HasSubstr("nothing uses these columns: 'Supervisor'\n"));
   EXPECT_EQ(rows("SELECT incident_id, occurred_on, location_id FROM incident"),
             "R1,2024-03-31,Ulm; R2,~,Ulm");
   EXPECT_EQ(rows("SELECT name, body_part FROM person JOIN injury USING (root_key)"), "Al,hand");

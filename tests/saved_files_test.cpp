@@ -63,15 +63,35 @@ TEST_F(SavedFiles, DayAndMonthAreToldFromTheFileOrAskedFor) {
       read("occurred_on", {"01/02/2024", "03/03/2024"}),
       HasSubstr(
           "line 2, occurred_on: '01/02/2024' could have its day or its month first; add --dates"));
-  EXPECT_THAT(read("occurred_on", {"01/02/2024", "13/02/2024", "02/13/2024"}),
-              HasSubstr("line 4, occurred_on: '02/13/2024' is spelt one way"));
-  EXPECT_THAT(read("occurred_on", {"13/02/2024", "02/13/2024", "01/02/2024"}), HasSubstr("line 4"));
+  EXPECT_THAT(
+      read("occurred_on", {"13/02/2024", "01/02/2024", "02/13/2024"}),
+      AllOf(HasSubstr("1 bad row"), HasSubstr("line 3, occurred_on: '01/02/2024' could have")));
+  EXPECT_EQ(read("occurred_on", {"01.02.2024"}, {.dates = "month-first"}), "2024-01-02");
   sql("DELETE FROM incident");
   incidents("incident_id,occurred_on,closed_on\nA,01/02/2024,25/02/2024\n");
   EXPECT_EQ(rows("SELECT occurred_on FROM incident"), "2024-02-01");
 }
 
-TEST_F(SavedFiles, SoAreDecimalsAndThousands) {
+TEST_F(SavedFiles, OneTypoDoesNotOverruleTheProfile) {
+  const Files files{
+      {"p.toml", "dates = 'day-first'\n[incident]\nincident_id = 'ID'\noccurred_on = 'Date'"},
+      {"x.csv", "ID,Date\n1,01/03/2024\n2,03/13/2024\n"}};
+  EXPECT_THAT(import(files),
+              HasSubstr("line 2, Date: '01/03/2024' could have its day or its month first"));
+}
+
+TEST_F(SavedFiles, FootersAndMangledKeysAreNotTakenForIncidents) {
+  const std::string start = "place,incident_id,title\nTotal,\"=\"\"007\"\"\",t\n";
+  for (const char* line : {",Subtotal,3", ",Total incidents: 2,3",
+                           ",Generated 08/03/2024 by J Smith,", "Confidential,Page 1 of 1,"}) {
+    EXPECT_THAT(incidents(start + line), HasSubstr("looks like a footer")) << line;
+  }
+  EXPECT_THAT(incidents(start + "x,1.23457E+11,t"), HasSubstr("a spreadsheet has rounded"));
+  incidents(start + "\ufeffplace,incident_id,title\nx,INC 2,t\n");
+  EXPECT_EQ(rows("SELECT incident_id FROM incident"), "007; INC 2");
+}
+
+TEST_F(SavedFiles, DecimalsAndThousandsAreToldFromTheFileOrAskedFor) {
   EXPECT_EQ(read("cost.amount", {"1.234", "9.007.199.254.740.993,01", "(5,5)", "7-", "1\u00a0234"}),
             "1234.00; 9007199254740993.01; -5.50; -7.00; 1234.00");
   EXPECT_EQ(read("cost.amount", {"1.234", "1,23,456.5", "1'000.25", ".5"}),

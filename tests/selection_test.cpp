@@ -188,6 +188,7 @@ TEST_F(Selections, CompareAmountsExactly) {
 TEST_F(Selections, TakeTenThousandLinesAndNoMore) {
   sql("INSERT INTO incident (incident_id, injured_count) VALUES ('a', 19998), ('b', 20001)");
   std::vector<std::string> lines;
+  lines.reserve(10'001);
   for (int i = 0; i < 10'000; ++i)
     lines.push_back(fmt::format(
         fmt::runtime(i % 2 == 0 ? "injured_count={}" : "injured_count={0}..{0}"), 2 * i));

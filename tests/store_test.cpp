@@ -62,6 +62,7 @@ TEST_F(StoreApi, NothingStaysWithoutACommit) {
   Incident incident = sample();
   Transaction(store).save(incident);
   EXPECT_EQ(rows("SELECT (SELECT count(*) FROM incident), count(*) FROM change_document"), "0,0");
+  EXPECT_THAT(failure([&] { save(incident); }), HasSubstr("a transaction that was undone"));
 }
 
 TEST_F(StoreApi, RemovingTakesTheChildrenToo) {

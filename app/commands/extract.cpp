@@ -59,6 +59,7 @@ void tell(const Receipt& receipt, const Delivery& delivery) {
 class Extract : public Command {
   Description describe() override {
     std::vector<std::string> mode_names;
+    mode_names.reserve(modes.size());
     for (const UpdateMode mode : modes) mode_names.emplace_back(to_string(mode));
     return {
         .name = "extract",

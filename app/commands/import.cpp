@@ -39,6 +39,10 @@ Json json_of(const ImportReport& report) {
 
 std::string describe_conflict(const Conflict& conflict) {
   const Field& field = *conflict.field;
+  if (field.name == "node_key") {
+    return fmt::format("conflict in {}: kept {} {}, which the file no longer has",
+                       shown(conflict.incident_id), field.node->name, conflict.node_key);
+  }
   const auto value = [](const Value& each) {
     return is_null(each) ? "nothing" : shown(to_string(each));
   };

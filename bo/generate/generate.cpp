@@ -36,7 +36,7 @@ void add_master_data(Database& store, Inventor& inventor, std::int64_t incidents
           std::chrono::year_month_day{first_generated_day} + std::chrono::months{month};
       add_master_row(
           store, "hours_worked",
-          {site.location_id, first, static_cast<double>(usual + inventor.below(usual) / 4)});
+          {site.location_id, first, static_cast<double>(usual + inventor.below(usual / 4 + 1))});
     }
   }
 }

@@ -103,6 +103,16 @@ void invent_surroundings(Inventor& inventor, Incident& incident) {
   }
 }
 
+void count_the_injured(Incident& incident) {
+  std::int64_t injured = 0;
+  std::int64_t dead = 0;
+  for (const Row* person : incident.rows("person")) {
+    if (person->get("role") == Value("injured"))
+      ++(person->get("fatality") == Value(true) ? dead : injured);
+  }
+  incident.root().set({{"injured_count", injured}, {"fatality_count", dead}});
+}
+
 }  // namespace
 
 Value days_after(const Incident& incident, std::int64_t count) {
@@ -192,15 +202,7 @@ Incident invent_incident(Inventor& inventor, std::int64_t number) {
   persons +=
       is_incident && inventor.below(3000) == 0 ? 100 + inventor.below(300) : inventor.streak(25);
   for (; persons > 0; --persons) invent_person(inventor, incident);
-  if (is_incident && inventor.percent(50)) {
-    std::int64_t injured = 0;
-    std::int64_t dead = 0;
-    for (const Row* person : incident.rows("person")) {
-      (person->get("fatality") == Value(true) ? dead : injured) +=
-          person->get("role") == Value("injured") ? 1 : 0;
-    }
-    incident.root().set({{"injured_count", injured}, {"fatality_count", dead}});
-  }
+  if (is_incident && inventor.percent(50)) count_the_injured(incident);
   invent_surroundings(inventor, incident);
   invent_follow_up(inventor, incident);
   return incident;

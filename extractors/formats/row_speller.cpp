@@ -8,9 +8,9 @@ namespace {
 bool has_empty_string(const Column& column, std::size_t first, std::size_t last) {
   const auto* const ends = reinterpret_cast<const std::uint32_t*>(column.values().data());
   const char* const valid = column.valid().data();
-  char found = 0;
+  int found = 0;
   for (std::size_t row = first; row < last; ++row)
-    found |= valid[row] & static_cast<char>(ends[row] == ends[row + 1]);
+    found |= valid[row] & static_cast<int>(ends[row] == ends[row + 1]);
   return found != 0;
 }
 

@@ -42,8 +42,9 @@ struct ExtractOptions {
   unsigned threads = 0;
 };
 
-// Reads the store as it was when the extractor was made, and writes nothing. Use it from one
-// thread, and let it go when the run is over: the store's WAL cannot be checkpointed until then.
+// Reads the store as it was when the extractor was made. It writes nothing, except that an init
+// puts back a trigger that was dropped. Use it from one thread, and let it go when the run is over:
+// the store's WAL cannot be checkpointed until then.
 //
 // The first call of a method sets its run up. Every call returns the next package, or nothing at
 // the end. Calls of different methods may alternate.

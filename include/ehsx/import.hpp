@@ -45,7 +45,8 @@ struct ImportOptions {
   OnProgress progress;  // through each file
 };
 
-// A value that was corrected in the store and kept, although the file has another.
+// A value that was corrected in the store and kept, although the file has another. For a row that
+// holds corrections and that the file no longer has, `field` is its node_key.
 struct Conflict {
   std::string incident_id;
   const Field* field = nullptr;

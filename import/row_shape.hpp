@@ -1,0 +1,29 @@
+// Telling a file's data rows from its footers, and from rows that were cut or mangled.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "import/sheet.hpp"
+
+namespace ehsx {
+
+class RowShape {
+ public:
+  // With `id_is_enough`, a row that has nothing but its ID is sound.
+  RowShape(const Sheet& sheet, bool id_is_enough)
+      : sheet_(sheet), width_(sheet.width()), id_is_enough_(id_is_enough) {}
+
+  // What is wrong with `record`, whose key is `id`; empty if nothing is. Rows must come in order.
+  std::string fault(const Record& record, std::string_view id);
+
+ private:
+  bool is_footer(const Record& record, std::string_view id);
+
+  const Sheet& sheet_;
+  std::size_t width_;
+  bool id_is_enough_;
+  bool had_plain_id_ = false;  // with no space in it
+};
+
+}  // namespace ehsx
