@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import stores
-from contenders import OUT, Contender, Read, google_benchmarks, peak_memory, timed
+from contenders import OUT, Contender, Read, google_benchmarks, peak_memory, timed, write_alone
 from stores import EHSX, WORK, connect, run_ehsx
 
 SOURCES = ("DS01", "DS03")
@@ -61,8 +61,8 @@ class Comparison:
         floors = google_benchmarks(self.store, "_only/")
         for source in SOURCES:
             read = Read(self.store, source)
-            floor = " / ".join(
-                time_text(floors[f"{kind}_only/{source}"]["real_time"] / 1000)
+            floor = ", ".join(
+                kind + " " + time_text(floors[f"{kind}_only/{source}"]["real_time"] / 1000)
                 for kind in ("step", "unpack")
             )
             connectorx = read.python("connectorx", "memory")
@@ -75,7 +75,9 @@ class Comparison:
             read = Read(self.store, source)
             for ours, theirs, name in (("csv", "csv", "CSV"), ("jsonl", "json", "JSON Lines")):
                 shell = {"sqlite3": read.sqlite_shell(theirs)}
-                self.race(f"{source} to {name}", read.ehsx(ours), shell, 5)
+                read.ehsx(ours)()
+                floor = "write " + time_text(statistics.median(write_alone() for _ in range(3)))
+                self.race(f"{source} to {name}", read.ehsx(ours), shell, 5, floor)
             peers = {
                 "ADBC + pyarrow, one file": read.python("adbc", "parquet", parts=1),
                 "a file a thread": read.python("adbc", "parquet"),
@@ -167,7 +169,10 @@ class Comparison:
         utils = importing(
             ["sqlite-utils", "insert", database, "incident", str(file), "--csv"], target.mkdir
         )
-        new, again, shell, python = self.medians([first, importing(ours, None), bare, utils])
+        new, again, shell = self.medians([first, importing(ours, None), bare])
+        python, rows = utils()  # once, since it takes so long
+        if rows != bare()[1]:
+            raise SystemExit("sqlite-utils imported another number of rows")
         self.bound("a first import", new, "sqlite3 .import", shell, 1.5)
         row(
             "a first import",
@@ -232,7 +237,7 @@ def main() -> None:
     options = parser.parse_args()
     WORK.mkdir(exist_ok=True)
     comparison = Comparison(options)
-    row("work", "ehsx", "beside", "floor: step / unpack", "result", "target")
+    row("work", "ehsx", "beside", "floor", "result", "target")
     row(*["---"] * 6)
     for group in options.only:
         getattr(comparison, group)()

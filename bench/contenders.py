@@ -25,6 +25,18 @@ def timed(command: list[str], out: Path = OUT) -> tuple[float, str]:
         return time.perf_counter() - start, done.stderr
 
 
+def write_alone() -> float:
+    """The seconds that it takes just to write as many bytes as the latest output has."""
+    block = bytes(1 << 20)
+    blocks = OUT.stat().st_size // len(block)
+    OUT.unlink()
+    with OUT.open("wb", buffering=0) as file:
+        start = time.perf_counter()
+        for _ in range(blocks):
+            file.write(block)
+        return time.perf_counter() - start
+
+
 def csv_rows(file: Path) -> int:
     with file.open(newline="") as text:
         return sum(1 for _ in csv.reader(text)) - 1

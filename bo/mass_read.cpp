@@ -137,10 +137,9 @@ void NodeBatch::check_text(const Field& field) const {
   const std::string_view all = cells.text().view();
   if (all.empty()) return;
   bool sound = is_utf8(all);
-  for (std::size_t row = 0; row < size_; ++row) {
-    sound &= !continues_character(all[std::min(cells.text_size(0, row), all.size() - 1)]) ||
-             cells.text_size(0, row) == all.size();
-  }
+  const auto* const starts = reinterpret_cast<const std::uint32_t*>(cells.values().data());
+  for (std::size_t row = 0; row < size_ && starts[row] < all.size(); ++row)
+    sound &= !continues_character(all[starts[row]]);
   for (std::size_t row = 0; row < size_ && !sound; ++row) {
     const auto text = cells.get<std::string_view>(row);
     if (!is_utf8(text)) fail_bad_cell(field, root_key(row), text);

@@ -9,7 +9,7 @@
 namespace ehsx {
 namespace {
 
-constexpr std::size_t most_bytes_of_a_node = 4 << 20;
+constexpr std::size_t most_bytes_of_a_node = 6 << 20;
 constexpr std::int32_t no_row = IncidentBatch::no_row;
 
 // The rows that a delta found removed from the incidents in `ranges`.

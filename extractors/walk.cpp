@@ -9,8 +9,8 @@
 namespace ehsx {
 namespace {
 
-// Large enough to be worth a thread, small enough to stay in a core's cache.
-constexpr double bytes_per_chunk = 1 << 20;
+// Large enough to be worth a thread, small enough to stay in the processor's cache.
+constexpr double bytes_per_chunk = 2 << 20;
 constexpr std::uint64_t keys_in_first_chunk = 512;
 constexpr double fastest_growth = 4;
 constexpr std::uint64_t chunks_per_thread = 8;  // at least, so that all finish together
