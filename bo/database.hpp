@@ -12,6 +12,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "ehsx/value.hpp"
 
@@ -36,9 +37,10 @@ struct FileFormat {
 
 // The values for a statement's `?`s, borrowed for the call.
 struct Arguments : std::span<const Value> {
-  using span::span;
   Arguments() = default;
   Arguments(std::span<const Value> values) : span(values) {}
+  Arguments(std::span<Value> values) : span(values) {}
+  Arguments(const std::vector<Value>& values) : span(values) {}
   Arguments(std::initializer_list<Value> values) : span(values.begin(), values.size()) {}
 };
 

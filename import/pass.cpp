@@ -153,16 +153,20 @@ bool ImportPass::take_whole(Mapped& mapped, bool has_root, bool sound) {
     return false;
   }
   if (is_new) incident.emplace(id).root().set(source_field(), owner);
-  if (!check_owner(*incident, mapped.rows.front(), owner)) return false;
+  return check_owner(*incident, mapped.rows.front(), owner) &&
+         reconcile_and_save(*incident, mapped, has_root);
+}
 
-  Reconciliation reconciliation = reconciliation_of(*incident);
+bool ImportPass::reconcile_and_save(Incident& incident, Mapped& mapped, bool has_root) {
+  const bool is_new = incident.root_key() == 0;
+  Reconciliation reconciliation = reconciliation_of(incident);
   reconciliation.apply(mapped.rows, rules_);
   mapped.problems = std::move(reconciliation.problems);
   mapped.warnings.clear();
-  if (!accept(mapped, id)) return false;
+  if (!accept(mapped, mapped.incident_id)) return false;
   if (std::ranges::any_of(reconciliation.removed,
                           [&](auto& each) { return may_stand_for(*each.first); })) {
-    undecided_.insert(incident->root_key());
+    undecided_.insert(incident.root_key());
     ++report_.unchanged;
     return false;
   }
@@ -171,13 +175,13 @@ bool ImportPass::take_whole(Mapped& mapped, bool has_root, bool sound) {
     gone_and_had_[node].second += had;
   }
   if (!is_new && (!has_root || !reconciliation.conflicts.empty()))
-    undecided_.insert(incident->root_key());
+    undecided_.insert(incident.root_key());
   report_.conflict_count += reconciliation.conflicts.size();
   list_some(report_.conflicts, reconciliation.conflicts);
 
   is_new ? bulk_.before_insert() : bulk_.end();
-  const bool written = transaction_.save(*incident);
-  seen_.insert(incident->root_key());
+  const bool written = transaction_.save(incident);
+  seen_.insert(incident.root_key());
   ++(is_new ? report_.added : written ? report_.edited : report_.unchanged);
   return true;
 }

@@ -37,6 +37,7 @@ class ImportPass {
   void take_incident(Mapped& mapped, bool has_root);
   bool take_lone_root(const std::string& incident_id, Draft& root);
   bool take_whole(Mapped& mapped, bool has_root, bool sound);
+  bool reconcile_and_save(Incident& incident, Mapped& mapped, bool has_root);
   void take_again(Incident& incident, const Draft& root);
   bool check_owner(const Incident& incident, const Draft& first, const Value& owner);
   Value owner_of(const Draft& draft) const;
