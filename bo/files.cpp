@@ -94,10 +94,17 @@ bool File::try_lock(std::size_t place) const {
 }
 
 void BufferedFile::write(std::string_view bytes) {
-  constexpr std::size_t worth_a_write = 64 << 10;
-  if (waiting_.size() + bytes.size() > worth_a_write) flush();
-  if (bytes.size() > worth_a_write) return file_.write(bytes);
-  waiting_ += bytes;
+  constexpr std::size_t block = 256 << 10;
+  if (!waiting_.empty()) {
+    const std::string_view rest_of_block = bytes.substr(0, block - waiting_.size());
+    waiting_ += rest_of_block;
+    bytes.remove_prefix(rest_of_block.size());
+    if (waiting_.size() < block) return;
+    flush();
+  }
+  const std::size_t whole_blocks = bytes.size() / block * block;
+  file_.write(bytes.substr(0, whole_blocks));
+  waiting_ = bytes.substr(whole_blocks);
 }
 
 void BufferedFile::flush() {

@@ -36,7 +36,8 @@ class File {
   std::filesystem::path path_;
 };
 
-// Gathers small writes into larger ones. What is not flushed is lost.
+// Writes whole, aligned blocks, which the page cache takes much faster. What is not flushed is
+// lost.
 class BufferedFile {
  public:
   explicit BufferedFile(File file) : file_(std::move(file)) {}

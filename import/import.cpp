@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <future>
 
 #include "bo/fail.hpp"
 #include "bo/files.hpp"
@@ -68,8 +69,8 @@ ImportReport import_files(const Store& store, const std::vector<fs::path>& files
   check(options, layout);
   ImportRun run{
       .source = options.source.empty() ? layout.profile.name : options.source,
-      .files = join(files, "\n", [](const fs::path& file) { return file.filename().string(); }),
-      .hashes = hashes_of(files)};
+      .files = join(files, "\n", [](const fs::path& file) { return file.filename().string(); })};
+  const std::shared_future<std::string> hashes = std::async(std::launch::async, hashes_of, files);
 
   // A bad row may come after its incident was written, so setting rows aside takes a second pass.
   Problems rejected;
@@ -90,6 +91,7 @@ ImportReport import_files(const Store& store, const std::vector<fs::path>& files
       pass.problems().refuse("The files or the store changed during the import; try again.");
     }
     pass.finish();
+    run.hashes = hashes.get();
     finish(transaction, run, options, report);
     report.rejected_rows = rejected.rows();
     if (!options.rejects.empty()) rejected.write(options.rejects);

@@ -1,10 +1,13 @@
 #include "import/read_ahead.hpp"
 
+#include <utility>
+
 namespace ehsx {
 namespace {
 
 constexpr std::size_t most_rows = 4096;
 constexpr std::size_t most_bytes = 1 << 20;
+constexpr std::size_t most_bytes_kept = 1 << 10;
 
 }  // namespace
 
@@ -32,6 +35,8 @@ void ReadAhead::parse(Batch& batch) {
   for (std::size_t bytes = 0; batch.size < most_rows && bytes < most_bytes; ++batch.size) {
     if (batch.size == batch.rows.size()) batch.rows.emplace_back();
     Record& record = batch.rows[batch.size].record;
+    // Or else each row would in time keep room for the longest text in the file.
+    if (record.bytes() > most_bytes_kept) std::exchange(batch.rows[batch.size], {});
     if (!file_.next(record)) break;
     bytes += record.bytes();
   }
