@@ -24,6 +24,8 @@ find_package(simdjson REQUIRED)
 find_package(date REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(zstd REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(XLSX_LIBRARY xlsxwriter REQUIRED)
 
@@ -35,12 +37,15 @@ add_custom_command(
   DEPENDS ${data_files} cmake/embed.cmake
   VERBATIM)
 
+set(common_headers <algorithm> <chrono> <filesystem> <functional> <map> <variant> <fmt/core.h>)
+
 # One library for each folder, which links only to the folder before it.
 function(ehsx_layer folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX /arrow_module/)
   add_library(ehsx_${folder} STATIC ${sources})
   target_include_directories(ehsx_${folder} PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
+  target_precompile_headers(ehsx_${folder} PRIVATE ${common_headers})
   target_compile_features(ehsx_${folder} PUBLIC cxx_std_20)
   target_link_libraries(ehsx_${folder} PRIVATE fmt::fmt Boost::headers Threads::Threads ${ARGN})
 endfunction()
@@ -51,7 +56,8 @@ ehsx_layer(changedoc ehsx_bo)
 ehsx_layer(import ehsx_changedoc date::date-tz tomlplusplus::tomlplusplus ${CSV_LIBRARY})
 ehsx_layer(extractors ehsx_changedoc ${XLSX_LIBRARY} ${CMAKE_DL_LIBS})
 include(cmake/arrow.cmake)
-ehsx_layer(queue ehsx_extractors nlohmann_json::nlohmann_json)
+ehsx_layer(queue ehsx_extractors nlohmann_json::nlohmann_json spdlog::spdlog
+           tomlplusplus::tomlplusplus zstd::libzstd_shared)
 
 add_library(ehsx_library INTERFACE)
 target_link_libraries(ehsx_library INTERFACE ehsx_queue ehsx_import)

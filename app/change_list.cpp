@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include <array>
-#include <nlohmann/json.hpp>
 
+#include "app/views/json.hpp"
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
 #include "extractors/formats/writers.hpp"
@@ -24,7 +24,6 @@ std::string time_of(const ChangeDocument& document) {
 }
 
 Json json_of(const ChangeDocument& document) {
-  const auto or_null = [](const auto& text) { return text ? Json(*text) : Json(); };
   Json json{{"number", document.number},      {"time", time_of(document)},
             {"user", or_null(document.user)}, {"incident_id", or_null(document.incident_id)},
             {"root_key", document.root_key},  {"node", document.node->name},
@@ -56,18 +55,6 @@ std::vector<std::string> row_of(const ChangeDocument& document) {
 }
 
 }  // namespace
-
-Json to_json(const Value& value) {
-  return std::visit(
-      [&]<class T>(const T& held) {
-        if constexpr (std::is_arithmetic_v<T>) {
-          return Json(held);
-        } else {
-          return is_null(value) ? Json() : Json(to_string(value));
-        }
-      },
-      value);
-}
 
 void ChangeList::add(const ChangeDocument& document) {
   ++size_;

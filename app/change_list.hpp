@@ -10,8 +10,6 @@
 
 namespace ehsx::app {
 
-Json to_json(const Value& value);
-
 // A table, or a JSON array. Either is written as the documents come.
 class ChangeList {
  public:

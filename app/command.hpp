@@ -33,7 +33,7 @@ struct Parameter {
 class Command {
  public:
   struct Description {
-    std::string name;
+    std::string name;  // "status", or within a group, "queue close"
     std::string summary;
     std::vector<Parameter> parameters;  // their targets are members of the command
     std::vector<std::string> examples;
@@ -44,14 +44,18 @@ class Command {
   virtual Exit run(const Context& context) = 0;
 };
 
-std::unique_ptr<Command> changes_command();
-std::unique_ptr<Command> demo_command();
-std::unique_ptr<Command> extract_command();
-std::unique_ptr<Command> generate_command();
-std::unique_ptr<Command> import_command();
-std::unique_ptr<Command> init_command();
-std::unique_ptr<Command> profile_command();
-std::unique_ptr<Command> sources_command();
+using MakeCommand = std::unique_ptr<Command> (*)();
+std::vector<MakeCommand>& known_commands();
+
+// One of these in a file adds its commands to the program.
+template <class... Commands>
+struct Registration {
+  Registration() {
+    (known_commands().push_back(
+         []() -> std::unique_ptr<Command> { return std::make_unique<Commands>(); }),
+     ...);
+  }
+};
 
 // Parses `arguments`, runs the command that they name, and reports any failure.
 Exit run_command_line(std::vector<std::string> arguments);

@@ -47,6 +47,54 @@ void declare(CLI::App& command, const Parameter& parameter) {
   option->type_name(choices.empty() ? value_name : join(choices, "|"))->required(required);
 }
 
+// The order of --help, and what each group of commands is for. Other commands come last.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 10> outline{
+    {{"demo", ""},
+     {"init", ""},
+     {"generate", ""},
+     {"import", ""},
+     {"profile", ""},
+     {"changes", ""},
+     {"sources", ""},
+     {"extract", ""},
+     {"status", ""},
+     {"queue", "Subscriptions, requests and units, and their upkeep"}}};
+
+struct Offered {
+  std::unique_ptr<Command> command;
+  Command::Description description = command->describe();
+  CLI::App* parser = nullptr;
+
+  std::string first_word() const { return description.name.substr(0, description.name.find(' ')); }
+  auto outline_entry() const {
+    return std::ranges::find(outline, first_word(), &decltype(outline)::value_type::first);
+  }
+};
+
+std::vector<Offered> offer_commands(CLI::App& program) {
+  std::vector<Offered> commands;
+  for (const MakeCommand make : known_commands()) commands.push_back({make()});
+  std::ranges::stable_sort(commands, {}, &Offered::outline_entry);
+  std::map<std::string, CLI::App*> groups;
+  for (Offered& each : commands) {
+    const auto& [name, summary, parameters, examples] = each.description;
+    CLI::App* parent = &program;
+    if (name != each.first_word()) {
+      CLI::App*& group = groups[each.first_word()];
+      if (group == nullptr) {
+        group =
+            program.add_subcommand(each.first_word(), std::string(each.outline_entry()->second));
+        group->group("Commands")->footer("");
+      }
+      parent = group;
+    }
+    each.parser = parent->add_subcommand(name.substr(name.find(' ') + 1), summary);
+    for (const Parameter& parameter : parameters) declare(*each.parser, parameter);
+    each.parser->group("Commands")->footer("Examples:\n  " + join(examples, "\n  "));
+  }
+  return commands;
+}
+
 Exit parse_and_run(std::vector<std::string> arguments, Context& context) {
   CLI::App program(
       "Extracts safety incidents for a data warehouse: whole incidents, only what changed.",
@@ -59,17 +107,7 @@ Exit parse_and_run(std::vector<std::string> arguments, Context& context) {
       "Start with 'ehsx demo'. 'ehsx COMMAND --help' says more.");
   program.get_formatter()->column_width(32);
 
-  std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> commands;
-  for (const auto make : {demo_command, init_command, generate_command, import_command,
-                          profile_command, changes_command, sources_command, extract_command}) {
-    std::unique_ptr<Command> command = make();
-    const Command::Description description = command->describe();
-    CLI::App* const parser = program.add_subcommand(description.name, description.summary);
-    for (const Parameter& parameter : description.parameters) declare(*parser, parameter);
-    parser->group("Commands")->footer("Examples:\n  " + join(description.examples, "\n  "));
-    commands.emplace_back(parser, std::move(command));
-  }
-
+  const std::vector<Offered> commands = offer_commands(program);
   try {
     std::ranges::reverse(arguments);
     program.parse(arguments);
@@ -78,14 +116,19 @@ Exit parse_and_run(std::vector<std::string> arguments, Context& context) {
   } catch (const CLI::ParseError& error) {
     fail(ErrorCode::Usage, "{}; see --help", error.what());
   }
-  for (const auto& [parser, command] : commands) {
-    if (parser->parsed()) return command->run(context);
+  for (const Offered& each : commands) {
+    if (each.parser->parsed()) return each.command->run(context);
   }
   std::cerr << program.help();
   return Exit::WrongUsage;
 }
 
 }  // namespace
+
+std::vector<MakeCommand>& known_commands() {
+  static std::vector<MakeCommand> commands;
+  return commands;
+}
 
 Exit run_command_line(std::vector<std::string> arguments) {
   Context context;

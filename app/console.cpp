@@ -38,6 +38,8 @@ void print(std::string_view text) {
     fail_io("write", "standard output");
 }
 
+void print_line(std::string_view text) { print(printable(text, text.size()) + '\n'); }
+
 void print_json(const Json& document) { print(json_text(document, 2) + '\n'); }
 
 void flush_output() {

@@ -16,6 +16,8 @@ using Json = nlohmann::ordered_json;
 
 // Buffered. A failed write is an Error.
 void print(std::string_view text);
+// One line, without control characters.
+void print_line(std::string_view text);
 void print_json(const Json& document);
 void flush_output();
 std::string json_text(const Json& value, int indent = -1);

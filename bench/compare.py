@@ -1,6 +1,7 @@
 """Times ehsx beside its peers, and prints one table."""
 
 import argparse
+import json
 import shutil
 import statistics
 from collections.abc import Callable
@@ -186,6 +187,34 @@ class Comparison:
         shutil.rmtree(target)
         file.unlink()
 
+    def queue(self) -> None:
+        feed = WORK / "feed"
+
+        def to_folder(source: str, name: str, mode: str) -> Contender:
+            def run() -> tuple[float, int]:
+                stores.empty_queue(self.store)
+                shutil.rmtree(feed, ignore_errors=True)
+                extract = [EHSX, "-C", str(self.store), "extract", source, "--out", str(feed)]
+                seconds, _ = timed(extract + ["--format", name, "--mode", mode])
+                manifest = json.loads(next(feed.glob("*/manifest.json")).read_text())
+                return seconds, manifest["sources"][source]["rows"]
+
+            return run
+
+        for source in SOURCES:
+            for name in ("csv", "jsonl", "parquet", "arrow"):
+                init, full = self.medians([to_folder(source, name, m) for m in ("init", "full")])
+                self.bound(f"{source} init to {name}", init, "a full run", full, 1.5)
+        shutil.rmtree(feed)
+        one, ten = (stores.queue_size(self.options.incidents // 10, count) for count in (1, 10))
+        sizes = f"{ten / 2**20:.1f} MiB", f"one subscriber {one / 2**20:.1f} MiB"
+        goal = verdict(ten <= 1.2 * one, "at most 1.2x")
+        row("queue.db, ten subscribers", *sizes, "", f"{ten / one:.2f}x the space", goal)
+        for name, store in {"generated": self.store, **stores.real()}.items():
+            raw, stored = stores.queue_volume(store)
+            sizes = f"{stored / 1024:,.0f} KiB", f"uncompressed {raw / 1024:,.0f} KiB"
+            row(f"units of {name}", *sizes, "", f"{raw / stored:.1f}x smaller", "")
+
     def memory(self) -> None:
         def peaks(store: Path) -> dict[str, float]:
             extract = [EHSX, "-C", str(store), "extract"]
@@ -227,6 +256,7 @@ def main() -> None:
         "library",
         "capture",
         "imports",
+        "queue",
         "memory",
     ]
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)

@@ -1,5 +1,7 @@
 """The generated stores that the comparison runs on. They are kept in build/bench."""
 
+import json
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -17,8 +19,12 @@ import ehsx  # noqa: E402
 
 
 def run_ehsx(store: Path, *arguments: object) -> None:
+    ask_ehsx(store, *arguments)
+
+
+def ask_ehsx(store: Path, *arguments: object) -> str:
     command = [EHSX, "-C", str(store), *map(str, arguments)]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
 def connect(store: Path) -> "closing[sqlite3.Connection]":
@@ -74,3 +80,52 @@ def tenfold(original: Path) -> Path:
                     database.execute(insert, [copy, step])
 
     return _kept(f"{original.name}-tenfold", make)
+
+
+def real() -> dict[str, Path]:
+    """The public exports in the folder that EHSX_REAL_DATA names, if it is set."""
+    files = {
+        "cer": "cer/incidents_en_2023-08-02.csv",
+        "epa-rmp": "epa-rmp/accidents_2025-01-04.csv",
+        "osha-severe-injury": "osha/severe_injuries.csv",
+    }
+    folder = os.environ.get("EHSX_REAL_DATA")
+
+    def imported(profile: str, file: Path) -> Path:
+        def make(store: Path) -> None:
+            run_ehsx(store, "init")
+            run_ehsx(store, "import", file, "--profile", profile)
+
+        return _kept(profile, make)
+
+    return {name: imported(name, Path(folder, file)) for name, file in files.items() if folder}
+
+
+def empty_queue(store: Path) -> None:
+    for file in store.glob("queue.db*"):
+        file.unlink()
+    run_ehsx(store, "queue", "clean")
+
+
+def queue_volume(store: Path) -> tuple[int, int]:
+    """The bytes of an init of every DataSource, before and after compression."""
+    empty_queue(store)
+    run_ehsx(store, "queue", "open", "DS*", "--mode", "init")
+    queues = json.loads(ask_ehsx(store, "--json", "queue", "list"))
+    empty_queue(store)
+    return sum(q["raw_bytes"] for q in queues), sum(q["stored_bytes"] for q in queues)
+
+
+def queue_size(incidents: int, subscribers: int) -> int:
+    """Of queue.db, once each subscriber has taken an init and five deltas of every DataSource."""
+    store = WORK / "subscribed"
+    shutil.copytree(generated(incidents, 1), store)
+    for step, mode in enumerate(["init"] + 5 * ["delta"]):
+        run_ehsx(store, "generate", "--changes", incidents // 100, "--seed", 10 + step)
+        for name in range(subscribers):
+            feed = ["--subscriber", name, "--out", store / "feed"]
+            run_ehsx(store, "extract", "DS*", "--mode", mode, *feed)
+            shutil.rmtree(store / "feed")
+    size = (store / "queue.db").stat().st_size
+    shutil.rmtree(store)
+    return size

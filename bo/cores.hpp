@@ -15,4 +15,8 @@ inline unsigned usable_cores() {
   return static_cast<unsigned>(std::min(CPU_COUNT(&cores), most));
 }
 
+inline unsigned threads_or_cores(unsigned threads) {
+  return threads == 0 ? usable_cores() : threads;
+}
+
 }  // namespace ehsx

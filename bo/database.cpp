@@ -102,6 +102,12 @@ std::string_view Query::text(int column) const {
   return {start, static_cast<std::size_t>(cell.getBytes())};
 }
 
+std::optional<std::string> Query::optional_text(int column) const {
+  return is_null(column) ? std::nullopt : std::optional<std::string>(text(column));
+}
+
+std::optional<Timestamp> Query::time(int column) const { return parse_timestamp(text(column)); }
+
 Value Query::value(int column) const {
   const SQLite::Column cell = statement_->getColumn(column);
   switch (cell.getType()) {
@@ -140,24 +146,36 @@ bool Database::create(const std::filesystem::path& file, const FileFormat& forma
   const std::filesystem::path draft = staging.path() / file.filename();
   {
     Database database(draft, Access::Create);
-    // Larger pages read a little faster, but SQLite copies each page that a statement with
-    // triggers touches, which made writers three times slower.
-    database.run_script(fmt::format(
-        "PRAGMA page_size = 4096; BEGIN; PRAGMA application_id = {}; PRAGMA user_version = {}",
-        format.application_id, format.version));
+    database.run_script(
+        fmt::format("{}; BEGIN; PRAGMA application_id = {}; PRAGMA user_version = {}",
+                    format.layout, format.application_id, format.version));
     fill(database);
     database.run_script("COMMIT; PRAGMA journal_mode = WAL");
   }
   return publish(draft, file);
 }
 
-void Database::require(const FileFormat& format) {
+int Database::require(const FileFormat& format) {
   if (integer("PRAGMA application_id") != format.application_id) {
     fail(ErrorCode::ForeignFile, "{} is not {}", file_.string(), format.what);
   }
-  if (const std::int64_t version = integer("PRAGMA user_version"); version > format.version) {
+  const auto version = static_cast<int>(integer("PRAGMA user_version"));
+  if (version > format.version) {
     fail(ErrorCode::NewerFormat, "{} has format {}, and this ehsx reads up to {}; upgrade ehsx",
          file_.string(), version, format.version);
+  }
+  return version;
+}
+
+void Database::write(const std::function<void()>& work) {
+  execute("BEGIN IMMEDIATE");
+  try {
+    work();
+    execute("COMMIT");
+  } catch (...) {
+    // After some failures, such as a full disk, SQLite has rolled back by itself.
+    connection_->tryExec("ROLLBACK");
+    throw;
   }
 }
 
@@ -195,6 +213,18 @@ std::int64_t Database::execute(const std::string& sql, Arguments arguments) {
 std::int64_t Database::integer(const std::string& sql, Arguments arguments) {
   Query row = query(sql, arguments);
   return row.next() ? row.integer(0) : 0;
+}
+
+std::vector<std::int64_t> Database::integers(const std::string& sql, Arguments arguments) {
+  std::vector<std::int64_t> found;
+  for (Query row = query(sql, arguments); row.next();) found.push_back(row.integer(0));
+  return found;
+}
+
+std::vector<std::string> Database::texts(const std::string& sql, Arguments arguments) {
+  std::vector<std::string> found;
+  for (Query row = query(sql, arguments); row.next();) found.emplace_back(row.text(0));
+  return found;
 }
 
 bool Database::scan(const std::string& sql, Arguments arguments, const RowVisitor& visit) {

@@ -33,6 +33,7 @@ struct FileFormat {
   std::string_view what;  // "an ehsx store"
   std::int32_t application_id;
   int version;
+  std::string_view layout = "PRAGMA page_size = 4096";  // what only a new file can be told
 };
 
 // The values for a statement's `?`s, borrowed for the call.
@@ -57,6 +58,9 @@ class Query {
   bool is_null(int column) const;
   std::int64_t integer(int column) const;
   std::string_view text(int column) const;  // valid until next()
+  std::optional<std::string> optional_text(int column) const;
+  // From the spelling of to_string().
+  std::optional<Timestamp> time(int column) const;
   // As SQLite holds it: NULL, text, an integer or a real.
   Value value(int column) const;
   // As a field of `type`; nothing if the cell holds something else.
@@ -85,7 +89,11 @@ class Database {
   // if it exists already.
   static bool create(const std::filesystem::path& file, const FileFormat& format,
                      const std::function<void(Database&)>& fill);
-  void require(const FileFormat& format);
+  // Returns the file's version, which may be an older one.
+  int require(const FileFormat& format);
+
+  // Runs `work` in one transaction that holds the write lock. If it throws, nothing was written.
+  void write(const std::function<void()>& work);
 
   void run_script(const std::string& statements);
   // Statements stay prepared, so running the same text again is cheap.
@@ -96,6 +104,9 @@ class Database {
   std::int64_t execute(const std::string& sql, Arguments arguments = {});
   // The first column of the first row; 0 without one.
   std::int64_t integer(const std::string& sql, Arguments arguments = {});
+  // The first column of every row.
+  std::vector<std::int64_t> integers(const std::string& sql, Arguments arguments = {});
+  std::vector<std::string> texts(const std::string& sql, Arguments arguments = {});
 
   // Runs `SELECT emit(a, b) FROM ...`, handing each row's a and b to `visit`. That is twice as
   // fast as stepping, because SQLite never leaves its loop. Returns false if `visit` ended it.

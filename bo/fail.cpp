@@ -26,6 +26,7 @@ std::string_view Error::code_name() const {
     case ErrorCode::ForeignFile: return "foreign_file";
     case ErrorCode::NewerFormat: return "newer_format";
     case ErrorCode::InitNeeded: return "init_needed";
+    case ErrorCode::DamagedUnit: return "damaged_unit";
     case ErrorCode::LimitReached: return "limit_reached";
     case ErrorCode::Io: return "io";
     case ErrorCode::Interrupted: return "interrupted";

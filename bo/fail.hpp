@@ -28,6 +28,9 @@ std::string shown(std::string_view text);
 
 // "1 row", "12,345 rows".
 std::string counted(std::size_t count, std::string_view thing);
+inline std::string counted(std::int64_t count, std::string_view thing) {
+  return counted(static_cast<std::size_t>(count), thing);
+}
 
 // "a, b, c", from whatever `spell` makes of each item.
 template <class Items, class Spell>
@@ -49,6 +52,15 @@ std::string join(const Items& items, std::string_view separator = ", ") {
 template <class Items>
 std::string names_of(const Items& items) {
   return join(items, ", ", [](const auto& item) { return item.name; });
+}
+
+// The enumerator that stands where `name` does in `names`. `kind` is for the Error.
+template <class Enum, class Names>
+Enum named(const Names& names, std::string_view name, std::string_view kind) {
+  for (std::size_t place = 0; place < names.size(); ++place) {
+    if (names[place] == name) return static_cast<Enum>(place);
+  }
+  fail(ErrorCode::Usage, "there is no {} {}; there are {}", kind, shown(name), join(names));
 }
 
 }  // namespace ehsx

@@ -4,6 +4,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -23,7 +24,8 @@ void remove_abandoned_folders(const fs::path& parent) {
   for (const fs::directory_entry& entry : fs::directory_iterator(parent, gone)) {
     if (!entry.path().filename().string().starts_with(staging_prefix)) continue;
     // An empty one may be so new that its owner has yet to lock it.
-    if (fs::is_empty(entry.path(), gone) || gone) continue;
+    const auto age = fs::file_time_type::clock::now() - entry.last_write_time(gone);
+    if (gone || (fs::is_empty(entry.path(), gone) && age < std::chrono::minutes{1})) continue;
     const int folder = ::open(entry.path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0) continue;
     if (::flock(folder, LOCK_EX | LOCK_NB) == 0) fs::remove_all(entry.path(), gone);
@@ -37,6 +39,11 @@ fs::path make_staging_folder(const fs::path& parent) {
   std::string pattern = parent / fmt::format("{}XXXXXX", staging_prefix);
   if (::mkdtemp(pattern.data()) == nullptr) fail_io("write in", parent);
   return pattern;
+}
+
+struct flock one_byte(std::size_t place) {
+  return {
+      .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = static_cast<off_t>(place), .l_len = 1};
 }
 
 }  // namespace
@@ -85,12 +92,16 @@ void File::sync() const {
 }
 
 bool File::try_lock(std::size_t place) const {
-  struct flock byte {
-    .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = static_cast<off_t>(place), .l_len = 1
-  };
+  struct flock byte = one_byte(place);
   if (::fcntl(descriptor_, F_OFD_SETLK, &byte) == 0) return true;
   if (errno != EAGAIN && errno != EACCES) fail_io("lock", path_);
   return false;
+}
+
+bool File::is_locked(std::size_t place) const {
+  struct flock byte = one_byte(place);
+  if (::fcntl(descriptor_, F_OFD_GETLK, &byte) != 0) fail_io("lock", path_);
+  return byte.l_type != F_UNLCK;
 }
 
 void BufferedFile::write(std::string_view bytes) {
@@ -120,6 +131,18 @@ StagingFolder::StagingFolder(const fs::path& parent)
 StagingFolder::~StagingFolder() {
   std::error_code left_for_the_next_run;
   fs::remove_all(path_, left_for_the_next_run);
+}
+
+std::string read_small_file(const fs::path& path) {
+  constexpr std::size_t largest = 4 << 20;
+  const File file(path, O_RDONLY);
+  std::string text;
+  std::array<char, 1 << 14> block{};
+  while (const std::size_t size = file.read(block)) {
+    if (text.append(block.data(), size).size() <= largest) continue;
+    fail(ErrorCode::LimitReached, "{} is larger than 4 MiB", path.string());
+  }
+  return text;
 }
 
 void make_folder(const fs::path& folder) {

@@ -25,6 +25,8 @@ class File {
   void sync() const;
   // Locks byte `place` until this File is destroyed or the process dies; false if someone has it.
   bool try_lock(std::size_t place) const;
+  // By anyone else.
+  bool is_locked(std::size_t place) const;
 
   int descriptor() const { return descriptor_; }
   const std::filesystem::path& path() const { return path_; }
@@ -64,6 +66,9 @@ class StagingFolder {
   std::filesystem::path path_;
   File in_use_;
 };
+
+// One of more than 4 MiB is an Error.
+std::string read_small_file(const std::filesystem::path& path);
 
 void make_folder(const std::filesystem::path& folder);
 

@@ -46,6 +46,13 @@ Column::Column(Type type) : type_(type), width_(width_of(type)) {
   if (type == Type::Text) values_.push(std::int32_t{0});
 }
 
+Column::Column(Type type, Buffer valid, Buffer values, Buffer text)
+    : type_(type),
+      width_(width_of(type)),
+      valid_(std::move(valid)),
+      values_(std::move(values)),
+      text_(std::move(text)) {}
+
 Value Column::value(std::size_t row) const {
   if (is_null(row)) return {};
   return with_type(type_, [&]<class T>(std::type_identity<T>) -> Value {
@@ -122,6 +129,10 @@ std::size_t Package::text_size(std::size_t first, std::size_t last) const {
   std::size_t bytes = 0;
   for (const Column& column : columns_) bytes += column.text_size(first, last);
   return bytes;
+}
+
+std::size_t Package::deletions() const {
+  return static_cast<std::size_t>(std::ranges::count(columns_[record_mode].text().view(), 'D'));
 }
 
 const Column& Package::column(std::string_view field) const {

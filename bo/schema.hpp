@@ -13,6 +13,8 @@
 namespace ehsx {
 
 inline constexpr std::string_view store_file_name = "incidents.db";
+// Larger pages read a little faster, but SQLite copies each page that a statement with triggers
+// touches, which made writers three times slower.
 inline constexpr FileFormat store_format{
     .what = "an ehsx store", .application_id = 0x45485349, .version = 1};
 

@@ -2,6 +2,7 @@
 
 #include <simdjson.h>
 
+#include <algorithm>
 #include <boost/locale/encoding_utf.hpp>
 #include <locale>
 
@@ -79,6 +80,20 @@ std::string printable(std::string_view text, std::size_t width) {
     if (c < L' ' || (c >= 0x7f && c < 0xa0)) c = L' ';
   }
   return utf_to_utf<char>(line);
+}
+
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.';
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  std::string word = "'";
+  for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return word + "'";
+}
+
+void add_once(std::vector<std::string>& list, const std::string& text) {
+  if (std::ranges::count(list, text) == 0) list.push_back(text);
 }
 
 }  // namespace ehsx

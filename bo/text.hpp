@@ -26,4 +26,9 @@ std::wstring loose_name(std::string_view name);
 // For a terminal: one line of at most `width` characters, none of them a control character.
 std::string printable(std::string_view text, std::size_t width);
 
+// For a command that a message suggests: in single quotes, unless it needs none.
+std::string shell_word(std::string_view text);
+
+void add_once(std::vector<std::string>& list, const std::string& text);
+
 }  // namespace ehsx

@@ -73,6 +73,10 @@ Conditions conditions_of(Database& store, const ChangeFilter& filter) {
     const ChangeWindow made = changes_of_import(store, *filter.import);
     where.after = made.after;
     const std::string within = fmt::format("number > {} AND number <= {}", made.after, made.last);
+    if (store.integer("SELECT count(*) FROM change_document WHERE " + within) <
+        made.last - made.after) {
+      fail(ErrorCode::NotFound, "the change documents of that import have been purged");
+    }
     where.sql.push_back(fmt::format(
         "{0} AND (c.node = 'incident' OR c.root_key NOT IN (SELECT root_key FROM change_document"
         " WHERE {0} AND node = 'incident' AND operation <> 'U'))",
@@ -89,10 +93,6 @@ Conditions conditions_of(Database& store, const ChangeFilter& filter) {
   return where;
 }
 
-std::optional<std::string> optional_text(const Query& row, int column) {
-  return row.is_null(column) ? std::nullopt : std::optional<std::string>(row.text(column));
-}
-
 // A writer that switched the checks off may have stored anything; it is shown as it is.
 Value recorded_value(const Query& row, int column, const Field& field) {
   return row.value(column, field.type).value_or(row.value(column));
@@ -103,9 +103,9 @@ ChangeDocument document_of(const Query& row, bool field_was_named) {
   ChangeDocument document{
       .number = row.integer(0),
       .time = decltype(ChangeDocument::time){std::chrono::milliseconds{row.integer(1)}},
-      .user = optional_text(row, 2),
+      .user = row.optional_text(2),
       .root_key = row.integer(3),
-      .incident_id = optional_text(row, 4),
+      .incident_id = row.optional_text(4),
       .node = &Model::standard().node(row.text(5)),
       .node_key = row.integer(6),
       .operation = row.text(7) == "I" ? Operation::Insert : Operation::Delete};

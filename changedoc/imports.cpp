@@ -1,5 +1,7 @@
 #include "changedoc/imports.hpp"
 
+#include <algorithm>
+
 #include "bo/fail.hpp"
 #include "bo/key_set.hpp"
 
@@ -30,6 +32,11 @@ ChangeWindow changes_of_import(Database& store, std::int64_t number) {
   fail(ErrorCode::NotFound, "there is no import {}; the latest is {}", number, latest);
 }
 
+std::optional<Timestamp> last_import_time(Database& store) {
+  Query run = store.query("SELECT imported_at FROM import_run ORDER BY number DESC LIMIT 1");
+  return run.next() ? run.time(0) : std::nullopt;
+}
+
 std::vector<std::pair<ChangeWindow, bool>> CorrectionFinder::stretches() {
   std::vector<std::pair<ChangeWindow, bool>> all;
   std::int64_t done = 0;
@@ -49,22 +56,23 @@ std::vector<std::pair<ChangeWindow, bool>> CorrectionFinder::stretches() {
 void CorrectionFinder::collect() {
   documents_.emplace("", Database::Access::Write);
   documents_->run_script(
-      "BEGIN; CREATE TABLE document (root_key, node, node_key, field, by_hand, old)");
+      "BEGIN; CREATE TABLE document (root_key, node, node_key, field, by_hand, old, number)");
   KeySet touched;
   for (const auto& [window, by_hand] : stretches()) {
     if (!by_hand && touched.size() == 0) continue;
     Query row = store_.query(
         "SELECT root_key, node, node_key, field, operation <> 'D' AND number NOT IN "
-        "import_agreement, old_value"
+        "import_agreement, old_value, number"
         " FROM change_document WHERE number > ? AND number <= ?",
         {window.after, window.last});
     while (row.next()) {
       if (by_hand) touched.insert(row.integer(0));
       if (!touched.contains(row.integer(0))) continue;
       throw_if_interrupted();
-      documents_->execute("INSERT INTO document VALUES (?, ?, ?, ?, ?, ?)",
-                          {row.value(0), row.value(1), row.value(2), row.value(3),
-                           by_hand && row.integer(4) != 0, by_hand ? row.value(5) : Value()});
+      documents_->execute(
+          "INSERT INTO document VALUES (?, ?, ?, ?, ?, ?, ?)",
+          {row.value(0), row.value(1), row.value(2), row.value(3), by_hand && row.integer(4) != 0,
+           by_hand ? row.value(5) : Value(), row.value(6)});
     }
   }
   documents_->run_script("CREATE INDEX of_incident ON document (root_key)");
@@ -106,6 +114,29 @@ void CorrectionFinder::settle(const std::function<bool(Key root_key, const Field
       store_.execute("INSERT INTO import_agreement VALUES (?)", {row.integer(0)});
     }
   }
+}
+
+void CorrectionFinder::for_each_needed(const std::function<void(std::int64_t number)>& visit) {
+  if (!last_import_time(store_)) return;
+  if (!documents_) collect();
+  Query touched = documents_->query("SELECT DISTINCT root_key FROM document WHERE by_hand");
+  while (touched.next()) {
+    const Key root_key = touched.integer(0);
+    const Corrections corrections = of(root_key);
+    const bool open_to_imports =
+        store_.integer(
+            "SELECT ? OR source IN (SELECT source FROM import_run) FROM incident WHERE root_key = "
+            "?",
+            {!corrections.added(Model::standard().root(), 0), root_key}) != 0;
+    if (!open_to_imports || corrections.empty()) continue;
+    Query row = documents_->query("SELECT number FROM document WHERE root_key = ?", {root_key});
+    while (row.next()) visit(row.integer(0));
+  }
+}
+
+bool Corrections::empty() const {
+  return std::ranges::none_of(last_change_,
+                              [](const auto& last) { return last.second.has_value(); });
 }
 
 bool Corrections::added(const Node& node, Key node_key) const {

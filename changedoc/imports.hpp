@@ -29,9 +29,13 @@ std::optional<std::int64_t> superseded_by(Database& store, const ImportRun& run)
 // `number` may be ChangeFilter::latest_import. An unknown one is an Error.
 ChangeWindow changes_of_import(Database& store, std::int64_t number);
 
+// When the latest import ran, if there was one.
+std::optional<Timestamp> last_import_time(Database& store);
+
 // What no import is responsible for in one incident.
 class Corrections {
  public:
+  bool empty() const;
   bool added(const Node& node, Key node_key) const;
   // What a corrected field held before; nothing if it is not corrected.
   const Value* imported_value(const Field& field, Key node_key) const;
@@ -57,6 +61,9 @@ class CorrectionFinder {
 
   // A correction stops being one once a file has the same value. `agrees` says where it has.
   void settle(const std::function<bool(Key root_key, const Field& field)>& agrees);
+
+  // The numbers of the documents without which a correction of an imported incident is forgotten.
+  void for_each_needed(const std::function<void(std::int64_t number)>& visit);
 
  private:
   // The log so far, each part with whether it was made by hand.

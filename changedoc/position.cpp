@@ -50,4 +50,12 @@ ChangeWindow changes_since(Database& snapshot, const Position& position) {
   return window;
 }
 
+std::optional<Timestamp> start_time(Database& snapshot, ChangeWindow window) {
+  Query row = snapshot.query(
+      "SELECT strftime('%Y-%m-%dT%H:%M:%SZ', changed_at) FROM change_document"
+      " WHERE number > ? AND number <= ? ORDER BY number LIMIT 1",
+      {window.after, window.last});
+  return row.next() ? row.time(0) : std::nullopt;
+}
+
 }  // namespace ehsx

@@ -64,9 +64,13 @@ void Catalog::add(DataSource source) {
   sources_ = std::move(grown);
 }
 
-const DataSource& Catalog::at(std::string_view name) const {
+const DataSource* Catalog::find(std::string_view name) const {
   const auto found = sources_->by_name.find(fold_case(name));
-  if (found != sources_->by_name.end()) return **found;
+  return found == sources_->by_name.end() ? nullptr : found->get();
+}
+
+const DataSource& Catalog::at(std::string_view name) const {
+  if (const DataSource* found = find(name)) return *found;
   fail(ErrorCode::Usage, "there is no DataSource {}; there are {}", shown(name),
        join(sources_->by_name, ", ",
             [](const Entry& source) { return source->name + " (" + source->title + ")"; }));

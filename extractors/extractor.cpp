@@ -9,6 +9,11 @@
 #include "extractors/walk.hpp"
 
 namespace ehsx {
+namespace {
+
+constexpr std::array mode_names{"full", "init", "init-empty", "delta", "repeat"};
+
+}  // namespace
 
 struct IncidentExtractor::Nodes : Plan {
   using Plan::Plan;
@@ -29,6 +34,9 @@ struct IncidentExtractor::State {
         filter(std::make_shared<Filter>(options.select)),
         snapshot(std::move(shared)) {
     if (options.max_size == 0) fail(ErrorCode::Usage, "max_size must be at least 1");
+    if (options.update_mode == UpdateMode::Repeat) {
+      fail(ErrorCode::Usage, "an extractor keeps no request to repeat; the queue does");
+    }
     const bool is_delta = options.update_mode == UpdateMode::Delta;
     if (is_delta && !options.since) {
       fail(ErrorCode::InitNeeded, "a delta needs the position of an earlier run; init needed");
@@ -53,13 +61,15 @@ struct IncidentExtractor::State {
 };
 
 std::string_view to_string(UpdateMode mode) {
-  constexpr std::array names{"full", "init", "init-empty", "delta"};
-  return names.at(static_cast<std::size_t>(mode));
+  return mode_names.at(static_cast<std::size_t>(mode));
+}
+
+UpdateMode update_mode_named(std::string_view name) {
+  return named<UpdateMode>(mode_names, name, "mode");
 }
 
 IncidentExtractor::IncidentExtractor(const Store& store, ExtractOptions options) {
-  if (options.update_mode == UpdateMode::Init || options.update_mode == UpdateMode::InitEmpty)
-    repair_capture(store);
+  if (is_init(options.update_mode)) repair_capture(store);
   auto snapshot = std::make_shared<Snapshot>(store, options.threads, Filter::prepare);
   state_ = std::make_unique<State>(std::move(snapshot), std::move(options));
 }

@@ -198,7 +198,8 @@ DataSource osha_cases() {
                     {"person.privacy_case", "injury.nature", "injury.body_part"}},
                    {{"name", Type::Text, "NULL in a privacy case", true},
                     {"person.name", "person.privacy_case", "injury.nature", "injury.body_part"}}},
-      .compute = Classifier()};
+      .compute = Classifier(),
+      .version = "1"};
 }
 
 }  // namespace ehsx

@@ -36,7 +36,7 @@ constexpr std::array<Comparison, 4> comparisons{{{">=", Option::GE, Option::LT},
 }
 
 template <class Enum, class Names>
-Enum named(const Names& names, const std::string& word, std::string_view line) {
+Enum keyword(const Names& names, const std::string& word, std::string_view line) {
   const auto found = std::ranges::find(names, fold_case(word), fold_case);
   if (found == names.end()) {
     fail_to_read(line, fmt::format("{} is none of {}", shown(word), join(names)));
@@ -54,8 +54,8 @@ SelectOption parse_long_form(const std::string& line) {
   if (words.size() < 4) fail_to_read(line, "it is incomplete");
   if (words.size() > 5) fail_to_read(line, "a value with spaces needs double quotes");
   return {.field = words[0],
-          .sign = named<Sign>(sign_names, words[1], line),
-          .option = named<Option>(option_names, words[2], line),
+          .sign = keyword<Sign>(sign_names, words[1], line),
+          .option = keyword<Option>(option_names, words[2], line),
           .low = words[3],
           .high = words.size() == 5 ? Value(words[4]) : Value()};
 }

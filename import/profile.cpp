@@ -1,15 +1,15 @@
 #include "import/profile.hpp"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <regex>
 
 #include "bo/embedded.hpp"
 #include "bo/fail.hpp"
+#include "bo/files.hpp"
 #include "bo/schema.hpp"
 #include "bo/spelling.hpp"
 #include "bo/text.hpp"
+#include "bo/toml_reader.hpp"
 #include "import/expressions.hpp"
 
 namespace ehsx {
@@ -17,13 +17,14 @@ namespace {
 
 constexpr std::string_view profile_folder = "profiles/";
 
-class ProfileReader {
+class ProfileReader : TomlReader {
  public:
-  ProfileReader(std::string name, std::string file) : file_(std::move(file)) {
+  ProfileReader(std::string name, std::string file) : TomlReader(std::move(file)) {
     profile_.name = std::move(name);
   }
 
-  Profile read(const toml::table& top) && {
+  Profile read(std::string_view text) && {
+    const toml::table top = parse(text);
     for (const auto& [key, value] : top) {
       if (table_named(key) == nullptr) read_setting(key, value);
     }
@@ -38,45 +39,6 @@ class ProfileReader {
   }
 
  private:
-  [[noreturn]] void refuse(const toml::node& at, std::string_view cause) const {
-    fail(ErrorCode::BadInput, "{} line {}: {}", file_, at.source().begin.line, cause);
-  }
-
-  // Gives the Errors of `call` the place of `at`.
-  template <class Call>
-  decltype(auto) located(const toml::node& at, Call call) const {
-    try {
-      return call();
-    } catch (const Error& error) {
-      refuse(at, error.what());
-    }
-  }
-
-  std::string text_of(const toml::node& value) const {
-    if (!value.is_string()) refuse(value, "a text in quotes is expected here");
-    return value.ref<std::string>();
-  }
-
-  std::vector<std::string> texts_of(const toml::node& value) const {
-    if (!value.is_array()) return {text_of(value)};
-    std::vector<std::string> texts;
-    for (const toml::node& item : *value.as_array()) texts.push_back(text_of(item));
-    return texts;
-  }
-
-  const toml::table& table_of(const toml::node& value) const {
-    if (!value.is_table()) refuse(value, "a table is expected here");
-    return *value.as_table();
-  }
-
-  // [name], or each [[name]].
-  std::vector<const toml::table*> tables_of(const toml::node& value) const {
-    if (!value.is_array()) return {&table_of(value)};
-    std::vector<const toml::table*> tables;
-    for (const toml::node& item : *value.as_array()) tables.push_back(&table_of(item));
-    return tables;
-  }
-
   void read_setting(std::string_view key, const toml::node& value) {
     const std::map<std::string_view, std::string*> texts{
         {"name", &profile_.name},
@@ -266,7 +228,6 @@ class ProfileReader {
     return part.columns.size() - 1;
   }
 
-  std::string file_;
   Profile profile_;
   std::vector<std::string> optional_;
   std::map<std::wstring, std::vector<std::string>> aliases_;
@@ -292,13 +253,8 @@ Profile load_profile(const std::string& name_or_path) {
     fail(ErrorCode::Usage, "profile {} is neither a file nor one of {}", shown(name_or_path),
          join(shipped_names()));
   }
-  try {
-    return ProfileReader(std::filesystem::path(name_or_path).stem(), name_or_path)
-        .read(is_shipped ? toml::parse(shipped->second) : toml::parse_file(name_or_path));
-  } catch (const toml::parse_error& error) {
-    fail(ErrorCode::BadInput, "{} line {}: {}", name_or_path, error.source().begin.line,
-         error.description());
-  }
+  return ProfileReader(std::filesystem::path(name_or_path).stem(), name_or_path)
+      .read(is_shipped ? std::string(shipped->second) : read_small_file(name_or_path));
 }
 
 std::vector<Profile> shipped_profiles() {

@@ -1,220 +1,204 @@
-// One request: from the subscriptions, through the extractors, to the receiver, and back.
-#include <unistd.h>
-
+// From an order to files: straight from the store in a full run, and otherwise through the queue.
 #include <algorithm>
 #include <deque>
-#include <set>
 
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
-#include "ehsx/formats.hpp"
-#include "ehsx/workspace.hpp"
-#include "extractors/filter.hpp"
+#include "ehsx/queue.hpp"
 #include "extractors/formats/writers.hpp"
-#include "queue/request_folder.hpp"
+#include "extractors/plan.hpp"
+#include "queue/order.hpp"
+#include "queue/request_log.hpp"
+#include "queue/requests.hpp"
+#include "queue/shipment.hpp"
 #include "queue/subscriptions.hpp"
 
 namespace ehsx {
 namespace {
 
-// The field of `source` that `name` asks for, as "title" or "DS01.title".
-std::optional<Field> field_of(const DataSource& source, std::string_view name) {
-  if (const std::size_t dot = name.find('.'); dot != std::string_view::npos) {
-    if (fold_case(name.substr(0, dot)) != fold_case(source.name)) return std::nullopt;
-    name.remove_prefix(dot + 1);
-  }
-  if (name == "*") return Field{"*"};
-  const Structure all = source.structure();
-  const auto found = std::ranges::find(all, name, &Field::name);
-  return found == all.end() ? std::nullopt : std::optional(*found);
-}
-
-void check_field(const std::string& name, const std::vector<DataSource>& sources) {
-  std::vector<std::string> meanings;
-  bool personal = false;
-  for (const DataSource& source : sources) {
-    const auto field = field_of(source, name);
-    if (field) meanings.push_back(source.name + "." + field->name);
-    personal = personal || (field && field->personal);
-  }
-  if (meanings.empty()) {
-    fail(ErrorCode::Usage, "there is no field {}: {}", shown(name),
-         join(sources, "; ",
-              [](auto& source) { return source.name + " has " + names_of(source.structure()); }));
-  }
-  if (personal && meanings.size() > 1) {
-    fail(ErrorCode::Usage, "{} may be a personal field; say which you mean: {}", shown(name),
-         join(meanings));
+// Counting takes a small part of the time that writing up to the limit would.
+void require_room(const Delivery& delivery, IncidentExtractor& counter, const DataSource& source) {
+  std::size_t rows = 0;
+  while (const auto package = counter.extract(source)) {
+    require_rows(delivery.format, rows += package->size());
   }
 }
 
-void check(const Delivery& delivery) {
-  const auto& sources = delivery.sources;
-  if (sources.empty()) fail(ErrorCode::Usage, "name at least one DataSource");
-  if (sources.size() > 1 && delivery.out.empty()) {
-    fail(ErrorCode::Usage, "several DataSources need a folder to go to; add --out DIR");
+Receipt run_in_full(const Workspace& workspace, const Delivery& delivery) {
+  const IncidentExtractor snapshot(workspace.store(), delivery.options);
+  std::deque<IncidentExtractor> extractors;
+  for (const DataSource& source : delivery.sources) {
+    ExtractOptions options = delivery.options;
+    options.fields = fields_for(source, options.fields);
+    static_cast<void>(extractors.emplace_back(snapshot, options).structure(source));
+    if (!limits_rows(delivery.format)) continue;
+    IncidentExtractor counter(snapshot, options);
+    require_room(delivery, counter, source);
   }
-  std::set<std::string> names;
-  for (const DataSource& source : sources) {
-    if (!names.insert(source.name).second) fail(ErrorCode::Usage, "{} is named twice", source.name);
+  Shipment shipment(delivery);
+  for (const DataSource& source : delivery.sources) {
+    IncidentExtractor& extractor = extractors.front();
+    shipment.add_file(source.name, extractor.structure(source), [&](const auto& take) {
+      std::size_t rows = 0;
+      while (auto package = extractor.extract(source)) {
+        rows += package->size();
+        take(*std::move(package));
+        if (delivery.progress) delivery.progress(source, rows, extractor.progress());
+      }
+    });
+    extractors.pop_front();
   }
-  for (const std::string& field : delivery.options.fields) check_field(field, sources);
+  return std::move(shipment).finish(workspace);
 }
 
-// The part of the field list that concerns `source`; just the leading fields if there is none.
-std::vector<std::string> fields_for(const DataSource& source,
-                                    const std::vector<std::string>& names) {
-  std::vector<std::string> own;
-  for (const std::string& name : names) {
-    if (const auto field = field_of(source, name)) own.push_back(field->name);
-  }
-  if (own.empty()) own.emplace_back(names.empty() ? "*" : "incident_id");
-  return own;
-}
-
-std::string describe(const Structure& structure) {
-  return join(structure, ", ", [](const Field& field) {
-    return fmt::format("{} {}", field.name, type_name(field.type));
+// To what one file holds: the source that is named, or the one there is, or one unit.
+void narrow(Request& request, const std::vector<DataSource>& named,
+            std::optional<std::int64_t> unit) {
+  const std::string all =
+      join(request.parts, ", ", [](const Request::Part& part) { return part.source; });
+  std::erase_if(request.parts, [&](Request::Part& part) {
+    if (unit) std::erase_if(part.units, [&](const Unit& each) { return each.sequence != unit; });
+    return (unit && part.units.empty()) ||
+           (!named.empty() && fold_case(part.source) != fold_case(named[0].name));
   });
+  if (request.parts.size() == 1) return;
+  if (unit) fail(ErrorCode::NotFound, "request {} has no unit {}", request.number, *unit);
+  fail(ErrorCode::Usage, "request {} has {}; name one of them, or add --out DIR", request.number,
+       all);
 }
 
-class Request {
+class QueuedDelivery {
  public:
-  Request(const std::filesystem::path& workspace, const Store& store, const Delivery& delivery)
-      : delivery_(delivery), mode_(delivery.options.update_mode) {
-    check(delivery);
-    const Filter filter(delivery.options.select);
-    if (is_subscribed() || !delivery.out.empty()) queue_.emplace(workspace);
-    if (is_subscribed()) queue_->lock(delivery.subscriber);
-
-    for (const DataSource& source : delivery.sources) {
-      Subscription wanted{source.name, filter.lines(), fields_for(source, delivery.options.fields)};
-      ExtractOptions options = delivery.options;
-      if (mode_ == UpdateMode::Delta) {
-        wanted = continued(wanted);
-        options.select = parse_selection(wanted.selection);
-        options.since = wanted.position;
-      }
-      options.fields = wanted.fields;
-      if (extractors_.empty()) {
-        extractors_.emplace_back(store, options);
-      } else {
-        extractors_.emplace_back(extractors_.front(), options);
-      }
-      receipt_.sources.push_back({source.name, extractors_.back().structure(source)});
-      const std::string structure = describe(receipt_.sources.back().structure);
-      if (mode_ == UpdateMode::Delta && structure != wanted.structure) {
-        fail(ErrorCode::InitNeeded, "the fields of {} have changed since its init; {}", source.name,
-             how_to_start(source.name));
-      }
-      require_format(delivery.format, extractors_.back(), options, source);
-      wanted.structure = structure;
-      subscriptions_.push_back(std::move(wanted));
-    }
+  QueuedDelivery(const Workspace& workspace, const Delivery& delivery)
+      : workspace_(workspace),
+        delivery_(delivery),
+        order_{delivery.sources, delivery.options, delivery.subscriber, "files", delivery.progress},
+        queue_(workspace),
+        file_(workspace.folder()) {
+    require_output(delivery);
   }
 
-  Receipt deliver() && {
-    std::optional<RequestFolder> folder;
-    if (!delivery_.out.empty()) folder.emplace(delivery_.out);
-    for (std::size_t i = 0; i < extractors_.size(); ++i) {
-      Receipt::Source& result = receipt_.sources[i];
-      if (folder) result.file = result.name + "." + delivery_.format;
-      const File file =
-          folder ? folder->create(result.file) : File::duplicate(STDOUT_FILENO, "standard output");
-      write(extractors_[i], delivery_.sources[i], file, result);
-      if (folder || is_subscribed()) file.sync();
-      if (is_subscribed()) subscriptions_[i].position = extractors_[i].position();
+  Receipt run() {
+    std::vector<Receipt> receipts;
+    while (const std::optional<Request> request = queue_.open(order_)) {
+      receipts.push_back(deliver(*request));
+      if (request->is_new || delivery_.options.update_mode == UpdateMode::Repeat) break;
+      if (!delivery_.out.empty()) continue;
+      receipts.back().more_waiting = has_more();
+      break;
     }
-    extractors_.clear();
-
-    const bool no_changes =
-        mode_ == UpdateMode::Delta &&
-        std::ranges::all_of(receipt_.sources, [](auto& s) { return s.rows == 0; });
-    if (folder && !no_changes) {
-      publish(*folder);
-    } else if (is_subscribed() && !no_changes) {
-      receipt_.request = queue_->new_request_number(0);
-    }
-    if (is_subscribed()) queue_->store(delivery_.subscriber, subscriptions_);
-    return std::move(receipt_);
+    if (receipts.empty()) return no_changes();
+    Receipt last = std::move(receipts.back());
+    receipts.pop_back();
+    last.earlier = std::move(receipts);
+    return last;
   }
 
  private:
-  bool is_subscribed() const { return mode_ != UpdateMode::Full; }
-  bool is_init() const { return mode_ == UpdateMode::Init || mode_ == UpdateMode::InitEmpty; }
-
-  // Were the process killed just after an init shows, the old subscriptions would not fit what the
-  // receiver has. So they go first, and come back if the folder does not show.
-  void publish(const RequestFolder& folder) {
-    std::vector<Subscription> replaced;
-    for (const Subscription& each : subscriptions_) {
-      if (auto old = is_init() ? queue_->find(delivery_.subscriber, each.source) : std::nullopt)
-        replaced.push_back(*old);
+  Receipt deliver(Request request) {
+    const bool is_whole = !delivery_.out.empty() || request.parts.size() == 1;
+    if (delivery_.out.empty() && delivery_.options.update_mode == UpdateMode::Delta) {
+      require_fit_for_a_pipe(request);
     }
+    if (!is_whole) narrow(request, delivery_.sources, {});
+    Receipt receipt;
     try {
-      folder.publish(delivery_, *queue_, receipt_,
-                     [&] { queue_->drop(delivery_.subscriber, replaced); });
-    } catch (const Error&) {
-      if (!std::filesystem::exists(receipt_.folder)) queue_->store(delivery_.subscriber, replaced);
+      receipt = Shipment(delivery_).send(queue_, request, &file_);
+    } catch (const Error& error) {
+      note_failure(request, error);
       throw;
     }
+    receipt.is_again = !request.is_new;
+    const std::int64_t number = receipt.request.value();
+    file_.write([&] {
+      if (receipt.was_there) mark_all_fetched(file_, number);
+      RequestLog(file_, number)
+          .info(fmt::format("{} {}", receipt.was_there ? "found in" : "delivered to",
+                            delivery_.out.empty() ? "standard output" : receipt.folder.string()));
+    });
+    if (is_whole) queue_.confirm(number);
+    return receipt;
   }
 
-  std::string how_to_start(const std::string& source) const {
-    return fmt::format("start with: ehsx extract {} --mode init --subscriber {}", source,
-                       shown(delivery_.subscriber));
-  }
-
-  // The stored subscription, if `wanted` asks for nothing else.
-  Subscription continued(const Subscription& wanted) {
-    const auto stored = queue_->find(delivery_.subscriber, wanted.source);
-    if (!stored) {
-      fail(ErrorCode::InitNeeded, "subscriber {} has had no init of {}; {}",
-           shown(delivery_.subscriber), wanted.source, how_to_start(wanted.source));
-    }
-    const auto refuse = [&](std::string_view option, const std::vector<std::string>& kept) {
+  // Rows on standard output do not say which request they are, so they must be what was asked for.
+  void require_fit_for_a_pipe(const Request& request) {
+    if (request.parts.size() > 1) {
       fail(ErrorCode::Usage,
-           "a delta keeps the {0} of its init, which for {1} was: {2}. Leave {0} out or, to change "
-           "it, {3}",
-           option, wanted.source, kept.empty() ? "none" : join(kept), how_to_start(wanted.source));
-    };
-    if (!wanted.selection.empty() && wanted.selection != stored->selection) {
-      refuse("--select", stored->selection);
+           "request {0} has several DataSources and is not confirmed; deliver it with --out, or "
+           "give it up with: ehsx queue close {0}",
+           request.number);
     }
-    if (!delivery_.options.fields.empty() && wanted.fields != stored->fields) {
-      refuse("--fields", stored->fields);
+    const auto subscription = continued_by(file_, order_, order_.sources.front());
+    if (request.mode == UpdateMode::Init && subscription.confirmed_at) {
+      fail(ErrorCode::InitNeeded,
+           "the init in request {} did not arrive, and must replace what the receiver has; init "
+           "needed, or --mode repeat",
+           request.number);
     }
-    return *stored;
   }
 
-  void write(IncidentExtractor& extractor, const DataSource& source, const File& file,
-             Receipt::Source& result) const {
-    const auto writer = open_writer(delivery_.format, result.structure, file.descriptor(),
-                                    file.path(), delivery_.options.threads);
-    while (auto package = extractor.extract(source)) {
-      result.packages.push_back(package->size());
-      result.rows += package->size();
-      result.deletions += static_cast<std::size_t>(
-          std::ranges::count(package->columns()[Package::record_mode].text().view(), 'D'));
-      writer->write(*std::move(package));
-      if (delivery_.progress) delivery_.progress(source, result.rows, extractor.progress());
+  void note_failure(const Request& request, const Error& failure) {
+    try {
+      file_.write([&] { note_failed_delivery(file_, request, failure.what()); });
+    } catch (const Error&) {
+      // The disk may be full. The first cause is the one to report.
     }
-    writer->finish();
   }
 
+  bool has_more() {
+    const DataSource& source = order_.sources.front();
+    try {
+      ExtractOptions options = queue_.next_delta(order_, source);
+      options.max_size = 1;
+      return IncidentExtractor(workspace_.store(), options).extract(source).has_value();
+    } catch (const Error&) {
+      return true;  // the next run says what is wrong
+    }
+  }
+
+  // On standard output, that is a file with no rows.
+  Receipt no_changes() {
+    Receipt receipt{.mode = UpdateMode::Delta};
+    for (const DataSource& source : order_.sources) {
+      const Plan plan(source, continued_by(file_, order_, source).fields);
+      receipt.sources.push_back({source.name, *plan.structure});
+    }
+    if (delivery_.out.empty()) {
+      const Receipt::Source& only = receipt.sources.front();
+      Shipment(delivery_).add_file(only.name, only.structure, [](const auto&) {});
+    }
+    return receipt;
+  }
+
+  const Workspace& workspace_;
   const Delivery& delivery_;
-  const UpdateMode mode_;
-  std::optional<Subscriptions> queue_;
-  // These three stand beside delivery_.sources.
-  std::deque<IncidentExtractor> extractors_;
-  std::vector<Subscription> subscriptions_;
-  Receipt receipt_;
+  const Order order_;
+  Queue queue_;
+  QueueFile file_;
 };
 
 }  // namespace
 
 Receipt Workspace::deliver(const Delivery& delivery) const {
-  return Request(folder_, store_, delivery).deliver();
+  check_sources(delivery.sources, delivery.options.fields);
+  if (delivery.sources.size() > 1 && delivery.out.empty()) {
+    fail(ErrorCode::Usage, "several DataSources need a folder to go to; add --out DIR");
+  }
+  return delivery.options.update_mode == UpdateMode::Full ? run_in_full(*this, delivery)
+                                                          : QueuedDelivery(*this, delivery).run();
+}
+
+Receipt Workspace::fetch(std::int64_t number, const Delivery& delivery,
+                         std::optional<std::int64_t> unit) const {
+  Queue queue(*this);
+  Request request = queue.request(number);
+  if (delivery.out.empty()) narrow(request, delivery.sources, unit);
+  Receipt receipt = Shipment(delivery).send(queue, request, nullptr);
+  if (receipt.was_there) {
+    QueueFile file(folder_);
+    mark_all_fetched(file, number);
+  }
+  return receipt;
 }
 
 }  // namespace ehsx

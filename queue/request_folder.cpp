@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "bo/fail.hpp"
@@ -9,30 +10,18 @@
 namespace ehsx {
 namespace {
 
+using Json = nlohmann::ordered_json;
+
 constexpr std::size_t number_width = 10;
 
-// A receiver applies folders in order, so a new one must sort last, even if the queue is new.
-std::int64_t highest_number_in(const std::filesystem::path& out) {
-  std::int64_t highest = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(out)) {
-    const std::string name = entry.path().filename();
-    const auto number =
-        name.size() == number_width ? parse_value(Type::Integer, name) : std::nullopt;
-    if (number) highest = std::max(highest, std::get<std::int64_t>(*number));
-  }
-  return highest;
-}
-
-std::string manifest_of(const Delivery& delivery, const Receipt& receipt) {
-  const UpdateMode mode = delivery.options.update_mode;
-  nlohmann::ordered_json manifest{
-      {"request", receipt.request.value()},
-      {"mode", to_string(mode)},
-      {"subscriber",
-       mode == UpdateMode::Full ? nlohmann::json() : nlohmann::json(delivery.subscriber)},
-      {"format", delivery.format}};
+std::string manifest_of(const Receipt& receipt, const Label& label) {
+  Json manifest{{"request", receipt.request.value()},
+                {"id", label.id ? Json(*label.id) : Json()},
+                {"mode", to_string(receipt.mode)},
+                {"subscriber", label.subscriber ? Json(*label.subscriber) : Json()},
+                {"format", label.format}};
   for (const Receipt::Source& source : receipt.sources) {
-    auto& entry = manifest["sources"][source.name];
+    Json& entry = manifest["sources"][source.name];
     entry = {{"file", source.file},
              {"rows", source.rows},
              {"deletions", source.deletions},
@@ -49,20 +38,38 @@ RequestFolder::RequestFolder(const std::filesystem::path& out)
   make_folder(draft_);
 }
 
+std::filesystem::path RequestFolder::path_of(std::int64_t number) const {
+  return out_ / fmt::format("{:0{}}", number, number_width);
+}
+
+std::int64_t RequestFolder::highest_number() const {
+  std::int64_t highest = 0;
+  for (const auto& entry : std::filesystem::directory_iterator(out_)) {
+    const std::string name = entry.path().filename();
+    const auto number =
+        name.size() == number_width ? parse_value(Type::Integer, name) : std::nullopt;
+    if (number) highest = std::max(highest, std::get<std::int64_t>(*number));
+  }
+  return highest;
+}
+
+std::optional<std::string> RequestFolder::delivered_as(std::int64_t number,
+                                                       const std::string& id) const {
+  Json manifest = Json::parse(std::ifstream(path_of(number) / "manifest.json"), nullptr,
+                              /*allow_exceptions=*/false);
+  if (!manifest.is_object() || manifest["id"] != id) return std::nullopt;
+  return manifest.value("format", "");
+}
+
 File RequestFolder::create(const std::string& file_name) const {
   return {draft_ / file_name, O_WRONLY | O_CREAT | O_TRUNC};
 }
 
-void RequestFolder::publish(const Delivery& delivery, Subscriptions& queue, Receipt& receipt,
-                            const std::function<void()>& at_the_last_moment) const {
-  do {
-    receipt.request = queue.new_request_number(highest_number_in(out_));
-    receipt.folder = out_ / fmt::format("{:0{}}", *receipt.request, number_width);
-    const File manifest = create("manifest.json");
-    manifest.write(manifest_of(delivery, receipt));
-    manifest.sync();
-    at_the_last_moment();
-  } while (!ehsx::publish(draft_, receipt.folder));
+bool RequestFolder::publish(const Receipt& receipt, const Label& label) const {
+  const File manifest = create("manifest.json");
+  manifest.write(manifest_of(receipt, label));
+  manifest.sync();
+  return ehsx::publish(draft_, path_of(receipt.request.value()));
 }
 
 }  // namespace ehsx

@@ -1,112 +1,139 @@
 #include "queue/subscriptions.hpp"
 
-#include <fcntl.h>
-
-#include <nlohmann/json.hpp>
+#include <algorithm>
 
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
+#include "extractors/filter.hpp"
+#include "extractors/plan.hpp"
+#include "queue/order.hpp"
 
 namespace ehsx {
 namespace {
 
-constexpr FileFormat queue_format{
-    .what = "an ehsx queue", .application_id = 0x45485351, .version = 1};
-constexpr std::size_t longest_name = 100;
-
-// selection and fields are JSON arrays of text.
-constexpr const char* tables = R"(
-CREATE TABLE subscription (
-  subscriber TEXT NOT NULL,
-  source TEXT NOT NULL,
-  selection TEXT NOT NULL,
-  fields TEXT NOT NULL,
-  structure TEXT NOT NULL,
-  position TEXT NOT NULL,
-  confirmed_at TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
-  PRIMARY KEY (subscriber, source)
-) STRICT;
-CREATE TABLE request_counter (last_number INTEGER NOT NULL) STRICT;
-INSERT INTO request_counter VALUES (0);
-)";
-
-std::filesystem::path existing_queue(const std::filesystem::path& workspace) {
-  std::filesystem::path file = workspace / "queue.db";
-  if (std::error_code unreadable; !std::filesystem::exists(file, unreadable)) {
-    Database::create(file, queue_format, [](Database& queue) { queue.run_script(tables); });
-  }
-  return file;
+std::string shape_of(const DataSource& source, const std::vector<std::string>& fields) {
+  const std::string shape = join(*Plan(source, fields).structure, ", ", [](const Field& field) {
+    return fmt::format("{} {}", field.name, type_name(field.type));
+  });
+  return source.version.empty() ? shape : shape + "; version " + source.version;
 }
 
-// FNV-1a, which is the same in every build, cut to a valid file offset.
-std::size_t lock_place(std::string_view name) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char c : name) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
-  return hash >> 2;
+bool has_shape(const Subscription& subscription, const DataSource& source) {
+  const Structure all = source.structure();
+  const auto exists = [&](const std::string& name) {
+    return name == "*" || std::ranges::count(all, name, &Field::name) > 0;
+  };
+  return std::ranges::all_of(subscription.fields, exists) &&
+         shape_of(source, subscription.fields) == subscription.shape;
 }
 
 }  // namespace
 
-Subscriptions::Subscriptions(const std::filesystem::path& workspace)
-    : workspace_(workspace), database_(existing_queue(workspace), Database::Access::Write) {
-  database_.require(queue_format);
-}
-
-void Subscriptions::lock(const std::string& subscriber) {
-  if (subscriber.empty() || printable(subscriber, longest_name) != subscriber) {
-    fail(ErrorCode::Usage, "subscriber {}: a name is one line of 1 to {} characters",
-         shown(subscriber), longest_name);
-  }
-  locks_.emplace(workspace_ / "queue.lock", O_RDWR | O_CREAT);
-  if (!locks_->try_lock(lock_place(subscriber))) {
-    fail(ErrorCode::Busy, "another run for subscriber {} is under way", shown(subscriber));
-  }
-}
-
-std::optional<Subscription> Subscriptions::find(const std::string& subscriber,
-                                                const std::string& source) {
-  Query row = database_.query(
-      "SELECT selection, fields, structure, position FROM subscription"
-      " WHERE subscriber = ? AND source = ?",
+std::vector<Subscription> find_subscriptions(QueueFile& file, const std::string& subscriber,
+                                             const std::string& source) {
+  std::vector<Subscription> found;
+  Query row = file.query(
+      "SELECT subscriber, source, type, selection, fields, shape, position, lapse, confirmed_at"
+      " FROM subscription WHERE ?1 IN ('', subscriber) AND (?2 = '' OR source = ?2 COLLATE NOCASE)"
+      " ORDER BY subscriber, source",
       {subscriber, source});
-  if (!row.next()) return std::nullopt;
-  return Subscription{.source = source,
-                      .selection = nlohmann::json::parse(row.text(0)),
-                      .fields = nlohmann::json::parse(row.text(1)),
-                      .structure = std::string(row.text(2)),
-                      .position = {std::string(row.text(3))}};
-}
-
-void Subscriptions::store(const std::string& subscriber,
-                          const std::vector<Subscription>& subscriptions) {
-  database_.execute("BEGIN IMMEDIATE");
-  for (const Subscription& each : subscriptions) {
-    database_.execute(
-        "REPLACE INTO subscription (subscriber, source, selection, fields, structure, position)"
-        " VALUES (?, ?, ?, ?, ?, ?)",
-        {subscriber, each.source, nlohmann::json(each.selection).dump(),
-         nlohmann::json(each.fields).dump(), each.structure, each.position.token});
+  while (row.next()) {
+    found.push_back({.subscriber = std::string(row.text(0)),
+                     .source = std::string(row.text(1)),
+                     .type = std::string(row.text(2)),
+                     .selection = list_from(row.text(3)),
+                     .fields = list_from(row.text(4)),
+                     .shape = std::string(row.text(5)),
+                     .lapse = std::string(row.text(7)),
+                     .confirmed_at = row.time(8)});
+    if (!row.is_null(6)) found.back().position = {std::string(row.text(6))};
   }
-  database_.execute("COMMIT");
+  return found;
 }
 
-void Subscriptions::drop(const std::string& subscriber,
-                         const std::vector<Subscription>& subscriptions) {
-  database_.execute("BEGIN IMMEDIATE");
-  for (const Subscription& each : subscriptions) {
-    database_.execute("DELETE FROM subscription WHERE subscriber = ? AND source = ?",
-                      {subscriber, each.source});
+void subscribe(QueueFile& file, const Subscription& subscription) {
+  file.execute(
+      "INSERT INTO subscription (subscriber, source, type, selection, fields, shape, lapse)"
+      " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE"
+      " SET (type, selection, fields, shape, lapse, position) = (?3, ?4, ?5, ?6, ?7, NULL)",
+      {subscription.subscriber, subscription.source, subscription.type,
+       list_text(subscription.selection), list_text(subscription.fields), subscription.shape,
+       std::string("its last init was not confirmed")});
+}
+
+void end_subscription(QueueFile& file, const Subscription& subscription, const std::string& lapse) {
+  file.execute(
+      "UPDATE subscription SET position = NULL, lapse = ? WHERE subscriber = ? AND source = ?",
+      {lapse, subscription.subscriber, subscription.source});
+}
+
+Subscription wanted_by(const Order& order, const DataSource& source) {
+  const std::vector<std::string> fields = fields_for(source, order.options.fields);
+  return {.subscriber = order.subscriber,
+          .source = source.name,
+          .type = order.subscriber_type,
+          .selection = Filter(order.options.select).lines(),
+          .fields = fields,
+          .shape = shape_of(source, fields)};
+}
+
+Subscription continued_by(QueueFile& file, const Order& order, const DataSource& source) {
+  const Subscription wanted = wanted_by(order, source);
+  const std::vector<Subscription> stored = find_subscriptions(file, order.subscriber, source.name);
+  if (stored.empty()) {
+    fail(ErrorCode::InitNeeded, "subscriber {} has had no init of {}; init needed: {}",
+         shown(order.subscriber), source.name, init_command({wanted}));
   }
-  database_.execute("COMMIT");
+  const auto keep = [&](std::string_view option, const std::vector<std::string>& kept,
+                        const std::vector<std::string>& asked) {
+    if (asked == kept) return;
+    fail(ErrorCode::Usage,
+         "a delta keeps the {0} of its init, which for {1} was: {2}. Leave {0} out or, to change "
+         "it, start over: {3}",
+         option, source.name, kept.empty() ? "none" : join(kept), init_command({wanted}));
+  };
+  if (!order.options.select.empty()) keep("--select", stored[0].selection, wanted.selection);
+  if (!order.options.fields.empty()) keep("--fields", stored[0].fields, wanted.fields);
+  return stored[0];
 }
 
-std::int64_t Subscriptions::new_request_number(std::int64_t above) {
-  database_.execute("BEGIN IMMEDIATE");
-  const std::int64_t number = database_.integer(
-      "UPDATE request_counter SET last_number = max(last_number, ?) + 1 RETURNING last_number",
-      {above});
-  database_.execute("COMMIT");
-  return number;
+ExtractOptions options_of(const Order& order, const Subscription& subscription) {
+  ExtractOptions options = order.options;
+  options.select = parse_selection(subscription.selection);
+  options.fields = subscription.fields;
+  options.since = subscription.position;
+  return options;
+}
+
+std::string obstacle_of(const Subscription& subscription, const DataSource* source) {
+  if (!subscription.position) return subscription.lapse;
+  if (source == nullptr || has_shape(subscription, *source)) return {};
+  return fmt::format("the fields or the definition of {} have changed since its init",
+                     source->name);
+}
+
+void require_no_obstacle(const Subscription& subscription, const DataSource& source) {
+  const std::string obstacle = obstacle_of(subscription, &source);
+  if (obstacle.empty()) return;
+  fail(ErrorCode::InitNeeded, "subscriber {}, {}: {}; init needed: {}",
+       shown(subscription.subscriber), source.name, obstacle, init_command({subscription}));
+}
+
+std::string init_command(const std::vector<Subscription>& subscriptions) {
+  std::string sources;
+  std::vector<std::string> fields;
+  bool all_fields = true;
+  for (const Subscription& each : subscriptions) {
+    sources += each.source + ' ';
+    for (const std::string& field : each.fields) fields.push_back(each.source + '.' + field);
+    all_fields = all_fields && each.fields == std::vector<std::string>{"*"};
+  }
+  std::string command = fmt::format("ehsx extract {}--mode init --subscriber {}", sources,
+                                    shell_word(subscriptions.front().subscriber));
+  for (const std::string& line : subscriptions.front().selection) {
+    command += " --select " + shell_word(line);
+  }
+  return all_fields ? command : command + " --fields " + shell_word(join(fields, ","));
 }
 
 }  // namespace ehsx

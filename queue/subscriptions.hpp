@@ -1,46 +1,47 @@
-// queue.db: who takes which DataSource, how far they have come, and the requests made so far.
+// Who takes which DataSource on which terms, and how far they have come.
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "bo/database.hpp"
-#include "bo/files.hpp"
-#include "ehsx/extractor.hpp"
+#include "ehsx/queue.hpp"
+#include "queue/queue_file.hpp"
 
 namespace ehsx {
 
+// Of one subscriber to one DataSource.
 struct Subscription {
+  std::string subscriber;
   std::string source;
+  std::string type;
   std::vector<std::string> selection;  // as Filter::lines()
   std::vector<std::string> fields;     // as they were asked for
-  std::string structure;               // what they came to: names and types
-  Position position;
+  std::string shape;                   // what they came to
+  std::optional<Position> position;
+  std::string lapse;  // why it has no position
+  std::optional<Timestamp> confirmed_at;
 };
 
-class Subscriptions {
- public:
-  // Makes queue.db if `workspace` has none.
-  explicit Subscriptions(const std::filesystem::path& workspace);
+// By subscriber and source. An empty name stands for all.
+std::vector<Subscription> find_subscriptions(QueueFile& file, const std::string& subscriber,
+                                             const std::string& source = {});
 
-  // Keeps other runs for `subscriber` out until this object or the process ends.
-  void lock(const std::string& subscriber);
+// Takes the place of an earlier one. It has no position until its init is confirmed.
+void subscribe(QueueFile& file, const Subscription& subscription);
+void end_subscription(QueueFile& file, const Subscription& subscription, const std::string& lapse);
 
-  std::optional<Subscription> find(const std::string& subscriber, const std::string& source);
-  // Each of these is one transaction.
-  void store(const std::string& subscriber, const std::vector<Subscription>& subscriptions);
-  void drop(const std::string& subscriber, const std::vector<Subscription>& subscriptions);
+// What an init of `order` would subscribe `source` to.
+Subscription wanted_by(const Order& order, const DataSource& source);
+// The stored one, which a delta of `order` continues. An Error if it asks for something else.
+Subscription continued_by(QueueFile& file, const Order& order, const DataSource& source);
+// The options of `order`, with what the subscription keeps.
+ExtractOptions options_of(const Order& order, const Subscription& subscription);
 
-  // A number above `above` and above every one given out before.
-  std::int64_t new_request_number(std::int64_t above);
-
- private:
-  std::filesystem::path workspace_;
-  Database database_;
-  std::optional<File> locks_;
-};
+// Why no delta of `source` can follow, as far as the queue knows; else empty.
+std::string obstacle_of(const Subscription& subscription, const DataSource* source);
+void require_no_obstacle(const Subscription& subscription, const DataSource& source);
+// The command that makes these subscriptions, of one subscriber and one selection, again.
+std::string init_command(const std::vector<Subscription>& subscriptions);
 
 }  // namespace ehsx

@@ -3,7 +3,7 @@
 #include "bo/fail.hpp"
 #include "bo/schema.hpp"
 #include "changedoc/capture.hpp"
-#include "queue/subscriptions.hpp"
+#include "queue/queue_file.hpp"
 
 namespace ehsx {
 
@@ -16,13 +16,15 @@ Workspace Workspace::create(const std::filesystem::path& folder) {
   std::error_code unreadable;
   const bool exists = std::filesystem::exists(file, unreadable);
   // The store comes last, so that a failure leaves no workspace.
-  if (!exists) static_cast<void>(Subscriptions(folder));
+  if (!exists) static_cast<void>(QueueFile(folder));
   if (exists || !Database::create(file, store_format, fill)) {
     fail(ErrorCode::Conflict, "{} exists already, and is left as it is", file.string());
   }
   return Workspace(folder);
 }
 
-Workspace::Workspace(const std::filesystem::path& folder) : folder_(folder), store_(folder) {}
+Workspace::Workspace(const std::filesystem::path& folder) : folder_(folder), store_(folder) {
+  static_cast<void>(QueueSettings(folder));
+}
 
 }  // namespace ehsx

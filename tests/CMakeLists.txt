@@ -2,15 +2,20 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX /faults.cpp)
+add_library(ehsx_faults MODULE support/faults.cpp)
+target_compile_options(ehsx_faults PRIVATE -fno-sanitize=all)
+target_link_options(ehsx_faults PRIVATE -fno-sanitize=all)
 add_executable(ehsx_tests ${sources})
 target_include_directories(ehsx_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(ehsx_tests PRIVATE ehsx::ehsx GTest::gmock_main fmt::fmt SQLiteCpp
                                          nlohmann_json::nlohmann_json)
 target_compile_definitions(ehsx_tests PRIVATE
   EHSX_PROGRAM="$<TARGET_FILE:ehsx>" EHSX_EXAMPLE="$<TARGET_FILE:ehsx_example>"
-  EHSX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  EHSX_FAULTS="$<TARGET_FILE:ehsx_faults>" EHSX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The time goes into the library, so optimising the tests would only slow the build.
 target_compile_options(ehsx_tests PRIVATE -O0)
-target_precompile_headers(ehsx_tests PRIVATE <gmock/gmock.h> <filesystem> <chrono>)
-add_dependencies(ehsx_tests ehsx ehsx_c ehsx_example)
-gtest_discover_tests(ehsx_tests DISCOVERY_MODE PRE_TEST)
+target_precompile_headers(ehsx_tests PRIVATE <gmock/gmock.h> <filesystem> <chrono> <fmt/core.h>
+                                             <nlohmann/json.hpp>)
+add_dependencies(ehsx_tests ehsx ehsx_c ehsx_example ehsx_faults)
+gtest_discover_tests(ehsx_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)

@@ -75,18 +75,6 @@ TEST_F(Deliveries, APersonalFieldIsNotTakenForItsNamesake) {
             "incident_id\r\nincident_id,name\r\n");
 }
 
-// The trigger makes it fail once its rows are written, when the request gets its number.
-TEST_F(Deliveries, ASecondInitThatFailsAtTheEndKeepsTheSubscription) {
-  shell("ehsx extract 'DS*' --mode init-empty --out feed");
-  sql("UPDATE incident SET title = 't'");
-  const Outcome run = shell(
-      R"(sqlite3 queue.db "CREATE TRIGGER full BEFORE UPDATE ON request_counter BEGIN SELECT RAISE(ABORT, 'full'); END"
-    ehsx extract DS01 --mode init --out feed; echo $?; sqlite3 queue.db "DROP TRIGGER full")");
-  EXPECT_EQ(run.out, "1\n");
-  EXPECT_EQ(feed(), "0000000001\n");
-  EXPECT_EQ(rows_in_delta(), "2\n");
-}
-
 TEST_F(Deliveries, SubscribersAndFullRunsDoNotMoveEachOther) {
   shell("ehsx extract DS01 --mode init-empty; ehsx extract DS01 --mode init --subscriber other");
   sql("UPDATE incident SET title = 't'");

@@ -135,7 +135,8 @@ TEST_P(EveryFormat, EndsCleanlyWhenTheDiskIsFull) {
     EXPECT_THAT(run.err, HasSubstr("error: "));
   }
   EXPECT_EQ(shell("ls -A feed").out, "");
-  EXPECT_THAT(shell("ehsx extract DS01 --mode delta").err, HasSubstr("has had no init"));
+  EXPECT_THAT(shell("ehsx extract DS01 --mode delta").err,
+              HasSubstr("that was init request 1 again"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Formats, EveryFormat,

@@ -1,3 +1,4 @@
+#include "app/arguments.hpp"
 #include "app/change_list.hpp"
 #include "app/command.hpp"
 #include "bo/fail.hpp"
@@ -5,18 +6,6 @@
 
 namespace ehsx::app {
 namespace {
-
-// A date stands for its start or, as an end, for the whole of it.
-std::optional<Timestamp> time_of(std::string_view option, const std::string& text, bool is_end) {
-  if (text.empty()) return std::nullopt;
-  if (const auto day = parse_value(Type::Date, text))
-    return std::get<Date>(*day) + std::chrono::days{is_end ? 1 : 0};
-  if (const auto time = parse_value(Type::Timestamp, text)) {
-    return std::get<Timestamp>(*time) + std::chrono::seconds{is_end ? 1 : 0};
-  }
-  fail(ErrorCode::Usage, "{}: {} is like neither 2024-03-31 nor 2024-03-31T08:15:00Z", option,
-       shown(text));
-}
 
 std::optional<std::int64_t> import_of(const std::string& text) {
   if (text.empty()) return std::nullopt;
@@ -78,8 +67,7 @@ class Changes : public Command {
   std::string import_;
 };
 
+const Registration<Changes> registration;
+
 }  // namespace
-
-std::unique_ptr<Command> changes_command() { return std::make_unique<Changes>(); }
-
 }  // namespace ehsx::app

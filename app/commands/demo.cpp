@@ -91,8 +91,7 @@ class Demo : public Command {
   }
 };
 
+const Registration<Demo> registration;
+
 }  // namespace
-
-std::unique_ptr<Command> demo_command() { return std::make_unique<Demo>(); }
-
 }  // namespace ehsx::app

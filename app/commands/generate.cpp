@@ -62,8 +62,7 @@ class Generate : public Command {
   std::optional<std::int64_t> seed_;
 };
 
+const Registration<Generate> registration;
+
 }  // namespace
-
-std::unique_ptr<Command> generate_command() { return std::make_unique<Generate>(); }
-
 }  // namespace ehsx::app

@@ -4,6 +4,7 @@
 
 #include "app/change_list.hpp"
 #include "app/command.hpp"
+#include "app/views/json.hpp"
 #include "bo/fail.hpp"
 
 namespace ehsx::app {
@@ -147,8 +148,7 @@ class Import : public Command {
   ImportOptions options_;
 };
 
+const Registration<Import> registration;
+
 }  // namespace
-
-std::unique_ptr<Command> import_command() { return std::make_unique<Import>(); }
-
 }  // namespace ehsx::app

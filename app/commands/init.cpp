@@ -25,8 +25,7 @@ class Init : public Command {
   }
 };
 
+const Registration<Init> registration;
+
 }  // namespace
-
-std::unique_ptr<Command> init_command() { return std::make_unique<Init>(); }
-
 }  // namespace ehsx::app

@@ -24,8 +24,7 @@ class DraftProfile : public Command {
   std::string encoding_;
 };
 
+const Registration<DraftProfile> registration;
+
 }  // namespace
-
-std::unique_ptr<Command> profile_command() { return std::make_unique<DraftProfile>(); }
-
 }  // namespace ehsx::app

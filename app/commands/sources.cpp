@@ -66,8 +66,7 @@ class Sources : public Command {
   std::string pattern_;
 };
 
+const Registration<Sources> registration;
+
 }  // namespace
-
-std::unique_ptr<Command> sources_command() { return std::make_unique<Sources>(); }
-
 }  // namespace ehsx::app

@@ -40,25 +40,25 @@ std::vector<std::string> format_names() {
   return names;
 }
 
-void require_format(std::string_view format, const IncidentExtractor& beside,
-                    const ExtractOptions& options, const DataSource& source) {
+void require_format(std::string_view format, bool to_terminal) {
   const Format& found = format_named(format);
   if (found.require != nullptr) found.require();
-  if (found.require_rows == nullptr) return;
-  // Counting takes a small part of the time that writing up to the limit would.
-  IncidentExtractor counter(beside, options);
-  std::size_t rows = 0;
-  while (const auto package = counter.extract(source)) found.require_rows(rows += package->size());
+  if (to_terminal && !found.is_text) {
+    fail(ErrorCode::Usage, "{} is not for a terminal; send it to a file, or add --out", format);
+  }
+}
+
+bool limits_rows(std::string_view format) { return format_named(format).require_rows != nullptr; }
+
+void require_rows(std::string_view format, std::size_t rows) {
+  if (limits_rows(format)) format_named(format).require_rows(rows);
 }
 
 std::unique_ptr<PackageWriter> open_writer(std::string_view format, const Structure& structure,
                                            int out, const std::string& name, unsigned threads) {
-  const Format& found = format_named(format);
-  if (!found.is_text && ::isatty(out) != 0) {
-    fail(ErrorCode::Usage, "{} is not for a terminal; send it to a file, or add --out", format);
-  }
-  return found.open(
-      {structure, File::duplicate(out, name), threads == 0 ? usable_cores() : threads});
+  require_format(format, ::isatty(out) != 0);
+  return format_named(format).open(
+      {structure, File::duplicate(out, name), threads_or_cores(threads)});
 }
 
 }  // namespace ehsx

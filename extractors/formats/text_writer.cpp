@@ -1,9 +1,8 @@
 #include "extractors/formats/text_writer.hpp"
 
-#include <deque>
-#include <future>
 #include <utility>
 
+#include "bo/in_order.hpp"
 #include "extractors/formats/row_speller.hpp"
 
 namespace ehsx {
@@ -23,7 +22,12 @@ std::size_t slice_end(const Package& package, std::size_t first) {
 class TextWriter : public PackageWriter {
  public:
   TextWriter(Output output, TextFormat format)
-      : file_(std::move(output.file)), threads_(output.threads), format_(std::move(format)) {
+      : file_(std::move(output.file)),
+        format_(std::move(format)),
+        spelling_(output.threads, [this](std::unique_ptr<RowSpeller> done) {
+          file_.write(done->text());
+          spare_.push_back(std::move(done));
+        }) {
     file_.write(format_.header);
   }
 
@@ -31,37 +35,27 @@ class TextWriter : public PackageWriter {
     const auto shared = std::make_shared<const Package>(std::move(package));
     for (std::size_t first = 0, last = 0; first < shared->size(); first = last) {
       last = slice_end(*shared, first);
-      if (pending_.size() == threads_) write_oldest();
+      spelling_.make_room();
       if (spare_.empty()) spare_.push_back(std::make_unique<RowSpeller>(format_));
-      const bool threaded = threads_ > 1 && last - first >= rows_worth_a_thread;
-      pending_.push_back(
-          std::async(threaded ? std::launch::async : std::launch::deferred,
-                     [shared, first, last, speller = std::move(spare_.back())]() mutable {
-                       speller->spell(*shared, first, last);
-                       return std::move(speller);
-                     }));
+      spelling_.add(last - first >= rows_worth_a_thread,
+                    [shared, first, last, speller = std::move(spare_.back())]() mutable {
+                      speller->spell(*shared, first, last);
+                      return std::move(speller);
+                    });
       spare_.pop_back();
     }
   }
 
   void finish() override {
-    while (!pending_.empty()) write_oldest();
+    spelling_.finish();
     file_.flush();
   }
 
  private:
-  void write_oldest() {
-    spare_.push_back(pending_.front().get());
-    pending_.pop_front();
-    file_.write(spare_.back()->text());
-  }
-
   BufferedFile file_;
-  unsigned threads_;
   TextFormat format_;
   std::vector<std::unique_ptr<RowSpeller>> spare_;
-  // Last, so that its threads end before anything that they use.
-  std::deque<std::future<std::unique_ptr<RowSpeller>>> pending_;
+  InOrder<std::unique_ptr<RowSpeller>> spelling_;
 };
 
 }  // namespace

@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "bo/files.hpp"
-#include "ehsx/extractor.hpp"
 #include "ehsx/formats.hpp"
 
 namespace ehsx {
@@ -21,9 +20,11 @@ std::unique_ptr<PackageWriter> arrow_writer(Output output);
 std::unique_ptr<PackageWriter> parquet_writer(Output output);
 std::unique_ptr<PackageWriter> xlsx_writer(Output output);
 
-// An Error unless this build can write `format`, and one file of it can hold that run.
-void require_format(std::string_view format, const IncidentExtractor& beside,
-                    const ExtractOptions& options, const DataSource& source);
+// An Error unless this build can write `format`, and to a terminal if need be.
+void require_format(std::string_view format, bool to_terminal);
+// Whether one file of `format` holds only so many rows, and an Error if `rows` are more.
+bool limits_rows(std::string_view format);
+void require_rows(std::string_view format, std::size_t rows);
 
 // Each is an Error if what it asks for cannot be had.
 void require_arrow();

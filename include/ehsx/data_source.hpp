@@ -37,6 +37,9 @@ struct DataSource {
   // Fills `values`, which stand beside `computed` and start as NULL. Returns false to leave the row
   // out. Several threads call it at once, and the same row must always give the same answer.
   std::function<bool(const RowView& row, std::span<Value> values)> compute;
+  // Change it whenever the same store would give other rows: subscribers then need an init. Without
+  // one, what `compute` made for one subscriber is never given to another.
+  std::string version;
 
   // Every field that it can deliver, personal ones included.
   Structure structure() const;
@@ -51,7 +54,8 @@ class Catalog {
   // A faulty definition, or a name that is taken, is an Error.
   void add(DataSource source);
 
-  // By name, in any letter case. An unknown name is an Error.
+  // By name, in any letter case. For an unknown one, null or an Error.
+  const DataSource* find(std::string_view name) const;
   const DataSource& at(std::string_view name) const;
   // Those whose name or title fits `pattern`, as in a selection, ordered by name.
   std::vector<const DataSource*> search(std::string_view pattern) const;

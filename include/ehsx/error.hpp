@@ -17,6 +17,7 @@ enum class ErrorCode {
   ForeignFile,   // not an ehsx database, or a damaged one
   NewerFormat,   // written by a later release
   InitNeeded,    // a delta has no sound position to start from
+  DamagedUnit,   // rows in the queue no longer fit their checksum
   LimitReached,  // past one of the limits in docs/operations.md
   Io,            // the disk, the pipe or the permissions
   Interrupted,   // interrupt() was called

@@ -21,10 +21,16 @@ enum class UpdateMode {
   Init,       // every row, and deltas will follow
   InitEmpty,  // no row, and deltas will follow
   Delta,      // every incident that changed since a position, whole
+  Repeat,     // the last request again; only the queue can do that
 };
 
-// "full", "init", "init-empty" or "delta".
+// "full", "init", "init-empty", "delta" or "repeat", and back. Any other word is an Error.
 std::string_view to_string(UpdateMode mode);
+UpdateMode update_mode_named(std::string_view name);
+
+inline bool is_init(UpdateMode mode) {
+  return mode == UpdateMode::Init || mode == UpdateMode::InitEmpty;
+}
 
 // A package also closes once its texts come to this many bytes.
 inline constexpr std::size_t max_package_text = std::size_t{64} << 20;

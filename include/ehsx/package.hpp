@@ -73,6 +73,8 @@ inline char* copy_padded(char* out, std::string_view text) {
 class Column {
  public:
   explicit Column(Type type);
+  // Unchecked: the buffers must be laid out as valid(), values() and text() say.
+  Column(Type type, Buffer valid, Buffer values, Buffer text);
 
   Type type() const { return type_; }
   std::size_t size() const { return valid_.size(); }
@@ -94,6 +96,8 @@ class Column {
     }
   }
 
+  // The bytes that a row takes in values().
+  std::size_t width() const { return width_; }
   // The bytes of text in rows [first, last).
   std::size_t text_size(std::size_t first, std::size_t last) const {
     return type_ == Type::Text ? offset(last) - offset(first) : 0;
@@ -174,6 +178,7 @@ class Package {
   bool is_deletion(std::size_t row) const {
     return columns_[record_mode].text().data()[row] == 'D';
   }
+  std::size_t deletions() const;
 
  private:
   std::shared_ptr<const Structure> structure_;

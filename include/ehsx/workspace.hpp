@@ -1,4 +1,4 @@
-// A folder with a store, and deliveries from it to subscribers.
+// A folder with a store, and deliveries from it to files.
 #pragma once
 
 #include <cstddef>
@@ -14,6 +14,9 @@
 
 namespace ehsx {
 
+// Called after each package, with the source's rows so far and the share of its work done.
+using OnPackage = std::function<void(const DataSource&, std::size_t rows, double done)>;
+
 struct Delivery {
   std::vector<DataSource> sources;
   // An init stores `select` and `fields` with the subscription. A delta may leave them out, and
@@ -23,8 +26,7 @@ struct Delivery {
   std::string format = "csv";
   // The request becomes a new folder in here. If empty, the one source goes to standard output.
   std::filesystem::path out;
-  // Called after each package, with the source's rows so far and the share of its work done.
-  std::function<void(const DataSource&, std::size_t rows, double done)> progress;
+  OnPackage progress;
 };
 
 struct Receipt {
@@ -35,12 +37,24 @@ struct Receipt {
     std::vector<std::size_t> packages;  // the rows of each
     std::size_t rows = 0;
     std::size_t deletions = 0;  // the "D" rows among them
+
+    void add(std::size_t package_rows, std::size_t package_deletions) {
+      packages.push_back(package_rows);
+      rows += package_rows;
+      deletions += package_deletions;
+    }
   };
 
   // None for a delta with no changes, or for a full run to standard output.
   std::optional<std::int64_t> request;
+  UpdateMode mode = UpdateMode::Full;  // that the request was extracted in
   std::filesystem::path folder;
   std::vector<Source> sources;
+
+  bool is_again = false;         // it was extracted by an earlier run
+  bool was_there = false;        // so was its folder
+  bool more_waiting = false;     // on standard output, the next delta has further changes
+  std::vector<Receipt> earlier;  // unconfirmed requests that were delivered before it, in order
 };
 
 // Holds no connection: copy it freely, to any thread.
@@ -50,11 +64,18 @@ class Workspace {
   static Workspace create(const std::filesystem::path& folder);
   explicit Workspace(const std::filesystem::path& folder);
 
+  const std::filesystem::path& folder() const { return folder_; }
   const Store& store() const { return store_; }
+  const Catalog& catalog() const { return Catalog::standard(); }
 
-  // Extracts all sources from one snapshot. The subscriber's position moves only once the output
-  // is on disk; after a failure or a kill, the next delta has everything that this one had.
+  // Extracts all sources from one snapshot. Except in a full run, that goes through the queue: a
+  // request is confirmed once the output is on disk, and is delivered again until then.
   Receipt deliver(const Delivery& delivery) const;
+
+  // Writes a request that the queue still has, without confirming it. Of `delivery`, the format and
+  // the place count and, for standard output, the name of one source, or else one `unit`.
+  Receipt fetch(std::int64_t request, const Delivery& delivery,
+                std::optional<std::int64_t> unit = {}) const;
 
  private:
   std::filesystem::path folder_;

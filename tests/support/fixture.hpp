@@ -62,6 +62,11 @@ class WorkspaceTest : public testing::Test {
   fs::path write(const std::string& name, const std::string& content) const;
   // In `folder`, where `ehsx` is the program.
   Outcome shell(const std::string& command) const;
+  // For each step of `command` that changes a file: runs `prepare`, then `command` with `fault`
+  // ("kill" or "full") at that step, then `check`. See faults.cpp.
+  void for_each_fault(const std::string& fault, const std::string& prepare,
+                      const std::string& command,
+                      const std::function<void(const Outcome&)>& check) const;
 
   const fs::path folder;
   const Workspace workspace;

@@ -2,7 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include <fstream>
 #include <limits>
+#include <nlohmann/json.hpp>
 
 namespace ehsx::test {
 namespace {
@@ -34,6 +36,38 @@ void check_rows(const Package& package, std::size_t max_size) {
 
 }  // namespace
 
+Rows rows_of(const Package& package) {
+  Rows rows;
+  apply(rows, package);
+  return rows;
+}
+
+void apply(Rows& rows, const Package& package) {
+  for (std::size_t row = 0; row < package.size(); ++row) {
+    rows.erase(key_of(package, row));
+    if (!package.is_deletion(row)) rows[key_of(package, row)] = cells_of(package, row);
+  }
+}
+
+std::map<std::pair<Key, Key>, std::string> apply_feed(const std::filesystem::path& feed,
+                                                      const std::string& source) {
+  std::map<std::pair<Key, Key>, std::string> rows;
+  const std::set<std::filesystem::path> requests(std::filesystem::directory_iterator(feed), {});
+  for (const std::filesystem::path& request : requests) {
+    if (request.filename().string().starts_with('.')) continue;
+    if (nlohmann::json::parse(std::ifstream(request / "manifest.json"))["mode"] == "init")
+      rows.clear();
+    std::ifstream file(request / (source + ".jsonl"));
+    for (std::string line; std::getline(file, line);) {
+      const nlohmann::json row = nlohmann::json::parse(line);
+      const std::pair<Key, Key> key{row["root_key"], row["node_key"]};
+      rows.erase(key);
+      if (row["record_mode"] == "U") rows[key] = line;
+    }
+  }
+  return rows;
+}
+
 std::set<std::string> Receiver::take(const IncidentExtractor& beside, bool confirm) {
   options_.update_mode = options_.since ? UpdateMode::Delta : UpdateMode::Init;
   if (!options_.since) by_row = by_incident = {};
@@ -64,10 +98,7 @@ std::set<std::string> Receiver::take(const IncidentExtractor& beside, bool confi
 Rows Receiver::full_run(const IncidentExtractor& beside) const {
   IncidentExtractor extractor(beside, {.select = options_.select, .fields = options_.fields});
   Rows rows;
-  while (const auto package = extractor.extract(source_)) {
-    for (std::size_t row = 0; row < package->size(); ++row)
-      rows[key_of(*package, row)] = cells_of(*package, row);
-  }
+  while (const auto package = extractor.extract(source_)) apply(rows, *package);
   return rows;
 }
 

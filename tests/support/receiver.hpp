@@ -13,6 +13,14 @@ namespace ehsx::test {
 
 using Rows = std::map<std::pair<Key, Key>, std::vector<std::string>>;
 
+Rows rows_of(const Package& package);
+// Upserts and deletes by row key.
+void apply(Rows& rows, const Package& package);
+
+// The lines that a receiver has of `source` after the JSON Lines folders in `feed`, by row key.
+std::map<std::pair<Key, Key>, std::string> apply_feed(const std::filesystem::path& feed,
+                                                      const std::string& source);
+
 // Applies what it takes in both allowed ways, and checks each package's order and size.
 class Receiver {
  public:

@@ -1,0 +1,49 @@
+// Parameters that several commands have.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/command.hpp"
+#include "ehsx/queue.hpp"
+
+namespace ehsx::app {
+
+// What to extract, for whom and how.
+class OrderArguments {
+ public:
+  // The first of `modes` is the default.
+  std::vector<Parameter> parameters(const std::vector<UpdateMode>& modes);
+  // And --max-size and --threads.
+  std::vector<Parameter> parameters_with_sizes(const std::vector<UpdateMode>& modes);
+  Order order(const Workspace& workspace) const;
+
+ private:
+  std::vector<std::string> sources_;
+  std::string mode_;
+  std::string subscriber_ = "default";
+  std::vector<std::string> selection_;
+  std::vector<std::string> fields_;
+  std::optional<std::int64_t> max_size_;
+  std::optional<std::int64_t> threads_;
+};
+
+// By name, title or pattern.
+std::vector<DataSource> sources_named(const Catalog& catalog,
+                                      const std::vector<std::string>& names);
+
+// The names between commas, of an option that may be repeated.
+std::vector<std::string> names_in(std::string_view option, const std::vector<std::string>& given);
+
+// A date stands for its start or, as an end, for the whole of it. Nothing if `text` is empty.
+std::optional<Timestamp> time_of(std::string_view option, const std::string& text, bool is_end);
+
+inline std::vector<Parameter> operator+(std::vector<Parameter> some,
+                                        const std::vector<Parameter>& more) {
+  some.insert(some.end(), more.begin(), more.end());
+  return some;
+}
+
+}  // namespace ehsx::app

@@ -1,0 +1,81 @@
+#include "app/listing.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <nlohmann/json.hpp>
+
+#include "bo/clock.hpp"
+#include "bo/fail.hpp"
+
+namespace ehsx::app {
+namespace {
+
+std::string bytes_text(double bytes) {
+  for (const std::string_view unit : {"B", "KiB", "MiB"}) {
+    if (bytes < 1024) return fmt::format("{:.{}f} {}", bytes, unit == "B" ? 0 : 1, unit);
+    bytes /= 1024;
+  }
+  return fmt::format("{:.1f} GiB", bytes);
+}
+
+std::string cell_text(std::string_view key, const Json& value) {
+  if (value.is_null()) return "";
+  if (value.is_string()) return value.get<std::string>();
+  if (value.is_array())
+    return join(value, " ", [&](const Json& item) { return cell_text(key, item); });
+  if (!value.is_number()) return json_text(value);
+  if (key.ends_with("_bytes")) return bytes_text(value.get<double>());
+  if (key.ends_with("_seconds"))
+    return spell_duration(std::chrono::seconds{value.get<std::int64_t>()});
+  return key == "compression_rate" ? fmt::format("{:.1f}x", value.get<double>()) : json_text(value);
+}
+
+std::string heading_of(std::string column) {
+  if (const std::size_t colon = column.find(':'); colon != std::string::npos) {
+    return column.substr(colon + 1);
+  }
+  std::ranges::transform(column, column.begin(),
+                         [](unsigned char c) { return c == '_' ? ' ' : std::toupper(c); });
+  return column;
+}
+
+}  // namespace
+
+void print_table(const Json& rows, const std::vector<std::string>& columns) {
+  if (rows.empty()) return;
+  std::vector<std::string> keys;
+  std::vector<std::string> headings;
+  for (const std::string& column : columns) {
+    keys.push_back(column.substr(0, column.find(':')));
+    headings.push_back(heading_of(column));
+  }
+  if (columns.empty()) {
+    for (const auto& member : rows.front().items()) keys.push_back(member.key());
+    headings = keys;
+  }
+  Table table(headings);
+  for (const Json& row : rows) {
+    std::vector<std::string> cells;
+    cells.reserve(keys.size());
+    // Users' own fields are shown as they are, whatever their names.
+    for (const std::string& key : keys) {
+      cells.push_back(cell_text(columns.empty() ? "" : key, row.value(key, Json())));
+    }
+    table.add(std::move(cells));
+  }
+  table.finish();
+}
+
+void print_list(const Context& context, const Json& rows, const std::vector<std::string>& columns,
+                std::string_view if_empty) {
+  if (context.json) return print_json(rows);
+  if (rows.empty()) note(if_empty);
+  print_table(rows, columns);
+}
+
+void print_outcome(const Context& context, const Json& json, std::string_view sentence) {
+  if (context.json) return print_json(json);
+  note(sentence);
+}
+
+}  // namespace ehsx::app

@@ -1,0 +1,23 @@
+// An array of JSON objects, printed as it is or as a table.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/command.hpp"
+#include "app/console.hpp"
+
+namespace ehsx::app {
+
+// The table has the members that `columns` name, each as "key" or "key:HEADING"; with none, all.
+// By its key, a number is shown as bytes, seconds or a rate.
+void print_table(const Json& rows, const std::vector<std::string>& columns = {});
+
+void print_list(const Context& context, const Json& rows, const std::vector<std::string>& columns,
+                std::string_view if_empty);
+
+// The outcome of an action: `json`, or a sentence.
+void print_outcome(const Context& context, const Json& json, std::string_view sentence);
+
+}  // namespace ehsx::app

@@ -1,0 +1,34 @@
+#include "app/views/json.hpp"
+
+#include <algorithm>
+
+namespace ehsx::app {
+
+Json to_json(const Value& value) {
+  return std::visit(
+      [&]<class T>(const T& held) -> Json {
+        if constexpr (std::is_same_v<T, Null>) {
+          return nullptr;
+        } else if constexpr (std::is_arithmetic_v<T>) {
+          return held;
+        } else {
+          return to_string(value);
+        }
+      },
+      value);
+}
+
+Json rows_json(const Package& package, const std::vector<std::string>& personal) {
+  Json rows = Json::array();
+  for (std::size_t row = 0; row < package.size(); ++row) {
+    Json& object = rows.emplace_back(Json::object());
+    for (std::size_t place = 0; place < package.structure().size(); ++place) {
+      const Field& field = package.structure()[place];
+      if (field.personal && std::ranges::count(personal, field.name) == 0) continue;
+      object[field.name] = to_json(package.columns()[place].value(row));
+    }
+  }
+  return rows;
+}
+
+}  // namespace ehsx::app

@@ -1,0 +1,39 @@
+#include "bo/clock.hpp"
+
+#include <array>
+
+#include "bo/fail.hpp"
+#include "bo/text.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr std::array<std::pair<char, std::int64_t>, 4> units{
+    {{'d', 86'400}, {'h', 3'600}, {'m', 60}, {'s', 1}}};
+constexpr std::int64_t largest_count = 1'000'000'000;
+
+}  // namespace
+
+Timestamp now() {
+  return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+}
+
+std::chrono::seconds parse_duration(std::string_view text) {
+  if (text == "0") return {};
+  for (const auto& [letter, seconds] : units) {
+    if (!text.ends_with(letter)) continue;
+    const auto parsed = parse_value(Type::Integer, trim(text.substr(0, text.size() - 1)));
+    const std::int64_t count = parsed ? std::get<std::int64_t>(*parsed) : -1;
+    if (count >= 0 && count <= largest_count) return std::chrono::seconds{count * seconds};
+  }
+  fail(ErrorCode::Usage, "{} is not a length of time such as 90s, 15m, 24h or 7d", shown(text));
+}
+
+std::string spell_duration(std::chrono::seconds duration) {
+  for (const auto& [letter, seconds] : units) {
+    if (duration.count() >= seconds) return fmt::format("{}{}", duration.count() / seconds, letter);
+  }
+  return "0s";
+}
+
+}  // namespace ehsx

@@ -1,0 +1,16 @@
+// A hash that is the same in every build, and so may be stored.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace ehsx {
+
+// XXH3.
+std::uint64_t hash_of(std::string_view bytes, std::uint64_t seed = 0);
+
+// Of 128 bits, in hexadecimal: enough to stand for `bytes`.
+std::string digest_of(std::string_view bytes);
+
+}  // namespace ehsx

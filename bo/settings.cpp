@@ -1,0 +1,43 @@
+#include "bo/settings.hpp"
+
+#include <algorithm>
+
+#include "bo/files.hpp"
+
+namespace ehsx {
+namespace {
+
+std::filesystem::path file_in(const std::filesystem::path& workspace) {
+  return (workspace / "ehsx.toml").lexically_normal();
+}
+
+}  // namespace
+
+Settings::Settings(const std::filesystem::path& workspace) : TomlReader(file_in(workspace)) {
+  if (std::error_code none; !std::filesystem::exists(file_in(workspace), none)) return;
+  top_ = parse(read_small_file(file_in(workspace)));
+  table_of(top_, {"queue"});
+}
+
+const toml::table& Settings::section(std::string_view name,
+                                     std::initializer_list<std::string_view> known) const {
+  return top_.contains(name) ? table_of(*top_.get(name), known) : nothing_;
+}
+
+std::vector<std::pair<std::string, const toml::node*>> Settings::entries(
+    std::string_view section) const {
+  return entries(top_.get(section));
+}
+
+std::vector<std::pair<std::string, const toml::node*>> Settings::entries(
+    const toml::node* table) const {
+  std::vector<std::pair<std::string, const toml::node*>> found;
+  if (table == nullptr) return found;
+  for (const auto& [name, value] : table_of(*table)) found.emplace_back(name.str(), &value);
+  std::ranges::sort(found, [](const auto& a, const auto& b) {
+    return a.second->source().begin < b.second->source().begin;
+  });
+  return found;
+}
+
+}  // namespace ehsx

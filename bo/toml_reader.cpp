@@ -1,0 +1,73 @@
+#include "bo/toml_reader.hpp"
+
+#include <algorithm>
+
+#include "bo/fail.hpp"
+
+namespace ehsx {
+
+toml::table TomlReader::parse(std::string_view text) const {
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    fail(ErrorCode::BadInput, "{} line {}: {}", file_, error.source().begin.line,
+         error.description());
+  }
+}
+
+void TomlReader::refuse(const toml::node& at, std::string_view cause) const {
+  fail(ErrorCode::BadInput, "{} line {}: {}", file_, at.source().begin.line, cause);
+}
+
+bool TomlReader::flag_of(const toml::node& value) const {
+  if (!value.is_boolean()) refuse(value, "true or false is expected here, without quotes");
+  return value.ref<bool>();
+}
+
+std::string TomlReader::text_of(const toml::node& value) const {
+  if (!value.is_string()) refuse(value, "a text in quotes is expected here");
+  return value.ref<std::string>();
+}
+
+std::vector<std::string> TomlReader::texts_of(const toml::node& value) const {
+  if (!value.is_array()) return {text_of(value)};
+  std::vector<std::string> texts;
+  for (const toml::node& item : *value.as_array()) texts.push_back(text_of(item));
+  return texts;
+}
+
+const toml::table& TomlReader::table_of(const toml::node& value) const {
+  if (!value.is_table()) refuse(value, "a table is expected here");
+  return *value.as_table();
+}
+
+const toml::table& TomlReader::table_of(const toml::node& value,
+                                        std::initializer_list<std::string_view> known) const {
+  for (const auto& [key, given] : table_of(value)) {
+    if (std::ranges::count(known, key.str()) > 0) continue;
+    refuse(given, fmt::format("{} means nothing here; write one of {}", shown(key), join(known)));
+  }
+  return table_of(value);
+}
+
+std::vector<const toml::table*> TomlReader::tables_of(const toml::node& value) const {
+  if (!value.is_array()) return {&table_of(value)};
+  std::vector<const toml::table*> tables;
+  for (const toml::node& item : *value.as_array()) tables.push_back(&table_of(item));
+  return tables;
+}
+
+bool TomlReader::flag_at(const toml::table& table, std::string_view key, bool otherwise) const {
+  return table.contains(key) ? flag_of(*table.get(key)) : otherwise;
+}
+
+std::string TomlReader::text_at(const toml::table& table, std::string_view key) const {
+  return table.contains(key) ? text_of(*table.get(key)) : "";
+}
+
+std::vector<std::string> TomlReader::texts_at(const toml::table& table,
+                                              std::string_view key) const {
+  return table.contains(key) ? texts_of(*table.get(key)) : std::vector<std::string>();
+}
+
+}  // namespace ehsx

@@ -1,0 +1,130 @@
+// The delta queue: each subscriber takes the changes at its own pace, and none is lost.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ehsx/workspace.hpp"
+
+namespace ehsx {
+
+// What a subscriber asks for.
+struct Order {
+  std::vector<DataSource> sources;
+  // An init stores `select` and `fields` with the subscription. A delta may leave them out, and
+  // takes `since` from there. Each field must be one of some source, which then delivers it.
+  ExtractOptions options;
+  std::string subscriber = "default";
+  std::string subscriber_type = "program";  // for the monitor
+  OnPackage progress;
+};
+
+// One package, compressed and checksummed. It never changes.
+struct Unit {
+  std::int64_t sequence = 0;  // rises through the whole queue
+  std::size_t rows = 0;
+  std::size_t deletions = 0;  // the "D" rows among them
+};
+
+enum class RequestState {
+  Extracting,
+  Failed,  // its extraction did; nothing of it can be fetched
+  Open,    // to be fetched and confirmed
+  Confirmed,
+  Closed,  // given up; its changes are in the next delta
+};
+
+std::string_view to_string(RequestState state);
+
+// Several DataSources from one snapshot, confirmed as one.
+struct Request {
+  // The extraction request of one DataSource.
+  struct Part {
+    std::string source;
+    Structure structure;
+    std::vector<Unit> units;
+  };
+
+  std::int64_t number = 0;
+  std::string id;  // unlike the number, it differs in every other queue, and in a restored one
+  std::string subscriber;
+  UpdateMode mode = UpdateMode::Delta;  // never Full or Repeat
+  RequestState state = RequestState::Open;
+  bool is_new = false;  // it was extracted by the call that returned it
+  std::vector<Part> parts;
+};
+
+struct PurgeOptions {
+  Timestamp before;
+  // These subscribers do not hold the purge back. If it passes them, they need an init.
+  std::vector<std::string> expire;
+  bool dry_run = false;
+};
+
+struct PurgeReport {
+  std::int64_t deleted = 0;
+  // Documents by which imports know what was corrected by hand.
+  std::int64_t corrections_kept = 0;
+  std::vector<std::string> held_back_by;  // subscribers that still need older documents
+  std::vector<std::string> expired;
+};
+
+// Use it from one thread. A call that moves a subscriber locks that subscriber until this object
+// or the process ends; meanwhile others get ErrorCode::Busy.
+class Queue {
+ public:
+  explicit Queue(const Workspace& workspace);
+  Queue(const Queue&) = delete;
+  Queue& operator=(const Queue&) = delete;
+  ~Queue();
+
+  // By the order's update mode:
+  //   an init   a new request, which closes the unconfirmed ones of these sources
+  //   Delta     the oldest unconfirmed request with one of these sources; failing that, a new one;
+  //             and nothing if there are no changes
+  //   Repeat    the last request of these sources
+  // The store is read at full speed, and let go before this returns.
+  std::optional<Request> open(const Order& order);
+
+  // An open request, or a confirmed one whose units are still kept.
+  Request request(std::int64_t number);
+  // Any unit, any number of times.
+  Package fetch(const Request& request, std::int64_t sequence);
+  // All units of a part, in order, unpacked ahead on other threads.
+  void fetch(const Request& request, const Request::Part& part,
+             const std::function<void(Package)>& take, unsigned threads = 0);
+  // Moves the subscriber on. It is an Error while a unit has not been fetched.
+  void confirm(std::int64_t number);
+
+  // Gives up a failed or unconfirmed request. The subscriber stays where it was.
+  void close(std::int64_t number);
+  // Closes it, and extracts a new one in its place. `catalog` must know its sources.
+  std::optional<Request> retry(std::int64_t number, const Catalog& catalog);
+
+  // What the next delta of `source` would be extracted with. It changes nothing.
+  ExtractOptions next_delta(const Order& order, const DataSource& source);
+
+  // Of `sources`, or with none, of all. After a reset the subscriber needs an init; after a drop
+  // the queue does not know it. Both return the sources that were concerned.
+  std::vector<std::string> reset(const std::string& subscriber,
+                                 const std::vector<std::string>& sources = {});
+  std::vector<std::string> drop(const std::string& subscriber,
+                                const std::vector<std::string>& sources = {});
+
+  // Deletes the units that are past the recovery period, and returns how many. open() does it too.
+  std::int64_t clean();
+  // Deletes old change documents, but none that a subscriber has yet to get.
+  PurgeReport purge(const PurgeOptions& options);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace ehsx

@@ -1,0 +1,210 @@
+#include "queue/new_request.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "bo/clock.hpp"
+#include "bo/fail.hpp"
+#include "bo/hash.hpp"
+#include "queue/order.hpp"
+#include "queue/request_log.hpp"
+#include "queue/requests.hpp"
+#include "queue/subscriptions.hpp"
+#include "queue/units.hpp"
+
+namespace ehsx {
+namespace {
+
+// For another subscriber that is extracting the very same. It may have been stopped.
+constexpr std::chrono::minutes longest_wait{5};
+
+class NewRequest {
+ public:
+  NewRequest(QueueFile& file, const Order& order)
+      : file_(file), order_(order), mode_(order.options.update_mode) {
+    for (const DataSource& source : order.sources) {
+      subscriptions_.push_back(is_init(mode_) ? wanted_by(order, source)
+                                              : continued_by(file, order, source));
+      if (!is_init(mode_)) require_no_obstacle(subscriptions_.back(), source);
+    }
+  }
+
+  std::optional<Request> extract(const Store& store) {
+    const std::string id = file_.texts("SELECT lower(hex(randomblob(16)))").front();
+    const std::optional<File> at_work = file_.try_lock(extraction_lock(id));
+    // Before the snapshot begins, so that a purge knows of it.
+    file_.write([&] { begin(id); });
+    try {
+      fill_parts(store);
+      file_.write_durably([&] { finish(); });
+    } catch (const std::exception& failure) {
+      record(failure);
+      throw;
+    }
+    if (is_empty_delta()) return std::nullopt;
+    Request request = whole_request(file_, number_);
+    request.is_new = true;
+    return request;
+  }
+
+ private:
+  RequestLog log() const { return {file_, number_}; }
+  bool is_empty_delta() const { return mode_ == UpdateMode::Delta && rows_ == 0; }
+
+  void begin(const std::string& id) {
+    number_ = new_request_number(file_);
+    file_.execute(
+        "INSERT INTO request (number, id, subscriber, type, mode, max_size, state, created_at)"
+        " VALUES (?, ?, ?, ?, ?, ?, 'extracting', ?)",
+        {number_, id, order_.subscriber, order_.subscriber_type, std::string(to_string(mode_)),
+         static_cast<std::int64_t>(order_.options.max_size), now()});
+    std::int64_t place = 0;
+    for (const Subscription& each : subscriptions_) {
+      file_.execute(
+          "INSERT INTO part (request, place, source, selection, fields) VALUES (?, ?, ?, ?, ?)",
+          {number_, place++, each.source, list_text(each.selection), list_text(each.fields)});
+    }
+    log().info(fmt::format("{} of {} for subscriber {}", to_string(mode_), names_of(order_.sources),
+                           shown(order_.subscriber)));
+  }
+
+  void fill_parts(const Store& store) {
+    const IncidentExtractor snapshot(store, options_of(order_, subscriptions_.front()));
+    const Position reached = snapshot.position();
+    file_.execute("UPDATE part SET reached = ? WHERE request = ?", {reached.token, number_});
+    for (std::size_t place = 0; place < subscriptions_.size(); ++place) {
+      const DataSource& source = order_.sources[place];
+      IncidentExtractor extractor(snapshot, options_of(order_, subscriptions_[place]));
+      const auto terms = terms_of(source, subscriptions_[place], reached);
+      const std::optional<File> turn = terms ? wait_for_turn(*terms) : std::nullopt;
+      const bool shared = terms && share(source, *terms);
+      if (!shared) fill_part(extractor, source, terms);
+      account_for(source, shared);
+    }
+  }
+
+  // Equal only for extractions that would have the same units.
+  std::optional<std::string> terms_of(const DataSource& source, const Subscription& subscription,
+                                      const Position& reached) const {
+    if (source.compute && source.version.empty()) return std::nullopt;
+    return digest_of(
+        list_text({source.name, source.node, list_text(source.fields), subscription.shape,
+                   list_text(subscription.selection), std::string(to_string(mode_)),
+                   std::to_string(order_.options.max_size),
+                   subscription.position.value_or(Position()).token, reached.token}));
+  }
+
+  std::optional<File> wait_for_turn(const std::string& terms) const {
+    for (const Timestamp end = now() + longest_wait; now() < end;) {
+      if (auto turn = file_.try_lock("terms " + terms)) return turn;
+      throw_if_interrupted();
+      std::this_thread::sleep_for(std::chrono::milliseconds{10});
+    }
+    return std::nullopt;
+  }
+
+  std::int64_t extraction_of(const DataSource& source) const {
+    return file_.integer("SELECT extraction FROM part WHERE request = ? AND source = ?",
+                         {number_, source.name});
+  }
+
+  bool share(const DataSource& source, const std::string& terms) {
+    const std::int64_t found = file_.execute(
+        "UPDATE part SET extraction = id FROM extraction"
+        " WHERE terms = ? AND request = ? AND part.source = ?",
+        {terms, number_, source.name});
+    if (found == 0) return false;
+    if (is_sound(file_, extraction_of(source))) return true;
+    file_.execute("UPDATE extraction SET terms = NULL WHERE terms = ?", {terms});
+    log().warn(source.name + ": the units of an equal extraction are damaged, and are not shared");
+    return false;
+  }
+
+  void fill_part(IncidentExtractor& extractor, const DataSource& source,
+                 const std::optional<std::string>& terms) {
+    file_.write([&] {
+      file_.execute(
+          "UPDATE part SET extraction = ? WHERE request = ? AND source = ?",
+          {add_extraction(file_, source.name, extractor.structure(source)), number_, source.name});
+    });
+    UnitWriter units(file_, extraction_of(source), order_.options.threads);
+    std::size_t rows = 0;
+    while (auto package = extractor.extract(source)) {
+      rows += package->size();
+      units.add(*std::move(package));
+      if (order_.progress) order_.progress(source, rows, extractor.progress());
+    }
+    units.finish(terms);
+  }
+
+  void account_for(const DataSource& source, bool shared) {
+    const Request::Part part = read_extraction(file_, extraction_of(source));
+    std::size_t rows = 0;
+    for (const Unit& unit : part.units) rows += unit.rows;
+    rows_ += rows;
+    log().info(fmt::format("{}: {} in {}{}", source.name, counted(rows, "row"),
+                           counted(part.units.size(), "unit"),
+                           shared ? ", shared with an earlier request" : ""));
+  }
+
+  void finish() {
+    close_earlier_failures();
+    if (is_empty_delta()) {
+      confirm_request(file_, request_head(file_, number_));
+      return discard_request(file_, number_);
+    }
+    if (is_init(mode_)) {
+      for (const std::int64_t earlier : others(RequestState::Open)) {
+        close_request(file_, earlier, "by a later init");
+      }
+      for (const Subscription& each : subscriptions_) subscribe(file_, each);
+    }
+    file_.execute("UPDATE request SET state = 'open' WHERE number = ?", {number_});
+  }
+
+  std::vector<std::int64_t> others(RequestState state) const {
+    return find_requests(file_, order_.subscriber, state, source_names(order_.sources));
+  }
+
+  // Those that this run has taken the place of.
+  void close_earlier_failures() {
+    const std::vector<std::string> own = source_names(order_.sources);
+    const auto is_own = [&](const std::string& name) { return std::ranges::count(own, name) > 0; };
+    for (const std::int64_t earlier : others(RequestState::Failed)) {
+      if (std::ranges::all_of(sources_of(file_, earlier), is_own)) {
+        close_request(file_, earlier, "by a later run");
+      }
+    }
+  }
+
+  void record(const std::exception& failure) {
+    const auto* const error = dynamic_cast<const Error*>(&failure);
+    try {
+      file_.write([&] {
+        if (error != nullptr && error->code() == ErrorCode::Usage) {
+          return discard_request(file_, number_);
+        }
+        close_earlier_failures();
+        fail_request(file_, number_, failure.what());
+      });
+      delete_unused_extractions(file_);
+    } catch (const Error&) {
+      // The disk may be full. The request then counts as abandoned, and the first cause is thrown.
+    }
+  }
+
+  QueueFile& file_;
+  const Order& order_;
+  const UpdateMode mode_;
+  std::vector<Subscription> subscriptions_;  // beside order_.sources
+  std::int64_t number_ = 0;
+  std::size_t rows_ = 0;
+};
+
+}  // namespace
+
+std::optional<Request> extract_request(QueueFile& file, const Store& store, const Order& order) {
+  return NewRequest(file, order).extract(store);
+}
+
+}  // namespace ehsx

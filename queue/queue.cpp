@@ -1,0 +1,198 @@
+// The life cycle of requests: open, fetch, confirm, and what to do when that went wrong.
+#include "ehsx/queue.hpp"
+
+#include <algorithm>
+
+#include "bo/fail.hpp"
+#include "bo/text.hpp"
+#include "queue/new_request.hpp"
+#include "queue/order.hpp"
+#include "queue/queue_state.hpp"
+#include "queue/request_log.hpp"
+#include "queue/requests.hpp"
+#include "queue/units.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr std::size_t longest_name = 100;
+constexpr std::size_t rows_between_marks = 100'000;
+
+void check_name(std::string_view what, const std::string& name) {
+  if (!name.empty() && printable(name, longest_name) == name) return;
+  fail(ErrorCode::Usage, "{} {}: a name is one line of 1 to {} characters", what, shown(name),
+       longest_name);
+}
+
+Request last_request(QueueFile& file, const Order& order) {
+  const std::vector<std::string> names = source_names(order.sources);
+  std::int64_t last = 0;
+  for (const RequestState state : {RequestState::Confirmed, RequestState::Open}) {
+    const std::vector<std::int64_t> found = find_requests(file, order.subscriber, state, names);
+    if (!found.empty()) last = std::max(last, found.back());
+  }
+  if (last == 0) {
+    fail(ErrorCode::NotFound, "subscriber {} has no request of {} to repeat",
+         shown(order.subscriber), join(names));
+  }
+  const std::vector<std::string> held = sources_of(file, last);
+  for (const DataSource& source : order.sources) {
+    static_cast<void>(continued_by(file, order, source));
+    if (std::ranges::count(held, source.name) > 0) continue;
+    fail(ErrorCode::Usage, "the last request, {}, has only {}; repeat {} by itself", last,
+         join(held), source.name);
+  }
+  return whole_request(file, last);
+}
+
+// What request `number` was extracted for.
+Order order_of(QueueFile& file, const Request& request, const Catalog& catalog) {
+  Order order{.options = {.update_mode = request.mode}, .subscriber = request.subscriber};
+  Query part = file.query(
+      "SELECT source, selection, fields, type, max_size FROM part JOIN request ON number = request"
+      " WHERE request = ? ORDER BY place",
+      {request.number});
+  while (part.next()) {
+    order.sources.push_back(catalog.at(part.text(0)));
+    order.subscriber_type = part.text(3);
+    order.options.max_size = static_cast<std::size_t>(part.integer(4));
+    if (!is_init(request.mode)) continue;
+    order.options.select = parse_selection(list_from(part.text(1)));
+    for (const std::string& field : list_from(part.text(2))) {
+      order.options.fields.push_back(order.sources.back().name + '.' + field);
+    }
+  }
+  return order;
+}
+
+void fetch_units(QueueFile& file, const Request& request, const Request::Part& part,
+                 std::span<const Unit> units, unsigned threads,
+                 const std::function<void(Package)>& take) {
+  std::size_t unmarked_rows = 0;
+  std::int64_t first_unmarked = units.empty() ? 0 : units.front().sequence;
+  const auto take_and_mark = [&](const Unit& unit, Package package) {
+    take(std::move(package));
+    unmarked_rows += unit.rows;
+    if (unmarked_rows < rows_between_marks && &unit != &units.back()) return;
+    file.execute(
+        "INSERT OR IGNORE INTO fetched SELECT number, sequence FROM request"
+        " JOIN part ON request = number JOIN unit USING (extraction)"
+        " WHERE number = ? AND state = 'open' AND source = ? AND sequence BETWEEN ? AND ?",
+        {request.number, part.source, first_unmarked, unit.sequence});
+    unmarked_rows = 0;
+    first_unmarked = unit.sequence;
+  };
+  naming_damage(request, [&] { read_units(file, part, units, threads, take_and_mark); });
+}
+
+void require_unfinished(const Request& request) {
+  if (request.state == RequestState::Open || request.state == RequestState::Failed) return;
+  fail(ErrorCode::Conflict, "request {} is {} already", request.number, to_string(request.state));
+}
+
+}  // namespace
+
+void Queue::State::lock(const std::string& subscriber) {
+  if (locks.contains(subscriber)) return;
+  check_name("subscriber", subscriber);
+  std::optional<File> held = file.try_lock("subscriber " + subscriber);
+  if (!held) fail(ErrorCode::Busy, "another run for subscriber {} is under way", shown(subscriber));
+  locks.emplace(subscriber, *std::move(held));
+  fail_abandoned_requests();
+}
+
+Request Queue::State::locked_request(std::int64_t number) {
+  lock(request_head(file, number).subscriber);
+  return request_head(file, number);
+}
+
+Queue::Queue(const Workspace& workspace) : state_(std::make_unique<State>(workspace)) {}
+
+Queue::~Queue() = default;
+
+std::optional<Request> Queue::open(const Order& order) {
+  QueueFile& file = state_->file;
+  const UpdateMode mode = order.options.update_mode;
+  if (mode == UpdateMode::Full) fail(ErrorCode::Usage, "a full run does not go through the queue");
+  check_sources(order.sources, order.options.fields);
+  check_name("subscriber type", order.subscriber_type);
+  state_->lock(order.subscriber);
+  clean();
+  if (mode == UpdateMode::Repeat) return last_request(file, order);
+
+  const std::vector<std::int64_t> unconfirmed =
+      find_requests(file, order.subscriber, RequestState::Open, source_names(order.sources));
+  if (is_init(mode) || unconfirmed.empty()) {
+    return extract_request(file, state_->workspace.store(), order);
+  }
+  for (const DataSource& source : order.sources) {
+    static_cast<void>(continued_by(file, order, source));
+  }
+  RequestLog(file, unconfirmed.front()).info("opened again, since it is not confirmed");
+  return whole_request(file, unconfirmed.front());
+}
+
+Request Queue::request(std::int64_t number) { return whole_request(state_->file, number); }
+
+Package Queue::fetch(const Request& request, std::int64_t sequence) {
+  for (const Request::Part& part : request.parts) {
+    const auto unit = std::ranges::lower_bound(part.units, sequence, {}, &Unit::sequence);
+    if (unit == part.units.end() || unit->sequence != sequence) continue;
+    std::optional<Package> found;
+    fetch_units(state_->file, request, part, {unit, 1}, 1,
+                [&](Package package) { found = std::move(package); });
+    return std::move(found).value();
+  }
+  fail(ErrorCode::NotFound, "request {} has no unit {}", request.number, sequence);
+}
+
+void Queue::fetch(const Request& request, const Request::Part& part,
+                  const std::function<void(Package)>& take, unsigned threads) {
+  fetch_units(state_->file, request, part, part.units, threads, take);
+}
+
+void Queue::confirm(std::int64_t number) {
+  QueueFile& file = state_->file;
+  const Request request = state_->locked_request(number);
+  if (request.state == RequestState::Confirmed) return;
+  if (request.state != RequestState::Open) {
+    fail(ErrorCode::Conflict, "request {} is {}, and cannot be confirmed", number,
+         to_string(request.state));
+  }
+  const std::int64_t unfetched = file.integer(
+      "SELECT (SELECT sum(units) FROM part JOIN extraction ON id = extraction WHERE request = ?1)"
+      " - (SELECT count(*) FROM fetched WHERE request = ?1)",
+      {number});
+  if (unfetched > 0) {
+    fail(ErrorCode::Conflict, "request {0} has {1} not fetched yet; see 'ehsx queue fetch {0}'",
+         number, counted(unfetched, "unit"));
+  }
+  file.write_durably([&] { confirm_request(file, request); });
+}
+
+void Queue::close(std::int64_t number) {
+  require_unfinished(state_->locked_request(number));
+  state_->file.write_durably([&] { close_request(state_->file, number, "on request"); });
+  clean();
+}
+
+std::optional<Request> Queue::retry(std::int64_t number, const Catalog& catalog) {
+  const Request request = state_->locked_request(number);
+  require_unfinished(request);
+  const Order order = order_of(state_->file, request, catalog);
+  // A failed one is closed by the run that takes its place.
+  if (request.state == RequestState::Open) {
+    state_->file.write_durably([&] { close_request(state_->file, number, "for a retry"); });
+  }
+  return open(order);
+}
+
+ExtractOptions Queue::next_delta(const Order& order, const DataSource& source) {
+  const Subscription subscription = continued_by(state_->file, order, source);
+  require_no_obstacle(subscription, source);
+  ExtractOptions options = options_of(order, subscription);
+  options.update_mode = UpdateMode::Delta;
+  return options;
+}
+
+}  // namespace ehsx

@@ -1,0 +1,44 @@
+// queue.db, and the locks that go with it.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bo/database.hpp"
+#include "bo/files.hpp"
+
+namespace ehsx {
+
+// A power cut may undo the last commits, but none up to that of write_durably().
+class QueueFile : public Database {
+ public:
+  // Makes the file if `workspace` has none, and upgrades an older one.
+  explicit QueueFile(const std::filesystem::path& workspace);
+
+  void write_durably(const std::function<void()>& work);
+
+  // The lock named `name` lasts as long as the File, or the process. Nothing if someone has it.
+  std::optional<File> try_lock(std::string_view name) const;
+  bool is_locked(std::string_view name) const;
+
+ private:
+  std::filesystem::path lock_file_;
+};
+
+// How the file holds a list of texts, which SQL reads with json_each().
+std::string list_text(const std::vector<std::string>& list);
+std::vector<std::string> list_from(std::string_view text);
+
+struct QueueSettings {
+  explicit QueueSettings(const std::filesystem::path& workspace);
+
+  std::chrono::seconds recovery = std::chrono::days{1};  // for which confirmed units are kept
+  std::chrono::seconds history = std::chrono::days{30};  // and ended requests, with their logs
+};
+
+}  // namespace ehsx

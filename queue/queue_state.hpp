@@ -1,0 +1,30 @@
+// What the files that make up Queue share.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "ehsx/queue.hpp"
+#include "queue/queue_file.hpp"
+#include "queue/subscriptions.hpp"
+
+namespace ehsx {
+
+struct Queue::State {
+  explicit State(const Workspace& of) : workspace(of), settings(of.folder()), file(of.folder()) {}
+
+  // Keeps other runs for `subscriber` out from now on.
+  void lock(const std::string& subscriber);
+  // The request without its parts, once its subscriber is locked.
+  Request locked_request(std::int64_t number);
+  // Closes the requests that are in their way, and takes their positions. Needs a transaction.
+  void end(const std::vector<Subscription>& subscriptions, const std::string& lapse);
+  void fail_abandoned_requests();
+
+  Workspace workspace;
+  QueueSettings settings;
+  QueueFile file;
+  std::map<std::string, File> locks;
+};
+
+}  // namespace ehsx

@@ -1,0 +1,25 @@
+// The application log of each request.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "queue/queue_file.hpp"
+
+namespace ehsx {
+
+class RequestLog {
+ public:
+  RequestLog(QueueFile& file, std::int64_t request) : file_(file), request_(request) {}
+
+  // Each line is part of the transaction that is open, if there is one.
+  void info(std::string_view message) const;
+  void warn(std::string_view message) const;
+  void error(std::string_view message) const;
+
+ private:
+  QueueFile& file_;
+  std::int64_t request_;
+};
+
+}  // namespace ehsx

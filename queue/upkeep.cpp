@@ -1,0 +1,166 @@
+// Ending subscriptions, and deleting what no one needs any more.
+#include <algorithm>
+#include <map>
+
+#include "bo/clock.hpp"
+#include "bo/fail.hpp"
+#include "bo/text.hpp"
+#include "changedoc/position.hpp"
+#include "changedoc/purge.hpp"
+#include "queue/queue_state.hpp"
+#include "queue/request_log.hpp"
+#include "queue/requests.hpp"
+#include "queue/units.hpp"
+
+namespace ehsx {
+namespace {
+
+std::vector<Subscription> named_subscriptions(QueueFile& file, const std::string& subscriber,
+                                              const std::vector<std::string>& sources) {
+  std::vector<Subscription> all;
+  for (const std::string& source : sources.empty() ? std::vector<std::string>{""} : sources) {
+    const std::vector<Subscription> found = find_subscriptions(file, subscriber, source);
+    if (found.empty() || subscriber.empty()) {
+      fail(ErrorCode::NotFound,
+           "subscriber {} has no subscription{}; see 'ehsx queue subscriptions'", shown(subscriber),
+           source.empty() ? "" : " to " + shown(source));
+    }
+    all.insert(all.end(), found.begin(), found.end());
+  }
+  return all;
+}
+
+std::vector<std::string> sources_of(const std::vector<Subscription>& subscriptions) {
+  std::vector<std::string> sources;
+  sources.reserve(subscriptions.size());
+  for (const Subscription& each : subscriptions) sources.push_back(each.source);
+  return sources;
+}
+
+// The first change document that `subscription` still needs; nothing if it needs an init anyway.
+std::optional<std::int64_t> first_needed(QueueFile& file, Database& store,
+                                         const Subscription& subscription) {
+  const std::vector<std::string> of_open_init = file.texts(
+      "SELECT reached FROM request JOIN part ON request = number"
+      " WHERE state = 'open' AND subscriber = ? AND source = ?",
+      {subscription.subscriber, subscription.source});
+  if (!subscription.position && of_open_init.empty()) return std::nullopt;
+  try {
+    return changes_since(store, subscription.position ? *subscription.position
+                                                      : Position{of_open_init.front()})
+        .after;
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::InitNeeded) throw;
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+void Queue::State::end(const std::vector<Subscription>& subscriptions, const std::string& lapse) {
+  for (const Subscription& each : subscriptions) {
+    for (const RequestState state : {RequestState::Open, RequestState::Failed}) {
+      for (const std::int64_t number : find_requests(file, each.subscriber, state, {each.source})) {
+        close_request(file, number, "with its subscription: " + lapse);
+      }
+    }
+    end_subscription(file, each, lapse);
+  }
+}
+
+void Queue::State::fail_abandoned_requests() {
+  if (abandoned_requests(file).empty()) return;
+  file.write([&] {
+    for (const std::int64_t number : abandoned_requests(file)) {
+      fail_request(file, number, abandoned_error);
+    }
+  });
+}
+
+std::vector<std::string> Queue::reset(const std::string& subscriber,
+                                      const std::vector<std::string>& sources) {
+  state_->lock(subscriber);
+  const std::vector<Subscription> found = named_subscriptions(state_->file, subscriber, sources);
+  state_->file.write_durably([&] { state_->end(found, "it was reset"); });
+  clean();
+  return sources_of(found);
+}
+
+std::vector<std::string> Queue::drop(const std::string& subscriber,
+                                     const std::vector<std::string>& sources) {
+  state_->lock(subscriber);
+  const std::vector<Subscription> found = named_subscriptions(state_->file, subscriber, sources);
+  state_->file.write_durably([&] {
+    state_->end(found, "it was dropped");
+    for (const Subscription& each : found) {
+      state_->file.execute("DELETE FROM subscription WHERE subscriber = ? AND source = ?",
+                           {subscriber, each.source});
+    }
+  });
+  clean();
+  return sources_of(found);
+}
+
+std::int64_t Queue::clean() {
+  QueueFile& file = state_->file;
+  state_->fail_abandoned_requests();
+  file.write([&] {
+    for (const std::int64_t number : file.integers("SELECT number FROM request WHERE state = "
+                                                   "'confirmed' AND retained = 1 AND ended_at <= ?",
+                                                   {now() - state_->settings.recovery})) {
+      release_units(file, number);
+      RequestLog(file, number).info("its units were let go after the recovery period");
+    }
+    file.execute(
+        "DELETE FROM request WHERE state IN ('confirmed', 'closed') AND retained = 0 AND ended_at "
+        "<= ?",
+        {now() - state_->settings.history});
+  });
+  return delete_unused_extractions(file);
+}
+
+PurgeReport Queue::purge(const PurgeOptions& options) {
+  QueueFile& file = state_->file;
+  for (const std::string& subscriber : options.expire) named_subscriptions(file, subscriber, {});
+  Database store(state_->workspace.store().file(), Database::Access::Write);
+  // An init that begins from here on starts at or after this.
+  const std::int64_t wanted_end = first_change_from(store, options.before);
+  state_->fail_abandoned_requests();
+  for (const std::string& subscriber : file.texts(
+           "SELECT subscriber FROM request WHERE state = 'extracting' AND mode <> 'delta'")) {
+    fail(ErrorCode::Busy, "an init for subscriber {} is under way; purge afterwards",
+         shown(subscriber));
+  }
+
+  std::vector<std::pair<Subscription, std::int64_t>> in_the_way;
+  file.write([&] {
+    for (const Subscription& each : find_subscriptions(file, {})) {
+      const auto first = first_needed(file, store, each);
+      if (first && *first < wanted_end) in_the_way.emplace_back(each, *first);
+    }
+  });
+  PurgeReport report;
+  std::int64_t end = wanted_end;
+  for (const auto& [each, first] : in_the_way) {
+    if (std::ranges::count(options.expire, each.subscriber) > 0) continue;
+    end = std::min(end, first);
+    add_once(report.held_back_by, each.subscriber);
+  }
+  std::vector<Subscription> passed;
+  for (const auto& [each, first] : in_the_way) {
+    if (first >= end) continue;
+    passed.push_back(each);
+    add_once(report.expired, each.subscriber);
+  }
+  if (!options.dry_run) {
+    for (const std::string& subscriber : report.expired) state_->lock(subscriber);
+    file.write_durably(
+        [&] { state_->end(passed, "it expired in the purge of " + to_string(now())); });
+  }
+  const Purged purged = purge_changes(store, end, options.dry_run);
+  report.deleted = purged.deleted;
+  report.corrections_kept = purged.corrections_kept;
+  return report;
+}
+
+}  // namespace ehsx

@@ -1,0 +1,64 @@
+// Preloaded into the program, this lets it meet a fault at the Nth call that changes a file.
+//
+//   EHSX_FAULT=kill:N   the process is killed just before that call
+//   EHSX_FAULT=full:N   from that call on, the disk is full
+//
+// Either way the file EHSX_FAULT_MARK is made, so that a test knows when N is past the last call.
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <string_view>
+
+namespace {
+
+// Returns whether the call is to fail.
+bool meets_fault(bool needs_room) {
+  static const char* const fault = std::getenv("EHSX_FAULT");
+  static std::atomic<long> calls = 0;
+  if (fault == nullptr || ++calls < std::strtol(fault + 5, nullptr, 10)) return false;
+  ::close(::open(std::getenv("EHSX_FAULT_MARK"), O_WRONLY | O_CREAT, 0600));
+  if (std::string_view(fault).starts_with("kill")) ::kill(::getpid(), SIGKILL);
+  errno = ENOSPC;
+  return needs_room;
+}
+
+template <class Function>
+Function* real(const char* name) {
+  return reinterpret_cast<Function*>(::dlsym(RTLD_NEXT, name));
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+extern "C" {
+
+ssize_t write(int file, const void* bytes, size_t size) {
+  if (file != STDERR_FILENO && meets_fault(true)) return -1;
+  return real<decltype(write)>("write")(file, bytes, size);
+}
+
+ssize_t pwrite64(int file, const void* bytes, size_t size, off64_t offset) {
+  if (meets_fault(true)) return -1;
+  return real<decltype(pwrite64)>("pwrite64")(file, bytes, size, offset);
+}
+
+// No test cuts the power, so these need not wait for the disk.
+int fsync(int /*file*/) { return meets_fault(true) ? -1 : 0; }
+int fdatasync(int /*file*/) { return meets_fault(true) ? -1 : 0; }
+
+int renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned flags) {
+  if (meets_fault(true)) return -1;
+  return real<decltype(renameat2)>("renameat2")(from_folder, from, to_folder, to, flags);
+}
+
+int unlink(const char* path) noexcept {
+  meets_fault(false);
+  return real<decltype(unlink)>("unlink")(path);
+}
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
