@@ -13,8 +13,8 @@ add_compile_options(-fno-semantic-interposition -fno-plt)
 # A designated initializer leaves the other members at their defaults, on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion
                     -Wno-missing-field-initializers)
-# GCC 12 sees an overlap in "text" + std::string (its bug 105329).
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# GCC 12 sees an overlap or an overflow in "text" + std::string (its bug 105329).
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow>")
 
 find_package(Threads REQUIRED)
 find_package(Boost 1.74 REQUIRED)
@@ -50,11 +50,11 @@ function(ehsx_layer folder)
   target_link_libraries(ehsx_${folder} PRIVATE fmt::fmt Boost::headers Threads::Threads ${ARGN})
 endfunction()
 
-ehsx_layer(bo SQLiteCpp simdjson::simdjson tomlplusplus::tomlplusplus)
+ehsx_layer(bo SQLiteCpp simdjson::simdjson tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
 target_sources(ehsx_bo PRIVATE embedded.cpp)
-ehsx_layer(changedoc ehsx_bo)
+ehsx_layer(changedoc ehsx_bo tomlplusplus::tomlplusplus)
 ehsx_layer(import ehsx_changedoc date::date-tz tomlplusplus::tomlplusplus ${CSV_LIBRARY})
-ehsx_layer(extractors ehsx_changedoc ${XLSX_LIBRARY} ${CMAKE_DL_LIBS})
+ehsx_layer(extractors ehsx_changedoc tomlplusplus::tomlplusplus ${XLSX_LIBRARY} ${CMAKE_DL_LIBS})
 include(cmake/arrow.cmake)
 ehsx_layer(queue ehsx_extractors nlohmann_json::nlohmann_json spdlog::spdlog
            tomlplusplus::tomlplusplus zstd::libzstd_shared)

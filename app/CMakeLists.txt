@@ -5,9 +5,7 @@ add_executable(ehsx ${sources})
 target_include_directories(ehsx PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(ehsx PRIVATE ehsx::ehsx SQLite::SQLite3 CLI11::CLI11 spdlog::spdlog nlohmann_json::nlohmann_json)
 target_compile_definitions(ehsx PRIVATE EHSX_VERSION="${PROJECT_VERSION}")
-# The time goes into the library, so optimising further would only slow the build. At this level,
-# GCC's bug 105329 shows as another warning.
-target_compile_options(ehsx PRIVATE $<$<CONFIG:Release>:-O1>
-                                    $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)
+# The time goes into the library, so optimising further would only slow the build.
+target_compile_options(ehsx PRIVATE $<$<CONFIG:Release>:-O1>)
 target_precompile_headers(ehsx PRIVATE ${common_headers} <nlohmann/json.hpp>)
 set_target_properties(ehsx PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -22,7 +22,8 @@ std::vector<Parameter> OrderArguments::parameters(const std::vector<UpdateMode>&
       {"--subscriber", &subscriber_, "NAME", "Whose position an init sets and a delta starts from"},
       {"--select", &selection_, "S",
        "A condition on incidents, such as status=open; may be repeated"},
-      {"--fields", &fields_, "F", "Names between commas; * is all that are not personal"}};
+      {"--fields", &fields_, "F", "Names between commas; * is all that are not personal"},
+      {"--role", &role_, "NAME", "Get only what this role of ehsx.toml may see"}};
 }
 
 std::vector<Parameter> OrderArguments::parameters_with_sizes(const std::vector<UpdateMode>& modes) {
@@ -38,6 +39,16 @@ Order OrderArguments::order(const Workspace& workspace) const {
                           .select = parse_selection(selection_),
                           .fields = names_in("--fields", fields_)},
               .subscriber = subscriber_};
+  if (!role_.empty()) order.options.role = workspace.role(role_);
+  // A pattern stands for those that can be had.
+  std::erase_if(order.sources, [&](const DataSource& source) {
+    const bool can_be_had = (source.has_deltas() || mode_ == "full") &&
+                            (role_.empty() || order.options.role->may_use(source.name));
+    return !can_be_had && std::ranges::all_of(sources_, [&](const std::string& name) {
+      return name.find_first_of("*+") != std::string::npos ||
+             sources_named(workspace.catalog(), {name})[0].name != source.name;
+    });
+  });
   if (max_size_) order.options.max_size = static_cast<std::size_t>(*max_size_);
   order.options.threads =
       static_cast<unsigned>(std::min<std::int64_t>(threads_.value_or(0), UINT_MAX));

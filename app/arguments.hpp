@@ -26,6 +26,7 @@ class OrderArguments {
   std::string subscriber_ = "default";
   std::vector<std::string> selection_;
   std::vector<std::string> fields_;
+  std::string role_;
   std::optional<std::int64_t> max_size_;
   std::optional<std::int64_t> threads_;
 };

@@ -48,14 +48,16 @@ void declare(CLI::App& command, const Parameter& parameter) {
 }
 
 // The order of --help, and what each group of commands is for. Other commands come last.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 10> outline{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 12> outline{
     {{"demo", ""},
      {"init", ""},
+     {"apply", ""},
      {"generate", ""},
      {"import", ""},
      {"profile", ""},
      {"changes", ""},
      {"sources", ""},
+     {"check", ""},
      {"extract", ""},
      {"status", ""},
      {"queue", "Subscriptions, requests and units, and their upkeep"}}};

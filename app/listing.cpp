@@ -66,6 +66,21 @@ void print_table(const Json& rows, const std::vector<std::string>& columns) {
   table.finish();
 }
 
+void print_rows(const Json& rows) {
+  if (rows.empty()) return;
+  std::vector<std::string> empty;
+  for (const auto& member : rows.front().items()) {
+    const auto is_null = [&](const Json& row) { return row[member.key()].is_null(); };
+    if (std::all_of(rows.begin(), rows.end(), is_null)) empty.push_back(member.key());
+  }
+  Json filled = rows;
+  for (Json& row : filled) {
+    for (const std::string& key : empty) row.erase(key);
+  }
+  print_table(filled);
+  if (!empty.empty()) print_line("NULL in every row: " + join(empty));
+}
+
 void print_list(const Context& context, const Json& rows, const std::vector<std::string>& columns,
                 std::string_view if_empty) {
   if (context.json) return print_json(rows);

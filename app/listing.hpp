@@ -14,6 +14,9 @@ namespace ehsx::app {
 // By its key, a number is shown as bytes, seconds or a rate.
 void print_table(const Json& rows, const std::vector<std::string>& columns = {});
 
+// Extracted rows. Fields that are NULL in all of them are named below the table instead.
+void print_rows(const Json& rows);
+
 void print_list(const Context& context, const Json& rows, const std::vector<std::string>& columns,
                 std::string_view if_empty);
 

@@ -109,25 +109,26 @@ std::size_t query_per_incident(const Node& node) {
 std::size_t delta_keys(const Plan& plan) {
   Snapshot snapshot(bench_store(), 0);
   const ChangeWindow window = changes_since(*snapshot.lease(), one_percent_ago());
-  return find_delta(snapshot, window, *plan.node, plan.reads, {}).changed.size();
+  return find_delta(snapshot, window, *plan.node, plan.interest).changed.size();
 }
 
 std::size_t filtered_keys(const std::string& line) {
   Snapshot snapshot(bench_store(), 1, Filter::prepare);
   const auto database = snapshot.lease();
   return count_keys(
-      Filter(parse_selection({line})).narrow(*database, {all_root_keys(*database).value()}));
+      Filter(parse_selection({line}), Catalog::standard().at("DS01"), Model::standard())
+          .narrow(*database, {all_root_keys(*database).value()}));
 }
 
 const bool registered = [] {
-  for (const DataSource* source : Catalog::standard().search("*")) {
+  for (const DataSource* source : Catalog::standard().search("DS*")) {
     add(
         "mass_read/" + source->name, [=] { return extract(*source, {}); },
-        Plan(*source, {}).structure->size());
+        Plan(*source, Model::standard(), {}).structure->size());
   }
   for (const char* name : {"DS01", "DS03"}) {
     const DataSource* const source = &Catalog::standard().at(name);
-    const Plan plan(*source, {});
+    const Plan plan(*source, Model::standard(), {});
     add("step_only/" + source->name, [=] { return step_only(plan); });
     add("unpack_only/" + source->name, [=] { return unpack_only(plan); });
     add("query_per_incident/" + source->name, [=] { return query_per_incident(*plan.node); });

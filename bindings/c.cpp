@@ -3,20 +3,22 @@
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
 #include "ehsx/arrow.hpp"
+#include "ehsx/workspace.hpp"
 
 // It is there when the process is Python, and only then is it called.
 extern "C" [[gnu::weak]] void* PyCapsule_GetPointer(void* capsule, const char* name);
 
 struct ehsx_extract {
-  ehsx_extract(const ehsx::Store& store, const char* name, const ehsx::ExtractOptions& given)
-      : source(ehsx::Catalog::standard().at(name)),
+  ehsx_extract(const ehsx::Workspace& workspace, const char* name,
+               const ehsx::ExtractOptions& given)
+      : source(workspace.catalog().at(name)),
         options(given),
-        snapshot(store, given),
+        snapshot(workspace.store(), given),
         position(snapshot.position()) {
     snapshot.structure(source);
   }
 
-  const ehsx::DataSource& source;
+  ehsx::DataSource source;
   ehsx::ExtractOptions options;
   ehsx::IncidentExtractor snapshot;
   ehsx::Position position;
@@ -58,7 +60,10 @@ ehsx_extract* ehsx_open(const char* workspace, const char* source, const char* c
       options.update_mode = ehsx::UpdateMode::Delta;
       options.since = {since};
     }
-    return new ehsx_extract(ehsx::Store(workspace), source, options);
+    const ehsx::Workspace opened(workspace);
+    if (since == nullptr && !opened.catalog().at(source).has_deltas())
+      options.update_mode = ehsx::UpdateMode::Full;
+    return new ehsx_extract(opened, source, options);
   });
 }
 

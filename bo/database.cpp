@@ -94,6 +94,7 @@ bool Query::next() {
 
 int Query::column_count() const { return statement_->getColumnCount(); }
 bool Query::is_null(int column) const { return statement_->isColumnNull(column); }
+bool Query::is_blob(int column) const { return statement_->getColumn(column).isBlob(); }
 std::int64_t Query::integer(int column) const { return statement_->getColumn(column).getInt64(); }
 
 std::string_view Query::text(int column) const {
@@ -241,6 +242,10 @@ bool Database::scan(const std::string& sql, Arguments arguments, const RowVisito
 bool Database::in_transaction() const { return sqlite3_get_autocommit(handle()) == 0; }
 Key Database::last_inserted_key() const { return connection_->getLastInsertRowid(); }
 sqlite3* Database::handle() const { return connection_->getHandle(); }
+
+void Database::fail_with_last_error() const {
+  fail_as(SQLite::Exception(handle()), file_.empty() ? "temporary database" : file_.string());
+}
 
 std::string sql_name(std::string_view name) {
   std::ostringstream text;

@@ -56,6 +56,7 @@ class Query {
 
   int column_count() const;
   bool is_null(int column) const;
+  bool is_blob(int column) const;
   std::int64_t integer(int column) const;
   std::string_view text(int column) const;  // valid until next()
   std::optional<std::string> optional_text(int column) const;
@@ -115,6 +116,8 @@ class Database {
   bool in_transaction() const;
   Key last_inserted_key() const;
   sqlite3* handle() const;
+  // After a call on handle() has failed.
+  [[noreturn]] void fail_with_last_error() const;
 
  private:
   friend class Query;

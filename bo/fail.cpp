@@ -22,6 +22,7 @@ std::string_view Error::code_name() const {
     case ErrorCode::BadData: return "bad_data";
     case ErrorCode::NotFound: return "not_found";
     case ErrorCode::Conflict: return "conflict";
+    case ErrorCode::Forbidden: return "forbidden";
     case ErrorCode::Busy: return "busy";
     case ErrorCode::ForeignFile: return "foreign_file";
     case ErrorCode::NewerFormat: return "newer_format";

@@ -19,10 +19,11 @@ std::vector<Row*> rows_in(const Range& range) {
 }
 
 const Node& require_child(const Row& parent, const Node& node) {
-  if (node.parent != &parent.node()) {
+  if (node.is_root() || !node.parent->is(parent.node())) {
     fail(ErrorCode::Usage, "{} is not a child of {}", node.name, parent.node().name);
   }
-  return node;
+  // The same node, in the incident's own model.
+  return node.model == parent.node().model ? node : parent.node().model->node(node.name);
 }
 
 }  // namespace
@@ -34,16 +35,18 @@ Row::Row(const Node& node, Key node_key, Key parent_key)
 }
 
 void Row::set(const Field& field, Value value) {
-  if (field.node != node_ || field.index < node_->key_count) {
+  if (field.node == nullptr || !field.node->is(*node_) || field.index < node_->key_count ||
+      field.index >= values_.size()) {
     fail(ErrorCode::Usage, "{} cannot be set in a row of {}", field.name, node_->name);
   }
   value = convert(field, std::move(value));
-  if (&field == &incident_id_field() && to_string(value).empty()) {
+  if (field.is(incident_id_field()) && to_string(value).empty()) {
     fail(ErrorCode::Usage, "incident_id cannot be empty");
   }
   if (value == values_[field.index]) return;
   values_[field.index] = std::move(value);
-  if (stored_ && std::ranges::find(edited_, &field) == edited_.end()) edited_.push_back(&field);
+  const Field* const own = &node_->fields[field.index];
+  if (stored_ && std::ranges::find(edited_, own) == edited_.end()) edited_.push_back(own);
 }
 
 void Row::set(FieldValues values) {
@@ -51,7 +54,10 @@ void Row::set(FieldValues values) {
 }
 
 Incident::Incident(std::string incident_id, FieldValues values)
-    : root_(Model::standard().root(), 0, 0), children_(std::make_unique<Children>()) {
+    : Incident(Model::standard(), std::move(incident_id), values) {}
+
+Incident::Incident(const Model& model, std::string incident_id, FieldValues values)
+    : root_(model.root(), 0, 0), children_(std::make_unique<Children>()) {
   root_.set(incident_id_field(), std::move(incident_id));
   root_.set(values);
 }
@@ -67,7 +73,7 @@ const std::string& Incident::id() const {
 Row& Incident::add(std::string_view node, FieldValues values) { return add(root_, node, values); }
 
 Row& Incident::add(const Row& parent, std::string_view node, FieldValues values) {
-  Row& row = add(parent, Model::standard().node(node));
+  Row& row = add(parent, model().node(node));
   try {
     row.set(values);
   } catch (const Error&) {
@@ -77,8 +83,8 @@ Row& Incident::add(const Row& parent, std::string_view node, FieldValues values)
   return row;
 }
 
-Row& Incident::add(const Row& parent, const Node& node, std::optional<Key> node_key) {
-  require_child(parent, node);
+Row& Incident::add(const Row& parent, const Node& child, std::optional<Key> node_key) {
+  const Node& node = require_child(parent, child);
   if (find(parent.node().name, parent.node_key()) != &parent) {
     fail(ErrorCode::Usage, "that {} does not belong to incident {}", parent.node().name,
          shown(id()));
@@ -112,21 +118,21 @@ void Incident::remove(const Row& row) {
 }
 
 Row* Incident::find(std::string_view node, Key node_key) {
-  const Node& wanted = Model::standard().node(node);
+  const Node& wanted = model().node(node);
   if (wanted.is_root()) return node_key == 0 ? &root_ : nullptr;
   const auto found = children_->by_key().find(std::tuple(wanted.index, node_key));
   return found == children_->by_key().end() ? nullptr : &found->row;
 }
 
 std::vector<Row*> Incident::rows(std::string_view node) {
-  const Node& wanted = Model::standard().node(node);
+  const Node& wanted = model().node(node);
   if (wanted.is_root()) return {&root_};
   return rows_in(children_->by_key().equal_range(wanted.index));
 }
 
 std::vector<Row*> Incident::children(const Row& parent, std::string_view node) {
   return rows_in(children_->by_parent().equal_range(
-      std::tuple(require_child(parent, Model::standard().node(node)).index, parent.node_key())));
+      std::tuple(require_child(parent, model().node(node)).index, parent.node_key())));
 }
 
 }  // namespace ehsx

@@ -24,7 +24,7 @@ void narrow_to(KeyRanges& ranges, std::span<const Key> keys) {
 
 IncidentBatch::IncidentBatch(const Reads& reads, Reads skipped)
     : nodes_(reads.nodes()),
-      parts_(Model::standard().nodes().size()),
+      parts_(nodes_.front()->model->nodes().size()),
       skipped_(std::move(skipped)) {
   for (const Node* node : nodes_) parts_[node->index] = Part{.rows = {*node, reads.fields()}};
 }
@@ -56,7 +56,7 @@ std::optional<Key> IncidentBatch::read(Database& database, KeyRanges ranges, std
 
 // Both sides are in key order, so this is a merge.
 void IncidentBatch::link_to_roots(Part& child) const {
-  const NodeBatch& roots = rows(Model::standard().root());
+  const NodeBatch& roots = rows(*nodes_.front());
   child.roots.resize(child.rows.size());
   std::size_t root = 0;
   for (std::size_t row = 0; row < child.rows.size(); ++row) {
@@ -118,10 +118,11 @@ std::size_t IncidentBatch::bytes() const {
 std::pair<const Column*, std::size_t> RowView::find(const Field& field, bool type_fits) const {
   const Node* node = node_;
   std::size_t row = row_;
-  for (; node != field.node && !node->is_root(); node = node->parent) {
+  const auto owns_it = [&] { return field.node != nullptr && node->is(*field.node); };
+  for (; !owns_it() && !node->is_root(); node = node->parent) {
     row = static_cast<std::size_t>(batch_->parents(*node)[row]);
   }
-  if (node != field.node || !type_fits) {
+  if (!owns_it() || !type_fits) {
     fail(ErrorCode::Usage, "a row of {} has no field {} of the type asked for", node_->name,
          field.name);
   }
@@ -133,8 +134,8 @@ std::pair<const Column*, std::size_t> RowView::find(const Field& field, bool typ
 }
 
 std::span<const RowView> RowView::children(const Node& node) const {
-  const auto& child = batch_->parts_[node.index];
-  if (node.parent != node_ || (!child && !batch_->skipped_.has(node))) {
+  const auto& child = batch_->parts_.at(node.index);
+  if (node.is_root() || !node.parent->is(*node_) || (!child && !batch_->skipped_.has(node))) {
     fail(ErrorCode::Usage, "{} is no child of {} among the DataSource's reads", node.name,
          node_->name);
   }

@@ -1,69 +1,11 @@
 #include "bo/mass_read.hpp"
 
-#include <sqlite3.h>
-
 #include <algorithm>
-#include <cmath>
 
+#include "bo/cells.hpp"
 #include "bo/fail.hpp"
-#include "bo/schema.hpp"
-#include "bo/spelling.hpp"
-#include "bo/text.hpp"
 
 namespace ehsx {
-namespace {
-
-constexpr std::size_t bytes_per_cell = 8;  // beside its text; near enough for a budget
-
-template <class T>
-bool append_parsed(Column& column, const std::optional<T>& value) {
-  if (value) column.append(*value);
-  return value.has_value();
-}
-
-// Each call into SQLite counts here, so a text is asked for its type only if it has no bytes.
-bool append_text(Column& column, sqlite3_value* cell, std::size_t& text_bytes) {
-  const void* const start = sqlite3_value_blob(cell);
-  if (start == nullptr && sqlite3_value_type(cell) == SQLITE_NULL) {
-    column.append_null();
-    return true;
-  }
-  const std::string_view text(start == nullptr ? "" : static_cast<const char*>(start),
-                              static_cast<std::size_t>(sqlite3_value_bytes(cell)));
-  switch (column.type()) {
-    case Type::Date: return append_parsed(column, parse_date(text));
-    case Type::Timestamp: return append_parsed(column, parse_timestamp(text));
-    case Type::Decimal: return append_parsed(column, parse_decimal(text));
-    default:
-      column.append(text);
-      text_bytes += text.size();
-      return true;
-  }
-}
-
-bool append_number(Column& column, sqlite3_value* cell) {
-  const int stored = sqlite3_value_type(cell);
-  if (stored == SQLITE_NULL) {
-    column.append_null();
-    return true;
-  }
-  if (column.type() == Type::Real) {
-    const double number = sqlite3_value_double(cell);
-    column.append(number);
-    return (stored == SQLITE_FLOAT || stored == SQLITE_INTEGER) && std::isfinite(number);
-  }
-  const std::int64_t number = sqlite3_value_int64(cell);
-  if (column.type() == Type::Integer) {
-    column.append(number);
-    return stored == SQLITE_INTEGER;
-  }
-  column.append(number == 1);
-  return stored == SQLITE_INTEGER && (number == 0 || number == 1);
-}
-
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
-
-}  // namespace
 
 std::optional<KeyRange> all_root_keys(Database& database) {
   Query ends = database.query(
@@ -120,9 +62,7 @@ inline void NodeBatch::append_row(Key root_key, std::span<sqlite3_value*> cells)
     (++column)->append<Key>(sqlite3_value_int64(*++cell));
   }
   while (++cell != cells.rend()) {
-    const bool sound = is_stored_as_text((++column)->type()) ? append_text(*column, *cell, bytes)
-                                                             : append_number(*column, *cell);
-    if (!sound)
+    if (!append_cell(*++column, *cell, bytes))
       fail_bad_cell(*fields_[static_cast<std::size_t>(cell - cells.rbegin())], root_key,
                     text_of(*cell));
   }
@@ -130,19 +70,9 @@ inline void NodeBatch::append_row(Key root_key, std::span<sqlite3_value*> cells)
   ++size_;
 }
 
-// SQLite stores any bytes as text. Checking a whole column at once is far cheaper than by cell, if
-// it is also made sure that no character lies across two cells.
 void NodeBatch::check_text(const Field& field) const {
-  const Column& cells = column(field);
-  const std::string_view all = cells.text().view();
-  if (all.empty()) return;
-  bool sound = is_utf8(all);
-  const auto* const starts = reinterpret_cast<const std::uint32_t*>(cells.values().data());
-  for (std::size_t row = 0; row < size_ && starts[row] < all.size(); ++row)
-    sound &= !continues_character(all[starts[row]]);
-  for (std::size_t row = 0; row < size_ && !sound; ++row) {
-    const auto text = cells.get<std::string_view>(row);
-    if (!is_utf8(text)) fail_bad_cell(field, root_key(row), text);
+  if (const auto row = first_row_not_utf8(column(field))) {
+    fail_bad_cell(field, root_key(*row), column(field).get<std::string_view>(*row));
   }
 }
 

@@ -31,7 +31,9 @@ class NodeBatch {
   std::size_t size() const { return size_; }
   std::size_t bytes() const { return bytes_; }
 
-  bool has(const Field& field) const { return place_[field.index] != absent; }
+  bool has(const Field& field) const {
+    return field.index < place_.size() && place_[field.index] != absent;
+  }
   const Column& column(const Field& field) const { return columns_[place_[field.index]]; }
   Column& column(const Field& field) { return columns_[place_[field.index]]; }
 

@@ -3,8 +3,11 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <map>
+#include <mutex>
 
 #include "bo/embedded.hpp"
+#include "bo/extension.hpp"
 #include "bo/fail.hpp"
 #include "bo/spelling.hpp"
 
@@ -40,11 +43,10 @@ void add_declared_fields(Node& node, const toml::table& declared) {
   }
 }
 
-Node& add_table(std::deque<Node>& tables, const toml::table& declared) {
-  return tables.emplace_back(Node{.name = declared["name"].value_or(""),
-                                  .about = declared["about"].value_or(""),
-                                  .index = tables.size(),
-                                  .at_most_one = declared["at_most_one"].value_or(false)});
+Node table_declared(const toml::table& declared) {
+  return {.name = declared["name"].value_or(""),
+          .about = declared["about"].value_or(""),
+          .at_most_one = declared["at_most_one"].value_or(false)};
 }
 
 }  // namespace
@@ -59,31 +61,71 @@ const Field& Node::field(std::string_view field_name) const {
        names_of(fields));
 }
 
-Model::Model(std::string_view declaration) {
-  const toml::table file = toml::parse(declaration);
+std::string Field::path() const { return node->name + '.' + name; }
+
+bool Field::is(const Field& other) const {
+  return node != nullptr && other.node != nullptr && index == other.index && node->is(*other.node);
+}
+
+Model::Model(const Extension& extension) {
+  const toml::table file = toml::parse(embedded_files().at("model.toml"));
   for (const toml::node& entry : *file["node"].as_array()) {
     const toml::table& declared = *entry.as_table();
-    Node& added = add_table(nodes_, declared);
-    add_key(added, "root_key", "the incident's key; never reused");
-    if (const auto parent = declared["parent"].value<std::string_view>()) {
-      added.parent = &node(*parent);
-      nodes_[added.parent->index].children.push_back(&added);
-      add_key(added, "node_key", "unique within its incident and node");
-      if (added.is_grandchild()) add_key(added, "parent_key", fmt::format("its {}", *parent));
-    }
-    add_declared_fields(added, declared);
+    add_node(table_declared(declared), declared["parent"].value_or(""));
+    add_declared_fields(nodes_.back(), declared);
   }
   for (const toml::node& entry : *file["master"].as_array()) {
     const toml::table& declared = *entry.as_table();
-    Node& added = add_table(master_data_, declared);
+    Node& added = master_data_.emplace_back(table_declared(declared));
+    added.index = master_data_.size() - 1;
+    added.is_master = true;
+    added.model = this;
     added.key_count = declared["keys"].value_or(1U);
     add_declared_fields(added, declared);
   }
+  for (const Extension::CustomNode& custom : extension.nodes) {
+    add_node({.name = custom.name,
+              .about = custom.about,
+              .at_most_one = custom.at_most_one,
+              .is_custom = true},
+             custom.parent);
+  }
+  for (const Extension::CustomField& custom : extension.fields) {
+    add_field(nodes_[node(custom.node).index],
+              {custom.name, custom.type, custom.about, custom.personal, custom.codes});
+  }
+}
+
+void Model::add_node(Node node, std::string_view parent) {
+  node.index = nodes_.size();
+  node.model = this;
+  Node& added = nodes_.emplace_back(std::move(node));
+  add_key(added, "root_key", "the incident's key; never reused");
+  if (parent.empty()) return;
+  added.parent = &this->node(parent);
+  nodes_[added.parent->index].children.push_back(&added);
+  add_key(added, "node_key", "unique within its incident and node");
+  if (added.is_grandchild()) add_key(added, "parent_key", fmt::format("its {}", parent));
 }
 
 const Model& Model::standard() {
-  static const Model model(embedded_files().at("model.toml"));
+  static const Model& model = extended({});
   return model;
+}
+
+// Packages point into their model, and may outlive everything else. So none is ever destroyed.
+const Model& Model::extended(const Extension& extension) {
+  static std::mutex mutex;
+  static std::map<Extension, std::unique_ptr<const Model>> models;
+  const std::lock_guard lock(mutex);
+  auto& model = models[extension];
+  if (!model) model.reset(new Model(extension));  // NOLINT(modernize-make-unique): it is private
+  return *model;
+}
+
+const Node* Model::find_table(std::string_view name) const {
+  const Node* const master = find_named(master_data_, name);
+  return master != nullptr ? master : find(name);
 }
 
 const Node* Model::find(std::string_view node_name) const { return find_named(nodes_, node_name); }

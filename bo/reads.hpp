@@ -26,8 +26,12 @@ class Reads {
     for (const Field* field : other.fields_) add(*field);
   }
 
-  bool has(const Node& node) const { return std::ranges::count(nodes_, &node) > 0; }
-  bool has(const Field& field) const { return std::ranges::count(fields_, &field) > 0; }
+  bool has(const Node& node) const {
+    return std::ranges::any_of(nodes_, [&](const Node* each) { return each->is(node); });
+  }
+  bool has(const Field& field) const {
+    return std::ranges::any_of(fields_, [&](const Field* each) { return each->is(field); });
+  }
 
   // Every parent before its children.
   const std::vector<const Node*>& nodes() const { return nodes_; }

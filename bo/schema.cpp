@@ -6,6 +6,7 @@
 #include <array>
 
 #include "bo/embedded.hpp"
+#include "bo/extension.hpp"
 #include "bo/fail.hpp"
 #include "bo/spelling.hpp"
 
@@ -43,10 +44,10 @@ std::string_view value_check(Type type) {
 std::string column_sql(const Field& field) {
   const std::string name = sql_name(field.name);
   std::string sql = fmt::format("{} {}", name, storage_type(field.type));
-  if (&field == &Model::standard().root().fields[root_key_index]) {
+  if (field.is(Model::standard().root().fields[root_key_index])) {
     return sql + " PRIMARY KEY AUTOINCREMENT";
   }
-  if (&field == &incident_id_field()) return sql + " NOT NULL UNIQUE CHECK (incident_id <> '')";
+  if (field.is(incident_id_field())) return sql + " NOT NULL UNIQUE CHECK (incident_id <> '')";
   if (field.index < field.node->key_count) sql += " NOT NULL";
   if (const std::string_view check = value_check(field.type); !check.empty()) {
     // SQLite reports a failed check by its name, so the name is the writer's error message.
@@ -83,7 +84,7 @@ void insert_code_texts(Database& store) {
 template <class Statement>
 std::string for_descendants(const Node& node, Statement statement) {
   std::string sql;
-  for (const Node& other : Model::standard().nodes()) {
+  for (const Node& other : node.model->nodes()) {
     if (other.is_root() || (!node.is_root() && other.parent != &node)) continue;
     sql += statement(sql_name(other.name),
                      node.is_root() ? "root_key = old.root_key"
@@ -106,7 +107,7 @@ const Field& source_field() {
 
 Key highest_root_key(Database& store) {
   Key highest = store.integer("SELECT seq FROM sqlite_sequence WHERE name = 'incident'");
-  for (const Node& node : Model::standard().nodes()) {
+  for (const Node& node : model_of(store).nodes()) {
     highest = std::max(highest, store.integer("SELECT max(root_key) FROM " + sql_name(node.name)));
   }
   return highest;
@@ -119,7 +120,8 @@ std::optional<Key> root_key_of(Database& store, const std::string& incident_id) 
 }
 
 std::string key_order_hint(const Node& node, std::span<const Field* const> fields) {
-  if (!node.is_root()) return "INDEXED BY " + sql_name("sqlite_autoindex_" + node.name + "_1");
+  if (node.is_master || !node.is_root())
+    return "INDEXED BY " + sql_name("sqlite_autoindex_" + node.name + "_1");
   const auto in_header = [](const Field* field) {
     return !field->node->is_root() || std::ranges::count(header_fields, field->name) > 0;
   };
@@ -132,10 +134,26 @@ void fail_bad_cell(const Field& field, Key root_key, std::string_view content) {
        expected(field.type));
 }
 
-void create_tables(Database& store) {
-  for (const Node& node : Model::standard().nodes()) {
-    store.run_script(table_sql(node, node.is_root() ? "" : "root_key, node_key"));
+std::filesystem::path existing_store(const std::filesystem::path& workspace) {
+  std::filesystem::path file = workspace / store_file_name;
+  if (std::error_code unreadable; !std::filesystem::exists(file, unreadable) && !unreadable) {
+    fail(ErrorCode::NotFound,
+         "there is no {}; make a workspace with 'ehsx init', or name one with -C", file.string());
   }
+  return file;
+}
+
+void create_table(Database& store, const Node& node) {
+  store.run_script(table_sql(node, node.is_root() ? "" : "root_key, node_key"));
+}
+
+void add_column(Database& store, const Field& field) {
+  store.run_script(
+      fmt::format("ALTER TABLE {} ADD COLUMN {}", sql_name(field.node->name), column_sql(field)));
+}
+
+void create_tables(Database& store) {
+  for (const Node& node : Model::standard().nodes()) create_table(store, node);
   for (const Node& table : Model::standard().master_data()) {
     store.run_script(table_sql(table, names_of(std::span(table.fields).first(table.key_count))));
   }

@@ -27,6 +27,10 @@ constexpr bool is_stored_as_text(Type type) {
   return type != Type::Integer && type != Type::Real && type != Type::Boolean;
 }
 
+// An Error if there is none.
+std::filesystem::path existing_store(const std::filesystem::path& workspace);
+
+// Of the standard model, so compare with Field::is().
 const Field& incident_id_field();
 const Field& source_field();
 
@@ -43,6 +47,8 @@ std::string key_order_hint(const Node& node, std::span<const Field* const> field
 
 // Makes every node and master data table, and fills in the standard code lists.
 void create_tables(Database& store);
+void create_table(Database& store, const Node& node);
+void add_column(Database& store, const Field& field);
 
 // Statements for a trigger on `node`, by which its descendants follow the row `old` when that is
 // deleted, or has become the row `new` under another key.

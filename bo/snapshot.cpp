@@ -55,15 +55,17 @@ bool Snapshot::begin_together() {
   return false;
 }
 
-Snapshot::Lease Snapshot::lease() {
+Snapshot::Lease Snapshot::lease(const Database* wanted) {
   std::unique_lock lock(mutex_);
-  returned_.wait(lock, [&] { return !free_.empty(); });
-  Database* const connection = free_.back();
-  free_.pop_back();
+  returned_.wait(lock, [&] {
+    return wanted == nullptr ? !free_.empty() : std::ranges::count(free_, wanted) > 0;
+  });
+  Database* const connection = wanted == nullptr ? free_.back() : *std::ranges::find(free_, wanted);
+  std::erase(free_, connection);
   return {connection, [this](Database* used) {
             const std::lock_guard relock(mutex_);
             free_.push_back(used);
-            returned_.notify_one();
+            returned_.notify_all();
           }};
 }
 

@@ -24,8 +24,8 @@ class Snapshot {
 
   // How many connections there are. It is 1 if writers left no gap in which to open more.
   std::size_t threads() const { return connections_.size(); }
-  // Waits until a connection is free.
-  Lease lease();
+  // Waits until a connection is free, or the `wanted` one is.
+  Lease lease(const Database* wanted = nullptr);
 
  private:
   bool begin_together();

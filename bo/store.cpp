@@ -4,10 +4,12 @@
 #include <limits>
 
 #include "bo/database.hpp"
+#include "bo/extension.hpp"
 #include "bo/fail.hpp"
 #include "bo/incident_children.hpp"
 #include "bo/master_data.hpp"
 #include "bo/schema.hpp"
+#include "bo/settings.hpp"
 #include "bo/spelling.hpp"
 #include "bo/writing.hpp"
 
@@ -37,12 +39,6 @@ struct NodeSql {
   std::vector<std::string> update;  // by field
 };
 
-const NodeSql& sql_for(const Node& node) {
-  static const std::vector<NodeSql> all(Model::standard().nodes().begin(),
-                                        Model::standard().nodes().end());
-  return all[node.index];
-}
-
 void read_values(const Query& row, const Node& node, std::vector<Value>& values) {
   for (const Field& field : node.fields) {
     const auto column = static_cast<int>(field.index);
@@ -54,17 +50,22 @@ void read_values(const Query& row, const Node& node, std::vector<Value>& values)
 
 }  // namespace
 
-Store::Store(const std::filesystem::path& workspace) : file_(workspace / store_file_name) {
-  if (std::error_code unreadable; !std::filesystem::exists(file_, unreadable) && !unreadable) {
-    fail(ErrorCode::NotFound,
-         "there is no {}; make a workspace with 'ehsx init', or name one with -C", file_.string());
-  }
-  Database(file_, Database::Access::Read).require(store_format);
+Store::Store(const std::filesystem::path& workspace) : file_(existing_store(workspace)) {
+  Database database(file_, Database::Access::Read);
+  database.require(store_format);
+  const Extension stored = stored_extension(database);
+  require_applied(Settings(workspace), stored);
+  model_ = &Model::extended(stored);
 }
 
 struct Transaction::State {
-  explicit State(const Store& store) : database(store.file(), Database::Access::Write) {}
+  explicit State(const Store& store)
+      : model(store.model()), database(store.file(), Database::Access::Write) {}
   ~State() { *undone = !committed; }
+
+  const NodeSql& sql_for(const Node& node) {
+    return statements.try_emplace(&node, node).first->second;
+  }
 
   // Returns false if the row's key or incident_id is taken.
   bool insert(const Node& node, std::span<Value> values, Key root_key) {
@@ -73,14 +74,15 @@ struct Transaction::State {
   }
 
   // SQLite counts a key as given out even if the row is refused, so this does too.
-  std::optional<Key> insert_root(std::span<Value> values) {
+  std::optional<Key> insert_root(const Node& root, std::span<Value> values) {
     if (!last_root_key) last_root_key = highest_root_key(database);
     if (last_root_key == std::numeric_limits<Key>::max())
       fail(ErrorCode::LimitReached, "no root_key is left");
-    return insert(Model::standard().root(), values, ++*last_root_key) ? last_root_key
-                                                                      : std::nullopt;
+    return insert(root, values, ++*last_root_key) ? last_root_key : std::nullopt;
   }
 
+  const Model& model;
+  std::map<const Node*, NodeSql> statements;
   std::optional<Key> last_root_key;
   Database database;  // closing it rolls back
   std::shared_ptr<bool> undone = std::make_shared<bool>(false);
@@ -115,7 +117,8 @@ Transaction::State& Transaction::open() {
 Database& database_of(Transaction& transaction) { return transaction.open().database; }
 
 std::optional<Key> insert_root(Transaction& transaction, std::span<Value> values) {
-  return transaction.open().insert_root(values);
+  Transaction::State& state = transaction.open();
+  return state.insert_root(state.model.root(), values);
 }
 
 std::optional<Incident> Transaction::load(std::string_view incident_id) {
@@ -125,17 +128,17 @@ std::optional<Incident> Transaction::load(std::string_view incident_id) {
 
 std::optional<Incident> Transaction::load(Key root_key) {
   Database& database = open().database;
-  const Model& model = Model::standard();
-  Query root = database.query(sql_for(model.root()).select, {root_key});
+  const Model& model = state_->model;
+  Query root = database.query(state_->sql_for(model.root()).select, {root_key});
   if (!root.next()) return std::nullopt;
-  Incident incident{std::string(root.text(static_cast<int>(incident_id_field().index)))};
+  Incident incident{model, std::string(root.text(static_cast<int>(incident_id_field().index)))};
   incident.root_key_ = root_key;
   incident.root_.stored_ = true;
   read_values(root, model.root(), incident.root_.values_);
 
   for (const Node& node : model.nodes()) {
     if (node.is_root()) continue;
-    for (Query stored = database.query(sql_for(node).select, {root_key}); stored.next();) {
+    for (Query stored = database.query(state_->sql_for(node).select, {root_key}); stored.next();) {
       Row row(node, stored.integer(node_key_index),
               node.is_grandchild() ? stored.integer(parent_key_index) : 0);
       if (incident.find(node.parent->name, row.parent_key()) == nullptr) {
@@ -169,7 +172,7 @@ bool Transaction::save(Incident& incident) {
   auto& removed = incident.children_->removed;
   bool written = !removed.empty();
   for (const auto& [node, node_key] : removed) {
-    state.database.execute(sql_for(*node).remove, {incident.root_key_, node_key});
+    state.database.execute(state.sql_for(*node).remove, {incident.root_key_, node_key});
   }
   removed.clear();
   written |= write(incident, incident.root_);
@@ -182,7 +185,7 @@ bool Transaction::write(Incident& incident, Row& row) {
   Database& database = state_->database;
   const Node& node = row.node();
   if (!row.stored_) {
-    if (node.is_root()) incident.root_key_ = state_->insert_root(row.values_).value_or(0);
+    if (node.is_root()) incident.root_key_ = state_->insert_root(node, row.values_).value_or(0);
     if (node.is_root() ? incident.root_key_ == 0
                        : !state_->insert(node, row.values_, incident.root_key_)) {
       fail(ErrorCode::Conflict, "{} {} exists already; load it and edit that",
@@ -194,7 +197,7 @@ bool Transaction::write(Incident& incident, Row& row) {
   for (const Field* field : row.edited_) {
     const std::array<Value, 3> arguments{row.get(*field), incident.root_key_, row.node_key()};
     const auto used = std::span(arguments).first(node.is_root() ? 2 : 3);
-    if (database.execute(sql_for(node).update[field->index], used) == 0) {
+    if (database.execute(state_->sql_for(node).update[field->index], used) == 0) {
       fail(ErrorCode::Conflict, "incident {}: its {} was deleted meanwhile; load it again",
            shown(incident.id()), node.name);
     }

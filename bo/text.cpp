@@ -96,4 +96,9 @@ void add_once(std::vector<std::string>& list, const std::string& text) {
   if (std::ranges::count(list, text) == 0) list.push_back(text);
 }
 
+bool is_name(std::string_view text) {
+  const auto fits = [](unsigned char c) { return c < 0x80 && (std::isalnum(c) != 0 || c == '_'); };
+  return !text.empty() && std::ranges::all_of(text, fits);
+}
+
 }  // namespace ehsx

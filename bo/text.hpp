@@ -31,4 +31,7 @@ std::string shell_word(std::string_view text);
 
 void add_once(std::vector<std::string>& list, const std::string& text);
 
+// Of ASCII letters, digits and underscores.
+bool is_name(std::string_view text);
+
 }  // namespace ehsx

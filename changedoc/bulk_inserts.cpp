@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "bo/extension.hpp"
 #include "bo/fail.hpp"
 #include "bo/schema.hpp"
 
@@ -34,7 +35,7 @@ void BulkInserts::end() {
   if (!uncaptured_after_) return;
   const Key after = *std::exchange(uncaptured_after_, std::nullopt);
   switch_triggers(store_, true);
-  for (const Node& node : Model::standard().nodes()) {
+  for (const Node& node : model_of(store_).nodes()) {
     store_.execute(fmt::format("INSERT INTO change_document (root_key, node, node_key, operation)"
                                " SELECT root_key, ?, {}, 'I' FROM {} {} WHERE root_key > ?",
                                node.is_root() ? "0" : "node_key", sql_name(node.name),

@@ -15,6 +15,7 @@
 #include <set>
 #include <vector>
 
+#include "bo/extension.hpp"
 #include "bo/fail.hpp"
 #include "bo/schema.hpp"
 #include "bo/writing.hpp"
@@ -201,28 +202,35 @@ class NodeCapture {
   std::string notes_;
 };
 
-const std::vector<Trigger>& all_triggers() {
-  static const std::vector<Trigger> triggers = [] {
-    std::vector<Trigger> made = log_triggers();
-    for (const Node& node : Model::standard().nodes()) NodeCapture(node).add_triggers(made);
-    for (Trigger& trigger : made) trigger.name.insert(0, "ehsx_");
-    return made;
-  }();
-  return triggers;
+std::vector<Trigger> triggers_of(const Model& model) {
+  std::vector<Trigger> made = log_triggers();
+  for (const Node& node : model.nodes()) NodeCapture(node).add_triggers(made);
+  for (Trigger& trigger : made) trigger.name.insert(0, "ehsx_");
+  return made;
 }
 
 void create_triggers(Database& store) {
-  for (const Trigger& trigger : all_triggers()) {
-    store.run_script(fmt::format("DROP TRIGGER IF EXISTS {}; {}", trigger.name, trigger.sql()));
-  }
+  const Model& model = model_of(store);
+  for (const Node& node : model.nodes()) store.run_script(NodeCapture(node).notes_table());
+  for (const Trigger& trigger : triggers_of(model)) store.run_script(trigger.sql());
 }
 
 }  // namespace
 
 void install_capture(Database& store) {
   store.run_script(log_tables);
-  for (const Node& node : Model::standard().nodes())
-    store.run_script(NodeCapture(node).notes_table());
+  create_triggers(store);
+}
+
+void recapture(Database& store, const std::function<void()>& change_tables) {
+  if (missing_trigger(store))
+    store.run_script("UPDATE change_log SET store_id = lower(hex(randomblob(8)))");
+  const Model& model = model_of(store);
+  for (const Trigger& trigger : triggers_of(model))
+    store.run_script("DROP TRIGGER IF EXISTS " + trigger.name);
+  for (const Node& node : model.nodes())
+    store.run_script("DROP TABLE IF EXISTS " + sql_name(node.name + "_at_risk"));
+  change_tables();
   create_triggers(store);
 }
 
@@ -230,7 +238,7 @@ std::optional<std::string> missing_trigger(Database& store) {
   std::set<std::string, std::less<>> present;
   Query stored = store.query("SELECT sql FROM sqlite_schema WHERE type = 'trigger'");
   while (stored.next()) present.emplace(stored.text(0));
-  for (const Trigger& trigger : all_triggers()) {
+  for (const Trigger& trigger : triggers_of(model_of(store))) {
     if (!present.contains(trigger.sql())) return trigger.name;
   }
   return std::nullopt;
@@ -239,12 +247,7 @@ std::optional<std::string> missing_trigger(Database& store) {
 void repair_capture(const Store& store) {
   if (Database reader(store.file(), Database::Access::Read); !missing_trigger(reader)) return;
   Transaction transaction(store);
-  Database& database = database_of(transaction);
-  create_triggers(database);
-  for (const Node& node : Model::standard().nodes()) {
-    database.run_script("DELETE FROM " + sql_name(node.name + "_at_risk"));
-  }
-  database.run_script("UPDATE change_log SET store_id = lower(hex(randomblob(8)))");
+  recapture(database_of(transaction), [] {});
   transaction.commit();
 }
 

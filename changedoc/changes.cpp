@@ -29,22 +29,7 @@ struct Conditions {
   std::int64_t after = 0;  // no document up to this number meets them
 };
 
-// Of every incident that has or had this ID.
-std::string keys_of_incident(Database& store, const std::string& incident_id) {
-  std::vector<std::string> keys;
-  Query found = store.query(
-      "SELECT root_key FROM incident WHERE incident_id = ?1 UNION SELECT root_key FROM "
-      "change_document"
-      " WHERE old_value = ?1 AND node = 'incident' AND (operation = 'D' OR field = 'incident_id')",
-      {incident_id});
-  while (found.next()) keys.emplace_back(found.text(0));
-  if (keys.empty())
-    fail(ErrorCode::NotFound, "there is no incident {}, nor was there one", shown(incident_id));
-  return join(keys);
-}
-
-void add_field(Conditions& where, const std::string& path) {
-  const Model& model = Model::standard();
+void add_field(Conditions& where, const Model& model, const std::string& path) {
   if (path.find('.') != std::string::npos) {
     const Field& field = model.field(path);
     where.add("c.node = ?", field.node->name);
@@ -57,17 +42,18 @@ void add_field(Conditions& where, const std::string& path) {
   where.add("c.field = ?", path);
 }
 
-Conditions conditions_of(Database& store, const ChangeFilter& filter) {
+Conditions conditions_of(Database& store, const Model& model, const ChangeFilter& filter) {
   const auto since_epoch = [](Timestamp time) { return time.time_since_epoch().count() * 1000; };
   Conditions where;
-  if (!filter.node.empty()) where.add("c.node = ?", Model::standard().node(filter.node).name);
-  if (!filter.field.empty()) add_field(where, filter.field);
+  if (!filter.node.empty()) where.add("c.node = ?", model.node(filter.node).name);
+  if (!filter.field.empty()) add_field(where, model, filter.field);
   if (!filter.user.empty()) where.add(fmt::format("{} = ?", user), filter.user);
   if (filter.from) where.add(fmt::format("{} >= ?", milliseconds), since_epoch(*filter.from));
   if (filter.before) where.add(fmt::format("{} < ?", milliseconds), since_epoch(*filter.before));
   if (!filter.incident_id.empty()) {
     where.sql.push_back(
-        fmt::format("c.root_key IN ({})", keys_of_incident(store, filter.incident_id)));
+        fmt::format("c.root_key IN ({})", join(keys_of_incident(store, filter.incident_id), ", ",
+                                               [](Key key) { return std::to_string(key); })));
   }
   if (filter.import) {
     const ChangeWindow made = changes_of_import(store, *filter.import);
@@ -81,6 +67,10 @@ Conditions conditions_of(Database& store, const ChangeFilter& filter) {
         "{0} AND (c.node = 'incident' OR c.root_key NOT IN (SELECT root_key FROM change_document"
         " WHERE {0} AND node = 'incident' AND operation <> 'U'))",
         within));
+  }
+  if (filter.since) {
+    where.after = std::max(where.after, changes_since(store, *filter.since).after);
+    where.add("c.number > ?", where.after);
   }
   if (filter.last) {
     const std::string newest = fmt::format(
@@ -98,7 +88,7 @@ Value recorded_value(const Query& row, int column, const Field& field) {
   return row.value(column, field.type).value_or(row.value(column));
 }
 
-ChangeDocument document_of(const Query& row, bool field_was_named) {
+ChangeDocument document_of(const Query& row, const Model& model, bool field_was_named) {
   using Operation = ChangeDocument::Operation;
   ChangeDocument document{
       .number = row.integer(0),
@@ -106,7 +96,7 @@ ChangeDocument document_of(const Query& row, bool field_was_named) {
       .user = row.optional_text(2),
       .root_key = row.integer(3),
       .incident_id = row.optional_text(4),
-      .node = &Model::standard().node(row.text(5)),
+      .node = &model.node(row.text(5)),
       .node_key = row.integer(6),
       .operation = row.text(7) == "I" ? Operation::Insert : Operation::Delete};
   if (row.text(7) != "U") return document;
@@ -123,6 +113,17 @@ ChangeDocument document_of(const Query& row, bool field_was_named) {
 
 }  // namespace
 
+std::vector<Key> keys_of_incident(Database& store, const std::string& incident_id) {
+  std::vector<Key> keys = store.integers(
+      "SELECT root_key FROM incident WHERE incident_id = ?1 UNION SELECT root_key FROM "
+      "change_document"
+      " WHERE old_value = ?1 AND node = 'incident' AND (operation = 'D' OR field = 'incident_id')",
+      {incident_id});
+  if (keys.empty())
+    fail(ErrorCode::NotFound, "there is no incident {}, nor was there one", shown(incident_id));
+  return keys;
+}
+
 void read_changes(const Store& store, const ChangeFilter& filter,
                   const std::function<void(const ChangeDocument&)>& visit) {
   Database database(store.file(), Database::Access::Read);
@@ -132,7 +133,8 @@ void read_changes(const Store& store, const ChangeFilter& filter,
 
 void read_changes(Database& database, const ChangeFilter& filter,
                   const std::function<void(const ChangeDocument&)>& visit) {
-  const Conditions where = conditions_of(database, filter);
+  const Model& model = model_of(database);
+  const Conditions where = conditions_of(database, model, filter);
   // An incident's delete comes after its other documents, so no earlier one is needed for its ID.
   Query rows = database.query(
       fmt::format(
@@ -147,7 +149,7 @@ void read_changes(Database& database, const ChangeFilter& filter,
       where.arguments);
   while (rows.next()) {
     throw_if_interrupted();
-    visit(document_of(rows, !filter.field.empty()));
+    visit(document_of(rows, model, !filter.field.empty()));
   }
 }
 

@@ -9,4 +9,7 @@ namespace ehsx {
 void read_changes(Database& database, const ChangeFilter& filter,
                   const std::function<void(const ChangeDocument&)>& visit);
 
+// Of every incident that has or had this ID. With none, it is an Error.
+std::vector<Key> keys_of_incident(Database& store, const std::string& incident_id);
+
 }  // namespace ehsx

@@ -23,11 +23,13 @@ struct Effect {
 struct NodeInterest {
   const Node* node;
   bool selected;
+  bool new_rows_deselect;
   std::vector<std::pair<std::string_view, bool>> fields;  // with whether it is selected on
 
   Effect of(char operation, sqlite3_value* field) const {
-    // A condition asks that a row exists, so a new row takes no incident out of a selection.
-    if (operation != 'U') return {.changes = true, .may_deselect = selected && operation == 'D'};
+    if (operation != 'U') {
+      return {.changes = true, .may_deselect = selected && (operation == 'D' || new_rows_deselect)};
+    }
     const auto found =
         std::ranges::find(fields, text_of(field), &decltype(fields)::value_type::first);
     return found == fields.end() ? Effect{}
@@ -35,11 +37,14 @@ struct NodeInterest {
   }
 };
 
-std::vector<NodeInterest> interests_of(Reads all, const Reads& selected) {
+std::vector<NodeInterest> interests_of(const Interest& wanted) {
+  const Reads& selected = wanted.selected;
+  Reads all = wanted.watched;
   all.add(selected);
   std::vector<NodeInterest> interests;
   for (const Node* node : all.nodes()) {
-    auto& interest = interests.emplace_back(NodeInterest{node, selected.has(*node)});
+    auto& interest = interests.emplace_back(
+        NodeInterest{node, selected.has(*node), wanted.new_rows_deselect && !node->is_root()});
     for (const Field* field : all.fields()) {
       if (field->node == node) interest.fields.emplace_back(field->name, selected.has(*field));
     }
@@ -103,9 +108,9 @@ void put_in_order(Delta& delta) {
 
 }  // namespace
 
-Delta find_delta(Snapshot& snapshot, ChangeWindow window, const Node& row_node, const Reads& read,
-                 const Reads& selected) {
-  const std::vector<NodeInterest> interests = interests_of(read, selected);
+Delta find_delta(Snapshot& snapshot, ChangeWindow window, const Node& row_node,
+                 const Interest& interest) {
+  const std::vector<NodeInterest> interests = interests_of(interest);
   const std::int64_t documents = window.last - window.after;
   const std::int64_t parts = std::clamp<std::int64_t>(
       documents / documents_worth_a_thread, 1, static_cast<std::int64_t>(snapshot.threads()));

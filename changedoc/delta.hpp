@@ -33,9 +33,16 @@ struct Delta {
   std::vector<DeletedIncident> deleted;  // ascending and unique
 };
 
-// `row_node` holds the extractor's rows, `read` is all that they are made from, and `selected` is
-// what its selection tests.
-Delta find_delta(Snapshot& snapshot, ChangeWindow window, const Node& row_node, const Reads& read,
-                 const Reads& selected);
+struct Interest {
+  Reads watched;   // a change to any of this makes an incident count as changed
+  Reads selected;  // and one to this may also take it out of the selection
+  // A condition on a node asks that a row exists, so a new row takes no incident out of it. One on
+  // a query's column, such as a count, is different.
+  bool new_rows_deselect = false;
+};
+
+// `row_node` holds the extractor's rows.
+Delta find_delta(Snapshot& snapshot, ChangeWindow window, const Node& row_node,
+                 const Interest& interest);
 
 }  // namespace ehsx

@@ -88,7 +88,7 @@ Corrections CorrectionFinder::of(Key root_key) {
   while (row.next()) {
     const std::string node(row.text(0));
     const Key key = row.integer(1);
-    const Field* const field = Model::standard().node(node).find(row.text(2));
+    const Field* const field = model_.node(node).find(row.text(2));
     if (field == nullptr) {  // a new row, or none, forgets what was done to the old one
       last.erase(last.lower_bound({node, key, ""}), last.upper_bound({node, key, "\xff"}));
     }
@@ -110,7 +110,7 @@ void CorrectionFinder::settle(const std::function<bool(Key root_key, const Field
         " AND operation = 'U' AND number NOT IN import_agreement",
         {window.after, window.last});
     while (row.next()) {
-      if (!agrees(row.integer(1), Model::standard().node(row.text(2)).field(row.text(3)))) continue;
+      if (!agrees(row.integer(1), model_.node(row.text(2)).field(row.text(3)))) continue;
       store_.execute("INSERT INTO import_agreement VALUES (?)", {row.integer(0)});
     }
   }
@@ -127,7 +127,7 @@ void CorrectionFinder::for_each_needed(const std::function<void(std::int64_t num
         store_.integer(
             "SELECT ? OR source IN (SELECT source FROM import_run) FROM incident WHERE root_key = "
             "?",
-            {!corrections.added(Model::standard().root(), 0), root_key}) != 0;
+            {!corrections.added(model_.root(), 0), root_key}) != 0;
     if (!open_to_imports || corrections.empty()) continue;
     Query row = documents_->query("SELECT number FROM document WHERE root_key = ?", {root_key});
     while (row.next()) visit(row.integer(0));

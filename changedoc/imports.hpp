@@ -9,6 +9,7 @@
 #include <tuple>
 #include <vector>
 
+#include "bo/extension.hpp"
 #include "changedoc/position.hpp"
 
 namespace ehsx {
@@ -54,7 +55,7 @@ class CorrectionFinder {
  public:
   // The changes above `import_began_after` are those of the import under way.
   CorrectionFinder(Database& store, std::int64_t import_began_after)
-      : store_(store), began_after_(import_began_after) {}
+      : store_(store), model_(model_of(store)), began_after_(import_began_after) {}
 
   // The first call goes through the log once, and keeps what matters in a temporary file.
   Corrections of(Key root_key);
@@ -71,6 +72,7 @@ class CorrectionFinder {
   void collect();
 
   Database& store_;
+  const Model& model_;
   std::int64_t began_after_;
   std::optional<Database> documents_;
 };

@@ -5,6 +5,8 @@
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
 #include "ehsx/data_source.hpp"
+#include "extractors/declared.hpp"
+#include "extractors/generic/generic_rows.hpp"
 #include "extractors/osha_cases.hpp"
 #include "extractors/pattern.hpp"
 
@@ -18,11 +20,6 @@ using Entry = std::shared_ptr<const DataSource>;
 
 std::wstring folded_name(const Entry& source) { return fold_case(source->name); }
 
-DataSource all_of(std::string name, std::string title, const std::string& node) {
-  return {
-      .name = std::move(name), .title = std::move(title), .node = node, .fields = {node + ".*"}};
-}
-
 }  // namespace
 
 struct Catalog::Sources {
@@ -35,19 +32,20 @@ struct Catalog::Sources {
 const Catalog& Catalog::standard() {
   static const Catalog catalog = [] {
     Catalog made;
-    made.add(all_of("DS01", "incidents", "incident"));
-    made.add(all_of("DS02", "persons", "person"));
-    made.add(all_of("DS03", "injuries", "injury"));
-    made.add(all_of("DS04", "absences", "absence"));
-    made.add(all_of("DS05", "releases", "release"));
-    made.add(all_of("DS06", "assets", "asset"));
-    made.add(all_of("DS07", "investigations", "investigation"));
-    made.add(all_of("DS08", "causes", "cause"));
-    made.add(all_of("DS09", "violations", "violation"));
-    made.add(all_of("DS10", "actions", "action"));
-    made.add(all_of("DS11", "costs", "cost"));
-    made.add(osha_cases());
-    made.add(all_of("DS13", "attributes", "attribute"));
+    made.insert(source_of_node("DS01", "incidents", "incident"));
+    made.insert(source_of_node("DS02", "persons", "person"));
+    made.insert(source_of_node("DS03", "injuries", "injury"));
+    made.insert(source_of_node("DS04", "absences", "absence"));
+    made.insert(source_of_node("DS05", "releases", "release"));
+    made.insert(source_of_node("DS06", "assets", "asset"));
+    made.insert(source_of_node("DS07", "investigations", "investigation"));
+    made.insert(source_of_node("DS08", "causes", "cause"));
+    made.insert(source_of_node("DS09", "violations", "violation"));
+    made.insert(source_of_node("DS10", "actions", "action"));
+    made.insert(source_of_node("DS11", "costs", "cost"));
+    made.insert(osha_cases());
+    made.insert(source_of_node("DS13", "attributes", "attribute"));
+    for (DataSource& source : master_data_sources()) made.insert(std::move(source));
     return made;
   }();
   return catalog;
@@ -55,8 +53,18 @@ const Catalog& Catalog::standard() {
 
 Catalog::Catalog() : sources_(std::make_shared<Sources>()) {}
 
+Catalog Catalog::for_model(const Model& model) const {
+  Catalog copy = *this;
+  copy.model_ = &model;
+  return copy;
+}
+
 void Catalog::add(DataSource source) {
-  static_cast<void>(source.structure());
+  static_cast<void>(describe(source, *model_));
+  insert(std::move(source));
+}
+
+void Catalog::insert(DataSource source) {
   auto grown = std::make_shared<Sources>(*sources_);
   const auto [entry, is_new] =
       grown->by_name.insert(std::make_shared<DataSource>(std::move(source)));

@@ -27,7 +27,9 @@ Chunk::Chunk(const Plan& plan, const RootKeys& keys)
       keys_(keys),
       batch_(plan.reads, plan.skipped),
       rows_(plan.structure),
-      computed_(plan.source.computed.size()) {}
+      computed_(plan.source.computed.size()) {
+  if (plan.source.generic) queried_.emplace(plan);
+}
 
 void Chunk::fill(Snapshot& snapshot, KeyRanges ranges) {
   covered_ = std::move(ranges);
@@ -39,7 +41,10 @@ void Chunk::fill(Snapshot& snapshot, KeyRanges ranges) {
   pick_rows();
   fill_incident_ids();
   const auto columns = rows_.columns().subspan(Package::leading_fields);
+  std::size_t next_queried = 0;
   for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (plan_.origins[i].queried != nullptr)
+      columns[i].append_rows(queried_->columns()[next_queried++], queried_rows_);
     if (const Field* field = plan_.origins[i].copied) fill_copied_field(columns[i], *field);
   }
 }
@@ -59,7 +64,10 @@ void Chunk::read(Database& database) {
   }
   // A removed row needs its incident's ID, even if the incident has no other row.
   const Node* const lead = removed_within(keys_.delta, covered_).empty() ? plan_.node : nullptr;
-  unread_ = batch_.read(database, std::move(wanted), most_bytes_of_a_node, lead);
+  unread_ = batch_.read(database, wanted, most_bytes_of_a_node, lead);
+  if (!queried_) return;
+  if (unread_) cut_at(wanted, *unread_);
+  queried_->read(database, wanted);
 }
 
 // A merge of the rows that are stored with those that were removed. In a delta, every key of
@@ -71,16 +79,19 @@ void Chunk::pick_rows() {
   std::span<const RowKey> removed = removed_within(keys_.delta, covered_);
   sources_.clear();
   ids_.clear();
+  queried_rows_.clear();
   one_to_one_ = true;
 
   for (std::size_t row = 0; row < stored.size(); ++row) {
     const std::int32_t root = node.is_root() ? static_cast<std::int32_t>(row) : roots[row];
-    if (root == no_row) continue;
+    if (root == no_row && !keys_.delta) continue;
     const RowKey key{stored.root_key(row), stored.node_key(row)};
     for (; !removed.empty() && removed.front() <= key; removed = removed.subspan(1)) {
       if (removed.front() != key) add_removed_row(removed.front());
     }
-    if (is_delivered(row)) {
+    if (root == no_row) {
+      add_removed_row(key);  // it may have been left behind when its incident got another key
+    } else if (is_delivered(row)) {
       add_row(key, static_cast<std::int32_t>(row), root);
     } else if (keys_.delta) {
       add_row(key, no_row, root);
@@ -94,6 +105,11 @@ bool Chunk::is_delivered(std::size_t row) {
   const Node& node = *plan_.node;
   if (node.is_grandchild() && batch_.parents(node)[row] == no_row) return false;
   if (selected_ && !contains(*selected_, batch_.rows(node).root_key(row))) return false;
+  if (queried_) {
+    const NodeBatch& stored = batch_.rows(node);
+    last_queried_ = queried_->find({stored.root_key(row), stored.node_key(row)}).value_or(no_row);
+    return last_queried_ != no_row;
+  }
   if (!plan_.source.compute) return true;
   std::ranges::fill(computed_, Value());
   return plan_.source.compute(RowView(batch_, node, row), computed_);
@@ -106,6 +122,7 @@ void Chunk::add_row(RowKey key, std::int32_t row, std::int32_t id) {
   out[Package::node_key].append(key.node_key);
   sources_.push_back(row);
   ids_.push_back(id);
+  if (queried_) queried_rows_.push_back(row == no_row ? no_row : last_queried_);
   one_to_one_ = one_to_one_ && row != no_row;
   if (!computed_.empty()) add_computed_fields(row != no_row);
 }
@@ -123,7 +140,7 @@ void Chunk::add_computed_fields(bool delivered) {
 // Its incident is in the batch, or was deleted. Failing both, it stayed outside the selection or
 // never existed, and the receiver has nothing of it.
 void Chunk::add_removed_row(RowKey key) {
-  NodeBatch& roots = batch_.rows(Model::standard().root());
+  NodeBatch& roots = batch_.rows(plan_.model->root());
   const std::span<const Key> root_keys = roots.root_keys();
   const auto root = std::ranges::lower_bound(root_keys, key.root_key);
   if (root != root_keys.end() && *root == key.root_key) {
@@ -138,7 +155,7 @@ void Chunk::add_removed_row(RowKey key) {
 }
 
 void Chunk::fill_incident_ids() {
-  Column& ids = batch_.rows(Model::standard().root()).column(incident_id_field());
+  Column& ids = batch_.rows(plan_.model->root()).column(incident_id_field());
   Column& out = rows_.columns()[Package::incident_id];
   if (one_to_one_ && plan_.node->is_root()) return std::swap(out, ids);
   out.append_rows(ids, ids_);

@@ -7,6 +7,7 @@
 
 #include "bo/incident_batch.hpp"
 #include "bo/snapshot.hpp"
+#include "extractors/generic/queried_rows.hpp"
 #include "extractors/keys.hpp"
 #include "extractors/plan.hpp"
 
@@ -24,7 +25,7 @@ class Chunk {
   const KeyRanges& covered() const { return covered_; }
   // Where fill() stopped, if it could not take all.
   std::optional<Key> unread() const { return unread_; }
-  std::size_t bytes_read() const { return batch_.bytes(); }
+  std::size_t bytes_read() const { return batch_.bytes() + (queried_ ? queried_->bytes() : 0); }
 
  private:
   void read(Database& database);
@@ -39,6 +40,7 @@ class Chunk {
   const Plan& plan_;
   const RootKeys& keys_;
   IncidentBatch batch_;
+  std::optional<QueriedRows> queried_;
   Package rows_;
 
   KeyRanges covered_;
@@ -48,6 +50,8 @@ class Chunk {
   // Beside rows_: where each comes from in the batch, or no_row. A "D" row has only an ID.
   std::vector<std::int32_t> sources_;
   std::vector<std::int32_t> ids_;
+  std::vector<std::int32_t> queried_rows_;
+  std::int32_t last_queried_ = 0;
   std::vector<std::int32_t> scratch_;
   std::vector<Value> computed_;
   bool one_to_one_ = true;  // rows_ has the batch's rows and no others

@@ -1,12 +1,13 @@
 #include "ehsx/extractor.hpp"
 
 #include <array>
-#include <map>
 
 #include "bo/fail.hpp"
+#include "bo/hierarchy.hpp"
+#include "bo/mass_read.hpp"
 #include "changedoc/capture.hpp"
-#include "changedoc/position.hpp"
-#include "extractors/walk.hpp"
+#include "extractors/authorisation.hpp"
+#include "extractors/extractor_state.hpp"
 
 namespace ehsx {
 namespace {
@@ -15,50 +16,41 @@ constexpr std::array mode_names{"full", "init", "init-empty", "delta", "repeat"}
 
 }  // namespace
 
-struct IncidentExtractor::Nodes : Plan {
-  using Plan::Plan;
-};
+IncidentExtractor::State::Run::Run(const DataSource& source, const State& state)
+    : nodes(source, state.model, state.options) {
+  require_authorised(nodes, state.options);
+}
 
-struct IncidentExtractor::Keys : RootKeys {};
-
-struct IncidentExtractor::State {
-  struct Run {
-    Run(const DataSource& source, const std::vector<std::string>& fields) : nodes(source, fields) {}
-
-    Nodes nodes;
-    std::optional<Walk> walk;
-  };
-
-  State(std::shared_ptr<Snapshot> shared, ExtractOptions given)
-      : options(std::move(given)),
-        filter(std::make_shared<Filter>(options.select)),
-        snapshot(std::move(shared)) {
-    if (options.max_size == 0) fail(ErrorCode::Usage, "max_size must be at least 1");
-    if (options.update_mode == UpdateMode::Repeat) {
-      fail(ErrorCode::Usage, "an extractor keeps no request to repeat; the queue does");
-    }
-    const bool is_delta = options.update_mode == UpdateMode::Delta;
-    if (is_delta && !options.since) {
-      fail(ErrorCode::InitNeeded, "a delta needs the position of an earlier run; init needed");
-    }
-    if (!is_delta && options.since) fail(ErrorCode::Usage, "only a delta starts from a position");
-    if (is_delta) window = changes_since(*snapshot->lease(), *options.since);
+IncidentExtractor::State::State(const Model& of, std::shared_ptr<Snapshot> shared,
+                                ExtractOptions given)
+    : model(of), options(std::move(given)), snapshot(std::move(shared)) {
+  if (options.max_size == 0) fail(ErrorCode::Usage, "max_size must be at least 1");
+  if (options.update_mode == UpdateMode::Repeat) {
+    fail(ErrorCode::Usage, "an extractor keeps no request to repeat; the queue does");
   }
-
-  Walk& walk() const {
-    if (current == nullptr || !current->walk) {
-      fail(ErrorCode::Usage, "call begin_call() and get_filtered_keys() before the walk");
-    }
-    return *current->walk;
+  const bool is_delta = options.update_mode == UpdateMode::Delta;
+  if (is_delta && !options.since) {
+    fail(ErrorCode::InitNeeded, "a delta needs the position of an earlier run; init needed");
   }
+  if (!is_delta && options.since) fail(ErrorCode::Usage, "only a delta starts from a position");
+  if (is_delta) window = changes_since(*snapshot->lease(), *options.since);
+}
 
-  ExtractOptions options;
-  std::shared_ptr<const Filter> filter;
-  std::shared_ptr<Snapshot> snapshot;
-  std::optional<ChangeWindow> window;
-  std::map<std::string, Run> runs;  // by DataSource
-  Run* current = nullptr;
-};
+Walk& IncidentExtractor::State::walk() const {
+  if (current == nullptr || !current->walk) {
+    fail(ErrorCode::Usage, "call begin_call() and get_filtered_keys() before the walk");
+  }
+  return *current->walk;
+}
+
+std::shared_ptr<const Filter> IncidentExtractor::State::filter_of(const Plan& plan) const {
+  if (!options.role || !options.role->locations)
+    return plan.filter->empty() ? nullptr : plan.filter;
+  auto limited = std::make_shared<Filter>(*plan.filter);
+  limited->limit_to(model.field("location_id"),
+                    with_all_below(*snapshot->lease(), *options.role->locations));
+  return limited;
+}
 
 std::string_view to_string(UpdateMode mode) {
   return mode_names.at(static_cast<std::size_t>(mode));
@@ -71,11 +63,12 @@ UpdateMode update_mode_named(std::string_view name) {
 IncidentExtractor::IncidentExtractor(const Store& store, ExtractOptions options) {
   if (is_init(options.update_mode)) repair_capture(store);
   auto snapshot = std::make_shared<Snapshot>(store, options.threads, Filter::prepare);
-  state_ = std::make_unique<State>(std::move(snapshot), std::move(options));
+  state_ = std::make_unique<State>(store.model(), std::move(snapshot), std::move(options));
 }
 
 IncidentExtractor::IncidentExtractor(const IncidentExtractor& beside, ExtractOptions options)
-    : state_(std::make_unique<State>(beside.state_->snapshot, std::move(options))) {}
+    : state_(std::make_unique<State>(beside.state_->model, beside.state_->snapshot,
+                                     std::move(options))) {}
 
 IncidentExtractor::~IncidentExtractor() = default;
 
@@ -86,8 +79,7 @@ std::optional<Package> IncidentExtractor::extract(const DataSource& source) {
 }
 
 const IncidentExtractor::Nodes* IncidentExtractor::begin_call(const DataSource& source) {
-  State::Run& run =
-      state_->runs.try_emplace(source.name, source, state_->options.fields).first->second;
+  State::Run& run = state_->runs.try_emplace(source.name, source, *state_).first->second;
   state_->current = &run;
   return run.walk ? nullptr : &run.nodes;
 }
@@ -95,9 +87,8 @@ const IncidentExtractor::Nodes* IncidentExtractor::begin_call(const DataSource& 
 std::shared_ptr<IncidentExtractor::Keys> IncidentExtractor::get_delta_keys(const Nodes& nodes) {
   auto keys = std::make_shared<Keys>();
   if (state_->window) {
-    keys->delta = find_delta(*state_->snapshot, *state_->window, *nodes.node, nodes.reads,
-                             state_->filter->reads());
-  } else if (state_->options.update_mode != UpdateMode::InitEmpty) {
+    keys->delta = find_delta(*state_->snapshot, *state_->window, *nodes.node, nodes.interest);
+  } else if (nodes.node != nullptr && state_->options.update_mode != UpdateMode::InitEmpty) {
     keys->all = all_root_keys(*state_->snapshot->lease());
   }
   return keys;
@@ -105,9 +96,12 @@ std::shared_ptr<IncidentExtractor::Keys> IncidentExtractor::get_delta_keys(const
 
 void IncidentExtractor::get_filtered_keys(const std::shared_ptr<Keys>& keys) {
   if (state_->current == nullptr) fail(ErrorCode::Usage, "call begin_call() first");
-  if (!state_->filter->empty()) keys->filter = state_->filter;
   State::Run& run = *state_->current;
-  run.walk.emplace(*state_->snapshot, run.nodes, std::move(*keys), state_->options.max_size);
+  keys->filter = state_->filter_of(run.nodes);
+  run.walk.emplace(run.nodes.node == nullptr
+                       ? flat_batches(*state_->snapshot, run.nodes)
+                       : incident_batches(*state_->snapshot, run.nodes, std::move(*keys)),
+                   run.nodes, state_->options.max_size);
 }
 
 // Looking ahead comes first, so that the walk knows it has finished when the last package closes.
@@ -127,7 +121,7 @@ std::optional<Package> IncidentExtractor::get_next_package() {
 }
 
 Structure IncidentExtractor::structure(const DataSource& source) const {
-  return *Plan(source, state_->options.fields).structure;
+  return *State::Run(source, *state_).nodes.structure;
 }
 
 double IncidentExtractor::progress() const { return state_->walk().progress(); }

@@ -7,7 +7,11 @@
 #include <span>
 
 #include "bo/fail.hpp"
+#include "bo/json_list.hpp"
 #include "bo/spelling.hpp"
+#include "bo/sql_functions.hpp"
+#include "extractors/generic/generic_rows.hpp"
+#include "extractors/offers.hpp"
 #include "extractors/pattern.hpp"
 
 namespace ehsx {
@@ -30,13 +34,15 @@ Value checked_pattern(const Field& field, const std::string& pattern) {
   return convert({.name = field.name}, pattern);
 }
 
-// With the field's full name, and values in its type.
-SelectOption checked(const Field& field, SelectOption line) {
+// With the field's full name, and values in its type. A field of the incident needs its node's name
+// only if it `is_shadowed` by a generic column.
+SelectOption checked(const Field& field, SelectOption line, bool is_shadowed) {
   if (is_null(line.low) || is_null(line.high) == takes_range(line.option)) {
     fail(ErrorCode::Usage, "selection {} takes {}", shown(to_string(line)),
          takes_range(line.option) ? "a low and a high value" : "one value");
   }
-  line.field = field.node->is_root() ? field.name : field.node->name + "." + field.name;
+  line.field = field.node == nullptr ? field.name : field.path();
+  if (line.field.starts_with("incident.") && !is_shadowed) line.field = field.name;
   line.low = takes_pattern(line.option) ? checked_pattern(field, to_string(line.low))
                                         : convert(field, line.low);
   line.high = convert(field, line.high);
@@ -110,58 +116,93 @@ void covers_pattern(sqlite3_context* context, int /*count*/, sqlite3_value** cel
   }
 }
 
-int compare_decimals(void* /*unused*/, int left_size, const void* left, int right_size,
-                     const void* right) {
-  const auto amount = [](const void* text, int size) {
-    return parse_decimal({static_cast<const char*>(text), static_cast<std::size_t>(size)});
-  };
-  const auto a = amount(left, left_size);
-  const auto b = amount(right, right_size);
-  return static_cast<int>(a > b) - static_cast<int>(a < b);
+using LinesByField = std::vector<std::pair<const Field*, Selection>>;
+
+// That of the fields of `node`, or with none, of the generic columns. Nothing if they have no line.
+std::optional<Filter::Condition> condition_on(const Node* node, const LinesByField& by_field) {
+  Filter::Condition condition;
+  std::vector<std::string> terms;
+  for (const auto& [field, lines] : by_field) {
+    if (field->node != node) continue;
+    const std::string included = some_line_holds(*field, lines, Sign::I, condition.arguments);
+    const std::string excluded = some_line_holds(*field, lines, Sign::E, condition.arguments);
+    if (!included.empty()) terms.push_back(included);
+    if (!excluded.empty()) terms.push_back(fmt::format("({}) IS NOT TRUE", excluded));
+  }
+  if (terms.empty()) return std::nullopt;
+  if (node != nullptr && node->is_grandchild()) {
+    terms.push_back(fmt::format(
+        "EXISTS (SELECT 1 FROM {} WHERE root_key = t.root_key AND node_key = t.parent_key)",
+        sql_name(node->parent->name)));
+  }
+  condition.sql = join(terms, " AND ");
+  return condition;
+}
+
+void scan_keys(Database& database, const std::string& from, std::vector<Value> arguments,
+               const Filter::Condition& condition, std::vector<Key>& keys) {
+  arguments.insert(arguments.end(), condition.arguments.begin(), condition.arguments.end());
+  database.scan(fmt::format("SELECT emit(t.root_key) {} AND {}", from, condition.sql), arguments,
+                [&](std::span<sqlite3_value*> cells) {
+                  keys.push_back(sqlite3_value_int64(cells[0]));
+                  return true;
+                });
+}
+
+KeyRanges ranges_of(std::vector<Key> keys) {
+  if (!std::ranges::is_sorted(keys)) std::ranges::sort(keys);
+  KeyRanges ranges;
+  for (const Key key : keys) add_key(ranges, key);
+  return ranges;
 }
 
 }  // namespace
 
-Filter::Filter(const Selection& selection) {
+Filter::Filter(const Selection& selection, const DataSource& source, const Model& model) {
   if (selection.size() > most_lines) {
     fail(ErrorCode::LimitReached, "the selection has {} lines; the limit is {}", selection.size(),
          most_lines);
   }
-  std::map<const Field*, Selection> by_field;
+  std::map<std::string, const Field*> meant;
+  LinesByField by_field;
   for (const SelectOption& line : selection) {
-    const Field& field = Model::standard().field(line.field);
-    reads_.add(field);
-    lines_.push_back(to_string(by_field[&field].emplace_back(checked(field, line))));
+    const Field*& field = meant[line.field];
+    if (field == nullptr) field = &selection_field(source, model, line.field);
+    auto entry = std::ranges::find(by_field, field, &LinesByField::value_type::first);
+    if (entry == by_field.end()) entry = by_field.insert(entry, {field, {}});
+    lines_.push_back(
+        to_string(entry->second.emplace_back(checked(*field, line, source.generic != nullptr))));
   }
   std::ranges::sort(lines_);
   lines_.erase(std::unique(lines_.begin(), lines_.end()), lines_.end());
 
-  for (const Node* node : reads_.nodes()) {
-    NodeTest test{node};
-    std::vector<std::string> terms;
-    for (const auto& [field, lines] : by_field) {
-      if (field->node != node) continue;
-      const std::string included = some_line_holds(*field, lines, Sign::I, test.arguments);
-      const std::string excluded = some_line_holds(*field, lines, Sign::E, test.arguments);
-      if (!included.empty()) terms.push_back(included);
-      if (!excluded.empty()) terms.push_back(fmt::format("({}) IS NOT TRUE", excluded));
-    }
-    if (terms.empty()) continue;
-    if (node->is_grandchild()) {
-      terms.push_back(fmt::format(
-          "EXISTS (SELECT 1 FROM {} WHERE root_key = t.root_key AND node_key = t.parent_key)",
-          sql_name(node->parent->name)));
-    }
-    test.condition = join(terms, " AND ");
-    tests_.push_back(std::move(test));
+  for (const auto& [field, lines] : by_field) {
+    fields_.push_back(field);
+    if (field->node != nullptr) reads_.add(*field);
   }
+  for (const Node* node : reads_.nodes()) {
+    if (auto condition = condition_on(node, by_field))
+      tests_.push_back({node, *std::move(condition)});
+  }
+  if (auto condition = condition_on(nullptr, by_field)) {
+    own_ = *std::move(condition);
+    own_from_ = source.generic->from;
+  }
+}
+
+void Filter::limit_to(const Field& location_id, const std::vector<std::string>& locations) {
+  reads_.add(location_id);
+  // As one JSON array, since there may be more of them than a statement takes arguments.
+  tests_.insert(tests_.begin(),
+                {location_id.node,
+                 {"+t.location_id IN (SELECT atom FROM json_each(?))", {list_text(locations)}}});
 }
 
 void Filter::prepare(Database& database) {
   sqlite3_create_function(database.handle(), "covers_pattern", 2,
                           SQLITE_UTF8 | SQLITE_DETERMINISTIC, nullptr, covers_pattern, nullptr,
                           nullptr);
-  sqlite3_create_collation(database.handle(), "decimal", SQLITE_UTF8, nullptr, compare_decimals);
+  add_decimal_functions(database);
 }
 
 KeyRanges Filter::narrow(Database& database, KeyRanges ranges) const {
@@ -170,18 +211,19 @@ KeyRanges Filter::narrow(Database& database, KeyRanges ranges) const {
     // With several ranges, an index would be searched again for each.
     RangeClause rows(*test.node, reads_.fields(), ranges,
                      ranges.size() == 1 ? RangeClause::Order::Any : RangeClause::Order::ByKey);
-    rows.arguments.insert(rows.arguments.end(), test.arguments.begin(), test.arguments.end());
     std::vector<Key> keys;
-    database.scan(fmt::format("SELECT emit(t.root_key) {} AND {}", rows.sql, test.condition),
-                  rows.arguments, [&](std::span<sqlite3_value*> cells) {
-                    keys.push_back(sqlite3_value_int64(cells[0]));
-                    return true;
-                  });
-    if (!std::ranges::is_sorted(keys)) std::ranges::sort(keys);
-    ranges.clear();
-    for (const Key key : keys) add_key(ranges, key);
+    scan_keys(database, rows.sql, std::move(rows.arguments), test.condition, keys);
+    ranges = ranges_of(std::move(keys));
   }
-  return ranges;
+  return tests_own_columns() ? narrow_by_own_columns(database, ranges) : ranges;
+}
+
+KeyRanges Filter::narrow_by_own_columns(Database& database, const KeyRanges& ranges) const {
+  const std::string from = fmt::format("FROM {} AS t WHERE t.root_key BETWEEN ? AND ?", own_from_);
+  std::vector<Key> keys;
+  for (const KeyRange& range : ranges)
+    scan_keys(database, from, {range.low, range.high}, own_, keys);
+  return ranges_of(std::move(keys));
 }
 
 }  // namespace ehsx

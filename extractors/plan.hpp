@@ -1,4 +1,4 @@
-// A DataSource and a field list, resolved against the model.
+// A DataSource, a field list and a selection, resolved against the model.
 #pragma once
 
 #include <memory>
@@ -6,26 +6,30 @@
 #include <vector>
 
 #include "bo/reads.hpp"
-#include "ehsx/data_source.hpp"
+#include "changedoc/delta.hpp"
+#include "ehsx/extractor.hpp"
+#include "extractors/filter.hpp"
+#include "extractors/offers.hpp"
 
 namespace ehsx {
 
-// Where a field after the leading four comes from.
-struct Origin {
-  const Field* copied = nullptr;
-  std::size_t computed = 0;  // if not copied, its place in DataSource::computed
-};
-
 struct Plan {
-  // No fields, or "*" among them, stands for all that are not personal. Unknown ones are an Error.
-  Plan(DataSource definition, const std::vector<std::string>& fields);
+  // No fields, or "*" among them, stands for all that are not personal. An unknown field, or a mode
+  // that the DataSource does not have, is an Error.
+  Plan(DataSource definition, const Model& of, const ExtractOptions& options);
+
+  std::vector<std::string> base_tables() const;
 
   DataSource source;
-  const Node* node;
+  const Model* model;
+  const Node* node;  // null if its rows do not belong to incidents
   std::shared_ptr<const Structure> structure;
-  std::vector<Origin> origins;
-  Reads reads;
+  std::vector<Origin> origins;  // beside the fields after the leading ones
+  std::shared_ptr<const Filter> filter;
+
+  Reads reads;    // what is read node by node
   Reads skipped;  // what only the computed fields that were not asked for would read
+  Interest interest;
 };
 
 }  // namespace ehsx

@@ -10,7 +10,6 @@
 
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
-#include "ehsx/model.hpp"
 
 namespace ehsx {
 namespace {
@@ -100,13 +99,17 @@ Selection parse_selection(const std::vector<std::string>& lines) {
 
   // I lines are ORed, but whoever writes x>=1 and x<=9 means both. So a bound on a field that has
   // an I line already excludes its opposite instead.
-  std::set<const Field*> included;
+  std::set<std::string> included;
+  const auto field_of = [](const SelectOption& line) {
+    return line.field.starts_with("incident.") ? line.field.substr(line.field.find('.') + 1)
+                                               : line.field;
+  };
   for (const SelectOption& line : selection) {
-    if (line.sign == Sign::I) included.insert(&Model::standard().field(line.field));
+    if (line.sign == Sign::I) included.insert(field_of(line));
   }
   std::ranges::sort(bounds, {}, [](const auto& bound) { return to_string(bound.first); });
   for (auto& [line, opposite] : bounds) {
-    if (!included.insert(&Model::standard().field(line.field)).second) {
+    if (!included.insert(field_of(line)).second) {
       line.sign = Sign::E;
       line.option = opposite;
     }

@@ -65,7 +65,7 @@ void finish(Transaction& transaction, const ImportRun& run, const ImportOptions&
 
 ImportReport import_files(const Store& store, const std::vector<fs::path>& files,
                           const ImportOptions& options) {
-  const Layout layout = find_layout(files, options);
+  const Layout layout = find_layout(store.model(), files, options);
   check(options, layout);
   ImportRun run{
       .source = options.source.empty() ? layout.profile.name : options.source,

@@ -8,13 +8,13 @@ namespace ehsx {
 namespace {
 
 // A draft's values are its arguments as they stand, so each field is known by its place.
-std::string comparison_of(std::vector<const Field*> fields) {
+std::string comparison_of(const Node& root, std::vector<const Field*> fields) {
   fields.push_back(&source_field());
   const auto is_same = [](const Field* field) {
     return fmt::format("{} IS ?{}", sql_name(field->name), field->index + 1);
   };
   return fmt::format("SELECT root_key, {}, ?{} IS NULL FROM incident WHERE incident_id = ?{}",
-                     join(fields, " AND ", is_same), Model::standard().root().fields.size(),
+                     join(fields, " AND ", is_same), root.fields.size(),
                      incident_id_field().index + 1);
 }
 
@@ -35,7 +35,8 @@ std::optional<LoneRoots::Result> LoneRoots::add(Draft& root) {
 }
 
 std::optional<LoneRoots::Result> LoneRoots::compare(const Draft& root) {
-  if (std::exchange(fields_, root.fields) != root.fields) compare_ = comparison_of(*root.fields);
+  if (std::exchange(fields_, root.fields) != root.fields)
+    compare_ = comparison_of(*root.rule->node, *root.fields);
   Query found = database_of(transaction_).query_borrowing(compare_, root.values);
   if (!found.next()) return std::nullopt;
   return Result{found.integer(1) != 0 ? Result::Kind::Same : Result::Kind::Differs,

@@ -25,6 +25,7 @@ ImportPass::ImportPass(Transaction& transaction, const Layout& layout, const Imp
                        const Problems& rejected, ImportReport& report)
     : transaction_(transaction),
       store_(database_of(transaction)),
+      root_(layout.model->root()),
       options_(options),
       set_aside_(rejected.incident_ids()),
       report_(report),
@@ -152,7 +153,7 @@ bool ImportPass::take_whole(Mapped& mapped, bool has_root, bool sound) {
     }
     return false;
   }
-  if (is_new) incident.emplace(id).root().set(source_field(), owner);
+  if (is_new) incident.emplace(*root_.model, id).root().set(source_field(), owner);
   return check_owner(*incident, mapped.rows.front(), owner) &&
          reconcile_and_save(*incident, mapped, has_root);
 }
@@ -198,7 +199,8 @@ void ImportPass::take_again(Incident& incident, const Draft& root) {
 
 // A file may say whose each incident is, as a full extract does.
 Value ImportPass::owner_of(const Draft& draft) const {
-  if (!options_.source.empty() || std::ranges::count(*draft.fields, &source_field()) == 0)
+  if (!options_.source.empty() ||
+      std::ranges::count(*draft.fields, &root_.fields[source_field().index]) == 0)
     return report_.source;
   const Value& stated = draft.values[source_field().index];
   return is_null(stated) && !draft.sheet->dialect.keep_spaces ? report_.source : stated;
@@ -252,7 +254,7 @@ void ImportPass::finish() {
     const auto [gone, had] = gone_and_had_[part.rule->node];
     if (gone >= few) guard(gone, had, *part.rule->node);
   }
-  if (options_.snapshot && !may_stand_for(Model::standard().root())) delete_the_rest();
+  if (options_.snapshot && !may_stand_for(root_)) delete_the_rest();
   corrections_.settle([&](Key root_key, const Field& field) {
     return seen_.contains(root_key) && !undecided_.contains(root_key) &&
            std::ranges::any_of(mappers_, [&](const Mapper& each) { return each.maps(field); });
@@ -280,7 +282,7 @@ void ImportPass::delete_the_rest() {
     if (!seen_.contains(root_key) && !set_aside_.contains(std::string(owned.text(1))))
       gone.push_back(root_key);
   }
-  guard(gone.size(), had - std::min(had, report_.added), Model::standard().root());
+  guard(gone.size(), had - std::min(had, report_.added), root_);
   for (const Key root_key : gone) {
     throw_if_interrupted();
     store_.execute("DELETE FROM incident WHERE root_key = ?", {root_key});

@@ -46,6 +46,7 @@ class ImportPass {
 
   Transaction& transaction_;
   Database& store_;
+  const Node& root_;
   const ImportOptions& options_;
   const std::set<std::string> set_aside_;
   ImportReport& report_;

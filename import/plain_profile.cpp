@@ -30,11 +30,11 @@ Part plain_part(const std::filesystem::path& file, const Node& table) {
     part.columns.push_back({{name}, optional});
     return Formula{.columns = {part.columns.size() - 1}};
   };
-  const bool is_master = is_master_data(table);
+  const bool is_master = table.is_master;
   if (!is_master) part.incident_id = column("incident_id", false);
   Rule rule{.node = &table};
   for (const Field& field : table.fields) {
-    if (!is_master && (field.index == root_key_index || &field == &incident_id_field())) continue;
+    if (!is_master && (field.index == root_key_index || field.is(incident_id_field()))) continue;
     rule.mappings.push_back(
         {&field, column(field.name, !is_master || field.index >= table.key_count)});
   }
@@ -48,20 +48,12 @@ Part plain_part(const std::filesystem::path& file, const Node& table) {
 
 }  // namespace
 
-bool is_master_data(const Node& table) { return Model::standard().find(table.name) != &table; }
-
-const Node* table_named(std::string_view name) {
-  const Model& model = Model::standard();
-  const auto master = std::ranges::find(model.master_data(), name, &Node::name);
-  return master == model.master_data().end() ? model.find(name) : &*master;
-}
-
-const Node* table_named_by(const std::filesystem::path& file) {
+const Node* table_named_by(const Model& model, const std::filesystem::path& file) {
   const std::wstring stem = loose_name(file.stem().string());
   for (const auto& [source, node] : extracts) {
-    if (stem == loose_name(source)) return table_named(node);
+    if (stem == loose_name(source)) return model.find(node);
   }
-  for (const auto* tables : {&Model::standard().nodes(), &Model::standard().master_data()}) {
+  for (const auto* tables : {&model.nodes(), &model.master_data()}) {
     for (const Node& table : *tables) {
       if (stem == loose_name(table.name)) return &table;
     }
@@ -69,9 +61,10 @@ const Node* table_named_by(const std::filesystem::path& file) {
   return nullptr;
 }
 
-Profile plain_profile(const std::vector<std::filesystem::path>& files) {
+Profile plain_profile(const Model& model, const std::vector<std::filesystem::path>& files) {
   Profile profile{.name = "csv", .is_plain = true};
-  for (const auto& file : files) profile.parts.push_back(plain_part(file, *table_named_by(file)));
+  for (const auto& file : files)
+    profile.parts.push_back(plain_part(file, *table_named_by(model, file)));
   return profile;
 }
 

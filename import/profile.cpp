@@ -19,20 +19,20 @@ constexpr std::string_view profile_folder = "profiles/";
 
 class ProfileReader : TomlReader {
  public:
-  ProfileReader(std::string name, std::string file) : TomlReader(std::move(file)) {
+  ProfileReader(const Model& model, std::string name, std::string file)
+      : TomlReader(std::move(file)), model_(model) {
     profile_.name = std::move(name);
   }
 
   Profile read(std::string_view text) && {
     const toml::table top = parse(text);
     for (const auto& [key, value] : top) {
-      if (table_named(key) == nullptr) read_setting(key, value);
+      if (model_.find_table(key) == nullptr) read_setting(key, value);
     }
-    const Model& model = Model::standard();
-    if (const toml::node* root = top.get("incident")) add_part(model.root(), table_of(*root));
+    if (const toml::node* root = top.get("incident")) add_part(model_.root(), table_of(*root));
     for (const auto& [key, value] : top) {
-      const Node* const table = table_named(key);
-      if (table != nullptr && table != &model.root()) read_section(*table, value);
+      const Node* const table = model_.find_table(key);
+      if (table != nullptr && table != &model_.root()) read_section(*table, value);
     }
     if (profile_.parts.empty()) refuse(top, "there is no [incident] or other table");
     return std::move(profile_);
@@ -63,21 +63,20 @@ class ProfileReader : TomlReader {
       const auto name = [](const auto& entry) { return entry.first; };
       refuse(value, fmt::format("{} is neither a setting ({}, {}, aliases) nor a table ({}, {})",
                                 shown(key), join(texts, ", ", name), join(lists, ", ", name),
-                                names_of(Model::standard().nodes()),
-                                names_of(Model::standard().master_data())));
+                                names_of(model_.nodes()), names_of(model_.master_data())));
     }
   }
 
   void read_section(const Node& node, const toml::node& value) {
     const bool has_root = !profile_.parts.empty() && profile_.parts.front().holds_roots();
     for (const toml::table* table : tables_of(value)) {
-      if (table->contains("incident_id") || (is_master_data(node) && !has_root)) {
+      if (table->contains("incident_id") || (node.is_master && !has_root)) {
         add_part(node, *table);
         continue;
       }
       if (!has_root) refuse(*table, "with no [incident] in the profile, this needs an incident_id");
       Part& part = profile_.parts.front();
-      if (is_master_data(node)) {
+      if (node.is_master) {
         part.master_data.push_back(read_rule(part, node, *table));
       } else if (node.is_grandchild()) {
         refuse(*table, fmt::format("write [[{0}.{1}]] below its [[{0}]], or give it an incident_id",
@@ -92,7 +91,7 @@ class ProfileReader : TomlReader {
 
   void add_part(const Node& node, const toml::table& table) {
     Part& part = profile_.parts.emplace_back();
-    if (is_master_data(node)) return part.master_data.push_back(read_rule(part, node, table));
+    if (node.is_master) return part.master_data.push_back(read_rule(part, node, table));
     if (!table.contains("incident_id")) refuse(table, "[incident] needs an incident_id");
     part.incident_id = read_formula(part, *table.get("incident_id"));
     part.rule = read_rule(part, node, table);
@@ -115,7 +114,7 @@ class ProfileReader : TomlReader {
     for (const auto& entry : table) {
       const std::string_view key = entry.first;
       const toml::node& value = entry.second;
-      const Node* const child = Model::standard().find(key);
+      const Node* const child = model_.find(key);
       if (child != nullptr && child->parent == &node) {
         for (const toml::table* nested : tables_of(value)) {
           rule.children.push_back(read_rule(part, *child, *nested));
@@ -129,7 +128,7 @@ class ProfileReader : TomlReader {
     if (std::ranges::count(ways, true) > (node.is_root() ? 0 : 1)) {
       refuse(table, "a child takes only one of split, count and flags, and the incident none");
     }
-    for (std::size_t key = 0; is_master_data(node) && key < node.key_count; ++key) {
+    for (std::size_t key = 0; node.is_master && key < node.key_count; ++key) {
       if (!table.contains(node.fields[key].name))
         refuse(table, "this needs a " + node.fields[key].name);
     }
@@ -159,7 +158,7 @@ class ProfileReader : TomlReader {
 
   Mapping read_mapping(Part& part, const Field* field, const toml::node& value) {
     if (field->name == "root_key") refuse(value, "root_key is given by the store; map incident_id");
-    if (field == &source_field())
+    if (field->is(source_field()))
       refuse(value, "source says who owns an incident; set it with name or --source");
     Formula formula = read_formula(part, value);
     formula.constant = located(value, [&] { return convert(*field, formula.constant); });
@@ -228,6 +227,7 @@ class ProfileReader : TomlReader {
     return part.columns.size() - 1;
   }
 
+  const Model& model_;
   Profile profile_;
   std::vector<std::string> optional_;
   std::map<std::wstring, std::vector<std::string>> aliases_;
@@ -244,7 +244,7 @@ std::vector<std::string> shipped_names() {
 
 }  // namespace
 
-Profile load_profile(const std::string& name_or_path) {
+Profile load_profile(const Model& model, const std::string& name_or_path) {
   const auto shipped =
       embedded_files().find(fmt::format("{}{}.toml", profile_folder, name_or_path));
   const bool is_shipped = shipped != embedded_files().end();
@@ -253,13 +253,13 @@ Profile load_profile(const std::string& name_or_path) {
     fail(ErrorCode::Usage, "profile {} is neither a file nor one of {}", shown(name_or_path),
          join(shipped_names()));
   }
-  return ProfileReader(std::filesystem::path(name_or_path).stem(), name_or_path)
+  return ProfileReader(model, std::filesystem::path(name_or_path).stem(), name_or_path)
       .read(is_shipped ? std::string(shipped->second) : read_small_file(name_or_path));
 }
 
-std::vector<Profile> shipped_profiles() {
+std::vector<Profile> shipped_profiles(const Model& model) {
   std::vector<Profile> profiles;
-  for (const std::string& name : shipped_names()) profiles.push_back(load_profile(name));
+  for (const std::string& name : shipped_names()) profiles.push_back(load_profile(model, name));
   return profiles;
 }
 

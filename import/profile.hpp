@@ -81,16 +81,12 @@ struct Profile {
 void check_spelling(const Spelling& spelling);
 
 // A shipped profile by name, or else a file. A fault is an Error that names the line.
-Profile load_profile(const std::string& name_or_path);
-std::vector<Profile> shipped_profiles();
+Profile load_profile(const Model& model, const std::string& name_or_path);
+std::vector<Profile> shipped_profiles(const Model& model);
 
 // The table that `file` is named after, such as injury for "injury.csv" or "DS03.csv", if any.
-const Node* table_named_by(const std::filesystem::path& file);
+const Node* table_named_by(const Model& model, const std::filesystem::path& file);
 // For files that are named after their tables and headed by field names.
-Profile plain_profile(const std::vector<std::filesystem::path>& files);
-
-// A node or a master data table, if there is one.
-const Node* table_named(std::string_view name);
-bool is_master_data(const Node& table);
+Profile plain_profile(const Model& model, const std::vector<std::filesystem::path>& files);
 
 }  // namespace ehsx

@@ -57,7 +57,7 @@ void Reconciliation::apply(const std::vector<Draft>& drafts, const RulesByNode& 
     for (const auto& [node, of_node] : rules) by_node[node->index];
   }
   for (auto& [index, placed] : by_node) {
-    const Node& node = Model::standard().nodes()[index];
+    const Node& node = incident_.root().node().model->nodes()[index];
     reconcile(node, placed, rules.at(&node));
     if (!problems.empty()) return;
     for (const Placed& each : placed) place_children(*each.draft, *each.row);
@@ -230,7 +230,7 @@ std::optional<std::ptrdiff_t> Reconciliation::likeness(const Row& row, const Dra
 void Reconciliation::update(Row& row, const Draft& draft, bool is_new) {
   for (const Field* field : *draft.fields) {
     const Value& value = draft.values[field->index];
-    if (row.get(*field) == value || field == &source_field()) continue;
+    if (row.get(*field) == value || field->is(source_field())) continue;
     if (is_new || !is_correction(row, *field)) {
       row.set(*field, value);
     } else {

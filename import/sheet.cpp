@@ -84,7 +84,8 @@ Binding bind(const Part& part, const std::vector<Sheet>& candidates) {
   if (!best.missing.empty()) return best;
   // Only in what `extract` wrote does a column named source say who owns an incident.
   if (!part.only_file.empty() && part.holds_roots() && best.sheet.header[0] != "record_mode") {
-    const auto owner = std::ranges::find(part.rule->mappings, &source_field(), &Mapping::field);
+    const auto owner = std::ranges::find_if(
+        part.rule->mappings, [](const Mapping& each) { return each.field->is(source_field()); });
     best.cells[owner->formula.columns.front()] = Binding::absent;
   }
   if (part.rule && !drop_absent(*best.part.rule, best) &&
@@ -118,27 +119,28 @@ std::vector<Binding> bindings_for(const Profile& profile, const std::vector<Shee
   return all.empty() ? std::vector{nearest} : all;
 }
 
-Profile choose_profile(const std::vector<fs::path>& files, const ImportOptions& options) {
-  if (!options.profile.empty()) return load_profile(options.profile);
+Profile choose_profile(const Model& model, const std::vector<fs::path>& files,
+                       const ImportOptions& options) {
+  if (!options.profile.empty()) return load_profile(model, options.profile);
   const fs::path* first_unnamed = nullptr;
   for (const fs::path& file : files) {
-    if (first_unnamed == nullptr && table_named_by(file) == nullptr) first_unnamed = &file;
+    if (first_unnamed == nullptr && table_named_by(model, file) == nullptr) first_unnamed = &file;
   }
   const fs::path& file = first_unnamed == nullptr ? files.front() : *first_unnamed;
   const std::vector<Sheet> candidates = possible_sheets(file, options.spelling.encoding);
   if (first_unnamed == nullptr &&
-      bindings_for(plain_profile(files), candidates).front().missing.empty()) {
-    return plain_profile(files);
+      bindings_for(plain_profile(model, files), candidates).front().missing.empty()) {
+    return plain_profile(model, files);
   }
   std::string near_miss;
-  for (Profile& profile : shipped_profiles()) {
+  for (Profile& profile : shipped_profiles(model)) {
     const Binding nearest = bindings_for(profile, candidates).front();
     if (nearest.missing.empty()) return std::move(profile);
     if (nearest.found() > nearest.missing.size()) {
       near_miss = fmt::format(" (for {} it lacks {})", profile.name, join(nearest.missing));
     }
   }
-  if (first_unnamed == nullptr) return plain_profile(files);
+  if (first_unnamed == nullptr) return plain_profile(model, files);
   fail(
       ErrorCode::BadInput,
       "{0} fits no shipped profile{1}, and is not named after a table such as incident.csv. Draft a"
@@ -223,13 +225,13 @@ std::size_t Binding::found() const {
   return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, absent));
 }
 
-Layout find_layout(std::vector<fs::path> files, const ImportOptions& options) {
+Layout find_layout(const Model& model, std::vector<fs::path> files, const ImportOptions& options) {
   // It is computed from the others, and comes along when a whole extract is named.
   if (files.size() > 1)
     std::erase_if(files, [](const fs::path& file) { return file.filename() == "DS12.csv"; });
   if (files.empty()) fail(ErrorCode::Usage, "name at least one file to import");
   check_spelling(options.spelling);
-  Layout layout{choose_profile(files, options)};
+  Layout layout{.model = &model, .profile = choose_profile(model, files, options)};
   const std::string& encoding = options.spelling.encoding.empty() ? layout.profile.spelling.encoding
                                                                   : options.spelling.encoding;
   std::set<fs::path> taken;

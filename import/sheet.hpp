@@ -53,12 +53,14 @@ struct Binding {
 };
 
 struct Layout {
+  const Model* model;
   Profile profile;
   std::vector<Binding> bindings;
   std::vector<std::string> warnings;
 };
 
 // Chooses the profile if the options do not, and gives each file to the parts that it fits.
-Layout find_layout(std::vector<std::filesystem::path> files, const ImportOptions& options);
+Layout find_layout(const Model& model, std::vector<std::filesystem::path> files,
+                   const ImportOptions& options);
 
 }  // namespace ehsx

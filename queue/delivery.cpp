@@ -29,7 +29,7 @@ Receipt run_in_full(const Workspace& workspace, const Delivery& delivery) {
   std::deque<IncidentExtractor> extractors;
   for (const DataSource& source : delivery.sources) {
     ExtractOptions options = delivery.options;
-    options.fields = fields_for(source, options.fields);
+    options.fields = fields_for(workspace.store().model(), source, options.fields);
     static_cast<void>(extractors.emplace_back(snapshot, options).structure(source));
     if (!limits_rows(delivery.format)) continue;
     IncidentExtractor counter(snapshot, options);
@@ -95,6 +95,8 @@ class QueuedDelivery {
   }
 
  private:
+  const Model& model() const { return workspace_.store().model(); }
+
   Receipt deliver(Request request) {
     const bool is_whole = !delivery_.out.empty() || request.parts.size() == 1;
     if (delivery_.out.empty() && delivery_.options.update_mode == UpdateMode::Delta) {
@@ -128,7 +130,7 @@ class QueuedDelivery {
            "give it up with: ehsx queue close {0}",
            request.number);
     }
-    const auto subscription = continued_by(file_, order_, order_.sources.front());
+    const auto subscription = continued_by(file_, model(), order_, order_.sources.front());
     if (request.mode == UpdateMode::Init && subscription.confirmed_at) {
       fail(ErrorCode::InitNeeded,
            "the init in request {} did not arrive, and must replace what the receiver has; init "
@@ -160,7 +162,8 @@ class QueuedDelivery {
   Receipt no_changes() {
     Receipt receipt{.mode = UpdateMode::Delta};
     for (const DataSource& source : order_.sources) {
-      const Plan plan(source, continued_by(file_, order_, source).fields);
+      const Plan plan(source, model(),
+                      {.fields = continued_by(file_, model(), order_, source).fields});
       receipt.sources.push_back({source.name, *plan.structure});
     }
     if (delivery_.out.empty()) {
@@ -180,7 +183,7 @@ class QueuedDelivery {
 }  // namespace
 
 Receipt Workspace::deliver(const Delivery& delivery) const {
-  check_sources(delivery.sources, delivery.options.fields);
+  check_sources(store_.model(), delivery.sources, delivery.options.fields);
   if (delivery.sources.size() > 1 && delivery.out.empty()) {
     fail(ErrorCode::Usage, "several DataSources need a folder to go to; add --out DIR");
   }

@@ -136,7 +136,8 @@ std::vector<SubscriptionInfo> QueueMonitor::subscriptions(const MonitorFilter& f
       groups;
   for (const Subscription& each : all) {
     const std::string position = each.position.value_or(Position()).token;
-    std::string obstacle = obstacle_of(each, state_->workspace.catalog().find(each.source));
+    std::string obstacle = obstacle_of(each, state_->workspace.store().model(),
+                                       state_->workspace.catalog().find(each.source));
     if (each.position) {
       const Backlog& backlog = backlogs.try_emplace(position, store, *each.position).first->second;
       if (obstacle.empty()) obstacle = backlog.obstacle;
@@ -223,10 +224,7 @@ Package QueueMonitor::rows(std::int64_t sequence) {
     fail(ErrorCode::NotFound, "the queue has no unit {}; see 'ehsx queue units'", sequence);
   }
   const Request::Part part = read_extraction(file, extraction);
-  std::optional<Package> found;
-  read_units(file, part, {std::ranges::find(part.units, sequence, &Unit::sequence), 1}, 1,
-             [&](const Unit&, Package package) { found = std::move(package); });
-  return std::move(found).value();
+  return read_unit(file, part, *std::ranges::find(part.units, sequence, &Unit::sequence));
 }
 
 std::vector<LogLine> QueueMonitor::log(std::int64_t request) {

@@ -20,12 +20,12 @@ constexpr std::chrono::minutes longest_wait{5};
 
 class NewRequest {
  public:
-  NewRequest(QueueFile& file, const Order& order)
+  NewRequest(QueueFile& file, const Model& model, const Order& order)
       : file_(file), order_(order), mode_(order.options.update_mode) {
     for (const DataSource& source : order.sources) {
-      subscriptions_.push_back(is_init(mode_) ? wanted_by(order, source)
-                                              : continued_by(file, order, source));
-      if (!is_init(mode_)) require_no_obstacle(subscriptions_.back(), source);
+      subscriptions_.push_back(is_init(mode_) ? wanted_by(model, order, source)
+                                              : continued_by(file, model, order, source));
+      if (!is_init(mode_)) require_no_obstacle(subscriptions_.back(), model, source);
     }
   }
 
@@ -204,7 +204,7 @@ class NewRequest {
 }  // namespace
 
 std::optional<Request> extract_request(QueueFile& file, const Store& store, const Order& order) {
-  return NewRequest(file, order).extract(store);
+  return NewRequest(file, store.model(), order).extract(store);
 }
 
 }  // namespace ehsx

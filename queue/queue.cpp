@@ -24,27 +24,6 @@ void check_name(std::string_view what, const std::string& name) {
        longest_name);
 }
 
-Request last_request(QueueFile& file, const Order& order) {
-  const std::vector<std::string> names = source_names(order.sources);
-  std::int64_t last = 0;
-  for (const RequestState state : {RequestState::Confirmed, RequestState::Open}) {
-    const std::vector<std::int64_t> found = find_requests(file, order.subscriber, state, names);
-    if (!found.empty()) last = std::max(last, found.back());
-  }
-  if (last == 0) {
-    fail(ErrorCode::NotFound, "subscriber {} has no request of {} to repeat",
-         shown(order.subscriber), join(names));
-  }
-  const std::vector<std::string> held = sources_of(file, last);
-  for (const DataSource& source : order.sources) {
-    static_cast<void>(continued_by(file, order, source));
-    if (std::ranges::count(held, source.name) > 0) continue;
-    fail(ErrorCode::Usage, "the last request, {}, has only {}; repeat {} by itself", last,
-         join(held), source.name);
-  }
-  return whole_request(file, last);
-}
-
 // What request `number` was extracted for.
 Order order_of(QueueFile& file, const Request& request, const Catalog& catalog) {
   Order order{.options = {.update_mode = request.mode}, .subscriber = request.subscriber};
@@ -114,11 +93,12 @@ std::optional<Request> Queue::open(const Order& order) {
   QueueFile& file = state_->file;
   const UpdateMode mode = order.options.update_mode;
   if (mode == UpdateMode::Full) fail(ErrorCode::Usage, "a full run does not go through the queue");
-  check_sources(order.sources, order.options.fields);
+  const Model& model = state_->workspace.store().model();
+  check_sources(model, order.sources, order.options.fields);
   check_name("subscriber type", order.subscriber_type);
   state_->lock(order.subscriber);
   clean();
-  if (mode == UpdateMode::Repeat) return last_request(file, order);
+  if (mode == UpdateMode::Repeat) return last_request(file, model, order);
 
   const std::vector<std::int64_t> unconfirmed =
       find_requests(file, order.subscriber, RequestState::Open, source_names(order.sources));
@@ -126,10 +106,10 @@ std::optional<Request> Queue::open(const Order& order) {
     return extract_request(file, state_->workspace.store(), order);
   }
   for (const DataSource& source : order.sources) {
-    static_cast<void>(continued_by(file, order, source));
+    static_cast<void>(continued_by(file, model, order, source));
   }
   RequestLog(file, unconfirmed.front()).info("opened again, since it is not confirmed");
-  return whole_request(file, unconfirmed.front());
+  return request_for(file, order, unconfirmed.front());
 }
 
 Request Queue::request(std::int64_t number) { return whole_request(state_->file, number); }
@@ -188,8 +168,9 @@ std::optional<Request> Queue::retry(std::int64_t number, const Catalog& catalog)
 }
 
 ExtractOptions Queue::next_delta(const Order& order, const DataSource& source) {
-  const Subscription subscription = continued_by(state_->file, order, source);
-  require_no_obstacle(subscription, source);
+  const Model& model = state_->workspace.store().model();
+  const Subscription subscription = continued_by(state_->file, model, order, source);
+  require_no_obstacle(subscription, model, source);
   ExtractOptions options = options_of(order, subscription);
   options.update_mode = UpdateMode::Delta;
   return options;

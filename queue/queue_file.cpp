@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 
-#include <nlohmann/json.hpp>
-
 #include "bo/clock.hpp"
 #include "bo/hash.hpp"
 #include "bo/settings.hpp"
@@ -145,10 +143,6 @@ std::optional<File> QueueFile::try_lock(std::string_view name) const {
 bool QueueFile::is_locked(std::string_view name) const {
   return File(lock_file_, O_RDONLY | O_CREAT).is_locked(lock_place(name));
 }
-
-std::string list_text(const std::vector<std::string>& list) { return nlohmann::json(list).dump(); }
-
-std::vector<std::string> list_from(std::string_view text) { return nlohmann::json::parse(text); }
 
 QueueSettings::QueueSettings(const std::filesystem::path& workspace) {
   const Settings settings(workspace);

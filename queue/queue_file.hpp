@@ -11,6 +11,7 @@
 
 #include "bo/database.hpp"
 #include "bo/files.hpp"
+#include "bo/json_list.hpp"
 
 namespace ehsx {
 
@@ -29,10 +30,6 @@ class QueueFile : public Database {
  private:
   std::filesystem::path lock_file_;
 };
-
-// How the file holds a list of texts, which SQL reads with json_each().
-std::string list_text(const std::vector<std::string>& list);
-std::vector<std::string> list_from(std::string_view text);
 
 struct QueueSettings {
   explicit QueueSettings(const std::filesystem::path& workspace);

@@ -1,11 +1,14 @@
 #include "queue/requests.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "bo/clock.hpp"
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
+#include "queue/order.hpp"
 #include "queue/request_log.hpp"
+#include "queue/subscriptions.hpp"
 #include "queue/units.hpp"
 
 namespace ehsx {
@@ -95,6 +98,37 @@ std::vector<std::int64_t> find_requests(QueueFile& file, const std::string& subs
       " SELECT 1 FROM part WHERE request = number AND source IN (SELECT atom FROM json_each(?)))"
       " ORDER BY number",
       {subscriber, std::string(to_string(state)), list_text(sources)});
+}
+
+Request request_for(QueueFile& file, const Order& order, std::int64_t number) {
+  const std::vector<std::string> checked = source_names(order.sources);
+  for (const std::string& source : sources_of(file, number)) {
+    if (!order.options.role || std::ranges::count(checked, source) > 0) continue;
+    fail(ErrorCode::Forbidden, "request {} also has {}; a role must ask for all of it", number,
+         source);
+  }
+  return whole_request(file, number);
+}
+
+Request last_request(QueueFile& file, const Model& model, const Order& order) {
+  const std::vector<std::string> names = source_names(order.sources);
+  std::int64_t last = 0;
+  for (const RequestState state : {RequestState::Confirmed, RequestState::Open}) {
+    const std::vector<std::int64_t> found = find_requests(file, order.subscriber, state, names);
+    if (!found.empty()) last = std::max(last, found.back());
+  }
+  if (last == 0) {
+    fail(ErrorCode::NotFound, "subscriber {} has no request of {} to repeat",
+         shown(order.subscriber), join(names));
+  }
+  const std::vector<std::string> held = sources_of(file, last);
+  for (const DataSource& source : order.sources) {
+    static_cast<void>(continued_by(file, model, order, source));
+    if (std::ranges::count(held, source.name) > 0) continue;
+    fail(ErrorCode::Usage, "the last request, {}, has only {}; repeat {} by itself", last,
+         join(held), source.name);
+  }
+  return request_for(file, order, last);
 }
 
 void mark_all_fetched(QueueFile& file, std::int64_t number) {

@@ -40,6 +40,10 @@ std::vector<std::int64_t> find_requests(QueueFile& file, const std::string& subs
                                         RequestState state,
                                         const std::vector<std::string>& sources);
 
+// An earlier request, to be handed out for `order` again; and the last one of its sources.
+Request request_for(QueueFile& file, const Order& order, std::int64_t number);
+Request last_request(QueueFile& file, const Model& model, const Order& order);
+
 // For a request that the receiver turned out to have.
 void mark_all_fetched(QueueFile& file, std::int64_t number);
 // It stays open, and shows the error until it is confirmed.

@@ -4,27 +4,34 @@
 
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
-#include "extractors/filter.hpp"
-#include "extractors/plan.hpp"
+#include "extractors/authorisation.hpp"
 #include "queue/order.hpp"
 
 namespace ehsx {
 namespace {
 
-std::string shape_of(const DataSource& source, const std::vector<std::string>& fields) {
-  const std::string shape = join(*Plan(source, fields).structure, ", ", [](const Field& field) {
+// A subscriber's rows are those of a full run only as long as this stays the same.
+std::string shape_of(const Plan& plan) {
+  std::string shape = join(*plan.structure, ", ", [](const Field& field) {
     return fmt::format("{} {}", field.name, type_name(field.type));
   });
-  return source.version.empty() ? shape : shape + "; version " + source.version;
+  const DataSource& source = plan.source;
+  if (!source.version.empty()) shape += "; version " + source.version;
+  if (source.message_type) shape += "; on changes to " + join(source.message_type->fields);
+  // The name of a declared DataSource may come to stand for another node.
+  if (Catalog::standard().find(source.name) == nullptr) shape += "; of " + source.node;
+  return shape;
 }
 
-bool has_shape(const Subscription& subscription, const DataSource& source) {
-  const Structure all = source.structure();
-  const auto exists = [&](const std::string& name) {
-    return name == "*" || std::ranges::count(all, name, &Field::name) > 0;
-  };
-  return std::ranges::all_of(subscription.fields, exists) &&
-         shape_of(source, subscription.fields) == subscription.shape;
+bool has_shape(const Subscription& subscription, const Model& model, const DataSource& source) {
+  try {
+    const Plan plan(
+        source, model,
+        {.select = parse_selection(subscription.selection), .fields = subscription.fields});
+    return shape_of(plan) == subscription.shape;
+  } catch (const Error&) {
+    return false;  // one of its fields has gone
+  }
 }
 
 }  // namespace
@@ -67,18 +74,22 @@ void end_subscription(QueueFile& file, const Subscription& subscription, const s
       {lapse, subscription.subscriber, subscription.source});
 }
 
-Subscription wanted_by(const Order& order, const DataSource& source) {
-  const std::vector<std::string> fields = fields_for(source, order.options.fields);
+Subscription wanted_by(const Model& model, const Order& order, const DataSource& source) {
+  ExtractOptions options = order.options;
+  options.fields = fields_for(model, source, options.fields);
+  const Plan plan(source, model, options);
+  require_authorised(plan, options);
   return {.subscriber = order.subscriber,
           .source = source.name,
           .type = order.subscriber_type,
-          .selection = Filter(order.options.select).lines(),
-          .fields = fields,
-          .shape = shape_of(source, fields)};
+          .selection = plan.filter->lines(),
+          .fields = options.fields,
+          .shape = shape_of(plan)};
 }
 
-Subscription continued_by(QueueFile& file, const Order& order, const DataSource& source) {
-  const Subscription wanted = wanted_by(order, source);
+Subscription continued_by(QueueFile& file, const Model& model, const Order& order,
+                          const DataSource& source) {
+  const Subscription wanted = wanted_by(model, order, source);
   const std::vector<Subscription> stored = find_subscriptions(file, order.subscriber, source.name);
   if (stored.empty()) {
     fail(ErrorCode::InitNeeded, "subscriber {} has had no init of {}; init needed: {}",
@@ -94,6 +105,10 @@ Subscription continued_by(QueueFile& file, const Order& order, const DataSource&
   };
   if (!order.options.select.empty()) keep("--select", stored[0].selection, wanted.selection);
   if (!order.options.fields.empty()) keep("--fields", stored[0].fields, wanted.fields);
+  if (order.options.role) {
+    const ExtractOptions kept = options_of(order, stored[0]);
+    require_authorised(Plan(source, model, kept), kept);
+  }
   return stored[0];
 }
 
@@ -105,15 +120,17 @@ ExtractOptions options_of(const Order& order, const Subscription& subscription) 
   return options;
 }
 
-std::string obstacle_of(const Subscription& subscription, const DataSource* source) {
+std::string obstacle_of(const Subscription& subscription, const Model& model,
+                        const DataSource* source) {
   if (!subscription.position) return subscription.lapse;
-  if (source == nullptr || has_shape(subscription, *source)) return {};
+  if (source == nullptr || has_shape(subscription, model, *source)) return {};
   return fmt::format("the fields or the definition of {} have changed since its init",
                      source->name);
 }
 
-void require_no_obstacle(const Subscription& subscription, const DataSource& source) {
-  const std::string obstacle = obstacle_of(subscription, &source);
+void require_no_obstacle(const Subscription& subscription, const Model& model,
+                         const DataSource& source) {
+  const std::string obstacle = obstacle_of(subscription, model, &source);
   if (obstacle.empty()) return;
   fail(ErrorCode::InitNeeded, "subscriber {}, {}: {}; init needed: {}",
        shown(subscription.subscriber), source.name, obstacle, init_command({subscription}));

@@ -32,15 +32,18 @@ void subscribe(QueueFile& file, const Subscription& subscription);
 void end_subscription(QueueFile& file, const Subscription& subscription, const std::string& lapse);
 
 // What an init of `order` would subscribe `source` to.
-Subscription wanted_by(const Order& order, const DataSource& source);
+Subscription wanted_by(const Model& model, const Order& order, const DataSource& source);
 // The stored one, which a delta of `order` continues. An Error if it asks for something else.
-Subscription continued_by(QueueFile& file, const Order& order, const DataSource& source);
+Subscription continued_by(QueueFile& file, const Model& model, const Order& order,
+                          const DataSource& source);
 // The options of `order`, with what the subscription keeps.
 ExtractOptions options_of(const Order& order, const Subscription& subscription);
 
 // Why no delta of `source` can follow, as far as the queue knows; else empty.
-std::string obstacle_of(const Subscription& subscription, const DataSource* source);
-void require_no_obstacle(const Subscription& subscription, const DataSource& source);
+std::string obstacle_of(const Subscription& subscription, const Model& model,
+                        const DataSource* source);
+void require_no_obstacle(const Subscription& subscription, const Model& model,
+                         const DataSource& source);
 // The command that makes these subscriptions, of one subscriber and one selection, again.
 std::string init_command(const std::vector<Subscription>& subscriptions);
 

@@ -24,8 +24,8 @@ std::int64_t as_integer(std::size_t count) { return static_cast<std::int64_t>(co
 std::string structure_text(const Structure& structure) {
   nlohmann::json fields;
   for (const Field& field : structure) {
-    fields.push_back(
-        {field.name, type_name(field.type), field.personal, field.codes, field.varied});
+    fields.push_back({field.name, type_name(field.type), field.personal, field.codes, field.varied,
+                      field.required});
   }
   return fields.dump();
 }
@@ -37,7 +37,8 @@ Structure structure_from(std::string_view text) {
                          .type = type_named(field.at(1).get<std::string>()),
                          .personal = field.at(2),
                          .codes = field.at(3),
-                         .varied = field.at(4)});
+                         .varied = field.at(4),
+                         .required = field.at(5)});
   }
   return structure;
 }
@@ -147,6 +148,13 @@ void read_units(QueueFile& file, const Request::Part& part, std::span<const Unit
     });
   }
   unpacking.finish();
+}
+
+Package read_unit(QueueFile& file, const Request::Part& part, const Unit& unit) {
+  std::optional<Package> found;
+  read_units(file, part, {&unit, 1}, 1,
+             [&](const Unit&, Package package) { found = std::move(package); });
+  return std::move(found).value();
 }
 
 std::int64_t delete_unused_extractions(QueueFile& file) {

@@ -50,6 +50,8 @@ bool is_sound(QueueFile& file, std::int64_t extraction);
 void read_units(QueueFile& file, const Request::Part& part, std::span<const Unit> units,
                 unsigned threads, const std::function<void(const Unit&, Package)>& take);
 
+Package read_unit(QueueFile& file, const Request::Part& part, const Unit& unit);
+
 // Deletes the extractions that no request has. Returns the number of their units.
 std::int64_t delete_unused_extractions(QueueFile& file);
 

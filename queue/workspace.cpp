@@ -1,14 +1,33 @@
 #include "ehsx/workspace.hpp"
 
+#include <mutex>
+
+#include "bo/extension.hpp"
 #include "bo/fail.hpp"
 #include "bo/schema.hpp"
+#include "bo/settings.hpp"
 #include "changedoc/capture.hpp"
+#include "ehsx/extension.hpp"
+#include "extractors/declared.hpp"
 #include "queue/queue_file.hpp"
 
 namespace ehsx {
 
+// Read on first use, so that a DataSource whose table is still to be made stops no import.
+struct Workspace::Definitions {
+  const Declared& of(const Workspace& workspace) {
+    const std::lock_guard lock(mutex);
+    if (!declared) declared.emplace(Settings(workspace.folder()), workspace.store());
+    return *declared;
+  }
+
+  std::mutex mutex;
+  std::optional<Declared> declared;
+};
+
 Workspace Workspace::create(const std::filesystem::path& folder) {
   const std::filesystem::path file = folder / store_file_name;
+  const bool is_extended = declared_extension(Settings(folder)) != Extension();
   const auto fill = [](Database& store) {
     create_tables(store);
     install_capture(store);
@@ -20,11 +39,20 @@ Workspace Workspace::create(const std::filesystem::path& folder) {
   if (exists || !Database::create(file, store_format, fill)) {
     fail(ErrorCode::Conflict, "{} exists already, and is left as it is", file.string());
   }
+  if (is_extended) apply_extension(folder);
   return Workspace(folder);
 }
 
-Workspace::Workspace(const std::filesystem::path& folder) : folder_(folder), store_(folder) {
-  static_cast<void>(QueueSettings(folder));
+Workspace::Workspace(const std::filesystem::path& folder)
+    : folder_(folder), store_(folder), definitions_(std::make_shared<Definitions>()) {}
+
+const Catalog& Workspace::catalog() const { return definitions_->of(*this).catalog; }
+
+const Role& Workspace::role(const std::string& name) const {
+  const auto& roles = definitions_->of(*this).roles;
+  const auto found = roles.find(name);
+  if (found != roles.end()) return found->second;
+  fail(ErrorCode::Usage, "ehsx.toml has no role {}", shown(name));
 }
 
 }  // namespace ehsx

@@ -176,7 +176,7 @@ TEST_F(Deliveries, TheDemoRunsAgainAndItsSuggestionsWork) {
 }
 
 TEST_F(Deliveries, SourcesAreListedAndSearched) {
-  EXPECT_EQ(json::parse(shell("ehsx sources --json").out).size(), 13U);
+  EXPECT_EQ(json::parse(shell("ehsx sources --json").out).size(), 17U);
   EXPECT_THAT(shell("ehsx sources injur").out,
               AllOf(HasSubstr("DS03"), HasSubstr("body_part"), Not(HasSubstr("DS01"))));
 }

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "ehsx/generate.hpp"
-#include "tests/support/fixture.hpp"
+#include "tests/support/custom.hpp"
 #include "tests/support/receiver.hpp"
 
 namespace ehsx::test {
@@ -14,7 +14,8 @@ namespace {
 // Edits as a careless program would make them. Keys come from so few that they often collide.
 class SqlEditor {
  public:
-  SqlEditor(const Store& store, unsigned seed) : connection_(store.file()), random_(seed) {}
+  SqlEditor(const Store& store, unsigned seed)
+      : model_(store.model()), connection_(store.file()), random_(seed) {}
 
   void edit() {
     connection_.run(fmt::format("PRAGMA foreign_keys = {}; PRAGMA recursive_triggers = {}",
@@ -33,7 +34,7 @@ class SqlEditor {
 
   // Two in three are rows that DS03, DS12 and the selections depend on.
   const Node& node() {
-    const auto& nodes = Model::standard().nodes();
+    const auto& nodes = model_.nodes();
     return nodes[below(below(3) == 0 ? nodes.size() : 4)];
   }
 
@@ -85,34 +86,33 @@ class SqlEditor {
     return fmt::format("INSERT {} INTO {} VALUES ({}) {}", policy, table.name, values, upsert);
   }
 
+  const Model& model_;
   Sql connection_;
   std::mt19937 random_;
 };
 
-// Computes from two nodes, copies from a parent, and leaves rows out.
-DataSource custom_source() {
-  const Model& model = Model::standard();
-  return {.name = "ZS01",
-          .node = "injury",
-          .fields = {"person.treatment", "injury.side"},
-          .reads = {"injury.body_part", "severity"},
-          .computed = {{{"text"}}},
-          .compute = [&part = model.field("injury.body_part"), &severity = model.field("severity")](
-                         const RowView& injury, std::span<Value> values) {
-            values[0] = std::string(injury.get<std::string_view>(severity).value_or("?"));
-            return injury.get<std::string_view>(part) != "x";
-          }};
-}
-
-class DeltaLaw : public WorkspaceTest, public testing::WithParamInterface<unsigned> {
+class DeltaLaw : public CustomTest, public testing::WithParamInterface<unsigned> {
  protected:
   DeltaLaw() {
     Transaction transaction(store);
     generate_incidents(transaction, 12, GetParam());
     transaction.commit();
 
-    std::vector<DataSource> sources{custom_source()};
-    for (const DataSource* source : Catalog::standard().search("*")) sources.push_back(*source);
+    add_custom_rows();
+
+    std::vector<DataSource> sources;
+    for (const DataSource* source : catalog.search("*")) {
+      if (source->has_deltas()) sources.push_back(*source);
+    }
+    receivers.emplace_back(catalog.at("ZSQL"),
+                           ExtractOptions{.select = parse_selection({"injuries<1"})});
+    // With a message type, the law covers which rows there are, and the fields that it lists.
+    for (const char* name : {"DS12", "ZSQL", "DS03"}) {
+      DataSource pointed = catalog.at(name);
+      pointed.message_type = {"M", {"occurred_on"}};
+      receivers.emplace_back(pointed, ExtractOptions{.select = parse_selection({"status!=void"}),
+                                                     .fields = {"occurred_on"}});
+    }
     const std::vector<std::vector<std::string>> selections{
         {"status=open", "status=closed"},
         {"injury.body_part=hand"},

@@ -50,7 +50,7 @@ TEST_F(Delta, ADeletedIncidentLeavesEveryDataSource) {
   }
   const Position before = IncidentExtractor(store, {}).position();
   sql("DELETE FROM incident WHERE root_key = 2");
-  for (const DataSource* source : Catalog::standard().search("*")) {
+  for (const DataSource* source : Catalog::standard().search("DS*")) {
     EXPECT_EQ(extract(source->name, {.update_mode = UpdateMode::Delta, .since = before}),
               source->name == "DS01" ? "D 2.0 B" : "D 2.1 B");
   }
@@ -223,6 +223,14 @@ TEST_F(Delta, APositionIsNotGivenWhilePackagesAreLeft) {
   EXPECT_THAT(failure([&] { extractor.position(); }), HasSubstr("DS01 has packages left"));
   extractor.ex_ds01_incidents();
   EXPECT_EQ(failure([&] { extractor.position(); }), "no error");
+}
+
+TEST_F(WorkspaceTest, AChildThatCannotFollowItsIncidentIsDeletedDownstream) {
+  sql("INSERT INTO incident (incident_id) VALUES ('A');"
+      "INSERT INTO investigation (root_key, node_key) VALUES (1, 1), (2, 7)");
+  EXPECT_EQ(init("DS07"), "U 1.1 A");
+  sql("UPDATE OR IGNORE incident SET root_key = 2");
+  EXPECT_EQ(delta(), "D 1.1 A; U 2.7 A");
 }
 
 }  // namespace

@@ -40,6 +40,28 @@ TEST_F(Manual, TheProfileExampleImports) {
             "closed,Dock: Fall,ice; closed,Dock: Fall,haste");
 }
 
+TEST_F(Manual, TheQueuesStepsWork) {
+  const Outcome run = shell("set -e; ehsx generate --incidents 9\n" +
+                            block("docs/queue.md", "## Confirming", "sh"));
+  EXPECT_EQ(run.status, 0) << run.err;
+  write("ehsx.toml", block("docs/queue.md", "## Upkeep", "toml"));
+  EXPECT_THAT(shell("ehsx status").out, HasSubstr("up to date"));
+}
+
+TEST_F(Manual, TheDefinitionsWorkTogether) {
+  std::string settings;
+  for (const char* heading : {"## Custom fields", "## Generic", "## Change pointers", "## Roles"}) {
+    settings += block("docs/extending.md", heading, "toml");
+  }
+  write("ehsx.toml", settings);
+  const Outcome run = shell(
+      "set -e; ehsx apply; ehsx generate --incidents 9; ehsx extract '*' --out all;"
+      "ehsx extract '*' --mode init --out feed; ehsx extract '*' --role plant --out own");
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_THAT(read_file(folder / "all/0000000001/INJURY_COUNTS.csv"),
+              HasSubstr("job_title,injuries"));
+}
+
 class Recipes : public WorkspaceTest {
  protected:
   void SetUp() override {

@@ -6,68 +6,6 @@
 namespace ehsx::test {
 namespace {
 
-using Method = std::optional<Package> (IncidentExtractor::*)();
-
-struct Source {
-  const char* name;
-  Method method;
-};
-
-class EveryDataSource : public WorkspaceTest, public testing::WithParamInterface<Source> {
- protected:
-  EveryDataSource() {
-    Transaction transaction(store);
-    generate_incidents(transaction, 1200);
-    transaction.commit();
-  }
-
-  const DataSource& source = Catalog::standard().at(GetParam().name);
-};
-
-TEST_P(EveryDataSource, DeliversWhatPlainSqlSeesInTheSamePackagesOnAnyThreads) {
-  const std::string one_thread =
-      extract(source.name, {.max_size = 7, .fields = {"*"}, .threads = 1});
-  EXPECT_TRUE(extract(source.name, {.max_size = 7, .fields = {"*"}, .threads = 4}) == one_thread);
-
-  IncidentExtractor extractor(store, {.max_size = 1'000'000});
-  const Package all = (extractor.*GetParam().method)().value();
-  EXPECT_FALSE((extractor.*GetParam().method)());
-  EXPECT_FALSE((extractor.*GetParam().method)());
-  for (const Field& field : all.structure()) {
-    EXPECT_FALSE(field.personal) << field.name;
-    if (field.node == nullptr || source.compute) continue;
-    std::string cells;
-    const Column& column = all.column(field.name);
-    for (std::size_t row = 0; row < all.size(); ++row) {
-      cells += (row == 0 ? "" : "; ") + (column.is_null(row) ? "~" : to_string(column.value(row)));
-    }
-    std::string value = (field.node->is_root() ? "i." : "t.") + field.name;
-    if (field.type == Type::Boolean)
-      value = "CASE " + value + " WHEN 1 THEN 'true' WHEN 0 THEN 'false' END";
-    if (field.type == Type::Real) value = "rtrim(rtrim(" + value + ", '0'), '.')";
-    EXPECT_TRUE(cells == rows("SELECT " + value + " FROM " + source.node +
-                              " t JOIN incident i USING (root_key) ORDER BY root_key" +
-                              (source.node == "incident" ? "" : ", node_key")))
-        << field.name;
-  }
-}
-
-INSTANTIATE_TEST_SUITE_P(Catalog, EveryDataSource,
-                         testing::Values(Source{"DS01", &IncidentExtractor::ex_ds01_incidents},
-                                         Source{"DS02", &IncidentExtractor::ex_ds02_persons},
-                                         Source{"DS03", &IncidentExtractor::ex_ds03_injuries},
-                                         Source{"DS04", &IncidentExtractor::ex_ds04_absences},
-                                         Source{"DS05", &IncidentExtractor::ex_ds05_releases},
-                                         Source{"DS06", &IncidentExtractor::ex_ds06_assets},
-                                         Source{"DS07", &IncidentExtractor::ex_ds07_investigations},
-                                         Source{"DS08", &IncidentExtractor::ex_ds08_causes},
-                                         Source{"DS09", &IncidentExtractor::ex_ds09_violations},
-                                         Source{"DS10", &IncidentExtractor::ex_ds10_actions},
-                                         Source{"DS11", &IncidentExtractor::ex_ds11_costs},
-                                         Source{"DS12", &IncidentExtractor::ex_ds12_osha_cases},
-                                         Source{"DS13", &IncidentExtractor::ex_ds13_attributes}),
-                         [](const auto& test) { return test.param.name; });
-
 class Extractor : public WorkspaceTest {
  protected:
   Extractor() {
@@ -188,7 +126,7 @@ TEST(Catalogs, AreSearchedAndExtended) {
   EXPECT_EQ(catalog.search("in*").size(), 3U);
   catalog.add({.name = "ZS01", .title = "mine", .node = "cost", .fields = {"cost.amount"}});
   EXPECT_EQ(catalog.at("zs01").title, "mine");
-  EXPECT_EQ(Catalog::standard().search("*").size(), 13U);
+  EXPECT_EQ(Catalog::standard().search("DS*").size(), 13U);
   EXPECT_THAT(failure([&] { catalog.add({.name = "ds01", .node = "cost"}); }),
               HasSubstr("conflict"));
   EXPECT_THAT(failure([&] { catalog.add({.name = "../x", .node = "cost"}); }),

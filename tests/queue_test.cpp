@@ -199,7 +199,7 @@ TEST_F(DeltaQueue, ConfirmedUnitsGoAfterTheRecoveryPeriodAndOthersStay) {
   EXPECT_EQ(Queue(Workspace(folder)).clean(), 2);
   EXPECT_EQ(monitor.requests().size(), 1U);
   write("ehsx.toml", "[queue]\n\nrecovery = '1 week'");
-  EXPECT_THAT(failure([&] { Workspace{folder}; }), HasSubstr("ehsx.toml line 3: '1 week' is not"));
+  EXPECT_THAT(failure([&] { Queue{workspace}; }), HasSubstr("ehsx.toml line 3: '1 week' is not"));
 }
 
 TEST_F(DeltaQueue, ASubscriberThatStopsIsNamedAndHoldsThePurgeBackUntilItExpires) {

@@ -115,7 +115,7 @@ class Rows : public Command {
 
   Exit run(const Context& context) override {
     const Package rows = QueueMonitor(Workspace(context.folder)).rows(*sequence_);
-    print_list(context, rows_json(rows, names_in("--personal", personal_)), {}, "no rows");
+    (context.json ? print_json : print_rows)(rows_json(rows, names_in("--personal", personal_)));
     return Exit::Done;
   }
 

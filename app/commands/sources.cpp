@@ -1,35 +1,42 @@
-#include <nlohmann/json.hpp>
-
-#include "app/command.hpp"
-#include "app/console.hpp"
+#include "app/listing.hpp"
+#include "app/views/catalog.hpp"
 #include "bo/fail.hpp"
-#include "ehsx/data_source.hpp"
+#include "bo/schema.hpp"
+#include "ehsx/workspace.hpp"
 
 namespace ehsx::app {
 namespace {
 
-Json json_of(const DataSource& source) {
-  Json json{{"name", source.name}, {"title", source.title}, {"node", source.node}};
-  for (const Field& field : source.structure()) {
-    json["fields"].push_back({{"name", field.name},
-                              {"type", type_name(field.type)},
-                              {"personal", field.personal},
-                              {"codes", field.codes.empty() ? Json() : Json(field.codes)},
-                              {"about", field.about}});
-  }
-  return json;
+std::string deltas_of(const DataSource& source) {
+  if (!source.has_deltas()) return "full only";
+  if (!source.message_type) return "yes";
+  return fmt::format("by {}{}", source.message_type->name,
+                     source.message_type->active ? "" : " (off)");
 }
 
-void print_fields(const DataSource& source) {
-  Table table({"FIELD", "TYPE", "NOTES"});
-  for (const Field& field : source.structure()) {
+void print_details(const DataSource& source, const Model& model) {
+  const SourceInfo info = describe(source, model);
+  print_line("");
+  print_line("key: " + join(info.key));
+  if (!source.has_deltas()) print_line("full only, since " + info.full_only_because);
+  if (source.message_type) print_line("deltas on changes to: " + join(source.message_type->fields));
+  if (source.selectable) print_line("selection fields: " + join(*source.selectable));
+  print_line("");
+  Table table({"FIELD", "TYPE", "SELECTABLE", "NOTES"});
+  for (const auto& [field, selectable, hidden] : info.fields) {
     std::vector<std::string> notes;
+    if (hidden) notes.emplace_back("hidden");
     if (field.personal) notes.emplace_back("personal");
     if (!field.codes.empty()) notes.push_back("code list " + field.codes);
     if (!field.about.empty()) notes.push_back(field.about);
-    table.add({field.name, std::string(type_name(field.type)), join(notes, "; ")});
+    const bool by_path =
+        field.node != nullptr && !field.node->is_root() && model.root().find(field.name) != nullptr;
+    table.add({field.name, std::string(type_name(field.type)),
+               !selectable ? ""
+               : by_path   ? "as " + field.path()
+                           : "yes",
+               join(notes, "; ")});
   }
-  print("\n");
   table.finish();
 }
 
@@ -42,25 +49,27 @@ class Sources : public Command {
             .examples = {"ehsx sources", "ehsx sources DS03", "ehsx sources 'in*'"}};
   }
 
+  // Outside a workspace, it lists the standard ones.
   Exit run(const Context& context) override {
-    const bool has_wildcard = pattern_.find_first_of("*+") != std::string::npos;
-    const auto sources = Catalog::standard().search(has_wildcard ? pattern_ : "*" + pattern_ + "*");
-    if (context.json) {
-      Json all = Json::array();
-      for (const DataSource* source : sources) all.push_back(json_of(*source));
-      print_json(all);
-    } else if (sources.empty()) {
-      note("no DataSource fits " + shown(pattern_));
+    if (context.folder == "." && !std::filesystem::exists(store_file_name)) {
+      list(context, Catalog::standard(), Model::standard());
     } else {
-      Table table({"NAME", "TITLE", "ROWS OF", "FIELDS"});
-      for (const DataSource* source : sources) {
-        table.add({source->name, source->title, source->node,
-                   std::to_string(source->structure().size())});
-      }
-      table.finish();
-      if (sources.size() == 1) print_fields(*sources.front());
+      const Workspace workspace(context.folder);
+      list(context, workspace.catalog(), workspace.store().model());
     }
     return Exit::Done;
+  }
+
+  void list(const Context& context, const Catalog& catalog, const Model& model) const {
+    const std::vector<const DataSource*> sources = search(catalog, pattern_);
+    Json all =
+        array_of(sources, [&](const DataSource* source) { return source_json(*source, model); });
+    for (std::size_t i = 0; i < sources.size() && !context.json; ++i) {
+      all[i].update({{"delta", deltas_of(*sources[i])}, {"fields", all[i]["fields"].size()}});
+    }
+    print_list(context, all, {"name", "title", "kind", "delta", "fields", "base_tables"},
+               "no DataSource fits " + shown(pattern_));
+    if (!context.json && sources.size() == 1) print_details(*sources.front(), model);
   }
 
   std::string pattern_;

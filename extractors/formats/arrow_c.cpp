@@ -106,7 +106,7 @@ ArrowSchema arrow_schema(const Structure& structure) {
   for (const Field& field : structure) {
     auto holder = std::make_unique<SchemaHolder>();
     const char* const name = (holder->data = field.name).c_str();
-    const bool nullable = all->children.size() >= Package::leading_fields;
+    const bool nullable = !field.required;
     all->children.push_back(
         SchemaHolder::own(std::move(holder), {.format = format_of(field.type),
                                               .name = name,

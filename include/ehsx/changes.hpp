@@ -53,6 +53,7 @@ struct ChangeFilter {
   std::optional<std::int64_t> import;
   static constexpr std::int64_t latest_import = 0;
   std::optional<std::int64_t> last;  // only this many, the newest
+  std::optional<Position> since;
 };
 
 // Oldest first.

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,18 +15,34 @@
 
 namespace ehsx {
 
+struct GenericRows;
+
 struct ComputedField {
   Field field;
   // What this field alone is made from. If it is not asked for, those fields read as NULL.
   std::vector<std::string> reads;
 };
 
+// Change pointers: which edits make a delta send an incident. New and deleted rows always do, and
+// so do the fields that a selection tests or that decide whether a row is delivered.
+struct MessageType {
+  std::string name;
+  std::vector<std::string> fields;  // "status", "injury.body_part", or "cost.*" for a whole table
+  bool active = true;               // while it is not, a delta is refused
+};
+
+enum class SourceKind { Transaction, Attributes, Texts, Hierarchy };
+
+// "transaction", "attributes", "texts" or "hierarchy".
+std::string_view to_string(SourceKind kind);
+
 // One row for each row of `node`, or for those that `compute` keeps. Whatever a row is made from is
-// named here, and that is how a delta knows which changes count.
+// named here, and that is how a delta knows which changes count. For a DataSource from a table, a
+// query or a function, see ehsx/generic.hpp.
 struct DataSource {
   std::string name;  // letters, digits and underscores
   std::string title;
-  std::string node;
+  std::string node;  // empty if its rows do not belong to incidents; it then has no deltas
 
   // Copied from `node` or a node above it: "person.job_title", or "injury.*" for all of a node.
   // Rows of a child node get the incident's occurred_on and location_id without asking.
@@ -41,15 +58,42 @@ struct DataSource {
   // one, what `compute` made for one subscriber is never given to another.
   std::string version;
 
+  SourceKind kind = SourceKind::Transaction;
+  // Its own fields or, with a node, the model's. Unless it is given, any may be selected on.
+  std::optional<std::vector<std::string>> selectable;
+  std::vector<std::string> hidden;  // of its fields; they are never delivered
+  std::optional<MessageType> message_type;
+  std::shared_ptr<const GenericRows> generic;  // set by generic_source()
+
+  bool has_deltas() const { return !node.empty(); }
   // Every field that it can deliver, personal ones included.
-  Structure structure() const;
+  Structure structure(const Model& model = Model::standard()) const;
 };
+
+// What the catalog says of a DataSource.
+struct SourceInfo {
+  struct Entry {
+    Field field;
+    bool selectable = false;
+    bool hidden = false;
+  };
+
+  std::vector<Entry> fields;
+  std::vector<std::string> key;
+  std::vector<std::string> base_tables;
+  std::string full_only_because;  // empty if it has deltas
+};
+
+SourceInfo describe(const DataSource& source, const Model& model = Model::standard());
 
 class Catalog {
  public:
   Catalog();
-  // DS01 to DS13. Copy it to add your own.
+  // DS01 to DS13, and the master data in MD01 to MD04. Copy it, or a workspace's, to add your own.
   static const Catalog& standard();
+
+  // The same DataSources, to which those of a store with custom fields and nodes can be added.
+  Catalog for_model(const Model& model) const;
 
   // A faulty definition, or a name that is taken, is an Error.
   void add(DataSource source);
@@ -62,6 +106,10 @@ class Catalog {
 
  private:
   struct Sources;
+
+  void insert(DataSource source);
+
+  const Model* model_ = &Model::standard();
   std::shared_ptr<const Sources> sources_;
 };
 

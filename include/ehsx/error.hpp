@@ -13,6 +13,7 @@ enum class ErrorCode {
   BadData,       // the store holds a value that its field's type forbids
   NotFound,      // no such workspace, file or incident
   Conflict,      // it exists already, or belongs to someone else
+  Forbidden,     // the role may not see or do that
   Busy,          // another process holds the lock
   ForeignFile,   // not an ehsx database, or a damaged one
   NewerFormat,   // written by a later release

@@ -11,6 +11,7 @@
 #include "ehsx/changes.hpp"
 #include "ehsx/data_source.hpp"
 #include "ehsx/package.hpp"
+#include "ehsx/role.hpp"
 #include "ehsx/selection.hpp"
 #include "ehsx/store.hpp"
 
@@ -46,6 +47,8 @@ struct ExtractOptions {
   std::optional<Position> since;
   // 0 leaves it to the extractor. The packages are the same for any number.
   unsigned threads = 0;
+  // What it may not have is ErrorCode::Forbidden; incidents at other locations are left out.
+  std::optional<Role> role;
 };
 
 // Reads the store as it was when the extractor was made. It writes nothing, except that an init
@@ -108,6 +111,7 @@ class IncidentExtractor {
   std::optional<Package> get_next_package();
 
  private:
+  friend class Checker;
   struct State;
   std::unique_ptr<State> state_;
 };

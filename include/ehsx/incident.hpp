@@ -23,7 +23,7 @@ class Row {
   Key node_key() const { return node_key_; }      // 0 in the root
   Key parent_key() const { return parent_key_; }  // 0 unless the node is a grandchild
 
-  const Value& get(const Field& field) const { return values_[field.index]; }
+  const Value& get(const Field& field) const { return values_.at(field.index); }
   const Value& get(std::string_view field) const { return get(node_->field(field)); }
 
   // Text is read as the field's type: set("occurred_on", "2024-03-01"). A value that does not fit
@@ -50,6 +50,8 @@ class Row {
 class Incident {
  public:
   explicit Incident(std::string incident_id, FieldValues values = {});
+  // With the custom fields and nodes of a Store::model().
+  Incident(const Model& model, std::string incident_id, FieldValues values = {});
   Incident(Incident&&) noexcept;
   Incident& operator=(Incident&&) noexcept;
   ~Incident();
@@ -63,7 +65,7 @@ class Incident {
   Row& add(std::string_view node, FieldValues values = {});
   Row& add(const Row& parent, std::string_view node, FieldValues values = {});
   // Likewise, or under `node_key`, which must be free.
-  Row& add(const Row& parent, const Node& node, std::optional<Key> node_key = {});
+  Row& add(const Row& parent, const Node& child, std::optional<Key> node_key = {});
   // Removes a child with its own children.
   void remove(const Row& row);
 
@@ -76,6 +78,7 @@ class Incident {
   friend class Transaction;
   struct Children;
 
+  const Model& model() const { return *root_.node().model; }
   Row& insert(Row row);
 
   Key root_key_ = 0;

@@ -11,6 +11,8 @@
 
 namespace ehsx {
 
+class Model;
+struct Extension;
 struct Node;
 
 struct Field {
@@ -22,6 +24,12 @@ struct Field {
   bool varied = false;         // text that seldom repeats
   const Node* node = nullptr;  // null for a field that an extractor computes
   std::size_t index = 0;       // its place in node->fields
+  bool required = false;       // in an extract, it is never NULL
+
+  // Of a field of a node: "injury.body_part".
+  std::string path() const;
+  // Also if one is of the standard model, and the other of a store with custom fields.
+  bool is(const Field& other) const;
 };
 
 // A table of the store: a node of the incident, or master data.
@@ -32,6 +40,9 @@ struct Node {
   const Node* parent = nullptr;
   std::vector<const Node*> children;
   bool at_most_one = false;  // per incident
+  bool is_master = false;
+  bool is_custom = false;  // declared in ehsx.toml
+  const Model* model = nullptr;
 
   // The keys come first: root_key, then node_key in a child, then parent_key in a grandchild.
   std::vector<Field> fields;
@@ -39,16 +50,23 @@ struct Node {
 
   bool is_root() const { return parent == nullptr; }
   bool is_grandchild() const { return parent != nullptr && !parent->is_root(); }
+  // Like Field::is().
+  bool is(const Node& other) const {
+    return index == other.index && is_master == other.is_master &&
+           (!is_custom || name == other.name);
+  }
 
   const Field* find(std::string_view field_name) const;
   // Like find(), but an unknown name is an Error that lists the known ones.
   const Field& field(std::string_view field_name) const;
 };
 
-// Immutable, so any thread may use it.
+// Immutable, so any thread may use it, and it lasts as long as the process. Store::model() has the
+// store's custom fields and nodes too.
 class Model {
  public:
   static const Model& standard();
+  static const Model& extended(const Extension& extension);
 
   Model(const Model&) = delete;
   Model& operator=(const Model&) = delete;
@@ -59,6 +77,8 @@ class Model {
   const std::deque<Node>& master_data() const { return master_data_; }
 
   const Node* find(std::string_view node_name) const;
+  // A node or a master data table.
+  const Node* find_table(std::string_view name) const;
   // These throw an Error for an unknown name.
   const Node& node(std::string_view name) const;
   const Node& master_table(std::string_view name) const;
@@ -66,7 +86,8 @@ class Model {
   const Field& field(std::string_view path) const;
 
  private:
-  explicit Model(std::string_view declaration);
+  explicit Model(const Extension& extension);
+  void add_node(Node node, std::string_view parent);
 
   std::deque<Node> nodes_;
   std::deque<Node> master_data_;

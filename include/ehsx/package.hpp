@@ -149,7 +149,7 @@ class Column {
 };
 
 // The fields of an extract: record_mode, root_key, node_key, incident_id, then the DataSource's
-// own.
+// own. One whose rows do not belong to incidents has record_mode and then its key.
 using Structure = std::vector<Field>;
 
 // Rows in key order, with no incident split. It owns its data and may outlive its extractor.

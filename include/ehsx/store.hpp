@@ -17,13 +17,17 @@ class Database;
 // Names the store of a workspace. It holds no connection: copy it freely, to any thread.
 class Store {
  public:
-  // Fails unless `workspace` holds an incidents.db that this release can read.
+  // Fails unless `workspace` holds an incidents.db that this release can read, and that has the
+  // custom fields and nodes that its ehsx.toml declares.
   explicit Store(const std::filesystem::path& workspace);
 
   const std::filesystem::path& file() const { return file_; }
+  // As it was when this object was made.
+  const Model& model() const { return *model_; }
 
  private:
   std::filesystem::path file_;
+  const Model* model_;
 };
 
 // Holds the store's write lock from construction to commit(). Destroying it before commit() undoes

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "ehsx/checker.hpp"
 #include "ehsx/extractor.hpp"
 #include "ehsx/store.hpp"
 
@@ -66,7 +67,9 @@ class Workspace {
 
   const std::filesystem::path& folder() const { return folder_; }
   const Store& store() const { return store_; }
-  const Catalog& catalog() const { return Catalog::standard(); }
+  // With the DataSources of ehsx.toml, as it is at the first call of one of these two.
+  const Catalog& catalog() const;
+  const Role& role(const std::string& name) const;
 
   // Extracts all sources from one snapshot. Except in a full run, that goes through the queue: a
   // request is confirmed once the output is on disk, and is delivered again until then.
@@ -77,9 +80,16 @@ class Workspace {
   Receipt fetch(std::int64_t request, const Delivery& delivery,
                 std::optional<std::int64_t> unit = {}) const;
 
+  // The checker. A delta or a repeat is that of `subscriber`, who is not moved.
+  CheckReport check(const DataSource& source, CheckOptions options,
+                    const std::string& subscriber = "default") const;
+
  private:
+  struct Definitions;
+
   std::filesystem::path folder_;
   Store store_;
+  std::shared_ptr<Definitions> definitions_;
 };
 
 }  // namespace ehsx

@@ -13,14 +13,16 @@
 namespace ehsx::test {
 namespace {
 
-fs::path new_folder() {
+fs::path new_folder(const std::string& settings) {
   std::string pattern = fs::temp_directory_path() / "ehsx-test-XXXXXX";
-  return ::mkdtemp(pattern.data());
+  fs::path folder = ::mkdtemp(pattern.data());
+  if (!settings.empty()) std::ofstream(folder / "ehsx.toml") << settings;
+  return folder;
 }
 
-std::string run_to_end(IncidentExtractor& extractor, const std::string& source) {
+std::string run_to_end(IncidentExtractor& extractor, const DataSource& source) {
   std::string text;
-  while (const auto package = extractor.extract(Catalog::standard().at(source))) {
+  while (const auto package = extractor.extract(source)) {
     for (std::size_t row = 0; row < package->size(); ++row) {
       if (!text.empty()) text += row == 0 ? " | " : "; ";
       const auto cell = [&](std::size_t column) {
@@ -70,17 +72,18 @@ std::string Sql::refusal(const std::string& statements) {
   return database_->tryExec(statements) == SQLite::OK ? "" : database_->getErrorMsg();
 }
 
-WorkspaceTest::WorkspaceTest()
-    : folder(new_folder()),
+WorkspaceTest::WorkspaceTest(const std::string& settings)
+    : folder(new_folder(settings)),
       workspace(Workspace::create(folder)),
       store(workspace.store()),
+      catalog(workspace.catalog()),
       writer(store.file()) {}
 
 WorkspaceTest::~WorkspaceTest() { fs::remove_all(folder); }
 
 std::string WorkspaceTest::extract(const std::string& source, ExtractOptions options) const {
   IncidentExtractor extractor(store, with_few_fields(std::move(options)));
-  return run_to_end(extractor, source);
+  return run_to_end(extractor, catalog.at(source));
 }
 
 std::string WorkspaceTest::init(const std::string& source, const ExtractOptions& options) {
@@ -92,7 +95,7 @@ std::string WorkspaceTest::init(const std::string& source, const ExtractOptions&
 
 std::string WorkspaceTest::delta() {
   IncidentExtractor extractor(store, subscription_);
-  std::string text = run_to_end(extractor, source_);
+  std::string text = run_to_end(extractor, catalog.at(source_));
   subscription_.update_mode = UpdateMode::Delta;
   subscription_.since = extractor.position();
   return text;

@@ -1,11 +1,13 @@
 // A new workspace for each test, and short ways to write to it and look at it.
 #pragma once
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
@@ -47,7 +49,8 @@ struct Outcome {
 
 class WorkspaceTest : public testing::Test {
  protected:
-  WorkspaceTest();
+  // `settings` become its ehsx.toml.
+  explicit WorkspaceTest(const std::string& settings = {});
   ~WorkspaceTest() override;
 
   void sql(const std::string& statements) { writer.run(statements); }
@@ -71,6 +74,7 @@ class WorkspaceTest : public testing::Test {
   const fs::path folder;
   const Workspace workspace;
   const Store& store;
+  Catalog catalog;
   Sql writer;
 
  private:

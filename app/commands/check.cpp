@@ -1,0 +1,141 @@
+#include "app/arguments.hpp"
+#include "app/listing.hpp"
+#include "app/views/catalog.hpp"
+#include "bo/fail.hpp"
+
+namespace ehsx::app {
+namespace {
+
+void print_heading(std::string_view heading) { print(fmt::format("\n{}\n", heading)); }
+
+void print_keys(std::string_view step, const std::optional<CheckReport::Keys>& keys) {
+  if (!keys) return;
+  print_line(fmt::format("  keys after the {}: {}{}{}{}", step, keys->count,
+                         keys->count == 0 ? "" : " (",
+                         join(keys->first, ", ", [](Key key) { return std::to_string(key); }),
+                         keys->count == 0                   ? ""
+                         : keys->count > keys->first.size() ? ", ...)"
+                                                            : ")"));
+}
+
+void print_steps(const CheckReport::Steps& steps) {
+  print_heading("Steps");
+  print_line("  base tables: " + join(steps.base_tables));
+  print_keys("delta look-up", steps.after_delta);
+  print_keys("filter", steps.after_filter);
+  for (const CheckReport::Statement& statement : steps.statements) {
+    print_line("");
+    print_line(fmt::format("  {}x {}", statement.runs, statement.sql));
+    for (const std::string& line : statement.plan) print_line("     " + line);
+  }
+}
+
+void print_explanation(const std::string& incident, const CheckReport::Explanation& found) {
+  print_line("");
+  print_line(fmt::format("Incident {}: {}", shown(incident), found.verdict));
+  for (const auto& [subject, holds, why] : found.changes) {
+    print_line(fmt::format("  {:<8} {}; {}", holds ? "counts" : "ignored", subject, why));
+  }
+  for (const auto& [subject, holds, why] : found.conditions) {
+    print_line(fmt::format("  {:<8} {}; {}", holds ? "met" : "not met", subject, why));
+  }
+}
+
+void print_authorisation(const std::vector<AuthorisationCheck>& checks) {
+  if (checks.empty()) return;
+  print_heading("Authorisation");
+  for (const AuthorisationCheck& check : checks) {
+    print_line(fmt::format("  {:<8} {} {}: {}", check.passed ? "passed" : "REFUSED", check.object,
+                           check.value, check.reason));
+  }
+}
+
+std::string summary_of(const DataSource& source, const CheckReport& report) {
+  std::size_t rows = 0;
+  for (const CheckReport::Call& call : report.calls) rows += call.rows;
+  const std::string got = fmt::format("{}: {} in {}", source.name, counted(rows, "row"),
+                                      counted(report.calls.size(), "package"));
+  if (report.complete) return got + "; that is all";
+  if (report.total_rows)
+    return fmt::format("{}; stopped early, of {} in all", got, counted(*report.total_rows, "row"));
+  return got + "; stopped early, and there are more. Raise --calls, or add --count";
+}
+
+class Check : public Command {
+  Description describe() override {
+    using enum UpdateMode;
+    return {.name = "check",
+            .summary = "Try a DataSource, with no target and without changing anything",
+            .parameters =
+                order_.parameters({Full, Init, InitEmpty, Delta, Repeat}) +
+                std::vector<Parameter>{
+                    {"--records", &records_, "N", "Records per call; by default 100"},
+                    {"--calls", &calls_, "N", "By default 10"},
+                    {"--package", &package_, "N", "Show the rows of this call"},
+                    {"--count", &options_.count_rest, "", "Count the rows after the last call too"},
+                    {"--debug", &options_.debug, "", "Show each step, with its SQL and keys"},
+                    {"--explain", &options_.explain, "ID",
+                     "Say why this incident is or is not delivered"}},
+            .examples = {"ehsx check DS03 --records 500 --calls 4 --package 1",
+                         "ehsx check DS01 --mode delta --subscriber dwh --explain INC-1004",
+                         "ehsx check DS02 --role plant --debug"}};
+  }
+
+  Exit run(const Context& context) override {
+    const Workspace workspace(context.folder);
+    const Order order = order_.order(workspace);
+    if (order.sources.size() != 1)
+      fail(ErrorCode::Usage, "check takes one DataSource, not {}", order.sources.size());
+    const DataSource& source = order.sources.front();
+    const std::size_t usual_records = options_.extract.max_size;
+    options_.extract = order.options;
+    options_.extract.max_size = records_ ? static_cast<std::size_t>(*records_) : usual_records;
+    const auto wanted = static_cast<std::size_t>(package_.value_or(0));
+    options_.calls = calls_ ? static_cast<std::size_t>(*calls_) : std::max(options_.calls, wanted);
+    Json rows;
+    options_.on_package = [&](std::size_t call, const Package& package) {
+      if (call == wanted) rows = rows_json(package, order.options.fields);
+    };
+
+    const CheckReport report = workspace.check(source, options_, order.subscriber);
+    if (package_ && rows.is_null() && !report.refusal()) {
+      fail(ErrorCode::Usage, "there is no package {}; {}", wanted, summary_of(source, report));
+    }
+    Json json = check_json(source, report);
+    if (context.json) {
+      if (package_) json["rows"] = rows;
+      print_json(json);
+    } else {
+      tell(source, report, json["calls"], rows);
+    }
+    if (const auto refusal = report.refusal()) throw Error(*refusal);
+    return Exit::Done;
+  }
+
+  void tell(const DataSource& source, const CheckReport& report, const Json& calls,
+            const Json& rows) const {
+    print_table(calls, {"call", "rows", "deletions", "milliseconds:MS"});
+    if (!report.refusal()) print_line(summary_of(source, report));
+    if (report.waiting_request) {
+      print_line(fmt::format("A real delta would first deliver request {}, which is not confirmed.",
+                             *report.waiting_request));
+    }
+    print_authorisation(report.authorisation);
+    if (report.steps) print_steps(*report.steps);
+    if (report.explanation) print_explanation(options_.explain, *report.explanation);
+    if (rows.is_null()) return;
+    print_heading(fmt::format("Package {}", package_.value_or(0)));
+    print_rows(rows);
+  }
+
+  OrderArguments order_;
+  CheckOptions options_;
+  std::optional<std::int64_t> records_;
+  std::optional<std::int64_t> calls_;
+  std::optional<std::int64_t> package_;
+};
+
+const Registration<Check> registration;
+
+}  // namespace
+}  // namespace ehsx::app

@@ -1,0 +1,11 @@
+// Exact amounts in SQL, which holds them as text.
+#pragma once
+
+#include "bo/database.hpp"
+
+namespace ehsx {
+
+// Adds the collation `decimal` and the aggregate `decimal_sum(amount)`.
+void add_decimal_functions(Database& database);
+
+}  // namespace ehsx

@@ -1,0 +1,147 @@
+// The tables and their triggers change in one transaction, so positions stay good.
+#include <algorithm>
+
+#include "bo/extension.hpp"
+#include "bo/fail.hpp"
+#include "bo/schema.hpp"
+#include "bo/settings.hpp"
+#include "changedoc/capture.hpp"
+#include "ehsx/extension.hpp"
+
+namespace ehsx {
+namespace {
+
+using CustomNode = Extension::CustomNode;
+using CustomField = Extension::CustomField;
+
+template <class Item, class Name>
+const Item* find_in(const std::vector<Item>& items, const std::string& name, Name name_of) {
+  const auto found = std::ranges::find(items, name, name_of);
+  return found == items.end() ? nullptr : &*found;
+}
+
+class Migration {
+ public:
+  Migration(Database& store, Extension declared)
+      : store_(store), declared_(std::move(declared)), old_(stored_extension(store)) {
+    sort_nodes();
+    sort_fields();
+  }
+
+  void run() {
+    if (wanted_ == old_) return;
+    recapture(store_, [&] {
+      for (const std::string& statement : removals_) store_.run_script(statement);
+      store_extension(store_, wanted_);
+      const Model& model = Model::extended(wanted_);
+      for (const CustomNode& node : wanted_.nodes) {
+        if (!is_staying(node.name)) create_table(store_, model.node(node.name));
+      }
+      for (const CustomField& field : new_fields_) {
+        if (is_staying(field.node)) add_column(store_, model.field(field.path()));
+      }
+    });
+  }
+
+  ExtensionReport report;
+
+ private:
+  bool is_staying(const std::string& node) const {
+    return Model::standard().find(node) != nullptr || std::ranges::count(staying_, node) > 0;
+  }
+
+  // With no `field`, whether the node has or had a row.
+  bool is_used(const std::string& node, const std::string& field = {}) const {
+    return store_.integer(
+               fmt::format("SELECT EXISTS (SELECT 1 FROM {} WHERE {} NOT NULL) OR EXISTS ("
+                           "SELECT 1 FROM change_document WHERE node = ?1 AND ?2 IN ('', field))",
+                           sql_name(node), field.empty() ? "1" : sql_name(field)),
+               {node, field}) != 0;
+  }
+
+  bool is_needed(const CustomNode& node) const {
+    return is_used(node.name) || std::ranges::any_of(old_.nodes, [&](const CustomNode& child) {
+             return child.parent == node.name && is_used(child.name);
+           });
+  }
+
+  void sort_nodes() {
+    for (const CustomNode& old : old_.nodes) {
+      const CustomNode* const now = find_in(declared_.nodes, old.name, &CustomNode::name);
+      const bool fits =
+          now != nullptr && now->parent == old.parent && now->at_most_one == old.at_most_one;
+      if (now != nullptr && *now != old) report.changed.push_back(old.name);
+      if ((fits && is_staying(old.parent)) || is_needed(old)) {
+        if (now == nullptr) report.kept.push_back(old.name);
+        if (now != nullptr && !fits) {
+          fail(ErrorCode::Conflict,
+               "ehsx.toml: {} has data, so its parent and at_most_one cannot change", old.name);
+        }
+        staying_.push_back(old.name);
+        wanted_.nodes.push_back(now != nullptr ? *now : old);
+        continue;
+      }
+      if (now == nullptr) report.removed.push_back(old.name);
+      removals_.push_back("DROP TABLE " + sql_name(old.name));
+    }
+    for (const CustomNode& node : declared_.nodes) {
+      if (!is_staying(node.name)) wanted_.nodes.push_back(node);
+      if (find_in(old_.nodes, node.name, &CustomNode::name) == nullptr)
+        report.added.push_back(node.name);
+    }
+  }
+
+  void sort_fields() {
+    for (const CustomField& old : old_.fields) {
+      if (is_staying(old.node)) sort_field(old);
+    }
+    for (const CustomField& field : declared_.fields) {
+      if (find_in(wanted_.fields, field.path(), &CustomField::path) != nullptr) continue;
+      wanted_.fields.push_back(field);
+      new_fields_.push_back(field);
+      if (find_in(old_.fields, field.path(), &CustomField::path) == nullptr)
+        report.added.push_back(field.path());
+    }
+  }
+
+  void sort_field(const CustomField& old) {
+    const CustomField* const now = find_in(declared_.fields, old.path(), &CustomField::path);
+    if (now != nullptr && *now != old) report.changed.push_back(old.path());
+    if (now != nullptr && now->type == old.type) return wanted_.fields.push_back(*now);
+    if (!is_used(old.node, old.name)) {
+      if (now == nullptr) report.removed.push_back(old.path());
+      return removals_.push_back(
+          fmt::format("ALTER TABLE {} DROP COLUMN {}", sql_name(old.node), sql_name(old.name)));
+    }
+    if (now != nullptr) {
+      fail(ErrorCode::Conflict,
+           "ehsx.toml: {} has data, so it must stay {}; add a field of another name", old.path(),
+           type_name(old.type));
+    }
+    report.kept.push_back(old.path());
+    wanted_.fields.push_back(old);
+  }
+
+  Database& store_;
+  const Extension declared_;
+  const Extension old_;
+  Extension wanted_;
+  std::vector<std::string> staying_;  // custom nodes whose tables do
+  std::vector<std::string> removals_;
+  std::vector<CustomField> new_fields_;
+};
+
+}  // namespace
+
+ExtensionReport apply_extension(const std::filesystem::path& workspace, bool dry_run) {
+  Database store(existing_store(workspace), Database::Access::Write);
+  store.require(store_format);
+  // SQLite would check every stored row again for each new column.
+  store.run_script("PRAGMA ignore_check_constraints = ON; BEGIN IMMEDIATE");
+  Migration migration(store, declared_extension(Settings(workspace)));
+  migration.run();
+  if (!dry_run) store.run_script("COMMIT");
+  return migration.report;
+}
+
+}  // namespace ehsx

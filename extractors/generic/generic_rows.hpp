@@ -1,0 +1,41 @@
+// What a generic DataSource comes to, once it has been checked against the store.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bo/database.hpp"
+#include "ehsx/generic.hpp"
+
+namespace ehsx {
+
+struct GenericRows {
+  struct Column {
+    Field field;
+    std::string shows;  // the field of the model that it shows as it is, if any: "person.name"
+  };
+
+  // Without those that every row of an incident has anyway.
+  std::vector<Column> columns;
+  std::vector<std::string> key;
+  std::vector<std::string> base_tables;
+  std::string full_only_because;
+
+  // What stands after FROM: a table's name, or a query in brackets.
+  std::string from;
+  // Given if SQLite can walk that table in key order: what makes it do so.
+  std::optional<std::string> key_order_hint;
+  // In place of `from`. It is given a connection to the run's snapshot.
+  std::function<void(Database&, const RowSink&)> function;
+
+  // With a row node: the model's fields that it reads, and those that decide which rows there are.
+  std::vector<std::string> reads;
+  std::vector<std::string> decisive;
+};
+
+// MD01 to MD04.
+std::vector<DataSource> master_data_sources();
+
+}  // namespace ehsx

@@ -1,0 +1,61 @@
+#include "bo/hierarchy.hpp"
+#include "bo/schema.hpp"
+#include "extractors/generic/generic_rows.hpp"
+
+namespace ehsx {
+namespace {
+
+DataSource source_of(std::string name, std::string title, SourceKind kind, GenericRows rows) {
+  rows.full_only_because = "changes to master data are not captured";
+  return {.name = std::move(name),
+          .title = std::move(title),
+          .kind = kind,
+          .generic = std::make_shared<const GenericRows>(std::move(rows))};
+}
+
+GenericRows rows_of(const std::string& table) {
+  const Node& master = Model::standard().master_table(table);
+  GenericRows rows{.base_tables = {table},
+                   .from = sql_name(table),
+                   .key_order_hint = key_order_hint(master, {})};
+  for (Field field : master.fields) {
+    if (field.index < master.key_count) rows.key.push_back(field.name);
+    field.node = nullptr;
+    rows.columns.push_back({field});
+  }
+  return rows;
+}
+
+void give_hierarchy(Database& store, const RowSink& take) {
+  const auto or_null = [](const std::optional<std::string>& text) {
+    return text ? Value(*text) : Value();
+  };
+  const Hierarchy hierarchy(store);
+  for (const auto& [id, place] : hierarchy.places()) {
+    take(std::vector<Value>{id, or_null(place.parent_id), or_null(place.name),
+                            static_cast<std::int64_t>(place.level), place.top->location_id,
+                            place.children.empty()});
+  }
+}
+
+}  // namespace
+
+std::vector<DataSource> master_data_sources() {
+  using enum SourceKind;
+  return {source_of("MD01", "locations", Attributes, rows_of("location")),
+          source_of("MD02", "hours worked", Attributes, rows_of("hours_worked")),
+          source_of("MD03", "code texts", Texts, rows_of("code_text")),
+          source_of(
+              "MD04", "location hierarchy", Hierarchy,
+              {.columns = {{{"location_id"}},
+                           {{"parent_id", Type::Text, "the location above it"}},
+                           {{"name"}},
+                           {{"level", Type::Integer, "1 at the top, and below an unknown parent"}},
+                           {{"top_id", Type::Text, "the location of level 1 that it belongs to"}},
+                           {{"is_leaf", Type::Boolean, "no location is below it"}}},
+               .key = {"location_id"},
+               .base_tables = {"location"},
+               .function = give_hierarchy})};
+}
+
+}  // namespace ehsx

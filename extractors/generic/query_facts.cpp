@@ -1,0 +1,169 @@
+#include "extractors/generic/query_facts.hpp"
+
+#include <sqlite3.h>
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+
+#include "bo/fail.hpp"
+#include "bo/raw_statement.hpp"
+#include "bo/text.hpp"
+
+namespace ehsx {
+namespace {
+
+std::string or_empty(const char* text) { return text == nullptr ? "" : text; }
+
+std::string cell(const RawStatement& row, int column) {
+  return or_empty(reinterpret_cast<const char*>(sqlite3_column_text(row.handle(), column)));
+}
+
+// While it lives, `decide` is asked about each column that a new statement would read.
+class ReadWatch {
+ public:
+  using Decide = std::function<int(const TableColumn&)>;
+
+  ReadWatch(Database& database, Decide decide) : database_(database), decide_(std::move(decide)) {
+    sqlite3_set_authorizer(database.handle(), ask, this);
+  }
+  ReadWatch(const ReadWatch&) = delete;
+  ReadWatch& operator=(const ReadWatch&) = delete;
+  ~ReadWatch() { sqlite3_set_authorizer(database_.handle(), nullptr, nullptr); }
+
+ private:
+  static int ask(void* watch, int action, const char* table, const char* column,
+                 const char* /*schema*/, const char* /*view*/) noexcept {
+    if (action != SQLITE_READ) return SQLITE_OK;
+    return static_cast<ReadWatch*>(watch)->decide_({or_empty(table), or_empty(column)});
+  }
+
+  Database& database_;
+  Decide decide_;
+};
+
+std::set<std::wstring> words_in(std::string text) {
+  const auto ends_word = [](unsigned char c) {
+    return c < 0x80 && std::isalnum(c) == 0 && c != '_';
+  };
+  std::ranges::replace_if(text, ends_word, ' ');
+  std::set<std::wstring> words;
+  for (const std::string& word : split(text, " ")) words.insert(fold_case(word));
+  return words;
+}
+
+}  // namespace
+
+QueryFacts::QueryFacts(Database& database, std::string from)
+    : text(from), database_(database), from_(std::move(from)) {
+  find_outputs();
+  find_tables();
+  // A view that is only joined to tells of no read, so views are found by their names.
+  words_ = words_in(text);
+  for (bool grown = true; grown;) {
+    grown = false;
+    for (Query view = database.query(
+             "SELECT name, sql FROM sqlite_schema WHERE type = 'view' ORDER BY name");
+         view.next();) {
+      if (text.find(view.text(1)) != std::string::npos ||
+          !std::ranges::includes(words_, words_in(std::string(view.text(0)))))
+        continue;
+      words_ = words_in(text.append("\n").append(view.text(1)));
+      grown = true;
+    }
+  }
+  std::erase_if(reads, [&](const TableColumn& read) {
+    return read.column.empty() || !tables.contains(read.table);
+  });
+  add_joined_columns();
+}
+
+bool QueryFacts::mentions(std::string_view word) const { return words_.contains(fold_case(word)); }
+
+void QueryFacts::find_outputs() {
+  const ReadWatch watch(database_, [&](const TableColumn& read) {
+    reads.insert(read);
+    return SQLITE_OK;
+  });
+  const RawStatement all(database_, "SELECT * FROM " + from_);
+  sqlite3_stmt* const handle = all.handle();
+  if (sqlite3_bind_parameter_count(handle) > 0)
+    fail(ErrorCode::Usage, "the query cannot have parameters");
+  for (int column = 0; column < sqlite3_column_count(handle); ++column) {
+    outputs.push_back({or_empty(sqlite3_column_name(handle, column)),
+                       or_empty(sqlite3_column_decltype(handle, column)),
+                       {or_empty(sqlite3_column_table_name(handle, column)),
+                        or_empty(sqlite3_column_origin_name(handle, column))}});
+  }
+}
+
+// From the b-trees that its program opens, which misses no table.
+void QueryFacts::find_tables() {
+  for (RawStatement step(database_, "EXPLAIN SELECT * FROM " + from_); step.step();) {
+    if (cell(step, 1) != "OpenRead" && cell(step, 1) != "ReopenIdx") continue;
+    const std::int64_t page = sqlite3_column_int64(step.handle(), 3);
+    const auto owner =
+        database_.texts("SELECT tbl_name FROM sqlite_schema WHERE rootpage = ?", {page});
+    tables.insert(owner.empty() ? "sqlite_schema" : owner.front());
+  }
+  // A virtual table has no b-tree, and one that SQLite optimised away may be needed another time.
+  for (const TableColumn& read : reads) {
+    if (database_.integer("SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name = ?",
+                          {read.table}) > 0 ||
+        read.table.starts_with("pragma_")) {
+      tables.insert(read.table);
+    }
+  }
+}
+
+// SQLite does not tell of the columns that USING and NATURAL compare.
+void QueryFacts::add_joined_columns() {
+  if (!mentions("using") && !mentions("natural")) return;
+  std::string compared;
+  for (std::size_t open = text.find('('); open != std::string::npos;
+       open = text.find('(', open + 1)) {
+    const std::string_view before = trim(std::string_view(text).substr(0, open));
+    if (fold_case(before.substr(before.size() - std::min<std::size_t>(before.size(), 5))) !=
+        L"using")
+      continue;
+    compared += text.substr(open, text.find(')', open) - open);
+  }
+  const std::set<std::wstring> named = words_in(compared);
+  for (const std::string& table : tables) {
+    for (const std::string& column :
+         database_.texts("SELECT name FROM pragma_table_info(?)", {table})) {
+      if (mentions("natural") || named.contains(fold_case(column))) joined_.insert({table, column});
+    }
+  }
+  reads.insert(joined_.begin(), joined_.end());
+}
+
+std::string QueryFacts::program_of(const std::string& select, const TableColumn* ignored) const {
+  const ReadWatch watch(database_, [&](const TableColumn& read) {
+    return ignored != nullptr && read == *ignored ? SQLITE_IGNORE : SQLITE_OK;
+  });
+  std::string program;
+  for (RawStatement step(database_, "EXPLAIN " + select); step.step();) {
+    // What follows P3 is the size of a row, as far as it is read, or a constant.
+    for (const int column : {1, 2, 3, 4}) program += cell(step, column) + ' ';
+  }
+  return program;
+}
+
+bool QueryFacts::is_independent(const std::string& of, const TableColumn& read) const {
+  const std::string select = fmt::format("SELECT {} FROM {}", of, from_);
+  return !joined_.contains(read) && program_of(select, nullptr) == program_of(select, &read);
+}
+
+std::vector<std::string> plan_of(Database& database, const std::string& sql) {
+  std::vector<std::string> lines;
+  std::map<std::string, std::size_t> depths;
+  for (RawStatement step(database, "EXPLAIN QUERY PLAN " + sql); step.step();) {
+    const std::size_t depth = depths[cell(step, 1)];
+    depths[cell(step, 0)] = depth + 1;
+    lines.push_back(std::string(2 * depth, ' ') + cell(step, 3));
+  }
+  return lines;
+}
+
+}  // namespace ehsx

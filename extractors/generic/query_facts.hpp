@@ -1,0 +1,56 @@
+// What SQLite can tell of a user's query without running it.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "bo/database.hpp"
+
+namespace ehsx {
+
+struct TableColumn {
+  std::string table;
+  std::string column;
+
+  std::string path() const { return table + '.' + column; }
+  auto operator<=>(const TableColumn&) const = default;
+};
+
+class QueryFacts {
+ public:
+  struct Output {
+    std::string name;
+    std::string declared_type;
+    TableColumn origin;  // empty if it is computed
+  };
+
+  // `from` is a table's name, or a query in brackets. One that SQLite refuses is an Error.
+  QueryFacts(Database& database, std::string from);
+
+  std::vector<Output> outputs;
+  std::set<std::string> tables;  // below any views
+  std::set<TableColumn> reads;
+  std::string text;  // with that of its views
+
+  // Whether `word` stands in its text, in any letter case.
+  bool mentions(std::string_view word) const;
+  // Whether `outputs` would be worked out in the very same way without `read`.
+  bool is_independent(const std::string& outputs, const TableColumn& read) const;
+
+ private:
+  void find_outputs();
+  void find_tables();
+  void add_joined_columns();
+  std::string program_of(const std::string& select, const TableColumn* ignored) const;
+
+  Database& database_;
+  std::string from_;
+  std::set<std::wstring> words_;
+  std::set<TableColumn> joined_;
+};
+
+// The lines of EXPLAIN QUERY PLAN, each indented by its depth.
+std::vector<std::string> plan_of(Database& database, const std::string& sql);
+
+}  // namespace ehsx

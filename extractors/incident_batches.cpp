@@ -1,0 +1,88 @@
+// Chunks of incidents, which other threads read ahead.
+#include <algorithm>
+#include <deque>
+#include <future>
+#include <limits>
+
+#include "extractors/batches.hpp"
+#include "extractors/chunk.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr std::uint64_t chunks_per_thread = 8;  // at least, so that all finish together
+
+class IncidentBatches : public Batches {
+ public:
+  IncidentBatches(Snapshot& snapshot, const Plan& plan, RootKeys keys)
+      : snapshot_(snapshot), plan_(plan), keys_(std::move(keys)) {}
+
+  const Package* next() override {
+    if (current_) spare_.push_back(std::move(current_));
+    read_ahead();
+    if (ahead_.empty()) return nullptr;
+    current_ = ahead_.front().get();
+    ahead_.pop_front();
+    adapt_to(*current_);
+    read_ahead();
+    return &current_->rows();
+  }
+
+  double progress() const override {
+    return static_cast<double>(keys_done_) / (static_cast<double>(keys_.bound()) + 1);
+  }
+
+ private:
+  // Two chunks for each connection keep every core busy while the caller works on a package.
+  void read_ahead() {
+    const bool threaded = snapshot_.threads() > 1;
+    while (next_key_ && ahead_.size() < (threaded ? 2 * snapshot_.threads() : 1)) {
+      KeyRanges ranges = keys_.take(*next_key_, keys_per_chunk_);
+      next_key_.reset();
+      if (ranges.empty()) return;
+      if (ranges.back().high < std::numeric_limits<Key>::max()) next_key_ = ranges.back().high + 1;
+
+      if (spare_.empty()) spare_.push_back(std::make_unique<Chunk>(plan_, keys_));
+      ahead_.push_back(std::async(
+          threaded ? std::launch::async : std::launch::deferred,
+          [this, chunk = std::move(spare_.back()), ranges = std::move(ranges)]() mutable {
+            chunk->fill(snapshot_, std::move(ranges));
+            return std::move(chunk);
+          }));
+      spare_.pop_back();
+    }
+  }
+
+  void adapt_to(const Chunk& chunk) {
+    if (chunk.unread()) {
+      ahead_.clear();
+      next_key_ = chunk.unread();
+    }
+    const std::uint64_t keys = count_keys(chunk.covered());
+    keys_done_ += keys;
+    const std::uint64_t most =
+        std::max(first_batch_size, keys_.bound() / (chunks_per_thread * snapshot_.threads()));
+    keys_per_chunk_ = std::min(next_batch_size(keys, chunk.bytes_read()), most);
+  }
+
+  Snapshot& snapshot_;
+  const Plan& plan_;
+  const RootKeys keys_;
+
+  std::optional<Key> next_key_ = std::numeric_limits<Key>::min();  // the lowest that no chunk has
+  std::uint64_t keys_per_chunk_ = first_batch_size;
+  std::uint64_t keys_done_ = 0;
+
+  std::unique_ptr<Chunk> current_;
+  std::vector<std::unique_ptr<Chunk>> spare_;
+  // Last, so that its threads end before anything that they use.
+  std::deque<std::future<std::unique_ptr<Chunk>>> ahead_;
+};
+
+}  // namespace
+
+std::unique_ptr<Batches> incident_batches(Snapshot& snapshot, const Plan& plan, RootKeys keys) {
+  return std::make_unique<IncidentBatches>(snapshot, plan, std::move(keys));
+}
+
+}  // namespace ehsx

@@ -1,0 +1,57 @@
+// The checker for a subscriber: a delta from its position, or its last request.
+#include "bo/fail.hpp"
+#include "ehsx/queue.hpp"
+#include "extractors/authorisation.hpp"
+#include "extractors/checker.hpp"
+#include "queue/requests.hpp"
+#include "queue/subscriptions.hpp"
+#include "queue/units.hpp"
+
+namespace ehsx {
+namespace {
+
+CheckReport check_repeat(QueueFile& file, const Model& model, const Order& order,
+                         const CheckOptions& options) {
+  if (options.debug || !options.explain.empty()) {
+    fail(ErrorCode::Usage, "a repeat comes from the queue, so it has no steps to show or explain");
+  }
+  const Request request = last_request(file, model, order);
+  const Request::Part& part =
+      *std::ranges::find(request.parts, order.sources[0].name, &Request::Part::source);
+  CheckReport report{.structure = part.structure};
+  auto unit = part.units.begin();
+  take_calls(
+      [&] {
+        return unit == part.units.end() ? std::nullopt
+                                        : std::optional(read_unit(file, part, *unit++));
+      },
+      options, report);
+  return report;
+}
+
+}  // namespace
+
+CheckReport Workspace::check(const DataSource& source, CheckOptions options,
+                             const std::string& subscriber) const {
+  const UpdateMode mode = options.extract.update_mode;
+  const Model& model = store_.model();
+  if ((mode != UpdateMode::Delta && mode != UpdateMode::Repeat) || options.extract.since) {
+    return ehsx::check(store_, source, options);
+  }
+  CheckReport refused{
+      .authorisation = authorisation_checks(Plan(source, model, options.extract), options.extract)};
+  if (refused.refusal()) return refused;
+
+  QueueFile file(folder_);
+  const Order order{{source}, options.extract, subscriber};
+  if (mode == UpdateMode::Repeat) return check_repeat(file, model, order, options);
+  const Subscription subscription = continued_by(file, model, order, source);
+  require_no_obstacle(subscription, model, source);
+  options.extract = options_of(order, subscription);
+  CheckReport report = ehsx::check(store_, source, options);
+  for (const std::int64_t open : find_requests(file, subscriber, RequestState::Open, {source.name}))
+    report.waiting_request = open;
+  return report;
+}
+
+}  // namespace ehsx
