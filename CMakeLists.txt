@@ -58,9 +58,10 @@ ehsx_layer(extractors ehsx_changedoc tomlplusplus::tomlplusplus ${XLSX_LIBRARY} 
 include(cmake/arrow.cmake)
 ehsx_layer(queue ehsx_extractors nlohmann_json::nlohmann_json spdlog::spdlog
            tomlplusplus::tomlplusplus zstd::libzstd_shared)
+ehsx_layer(warehouse ehsx_queue date::date-tz tomlplusplus::tomlplusplus)
 
 add_library(ehsx_library INTERFACE)
-target_link_libraries(ehsx_library INTERFACE ehsx_queue ehsx_import)
+target_link_libraries(ehsx_library INTERFACE ehsx_warehouse ehsx_import)
 add_library(ehsx::ehsx ALIAS ehsx_library)
 
 add_subdirectory(app)

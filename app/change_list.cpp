@@ -1,9 +1,8 @@
 #include "app/change_list.hpp"
 
-#include <unistd.h>
-
 #include <array>
 
+#include "app/sheet.hpp"
 #include "app/views/json.hpp"
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
@@ -102,14 +101,6 @@ void ChangeSheet::add(const ChangeDocument& document) {
   for (std::size_t i = 0; i < row.size(); ++i) rows_.columns()[i].append_value(row[i]);
 }
 
-void ChangeSheet::finish() {
-  const auto write_to = [&](const File& out) {
-    const auto writer = open_writer("xlsx", rows_.structure(), out.descriptor(), out.path());
-    writer->write(std::move(rows_));
-    writer->finish();
-  };
-  if (file_.empty()) return write_to(File::duplicate(STDOUT_FILENO, "standard output"));
-  replace_file(file_, write_to);
-}
+void ChangeSheet::finish() { write_sheet(std::move(rows_), file_); }
 
 }  // namespace ehsx::app

@@ -48,7 +48,7 @@ void declare(CLI::App& command, const Parameter& parameter) {
 }
 
 // The order of --help, and what each group of commands is for. Other commands come last.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 12> outline{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 17> outline{
     {{"demo", ""},
      {"init", ""},
      {"apply", ""},
@@ -60,7 +60,12 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 12> outline{
      {"check", ""},
      {"extract", ""},
      {"status", ""},
-     {"queue", "Subscriptions, requests and units, and their upkeep"}}};
+     {"queue", "Subscriptions, requests and units, and their upkeep"},
+     {"load", ""},
+     {"errors", "The error stack: list, edit, retry or drop what a load has held"},
+     {"verify", ""},
+     {"report", ""},
+     {"warehouse", "List, release and roll back loads"}}};
 
 struct Offered {
   std::unique_ptr<Command> command;

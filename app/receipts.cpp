@@ -15,8 +15,7 @@ std::string summary_of(const Receipt::Source& source) {
   if (source.deletions > 0) line += fmt::format(" ({} D)", source.deletions);
   if (source.rows > 0) line += " in " + counted(source.packages.size(), "package");
   if (source.packages.size() < 2 || source.packages.size() > most_packages_shown) return line;
-  return line + ": " +
-         join(source.packages, ", ", [](std::size_t rows) { return std::to_string(rows); });
+  return line + ": " + join_numbers(source.packages);
 }
 
 void tell(const Receipt& receipt) {

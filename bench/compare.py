@@ -9,6 +9,7 @@ from pathlib import Path
 
 import stores
 from contenders import OUT, Contender, Read, google_benchmarks, peak_memory, timed, write_alone
+from loads import Loads, with_own_table
 from stores import EHSX, WORK, connect, run_ehsx
 
 SOURCES = ("DS01", "DS03")
@@ -215,6 +216,36 @@ class Comparison:
             sizes = f"{stored / 1024:,.0f} KiB", f"uncompressed {raw / 1024:,.0f} KiB"
             row(f"units of {name}", *sizes, "", f"{raw / stored:.1f}x smaller", "")
 
+    def catalog(self) -> None:
+        def check(store: Path, *arguments: str) -> Contender:
+            def run() -> tuple[float, int]:
+                seconds, _ = timed([EHSX, "-C", str(store), "--json", "check", *arguments])
+                return seconds, json.loads(OUT.read_text())["total_rows"] or 0
+
+            return run
+
+        own = with_own_table(self.store)
+        whole = "--count", "--records", "10000"
+        table, built_in = self.medians([check(own, name, *whole) for name in ("OWN", "DS01")])
+        self.bound("a table's 25 columns, per cell", table * 26 / 25, "DS01's 26", built_in, 1.3)
+        shutil.rmtree(own)
+        small = stores.generated(10_000, self.options.seed)
+        for source in (*SOURCES, "DS12"):
+            large, few = self.medians([check(self.store, source), check(small, source)])
+            self.bound(f"check {source}", large, "on 10,000 incidents", few, 1.2)
+
+    def warehouse(self) -> None:
+        loads = Loads(self.store, self.options.incidents)
+        first, reload = self.medians([loads.first, loads.adbc_reload])
+        self.bound("a first load", first, "ADBC's read and ingest", reload, 1.5)
+        verify, read = self.medians([loads.verify, loads.read_both])
+        self.bound("verify", verify, "a full read of both sides", read, 2)
+        (delta,) = self.medians([loads.delta], same_rows=False)
+        work, ratio = f"a load of {loads.changes:,} changes", reload / delta
+        beside = f"that reload {time_text(reload)}"
+        row(work, time_text(delta), beside, "", f"{ratio:.0f}x as fast", verdict(ratio >= 50, "50x"))
+        shutil.rmtree(loads.store)
+
     def memory(self) -> None:
         def peaks(store: Path) -> dict[str, float]:
             extract = [EHSX, "-C", str(store), "extract"]
@@ -257,6 +288,8 @@ def main() -> None:
         "capture",
         "imports",
         "queue",
+        "catalog",
+        "warehouse",
         "memory",
     ]
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)

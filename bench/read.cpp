@@ -43,7 +43,7 @@ std::size_t extract(const DataSource& source, const ExtractOptions& options) {
 // Runs `scan` on each table that `plan` reads, a key range for each core. Counts the plan's rows.
 template <class Scan>
 std::size_t on_all_cores(const Plan& plan, Scan scan) {
-  Snapshot snapshot(bench_store(), usable_cores());
+  Snapshot snapshot(bench_store().file(), usable_cores());
   const RootKeys keys{.all = all_root_keys(*snapshot.lease())};
   const std::uint64_t share = keys.bound() / snapshot.threads() + 1;
   std::vector<std::future<std::size_t>> parts;
@@ -107,13 +107,13 @@ std::size_t query_per_incident(const Node& node) {
 }
 
 std::size_t delta_keys(const Plan& plan) {
-  Snapshot snapshot(bench_store(), 0);
+  Snapshot snapshot(bench_store().file(), 0);
   const ChangeWindow window = changes_since(*snapshot.lease(), one_percent_ago());
   return find_delta(snapshot, window, *plan.node, plan.interest).changed.size();
 }
 
 std::size_t filtered_keys(const std::string& line) {
-  Snapshot snapshot(bench_store(), 1, Filter::prepare);
+  Snapshot snapshot(bench_store().file(), 1, Filter::prepare);
   const auto database = snapshot.lease();
   return count_keys(
       Filter(parse_selection({line}), Catalog::standard().at("DS01"), Model::standard())

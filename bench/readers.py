@@ -1,6 +1,6 @@
 """Times one read into Arrow, in the Python environment of its library.
 
-The job comes as JSON in the argument. Start-up, imports and a first run are not timed.
+The job comes as JSON in the argument. Start-up, imports and a first read are not timed.
 """
 
 import json
@@ -55,10 +55,28 @@ def read_with_ehsx(job: Job) -> int:
         return consume(pyarrow.RecordBatchReader.from_stream(extract), job)
 
 
+def adbc_reload(job: Job) -> int:
+    """Each query's rows go into a table of a new file, with no key and no check."""
+    import adbc_driver_sqlite.dbapi
+
+    rows = 0
+    with adbc_driver_sqlite.dbapi.connect(job["store"] + "/incidents.db") as source:
+        with adbc_driver_sqlite.dbapi.connect(job["out"]) as target:
+            for number, query in enumerate(job["queries"]):
+                with source.cursor() as reading, target.cursor() as writing:
+                    reading.adbc_statement.set_options(**{"adbc.sqlite.query.batch_rows": "8192"})
+                    reading.execute(query)
+                    rows += writing.adbc_ingest(f"t{number}", reading.fetch_record_batch())
+            target.commit()
+    return rows
+
+
 def main() -> None:
     job = json.loads(sys.argv[1])
-    read = {"adbc": adbc, "connectorx": connectorx, "ehsx": read_with_ehsx}[job["reader"]]
-    read(job)
+    readers = {"adbc": adbc, "connectorx": connectorx, "ehsx": read_with_ehsx}
+    read = readers.get(job["reader"], adbc_reload)
+    if job["reader"] in readers:
+        read(job)
     start = time.perf_counter()
     rows = read(job)
     print(json.dumps([time.perf_counter() - start, rows]))

@@ -23,7 +23,8 @@ int open_flags(Database::Access access) {
          (access == Database::Access::Create ? SQLITE_OPEN_CREATE : 0);
 }
 
-[[noreturn]] void fail_as(const SQLite::Exception& cause, const std::string& file) {
+[[noreturn]] void fail_as(const SQLite::Exception& cause, const std::filesystem::path& path) {
+  const std::string file = path.empty() ? "SQLite" : path.string();
   switch (cause.getErrorCode() & 0xff) {
     case SQLITE_BUSY:
     case SQLITE_LOCKED:
@@ -79,7 +80,7 @@ auto Database::translating_errors(Call call) const {
   try {
     return call();
   } catch (const SQLite::Exception& cause) {
-    fail_as(cause, file_.empty() ? "temporary database" : file_.string());
+    fail_as(cause, file_);
   }
 }
 
@@ -243,9 +244,7 @@ bool Database::in_transaction() const { return sqlite3_get_autocommit(handle()) 
 Key Database::last_inserted_key() const { return connection_->getLastInsertRowid(); }
 sqlite3* Database::handle() const { return connection_->getHandle(); }
 
-void Database::fail_with_last_error() const {
-  fail_as(SQLite::Exception(handle()), file_.empty() ? "temporary database" : file_.string());
-}
+void Database::fail_with_last_error() const { fail_as(SQLite::Exception(handle()), file_); }
 
 std::string sql_name(std::string_view name) {
   std::ostringstream text;

@@ -70,8 +70,11 @@ class Declaration {
 
   void read_custom_node(const std::string& name, const toml::table& table) {
     const Model& model = Model::standard();
+    // It becomes a DataSource, so it cannot be named like DS01 or MD01.
+    const bool is_numbered = (name.starts_with("ds") || name.starts_with("md")) &&
+                             name.size() == 4 && parse_value(Type::Integer, name.substr(3));
     check_name(table, name,
-               std::ranges::count(reserved_nodes, name) > 0 ||
+               is_numbered || std::ranges::count(reserved_nodes, name) > 0 ||
                    std::ranges::count(model.master_data(), name, &Node::name) > 0);
     const Extension::CustomNode node{name, settings_.text_at(table, "parent"),
                                      settings_.flag_at(table, "at_most_one"),

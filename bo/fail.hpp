@@ -20,6 +20,9 @@ template <class... Args>
 // Reports errno: "cannot write out/DS01.csv: No space left on device".
 [[noreturn]] void fail_io(std::string_view verb, const std::filesystem::path& path);
 
+// The message of an ErrorCode::InitNeeded, without its remedy.
+std::string cause_of_init(const Error& error);
+
 // Long loops call this, so that interrupt() ends them.
 void throw_if_interrupted();
 
@@ -47,6 +50,12 @@ std::string join(const Items& items, std::string_view separator, Spell spell) {
 template <class Items>
 std::string join(const Items& items, std::string_view separator = ", ") {
   return join(items, separator, [](std::string_view item) { return item; });
+}
+
+// "1, 2, 3".
+template <class Numbers>
+std::string join_numbers(const Numbers& numbers) {
+  return join(numbers, ", ", [](auto number) { return std::to_string(number); });
 }
 
 template <class Items>

@@ -39,7 +39,8 @@ void add_declared_fields(Node& node, const toml::table& declared) {
                      .about = field["about"].value_or(""),
                      .personal = field["personal"].value_or(false),
                      .codes = field["codes"].value_or(""),
-                     .varied = field["varied"].value_or(false)});
+                     .varied = field["varied"].value_or(false),
+                     .format = field["format"].value_or("")});
   }
 }
 

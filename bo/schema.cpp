@@ -42,20 +42,11 @@ std::string_view value_check(Type type) {
 }
 
 std::string column_sql(const Field& field) {
-  const std::string name = sql_name(field.name);
-  std::string sql = fmt::format("{} {}", name, storage_type(field.type));
-  if (field.is(Model::standard().root().fields[root_key_index])) {
-    return sql + " PRIMARY KEY AUTOINCREMENT";
-  }
-  if (field.is(incident_id_field())) return sql + " NOT NULL UNIQUE CHECK (incident_id <> '')";
-  if (field.index < field.node->key_count) sql += " NOT NULL";
-  if (const std::string_view check = value_check(field.type); !check.empty()) {
-    // SQLite reports a failed check by its name, so the name is the writer's error message.
-    const std::string message = fmt::format("{} must be {}", field.name, expected(field.type));
-    sql += fmt::format(" CONSTRAINT {} CHECK ({} IS NULL OR {})", sql_name(message), name,
-                       fmt::format(fmt::runtime(check), name));
-  }
-  return sql;
+  const std::string bare = typed_column_sql(field, false);
+  if (field.is(Model::standard().root().fields[root_key_index]))
+    return bare + " PRIMARY KEY AUTOINCREMENT";
+  if (field.is(incident_id_field())) return bare + " NOT NULL UNIQUE CHECK (incident_id <> '')";
+  return typed_column_sql(field, field.index < field.node->key_count);
 }
 
 // Without `key`, a rowid table. With it, the rows are clustered in key order.
@@ -141,6 +132,19 @@ std::filesystem::path existing_store(const std::filesystem::path& workspace) {
          "there is no {}; make a workspace with 'ehsx init', or name one with -C", file.string());
   }
   return file;
+}
+
+std::string typed_column_sql(const Field& field, bool not_null) {
+  const std::string name = sql_name(field.name);
+  std::string sql =
+      fmt::format("{} {}{}", name, storage_type(field.type), not_null ? " NOT NULL" : "");
+  if (const std::string_view check = value_check(field.type); !check.empty()) {
+    // SQLite reports a failed check by its name, so the name is the writer's error message.
+    const std::string message = fmt::format("{} must be {}", field.name, expected(field.type));
+    sql += fmt::format(" CONSTRAINT {} CHECK ({} IS NULL OR {})", sql_name(message), name,
+                       fmt::format(fmt::runtime(check), name));
+  }
+  return sql;
 }
 
 void create_table(Database& store, const Node& node) {

@@ -45,6 +45,9 @@ std::string key_order_hint(const Node& node, std::span<const Field* const> field
 // For a cell that a writer got past the table's checks.
 [[noreturn]] void fail_bad_cell(const Field& field, Key root_key, std::string_view content);
 
+// For CREATE TABLE of a STRICT table, with a check that its values are of the field's type.
+std::string typed_column_sql(const Field& field, bool not_null);
+
 // Makes every node and master data table, and fills in the standard code lists.
 void create_tables(Database& store);
 void create_table(Database& store, const Node& node);

@@ -16,7 +16,7 @@ std::filesystem::path file_in(const std::filesystem::path& workspace) {
 Settings::Settings(const std::filesystem::path& workspace) : TomlReader(file_in(workspace)) {
   if (std::error_code none; !std::filesystem::exists(file_in(workspace), none)) return;
   top_ = parse(read_small_file(file_in(workspace)));
-  table_of(top_, {"node", "source", "message_type", "role", "queue"});
+  table_of(top_, {"node", "source", "message_type", "role", "queue", "warehouse", "rule"});
 }
 
 const toml::table& Settings::section(std::string_view name,

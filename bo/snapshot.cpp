@@ -12,9 +12,9 @@ constexpr unsigned most_threads = 64;
 constexpr std::uintmax_t bytes_worth_a_thread = 2 << 20;
 constexpr int attempts = 100;
 
-unsigned suitable_threads(const Store& store) {
+unsigned suitable_threads(const std::filesystem::path& file) {
   std::error_code unknown;
-  const std::uintmax_t worthwhile = file_size(store.file(), unknown) / bytes_worth_a_thread;
+  const std::uintmax_t worthwhile = file_size(file, unknown) / bytes_worth_a_thread;
   return static_cast<unsigned>(std::clamp<std::uintmax_t>(worthwhile, 1, usable_cores()));
 }
 
@@ -23,14 +23,14 @@ std::int64_t data_version(Database& database) { return database.integer("PRAGMA 
 
 }  // namespace
 
-Snapshot::Snapshot(const Store& store, unsigned threads,
+Snapshot::Snapshot(const std::filesystem::path& file, unsigned threads,
                    const std::function<void(Database&)>& prepare) {
   if (threads > most_threads) {
     fail(ErrorCode::Usage, "{} threads are too many; the limit is {}", threads, most_threads);
   }
-  connections_.resize(threads == 0 ? suitable_threads(store) : threads);
+  connections_.resize(threads == 0 ? suitable_threads(file) : threads);
   for (auto& connection : connections_) {
-    connection = std::make_unique<Database>(store.file(), Database::Access::Read);
+    connection = std::make_unique<Database>(file, Database::Access::Read);
     // Copying each page into a cache that stays in the processor's own is faster than mmap.
     connection->run_script("PRAGMA cache_size = 64");
     if (prepare) prepare(*connection);

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "bo/database.hpp"
-#include "ehsx/store.hpp"
 
 namespace ehsx {
 
@@ -19,7 +18,7 @@ class Snapshot {
 
   // With 0 threads, as many as suit the machine and the size of the store.
   // `prepare` is called once for each connection.
-  Snapshot(const Store& store, unsigned threads,
+  Snapshot(const std::filesystem::path& file, unsigned threads,
            const std::function<void(Database&)>& prepare = {});
 
   // How many connections there are. It is 1 if writers left no gap in which to open more.

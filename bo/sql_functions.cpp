@@ -20,6 +20,13 @@ int compare_decimals(void* /*unused*/, int left_size, const void* left, int righ
   return static_cast<int>(a > b) - static_cast<int>(a < b);
 }
 
+void give(sqlite3_context* context, Decimal amount) {
+  std::array<char, longest_spelling> text{};
+  const auto size = static_cast<int>(spell(text.data(), amount) - text.data());
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  sqlite3_result_text(context, text.data(), size, SQLITE_TRANSIENT);
+}
+
 // SQLite's memory is not aligned for a Decimal, so the sum is copied in and out.
 void add_to_sum(sqlite3_context* context, int /*count*/, sqlite3_value** cells) {
   if (sqlite3_value_type(cells[0]) == SQLITE_NULL) return;
@@ -39,10 +46,13 @@ void give_sum(sqlite3_context* context) {
   if (kept == nullptr) return;
   Decimal sum;
   std::memcpy(&sum.units, kept, sizeof sum.units);
-  std::array<char, longest_spelling> text{};
-  const auto size = static_cast<int>(spell(text.data(), sum) - text.data());
-  sqlite3_result_text(context, text.data(), size,
-                      SQLITE_TRANSIENT);  // NOLINT(performance-no-int-to-ptr)
+  give(context, sum);
+}
+
+void add_two(sqlite3_context* context, int /*count*/, sqlite3_value** cells) {
+  const auto a = parse_decimal(text_of(cells[0]));
+  const auto b = parse_decimal(text_of(cells[1]));
+  if (a && b) give(context, {a->units + b->units});
 }
 
 }  // namespace
@@ -51,6 +61,8 @@ void add_decimal_functions(Database& database) {
   sqlite3_create_collation(database.handle(), "decimal", SQLITE_UTF8, nullptr, compare_decimals);
   sqlite3_create_function(database.handle(), "decimal_sum", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
                           nullptr, nullptr, add_to_sum, give_sum);
+  sqlite3_create_function(database.handle(), "decimal_add", 2, SQLITE_UTF8 | SQLITE_DETERMINISTIC,
+                          nullptr, add_two, nullptr, nullptr);
 }
 
 }  // namespace ehsx

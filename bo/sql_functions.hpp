@@ -5,7 +5,7 @@
 
 namespace ehsx {
 
-// Adds the collation `decimal` and the aggregate `decimal_sum(amount)`.
+// Adds the collation `decimal`, `decimal_add(a, b)` and the aggregate `decimal_sum(amount)`.
 void add_decimal_functions(Database& database);
 
 }  // namespace ehsx

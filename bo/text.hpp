@@ -8,6 +8,11 @@
 
 namespace ehsx {
 
+// Lets an unordered container of strings be searched by a string_view.
+struct TextHash : std::hash<std::string_view> {
+  using is_transparent = void;
+};
+
 std::string_view trim(std::string_view text);
 
 // The trimmed parts between separators, without the empty ones.
@@ -33,5 +38,8 @@ void add_once(std::vector<std::string>& list, const std::string& text);
 
 // Of ASCII letters, digits and underscores.
 bool is_name(std::string_view text);
+
+// Of ASCII letters alone, as SQL has it.
+std::string in_small_letters(std::string_view text);
 
 }  // namespace ehsx

@@ -51,9 +51,8 @@ Conditions conditions_of(Database& store, const Model& model, const ChangeFilter
   if (filter.from) where.add(fmt::format("{} >= ?", milliseconds), since_epoch(*filter.from));
   if (filter.before) where.add(fmt::format("{} < ?", milliseconds), since_epoch(*filter.before));
   if (!filter.incident_id.empty()) {
-    where.sql.push_back(
-        fmt::format("c.root_key IN ({})", join(keys_of_incident(store, filter.incident_id), ", ",
-                                               [](Key key) { return std::to_string(key); })));
+    where.sql.push_back(fmt::format("c.root_key IN ({})",
+                                    join_numbers(keys_of_incident(store, filter.incident_id))));
   }
   if (filter.import) {
     const ChangeWindow made = changes_of_import(store, *filter.import);

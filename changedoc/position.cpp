@@ -50,6 +50,16 @@ ChangeWindow changes_since(Database& snapshot, const Position& position) {
   return window;
 }
 
+std::string why_void(Database& snapshot, const Position& position) {
+  try {
+    changes_since(snapshot, position);
+    return {};
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::InitNeeded) throw;
+    return cause_of_init(error);
+  }
+}
+
 std::optional<Timestamp> start_time(Database& snapshot, ChangeWindow window) {
   Query row = snapshot.query(
       "SELECT strftime('%Y-%m-%dT%H:%M:%SZ', changed_at) FROM change_document"

@@ -24,6 +24,9 @@ Position current_position(Database& snapshot);
 // history, that is ErrorCode::InitNeeded.
 ChangeWindow changes_since(Database& snapshot, const Position& position);
 
+// Why no delta can start from `position`; empty if one can.
+std::string why_void(Database& snapshot, const Position& position);
+
 // When the first change of `window` was made, if it has one.
 std::optional<Timestamp> start_time(Database& snapshot, ChangeWindow window);
 

@@ -62,7 +62,7 @@ UpdateMode update_mode_named(std::string_view name) {
 
 IncidentExtractor::IncidentExtractor(const Store& store, ExtractOptions options) {
   if (is_init(options.update_mode)) repair_capture(store);
-  auto snapshot = std::make_shared<Snapshot>(store, options.threads, Filter::prepare);
+  auto snapshot = std::make_shared<Snapshot>(store.file(), options.threads, Filter::prepare);
   state_ = std::make_unique<State>(store.model(), std::move(snapshot), std::move(options));
 }
 

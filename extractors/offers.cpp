@@ -58,7 +58,9 @@ void put_key_first(const DataSource& source, std::vector<Offer>& offers) {
   for (Offer& offer : offers) {
     offer.is_key = std::ranges::count(key, offer.field.name) > 0;
     if (offer.is_key && (offer.hidden || offer.field.personal)) {
-      fail(ErrorCode::Usage, "{}: {} is in its key, so it can be neither hidden nor personal",
+      fail(ErrorCode::Usage,
+           "{}: {} is in its key, so it can be neither hidden nor personal. If it is computed, and "
+           "only the query makes it personal, say which columns are: personal = []",
            source.name, offer.field.name);
     }
   }

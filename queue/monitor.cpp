@@ -44,16 +44,11 @@ Volume volume_of(QueueFile& file, const MonitorFilter& filter, std::string_view 
 
 // How far behind a position is, or why it is void.
 struct Backlog {
-  Backlog(Database& store, const Position& position) {
-    try {
-      const ChangeWindow window = changes_since(store, position);
-      changes = window.last - window.after;
-      since = start_time(store, window);
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::InitNeeded) throw;
-      obstacle = error.what();
-      obstacle.resize(std::min(obstacle.size(), obstacle.rfind("; init needed")));
-    }
+  Backlog(Database& store, const Position& position) : obstacle(why_void(store, position)) {
+    if (!obstacle.empty()) return;
+    const ChangeWindow window = changes_since(store, position);
+    changes = window.last - window.after;
+    since = start_time(store, window);
   }
 
   std::int64_t changes = 0;
@@ -88,6 +83,16 @@ struct QueueMonitor::State {
       info.unfetched +=
           volume_of(file, {info.subscriber, source, open},
                     "sequence NOT IN (SELECT sequence FROM fetched WHERE request = ?3)");
+    }
+  }
+
+  // Null if only the program that subscribed knows it. The monitor also works while ehsx.toml is
+  // faulty.
+  const DataSource* source_named(const std::string& name) const {
+    try {
+      return workspace.catalog().find(name);
+    } catch (const Error&) {
+      return Catalog::standard().find(name);
     }
   }
 
@@ -136,8 +141,8 @@ std::vector<SubscriptionInfo> QueueMonitor::subscriptions(const MonitorFilter& f
       groups;
   for (const Subscription& each : all) {
     const std::string position = each.position.value_or(Position()).token;
-    std::string obstacle = obstacle_of(each, state_->workspace.store().model(),
-                                       state_->workspace.catalog().find(each.source));
+    std::string obstacle =
+        obstacle_of(each, state_->workspace.store().model(), state_->source_named(each.source));
     if (each.position) {
       const Backlog& backlog = backlogs.try_emplace(position, store, *each.position).first->second;
       if (obstacle.empty()) obstacle = backlog.obstacle;
@@ -166,6 +171,8 @@ std::vector<SubscriptionInfo> QueueMonitor::subscriptions(const MonitorFilter& f
     } else if (info.open_request) {
       info.init_needed.clear();  // it is waiting to be fetched
     }
+    if (info.open_request && info.init_needed.empty())
+      info.init_needed = why_void(store, reached_by(state_->file, *info.open_request));
   }
   return found;
 }
@@ -180,8 +187,7 @@ std::vector<RequestInfo> QueueMonitor::requests(const MonitorFilter& filter) {
           "SELECT DISTINCT number, subscriber, mode, iif(number IN ({}), 'failed', state) AS now,"
           " created_at, ended_at, error, retained {} AND ?4 IN ('', now)"
           " ORDER BY number DESC {}",
-          join(abandoned, ", ", [](std::int64_t number) { return std::to_string(number); }),
-          chosen_parts, page_of(filter)),
+          join_numbers(abandoned), chosen_parts, page_of(filter)),
       arguments);
   std::vector<RequestInfo> found;
   while (row.next()) {
@@ -223,7 +229,13 @@ Package QueueMonitor::rows(std::int64_t sequence) {
   if (extraction == 0) {
     fail(ErrorCode::NotFound, "the queue has no unit {}; see 'ehsx queue units'", sequence);
   }
-  const Request::Part part = read_extraction(file, extraction);
+  Request::Part part = read_extraction(file, extraction);
+  // A field may have been marked personal since.
+  const DataSource* const source = state_->source_named(part.source);
+  for (const Field& now :
+       source == nullptr ? Structure() : source->structure(state_->workspace.store().model())) {
+    for (Field& stored : part.structure) stored.personal |= now.personal && now.name == stored.name;
+  }
   return read_unit(file, part, *std::ranges::find(part.units, sequence, &Unit::sequence));
 }
 

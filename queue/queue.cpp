@@ -89,6 +89,8 @@ Queue::Queue(const Workspace& workspace) : state_(std::make_unique<State>(worksp
 
 Queue::~Queue() = default;
 
+void Queue::lock(const std::string& subscriber) { state_->lock(subscriber); }
+
 std::optional<Request> Queue::open(const Order& order) {
   QueueFile& file = state_->file;
   const UpdateMode mode = order.options.update_mode;
@@ -108,6 +110,7 @@ std::optional<Request> Queue::open(const Order& order) {
   for (const DataSource& source : order.sources) {
     static_cast<void>(continued_by(file, model, order, source));
   }
+  state_->require_current(request_head(file, unconfirmed.front()));
   RequestLog(file, unconfirmed.front()).info("opened again, since it is not confirmed");
   return request_for(file, order, unconfirmed.front());
 }
@@ -151,7 +154,9 @@ void Queue::confirm(std::int64_t number) {
 }
 
 void Queue::close(std::int64_t number) {
-  require_unfinished(state_->locked_request(number));
+  const Request request = state_->locked_request(number);
+  require_unfinished(request);
+  if (request.state == RequestState::Open) state_->require_current(request);
   state_->file.write_durably([&] { close_request(state_->file, number, "on request"); });
   clean();
 }
@@ -162,6 +167,7 @@ std::optional<Request> Queue::retry(std::int64_t number, const Catalog& catalog)
   const Order order = order_of(state_->file, request, catalog);
   // A failed one is closed by the run that takes its place.
   if (request.state == RequestState::Open) {
+    if (!is_init(request.mode)) state_->require_current(request);
     state_->file.write_durably([&] { close_request(state_->file, number, "for a retry"); });
   }
   return open(order);

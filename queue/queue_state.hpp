@@ -19,6 +19,9 @@ struct Queue::State {
   Request locked_request(std::int64_t number);
   // Closes the requests that are in their way, and takes their positions. Needs a transaction.
   void end(const std::vector<Subscription>& subscriptions, const std::string& lapse);
+  // The receiver may have got an open request. If the store has lost its changes since, as by a
+  // restore, that ends its subscriptions and is ErrorCode::InitNeeded.
+  void require_current(const Request& request);
   void fail_abandoned_requests();
 
   Workspace workspace;

@@ -86,6 +86,10 @@ Request whole_request(QueueFile& file, std::int64_t number) {
   return request;
 }
 
+Position reached_by(QueueFile& file, std::int64_t number) {
+  return {file.texts("SELECT reached FROM part WHERE request = ?", {number}).at(0)};
+}
+
 std::vector<std::string> sources_of(QueueFile& file, std::int64_t number) {
   return file.texts("SELECT source FROM part WHERE request = ? ORDER BY place", {number});
 }

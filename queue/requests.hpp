@@ -33,6 +33,8 @@ void renumber(QueueFile& file, Request& request, std::int64_t above);
 Request request_head(QueueFile& file, std::int64_t number);
 // An Error unless its units are kept.
 Request whole_request(QueueFile& file, std::int64_t number);
+// Where its subscriber will stand once it is confirmed.
+Position reached_by(QueueFile& file, std::int64_t number);
 std::vector<std::string> sources_of(QueueFile& file, std::int64_t number);
 
 // The subscriber's requests in `state` that have one of `sources`, oldest first.

@@ -60,12 +60,14 @@ std::vector<Subscription> find_subscriptions(QueueFile& file, const std::string&
 
 void subscribe(QueueFile& file, const Subscription& subscription) {
   file.execute(
-      "INSERT INTO subscription (subscriber, source, type, selection, fields, shape, lapse)"
-      " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE"
-      " SET (type, selection, fields, shape, lapse, position) = (?3, ?4, ?5, ?6, ?7, NULL)",
+      "INSERT INTO subscription (subscriber, source, type, selection, fields, shape, position, "
+      "lapse)"
+      " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE"
+      " SET (type, selection, fields, shape, position, lapse) = (?3, ?4, ?5, ?6, ?7, ?8)",
       {subscription.subscriber, subscription.source, subscription.type,
        list_text(subscription.selection), list_text(subscription.fields), subscription.shape,
-       std::string("its last init was not confirmed")});
+       subscription.position ? subscription.position->token : Value(),
+       subscription.position ? Value() : std::string(unconfirmed_init)});
 }
 
 void end_subscription(QueueFile& file, const Subscription& subscription, const std::string& lapse) {

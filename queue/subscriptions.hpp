@@ -27,7 +27,10 @@ struct Subscription {
 std::vector<Subscription> find_subscriptions(QueueFile& file, const std::string& subscriber,
                                              const std::string& source = {});
 
-// Takes the place of an earlier one. It has no position until its init is confirmed.
+// The lapse of a subscription that is made with no position.
+inline constexpr std::string_view unconfirmed_init = "its last init was not confirmed";
+
+// Takes the place of an earlier one.
 void subscribe(QueueFile& file, const Subscription& subscription);
 void end_subscription(QueueFile& file, const Subscription& subscription, const std::string& lapse);
 

@@ -1,11 +1,9 @@
 #include "queue/units.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "bo/cores.hpp"
 #include "bo/fail.hpp"
 #include "bo/hash.hpp"
-#include "bo/spelling.hpp"
+#include "bo/structure_text.hpp"
 #include "queue/unit_codec.hpp"
 
 namespace ehsx {
@@ -20,28 +18,6 @@ std::int64_t checksum_of(std::string_view data, std::int64_t extraction) {
 }
 
 std::int64_t as_integer(std::size_t count) { return static_cast<std::int64_t>(count); }
-
-std::string structure_text(const Structure& structure) {
-  nlohmann::json fields;
-  for (const Field& field : structure) {
-    fields.push_back({field.name, type_name(field.type), field.personal, field.codes, field.varied,
-                      field.required});
-  }
-  return fields.dump();
-}
-
-Structure structure_from(std::string_view text) {
-  Structure structure;
-  for (const nlohmann::json& field : nlohmann::json::parse(text)) {
-    structure.push_back({.name = field.at(0),
-                         .type = type_named(field.at(1).get<std::string>()),
-                         .personal = field.at(2),
-                         .codes = field.at(3),
-                         .varied = field.at(4),
-                         .required = field.at(5)});
-  }
-  return structure;
-}
 
 struct StoredUnit {
   std::string data;

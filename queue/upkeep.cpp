@@ -30,7 +30,7 @@ std::vector<Subscription> named_subscriptions(QueueFile& file, const std::string
   return all;
 }
 
-std::vector<std::string> sources_of(const std::vector<Subscription>& subscriptions) {
+std::vector<std::string> names_in(const std::vector<Subscription>& subscriptions) {
   std::vector<std::string> sources;
   sources.reserve(subscriptions.size());
   for (const Subscription& each : subscriptions) sources.push_back(each.source);
@@ -40,19 +40,13 @@ std::vector<std::string> sources_of(const std::vector<Subscription>& subscriptio
 // The first change document that `subscription` still needs; nothing if it needs an init anyway.
 std::optional<std::int64_t> first_needed(QueueFile& file, Database& store,
                                          const Subscription& subscription) {
-  const std::vector<std::string> of_open_init = file.texts(
-      "SELECT reached FROM request JOIN part ON request = number"
-      " WHERE state = 'open' AND subscriber = ? AND source = ?",
-      {subscription.subscriber, subscription.source});
-  if (!subscription.position && of_open_init.empty()) return std::nullopt;
-  try {
-    return changes_since(store, subscription.position ? *subscription.position
-                                                      : Position{of_open_init.front()})
-        .after;
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::InitNeeded) throw;
-    return std::nullopt;
+  std::optional<Position> position = subscription.position;
+  for (const std::int64_t open :
+       find_requests(file, subscription.subscriber, RequestState::Open, {subscription.source})) {
+    if (!position) position = reached_by(file, open);
   }
+  if (!position || !why_void(store, *position).empty()) return std::nullopt;
+  return changes_since(store, *position).after;
 }
 
 }  // namespace
@@ -66,6 +60,19 @@ void Queue::State::end(const std::vector<Subscription>& subscriptions, const std
     }
     end_subscription(file, each, lapse);
   }
+}
+
+void Queue::State::require_current(const Request& request) {
+  Database store(workspace.store().file(), Database::Access::Read);
+  const std::string cause = why_void(store, reached_by(file, request.number));
+  if (cause.empty()) return;
+  std::vector<Subscription> concerned;
+  for (const std::string& source : sources_of(file, request.number)) {
+    concerned.push_back(find_subscriptions(file, request.subscriber, source).at(0));
+  }
+  file.write_durably([&] { end(concerned, cause); });
+  fail(ErrorCode::InitNeeded, "request {} is void: {}; init needed: {}", request.number, cause,
+       init_command(concerned));
 }
 
 void Queue::State::fail_abandoned_requests() {
@@ -83,7 +90,7 @@ std::vector<std::string> Queue::reset(const std::string& subscriber,
   const std::vector<Subscription> found = named_subscriptions(state_->file, subscriber, sources);
   state_->file.write_durably([&] { state_->end(found, "it was reset"); });
   clean();
-  return sources_of(found);
+  return names_in(found);
 }
 
 std::vector<std::string> Queue::drop(const std::string& subscriber,
@@ -98,7 +105,7 @@ std::vector<std::string> Queue::drop(const std::string& subscriber,
     }
   });
   clean();
-  return sources_of(found);
+  return names_in(found);
 }
 
 std::int64_t Queue::clean() {

@@ -62,6 +62,14 @@ TEST_F(Manual, TheDefinitionsWorkTogether) {
               HasSubstr("job_title,injuries"));
 }
 
+TEST_F(Manual, TheWarehousesCommandsAndSettingsWork) {
+  write("ehsx.toml", block("docs/warehouse.md", "## Checks", "toml"));
+  const Outcome run = shell("set -e; ehsx generate --incidents 99\n" +
+                            block("docs/warehouse.md", "# The warehouse", "sh"));
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_THAT(run.out, HasSubstr("trir"));
+}
+
 class Recipes : public WorkspaceTest {
  protected:
   void SetUp() override {

@@ -2,6 +2,7 @@
 #include "ehsx/extension.hpp"
 
 #include "ehsx/generic.hpp"
+#include "extractors/generic/generic_rows.hpp"
 #include "tests/support/fixture.hpp"
 
 namespace ehsx::test {
@@ -158,6 +159,25 @@ TEST_F(Extending, AQueryCannotSlipAPersonalFieldOut) {
     sql = 'SELECT root_key, node_key, name AS who, upper(name) AS shouted FROM person WHERE name NOT NULL')");
   EXPECT_EQ(csv("Q"), "U,1,1");
   EXPECT_EQ(csv("Q --fields who,shouted"), "U,1,1,Made Up,MADE UP");
+  for (const char* query :
+       {"SELECT 1 AS n, name AS x FROM person EXCEPT SELECT 1, value FROM attribute",
+        "SELECT 1 AS n, j.value AS x FROM person, json_each(json_array(name)) j"}) {
+    const Generic definition{.name = "Q",
+                             .sql = query,
+                             .types = {{"n", Type::Integer}, {"x", Type::Text}},
+                             .key = {"n"}};
+    EXPECT_TRUE(generic_source(store, definition).generic->columns.back().field.personal) << query;
+  }
+}
+
+TEST_F(Extending, SqlIsTakenAsPeopleWriteIt) {
+  sql("UPDATE incident SET occurred_on = '2024-03-01', title = 'now'");
+  apply(R"toml([source.Q]
+    row_node = 'incident'
+    types = { year = 'integer', age = 'integer' }
+    sql = """SELECT ROOT_KEY, Title, strftime('%Y', occurred_on) AS year, julianday(occurred_on) - julianday('2024-02-01') AS age
+      FROM INCIDENT WHERE title IN ('union', 'random') OR title = 'now' AND incident_id = 'A'; -- fine for now""")toml");
+  EXPECT_EQ(csv("Q --mode init"), "U,1,0,A,now,2024,29");
 }
 
 TEST_F(Extending, ACodeListAndAFunctionAreDataSources) {
@@ -245,6 +265,16 @@ TEST_F(Extending, ABadDefinitionIsRefusedByLineAndCause) {
       {delta_query("SELECT root_key, (SELECT count(*) FROM cost WHERE root_key < i.root_key) AS n "
                    "FROM incident i"),
        3, "other incidents"},
+      {delta_query("SELECT root_key, closed_on < date() AS n FROM incident"), 3, "it uses date()"},
+      {delta_query(
+           "SELECT root_key, (SELECT count(*) FROM cost WHERE root_key = 1) AS n FROM incident"),
+       3, "own incident's root_key"},
+      {delta_query(
+           "SELECT i.root_key, 1 AS n FROM incident i JOIN cost c ON c.root_key = i.root_key + 1"),
+       3, "own incident's root_key"},
+      {"[source.Q]\nrow_node = 'person'\nsql = 'SELECT root_key, node_key FROM cost'", 3,
+       "its node_key is cost.node_key"},
+      {"[node.ds01]\nparent = 'incident'", 1, "is taken"},
       {delta_query("SELECT root_key, rank() OVER (ORDER BY occurred_on) AS n FROM incident"), 3,
        "other incidents"},
       {delta_query("SELECT root_key, 1 AS n FROM incident ORDER BY occurred_on LIMIT 10"), 3,

@@ -275,6 +275,17 @@ TEST_F(DeltaQueue, ARestoredStoreIsNoticedThoughItHasMovedPastThePosition) {
   EXPECT_EQ(concerns(), "");
 }
 
+TEST_F(DeltaQueue, AnUnconfirmedRequestFromBeforeARestoreIsNeitherDeliveredNorPassedOver) {
+  take(order(Init));
+  shell("sqlite3 incidents.db '.backup backup.db'");
+  edit("A");
+  fetched(queue.open(order(Delta)));
+  shell("sqlite3 incidents.db '.restore backup.db'");
+  EXPECT_THAT(concerns(), HasSubstr("restored from a backup"));
+  EXPECT_THAT(failure([&] { queue.close(2); }), HasSubstr("init_needed: request 2 is void"));
+  EXPECT_THAT(failure([&] { queue.open(order(Delta)); }), HasSubstr("restored from a backup"));
+}
+
 TEST_F(DeltaQueue, AMissingTriggerIsNoticedAlsoAfterAnotherSubscribersInit) {
   take(order(Init));
   sql("DROP TRIGGER ehsx_person_delete");

@@ -76,6 +76,20 @@ TEST_F(RealData, ThreeEpaExportsGiveExactDeltasAndNoPersons) {
   EXPECT_EQ(count("person") + " " + count("release"), "0 8153");
 }
 
+TEST_F(RealData, CerAndEpaExportsGoFromImportToACleanVerify) {
+  for (const auto& [exports, location] : {std::pair(files("cer", "incidents_en"), "Alberta"),
+                                          std::pair(files("epa-rmp"), "Facility 1000")}) {
+    shell("rm -rf w; ehsx -C w init");
+    for (const fs::path& file : {exports.front(), exports[1], exports.back()}) {
+      const Outcome run = shell("ehsx -C w import --snapshot '" + file.string() +
+                                "' && ehsx -C w load && ehsx -C w verify");
+      EXPECT_EQ(run.status, 0) << run.err;
+    }
+    for (const char* name : {"rates", "releases"})
+      EXPECT_THAT(shell(std::string("ehsx -C w report ") + name).out, HasSubstr(location));
+  }
+}
+
 TEST_F(RealData, OshaReportsComeOutThroughTheFirstThreeDataSources) {
   EXPECT_THAT(import_files(store, files("osha")).warnings, testing::IsEmpty());
   IncidentExtractor extractor(store, {});

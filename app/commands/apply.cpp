@@ -3,6 +3,7 @@
 #include "bo/fail.hpp"
 #include "ehsx/extension.hpp"
 #include "ehsx/queue.hpp"
+#include "ehsx/warehouse.hpp"
 
 namespace ehsx::app {
 namespace {
@@ -24,7 +25,9 @@ class Apply : public Command {
       const Workspace workspace(context.folder);
       static_cast<void>(workspace.catalog());
       static_cast<void>(Queue(workspace));
+      static_cast<void>(Warehouse(workspace));
     }
+    if (!context.json && !dry_run_) note("the store has all that ehsx.toml declares");
     if (context.json) {
       print_json({{"added", report.added},
                   {"changed", report.changed},
@@ -44,8 +47,6 @@ class Apply : public Command {
     list("changed", report.changed);
     list("removed", report.removed);
     list("kept with their data, though no longer declared", report.kept);
-    if (report.added.empty() && report.changed.empty() && report.removed.empty())
-      note("the store has all that is declared");
   }
 
   bool dry_run_ = false;

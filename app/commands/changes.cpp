@@ -1,6 +1,7 @@
 #include "app/arguments.hpp"
 #include "app/change_list.hpp"
 #include "app/command.hpp"
+#include "app/sheet.hpp"
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
 
@@ -50,9 +51,7 @@ class Changes : public Command {
   }
 
   Exit write_sheet(const Store& store) const {
-    if (!out_.empty() && fold_case(std::filesystem::path(out_).extension().string()) != L".xlsx") {
-      fail(ErrorCode::Usage, "--out writes a workbook, so {} should end in .xlsx", shown(out_));
-    }
+    require_workbook_name(out_);
     ChangeSheet sheet(out_);
     read_changes(store, filter_, [&](const ChangeDocument& document) { sheet.add(document); });
     sheet.finish();

@@ -11,8 +11,7 @@ void print_heading(std::string_view heading) { print(fmt::format("\n{}\n", headi
 void print_keys(std::string_view step, const std::optional<CheckReport::Keys>& keys) {
   if (!keys) return;
   print_line(fmt::format("  keys after the {}: {}{}{}{}", step, keys->count,
-                         keys->count == 0 ? "" : " (",
-                         join(keys->first, ", ", [](Key key) { return std::to_string(key); }),
+                         keys->count == 0 ? "" : " (", join_numbers(keys->first),
                          keys->count == 0                   ? ""
                          : keys->count > keys->first.size() ? ", ...)"
                                                             : ")"));

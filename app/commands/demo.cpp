@@ -33,9 +33,9 @@ std::string write_sample() {
   return join(names, " ");
 }
 
-void step(std::string_view story, const std::string& command) {
+void step(std::string_view story, const std::string& command, Exit expected = Exit::Done) {
   print(fmt::format("\n{}$ ehsx {}\n", story, command));
-  if (run_command_line(split(command, " ")) != Exit::Done)
+  if (run_command_line(split(command, " ")) != expected)
     fail(ErrorCode::Io, "the demo stopped there");
 }
 
@@ -54,10 +54,18 @@ void edit_sample() {
   transaction.commit();
 }
 
+void move_incident(const std::string& location_id) {
+  Transaction transaction(Store("."), "demo");
+  Incident strain = transaction.load("INC-1005").value();
+  strain.root().set("location_id", location_id);
+  transaction.save(strain);
+  transaction.commit();
+}
+
 class Demo : public Command {
   Description describe() override {
     return {.name = "demo",
-            .summary = "See import, init and delta on a made-up sample, in a new folder",
+            .summary = "See import, delta, load and rates on a made-up sample, in a new folder",
             .examples = {"ehsx demo", "ehsx -C /tmp demo"}};
   }
 
@@ -79,12 +87,25 @@ class Demo : public Command {
         "   INC-1001 is not in it, since injuries do not carry the title.\n",
         "extract DS03 --mode delta --subscriber dwh");
     step("5. Nothing has changed since.\n", "extract DS03 --mode delta --subscriber dwh");
+    move_incident("OHOI");
+    step(
+        "6. Load the warehouse. Someone has misspelt a location, so that incident is held, "
+        "whole.\n",
+        "load", Exit::SomeHeld);
+    step("", "errors list");
+    move_incident("OHIO");
+    step("7. It is corrected at the source, and the next load takes it off the error stack.\n",
+         "load");
+    step("", "verify");
+    step("8. The rates, along the hierarchy of locations.\n", "report rates");
     print(
         fmt::format("\nTry next:\n"
                     "  export PATH=\"{}:$PATH\"; cd \"{}\"\n"
                     "  ehsx extract DS01 --mode delta --subscriber dwh --out feed\n"
                     "  ehsx extract DS12 --format jsonl --select 'occurred_on>=2024-03-01'\n"
-                    "  ehsx sources DS12\n"
+                    "  ehsx check DS03 --debug --package 1\n"
+                    "  ehsx report osha300 --out log.xlsx\n"
+                    "  ehsx status\n"
                     "  ehsx generate --incidents 100000 && ehsx extract 'DS*' --out all\n",
                     fs::read_symlink("/proc/self/exe").parent_path().string(), folder.string()));
     return Exit::Done;

@@ -15,7 +15,12 @@ class StatusCommand : public Command {
         .parameters = {{"--max-lag", &lag_, "TIME",
                         "Age of a subscriber's oldest waiting change; by default 2d"},
                        {"--max-idle", &idle_, "TIME", "Time since a subscriber's last good run"},
-                       {"--max-import-age", &import_age_, "TIME", "Time since the last import"}},
+                       {"--max-import-age", &import_age_, "TIME", "Time since the last import"},
+                       {.name = "--max-held",
+                        .target = &held_,
+                        .value_name = "N",
+                        .help = "Incidents on the error stack; by default 0",
+                        .least = 0}},
         .examples = {"ehsx status", "ehsx --json status --max-lag 2h --max-import-age 8d"}};
   }
 
@@ -24,6 +29,7 @@ class StatusCommand : public Command {
     if (!lag_.empty()) limits.lag = parse_duration(lag_);
     if (!idle_.empty()) limits.idle = parse_duration(idle_);
     if (!import_age_.empty()) limits.import_age = parse_duration(import_age_);
+    limits.held = held_.value_or(limits.held);
     const Status status = status_of(Workspace(context.folder), limits);
     if (context.json) {
       print_json(status_json(status));
@@ -45,6 +51,7 @@ class StatusCommand : public Command {
     print_line(status.last_import
                    ? fmt::format("last import: {} ago", spell_duration(now() - *status.last_import))
                    : "last import: none");
+    print_line("held: " + counted(status.held, "incident"));
     if (status.subscriptions.empty()) return print_line("subscribers: none");
     print_line("");
     print_table(array_of(status.subscriptions, subscription_json),
@@ -55,6 +62,7 @@ class StatusCommand : public Command {
   std::string lag_;
   std::string idle_;
   std::string import_age_;
+  std::optional<std::int64_t> held_;
 };
 
 const Registration<StatusCommand> registration;

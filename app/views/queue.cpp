@@ -116,6 +116,7 @@ Json receipt_json(const Receipt& receipt) {
 Json status_json(const Status& status) {
   return {{"ok", status.concerns.empty()},
           {"concerns", array_of(status.concerns, concern_json)},
+          {"held", status.held},
           {"last_import", or_null(status.last_import)},
           {"import_age_seconds", age_of(status.last_import)},
           {"subscriptions", array_of(status.subscriptions, subscription_json)}};

@@ -4,6 +4,21 @@
 #include "bo/fail.hpp"
 
 namespace ehsx {
+namespace {
+
+// SQL often gives a number as text, or a whole one as a real. Takes the place of the failed append.
+bool convert_last(Column& column, sqlite3_value* cell) {
+  if (is_stored_as_text(column.type())) return false;
+  std::string_view text = text_of(cell);
+  if (text.ends_with(".0")) text.remove_suffix(2);
+  const std::optional<Value> value = parse_value(column.type(), text);
+  if (!value) return false;
+  column.truncate(column.size() - 1);
+  column.append_value(*value);
+  return true;
+}
+
+}  // namespace
 
 CellRows::CellRows(std::string source, Structure fields, std::size_t key_count)
     : source_(std::move(source)), fields_(std::move(fields)), key_count_(key_count) {
@@ -25,7 +40,7 @@ void CellRows::append(std::span<sqlite3_value*> cells) {
   std::size_t bytes = cells.size() * bytes_per_cell;
   Column* column = columns_.data();
   for (auto cell = cells.rbegin(); cell != cells.rend(); ++cell, ++column) {
-    if (append_cell(*column, *cell, bytes)) continue;
+    if (append_cell(*column, *cell, bytes) || convert_last(*column, *cell)) continue;
     const auto place = static_cast<std::size_t>(column - columns_.data());
     fail_at(place == 0 ? 0 : size() - 1, place, text_of(*cell));
   }
@@ -38,6 +53,21 @@ void CellRows::finish() const {
       fail_at(*row, place, columns_[place].get<std::string_view>(*row));
     }
   }
+}
+
+void CellRows::append(const RawStatement& statement) {
+  row_.resize(columns_.size());
+  for (std::size_t i = 0; i < row_.size(); ++i)
+    row_[i] = sqlite3_column_value(statement.handle(), static_cast<int>(i));
+  append(row_);
+}
+
+void CellRows::move_into(Package& package) {
+  finish();
+  Column& modes = package.columns()[Package::record_mode];
+  modes.truncate(std::min(modes.size(), size()));
+  while (modes.size() < size()) modes.append(std::string_view("U"));
+  std::ranges::swap_ranges(columns_, package.columns().subspan(1));
 }
 
 std::string CellRows::key_text(std::size_t row) const {

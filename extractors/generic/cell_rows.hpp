@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "bo/database.hpp"
+#include "bo/raw_statement.hpp"
 #include "ehsx/package.hpp"
 
 namespace ehsx {
@@ -22,8 +22,12 @@ class CellRows {
   void clear();
   // A cell that is not of its field's type is an Error.
   void append(std::span<sqlite3_value*> cells);
+  // From the row that a statement stands at.
+  void append(const RawStatement& statement);
   // After the last row. So is text that is not UTF-8.
   void finish() const;
+  // Finishes, and makes them the "U" rows of a package that has these fields after record_mode.
+  void move_into(Package& package);
 
   std::size_t size() const { return columns_.front().size(); }
   std::size_t bytes() const { return bytes_; }
@@ -40,6 +44,7 @@ class CellRows {
   Structure fields_;
   std::size_t key_count_;
   std::vector<Column> columns_;
+  std::vector<sqlite3_value*> row_;
   std::size_t bytes_ = 0;
 };
 

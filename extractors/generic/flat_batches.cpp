@@ -1,7 +1,5 @@
 // The rows of a DataSource without a node. A table is read by ranges of its primary key, on several
 // threads; anything else by one sorted statement.
-#include <sqlite3.h>
-
 #include <algorithm>
 #include <deque>
 #include <future>
@@ -27,14 +25,6 @@ struct Batch {
       : cells(plan.source.name, Structure(plan.structure->begin() + 1, plan.structure->end()),
               plan.source.generic->key.size()),
         rows(plan.structure) {}
-
-  void finish() {
-    cells.finish();
-    Column& modes = rows.columns()[Package::record_mode];
-    modes.truncate(std::min(modes.size(), cells.size()));
-    while (modes.size() < cells.size()) modes.append(std::string_view("U"));
-    std::ranges::swap_ranges(cells.columns(), rows.columns().subspan(1));
-  }
 
   CellRows cells;
   Package rows;
@@ -128,7 +118,7 @@ class TableBatches : public Batches {
                      cells.append(row);
                      return true;
                    });
-    job.batch->finish();
+    cells.move_into(job.batch->rows);
     return job;
   }
 
@@ -210,19 +200,16 @@ class SortedBatches : public Batches {
     const Snapshot::Lease lease = snapshot_.lease(connection_);
     CellRows& cells = batch_.cells;
     cells.clear();
-    std::vector<sqlite3_value*> row(cells.columns().size());
     while (cells.size() < rows_per_batch_ && cells.bytes() < bytes_per_batch) {
       if (!statement_->step()) {
         statement_.reset();
         break;
       }
-      for (std::size_t i = 0; i < row.size(); ++i)
-        row[i] = sqlite3_column_value(statement_->handle(), static_cast<int>(i));
-      cells.append(row);
+      cells.append(*statement_);
       require_new_key();
     }
     rows_per_batch_ = next_batch_size(cells.size(), cells.bytes());
-    batch_.finish();
+    cells.move_into(batch_.rows);
     return &batch_.rows;
   }
 

@@ -25,7 +25,7 @@ struct GenericRows {
 
   // What stands after FROM: a table's name, or a query in brackets.
   std::string from;
-  // Given if SQLite can walk that table in key order: what makes it do so.
+  // Given if SQLite can walk that table in key order: what makes it do so, if anything.
   std::optional<std::string> key_order_hint;
   // In place of `from`. It is given a connection to the run's snapshot.
   std::function<void(Database&, const RowSink&)> function;

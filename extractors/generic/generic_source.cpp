@@ -9,16 +9,13 @@
 #include "bo/text.hpp"
 #include "extractors/filter.hpp"
 #include "extractors/generic/generic_rows.hpp"
+#include "extractors/generic/locality.hpp"
 #include "extractors/generic/query_facts.hpp"
 
 namespace ehsx {
 namespace {
 
 constexpr std::size_t most_columns = 120;
-
-constexpr std::array changing_words{"random",           "randomblob",   "now",
-                                    "localtime",        "current_date", "current_time",
-                                    "current_timestamp"};
 
 // SQLite's rules of affinity, after the names that it gives no meaning.
 std::optional<Type> type_declared_as(const std::string& declared) {
@@ -67,7 +64,7 @@ void require_columns(const GenericRows& rows, std::string_view setting, const Na
 class SqlSource {
  public:
   SqlSource(Database& database, const Model& model, const Generic& definition,
-            const std::string& from)
+            const std::string& row_node, const std::string& from)
       : database_(database), model_(model), definition_(definition), facts_(database, from) {
     rows_.from = from;
     rows_.base_tables.assign(facts_.tables.begin(), facts_.tables.end());
@@ -75,10 +72,10 @@ class SqlSource {
       rows_.columns.push_back(column_of(output));
     for (const auto& [name, type] : definition.types)
       require_columns(rows_, "types", std::array{name});
-    if (definition.row_node.empty()) {
+    if (row_node.empty()) {
       settle_key();
     } else {
-      settle_row_node(model.node(definition.row_node));
+      settle_row_node(model.node(row_node));
     }
   }
 
@@ -89,12 +86,15 @@ class SqlSource {
   // In a compound query, SQLite names the origin in only one of its parts.
   GenericRows::Column column_of(const QueryFacts::Output& output) const {
     const Field* const shown_field = model_field(model_, output.origin);
-    const bool is_plain = !output.origin.table.empty() && !facts_.mentions("union");
+    const bool is_plain = facts_.tables.contains(output.origin.table) &&
+                          !facts_.words.has("union") && !facts_.words.has("except") &&
+                          !facts_.words.has("intersect");
     GenericRows::Column column{shown_field != nullptr ? *shown_field : Field()};
     Field& field = column.field;
     if (is_plain && shown_field != nullptr && !shown_field->node->is_master)
       column.shows = output.origin.path();
-    field.name = output.name;
+    field.name =
+        in_small_letters(output.name) == output.origin.column ? output.origin.column : output.name;
     field.node = nullptr;
     field.required = false;
 
@@ -153,11 +153,13 @@ class SqlSource {
         refuse_deltas(fmt::format("changes to {} are not captured", table));
       rows_.reads.push_back(table + ".root_key");
     }
-    for (const char* word : changing_words) {
-      if (facts_.mentions(word))
-        refuse_deltas(fmt::format("it uses {}, and so may change by itself", word));
+    if (const auto cause = outside_influence(database_, rows_.from, facts_)) refuse_deltas(*cause);
+    for (const GenericRows::Column& column : rows_.columns) {
+      if (column.field.name != "node_key" || !column.shows.ends_with(".node_key") ||
+          column.shows == node.name + ".node_key")
+        continue;
+      fail(ErrorCode::Usage, "row_node is {}, but its node_key is {}", node.name, column.shows);
     }
-    require_own_incident();
     for (const TableColumn& read : facts_.reads) {
       if (model_field(model_, read) == nullptr)
         refuse_deltas(fmt::format("changes to {} are not captured", read.path()));
@@ -171,30 +173,6 @@ class SqlSource {
       return name == "root_key" || name == "node_key" ||
              (is_carried && column.shows == "incident." + name);
     });
-  }
-
-  // Asked for one incident, SQLite must find every row that it reads by a root key.
-  void require_own_incident() const {
-    for (const bool is_one : {true, false}) {
-      std::set<std::string> subqueries{"CONSTANT"};
-      for (const std::string& line :
-           plan_of(database_, fmt::format("SELECT * FROM {} WHERE root_key {}", rows_.from,
-                                          is_one ? "= ?" : "BETWEEN ? AND ?"))) {
-        const std::vector<std::string> words = split(line, " ");
-        if (words[0] == "MATERIALIZE" || words[0] == "CO-ROUTINE") subqueries.insert(words[1]);
-        if ((words[0] != "SCAN" && words[0] != "SEARCH") || subqueries.contains(words[1])) continue;
-        const auto has = [&](std::string_view part) {
-          return line.find(part) != std::string::npos;
-        };
-        const bool by_root_key =
-            has(is_one ? "(root_key=?" : "(root_key") || has(is_one ? "(rowid=?" : "(rowid");
-        if (has("VIRTUAL TABLE") || (by_root_key && !has("AUTOMATIC"))) continue;
-        refuse_deltas(
-            fmt::format("for one incident SQLite would read other incidents' rows ({}). Join every "
-                        "table and subquery on root_key",
-                        trim(line)));
-      }
-    }
   }
 
   Database& database_;
@@ -215,7 +193,7 @@ std::string from_of(Database& database, const Generic& definition) {
     }
     return fmt::format("(SELECT code, language, text FROM code_text WHERE list = {})", list[0]);
   }
-  const std::string sql = definition.sql.substr(0, definition.sql.find_last_not_of("; \t\r\n") + 1);
+  const std::string sql = definition.sql.substr(0, SqlWords(definition.sql).length());
   // By itself first, so that it cannot reach out of its brackets.
   if (!is_reading_query(database, sql)) fail(ErrorCode::Usage, "the query must be one SELECT");
   return "(" + sql + "\n)";
@@ -252,12 +230,11 @@ DataSource generic_source(const Store& store, const Generic& definition) {
                     .node = definition.row_node,
                     .selectable = definition.selectable,
                     .hidden = definition.hidden};
-  const bool is_whole_node = store.model().find(definition.table) != nullptr &&
-                             definition.types.empty() && !definition.personal &&
-                             definition.key.empty() &&
-                             (source.node.empty() || source.node == definition.table);
-  if (is_whole_node) {
+  if (source.node.empty() && definition.key.empty() &&
+      store.model().find(definition.table) != nullptr)
     source.node = definition.table;
+  if (!source.node.empty() && source.node == definition.table && definition.types.empty() &&
+      !definition.personal && definition.key.empty()) {
     source.fields = {definition.table + ".*"};
     return source;
   }
@@ -268,7 +245,8 @@ DataSource generic_source(const Store& store, const Generic& definition) {
   } else {
     Database database(store.file(), Database::Access::Read);
     Filter::prepare(database);
-    const SqlSource checked(database, store.model(), definition, from_of(database, definition));
+    const SqlSource checked(database, store.model(), definition, source.node,
+                            from_of(database, definition));
     rows = checked.rows();
     source.version = checked.version();
   }

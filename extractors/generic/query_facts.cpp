@@ -3,7 +3,6 @@
 #include <sqlite3.h>
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 
 #include "bo/fail.hpp"
@@ -42,33 +41,20 @@ class ReadWatch {
   Decide decide_;
 };
 
-std::set<std::wstring> words_in(std::string text) {
-  const auto ends_word = [](unsigned char c) {
-    return c < 0x80 && std::isalnum(c) == 0 && c != '_';
-  };
-  std::ranges::replace_if(text, ends_word, ' ');
-  std::set<std::wstring> words;
-  for (const std::string& word : split(text, " ")) words.insert(fold_case(word));
-  return words;
-}
-
 }  // namespace
 
 QueryFacts::QueryFacts(Database& database, std::string from)
-    : text(from), database_(database), from_(std::move(from)) {
+    : text(from), words(text), database_(database), from_(std::move(from)) {
   find_outputs();
   find_tables();
   // A view that is only joined to tells of no read, so views are found by their names.
-  words_ = words_in(text);
   for (bool grown = true; grown;) {
     grown = false;
     for (Query view = database.query(
              "SELECT name, sql FROM sqlite_schema WHERE type = 'view' ORDER BY name");
          view.next();) {
-      if (text.find(view.text(1)) != std::string::npos ||
-          !std::ranges::includes(words_, words_in(std::string(view.text(0)))))
-        continue;
-      words_ = words_in(text.append("\n").append(view.text(1)));
+      if (text.find(view.text(1)) != std::string::npos || !words.has(view.text(0))) continue;
+      words = SqlWords(text.append("\n").append(view.text(1)));
       grown = true;
     }
   }
@@ -77,8 +63,6 @@ QueryFacts::QueryFacts(Database& database, std::string from)
   });
   add_joined_columns();
 }
-
-bool QueryFacts::mentions(std::string_view word) const { return words_.contains(fold_case(word)); }
 
 void QueryFacts::find_outputs() {
   const ReadWatch watch(database_, [&](const TableColumn& read) {
@@ -118,21 +102,16 @@ void QueryFacts::find_tables() {
 
 // SQLite does not tell of the columns that USING and NATURAL compare.
 void QueryFacts::add_joined_columns() {
-  if (!mentions("using") && !mentions("natural")) return;
-  std::string compared;
-  for (std::size_t open = text.find('('); open != std::string::npos;
-       open = text.find('(', open + 1)) {
-    const std::string_view before = trim(std::string_view(text).substr(0, open));
-    if (fold_case(before.substr(before.size() - std::min<std::size_t>(before.size(), 5))) !=
-        L"using")
-      continue;
-    compared += text.substr(open, text.find(')', open) - open);
+  std::set<std::string_view> named;
+  for (std::ptrdiff_t at = 0; at < words.size(); ++at) {
+    if (words[at] != "using") continue;
+    while (++at < words.size() && words[at] != ")") named.insert(words[at]);
   }
-  const std::set<std::wstring> named = words_in(compared);
   for (const std::string& table : tables) {
     for (const std::string& column :
          database_.texts("SELECT name FROM pragma_table_info(?)", {table})) {
-      if (mentions("natural") || named.contains(fold_case(column))) joined_.insert({table, column});
+      if (words.has("natural") || named.contains(in_small_letters(column)))
+        joined_.insert({table, column});
     }
   }
   reads.insert(joined_.begin(), joined_.end());

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bo/database.hpp"
+#include "extractors/generic/sql_words.hpp"
 
 namespace ehsx {
 
@@ -32,9 +33,8 @@ class QueryFacts {
   std::set<std::string> tables;  // below any views
   std::set<TableColumn> reads;
   std::string text;  // with that of its views
+  SqlWords words;    // of that text
 
-  // Whether `word` stands in its text, in any letter case.
-  bool mentions(std::string_view word) const;
   // Whether `outputs` would be worked out in the very same way without `read`.
   bool is_independent(const std::string& outputs, const TableColumn& read) const;
 
@@ -46,7 +46,6 @@ class QueryFacts {
 
   Database& database_;
   std::string from_;
-  std::set<std::wstring> words_;
   std::set<TableColumn> joined_;
 };
 

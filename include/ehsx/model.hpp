@@ -25,6 +25,7 @@ struct Field {
   const Node* node = nullptr;  // null for a field that an extractor computes
   std::size_t index = 0;       // its place in node->fields
   bool required = false;       // in an extract, it is never NULL
+  std::string format;          // what the warehouse checks beyond its type, if anything
 
   // Of a field of a node: "injury.body_part".
   std::string path() const;

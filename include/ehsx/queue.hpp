@@ -84,6 +84,8 @@ class Queue {
   Queue& operator=(const Queue&) = delete;
   ~Queue();
 
+  void lock(const std::string& subscriber);
+
   // By the order's update mode:
   //   an init   a new request, which closes the unconfirmed ones of these sources
   //   Delta     the oldest unconfirmed request with one of these sources; failing that, a new one;

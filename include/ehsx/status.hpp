@@ -16,6 +16,7 @@ struct StatusLimits {
   // The time since a subscriber's last good run, even one with no changes.
   std::optional<std::chrono::seconds> idle;
   std::optional<std::chrono::seconds> import_age;
+  std::int64_t held = 0;  // incidents on the error stack
 };
 
 struct Concern {
@@ -29,6 +30,7 @@ struct Concern {
 struct Status {
   std::vector<SubscriptionInfo> subscriptions;
   std::optional<Timestamp> last_import;
+  std::int64_t held = 0;
   std::vector<Concern> concerns;
 };
 

@@ -119,26 +119,25 @@ Outcome WorkspaceTest::shell(const std::string& command) const {
 void WorkspaceTest::for_each_fault(const std::string& fault, const std::string& prepare,
                                    const std::string& command,
                                    const std::function<void(const Outcome&)>& check) const {
-  // Under a sanitizer the program takes ten times as long to start, so it meets only some.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-  constexpr int stride = 17;
-#else
-  constexpr int stride = 1;
-#endif
-  int step = 1;
-  for (; !HasFailure(); step += stride) {
+  unsigned step = 1;
+  for (; !HasFailure(); step += is_sanitized ? 29 : 1) {
     SCOPED_TRACE(fmt::format("{} at step {}", fault, step));
     const Outcome broken =
-        shell(fmt::format("rm -f .mark; {}; ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD='{}' "
-                          "EHSX_FAULT={}:{} EHSX_FAULT_MARK=.mark {}",
-                          prepare, EHSX_FAULTS, fault, step, command));
+        shell(fmt::format("rm -f .mark; {}; {}{}", prepare, with_fault(fault, step), command));
     if (!fs::exists(folder / ".mark")) break;
     EXPECT_THAT(fault == "kill" ? std::vector{137} : std::vector({0, 1, 3}),
                 testing::Contains(broken.status))
         << broken.err;
     check(broken);
   }
-  EXPECT_GT(step, 10);
+  EXPECT_GT(step, 10U);
+}
+
+std::string with_fault(const std::string& fault, unsigned step) {
+  return fmt::format(
+      "ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD='{}' EHSX_FAULT={}:{} "
+      "EHSX_FAULT_MARK=.mark ",
+      EHSX_FAULTS, fault, step);
 }
 
 std::string read_file(const fs::path& file) {

@@ -25,6 +25,13 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
+// The program then takes ten times as long, so the longest tests do less.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+inline constexpr bool is_sanitized = true;
+#else
+inline constexpr bool is_sanitized = false;
+#endif
+
 // A connection of another program: nothing of ehsx is in it.
 class Sql {
  public:
@@ -81,6 +88,9 @@ class WorkspaceTest : public testing::Test {
   std::string source_;
   ExtractOptions subscription_;
 };
+
+// What to put before a command, so that it meets `fault` at that step.
+std::string with_fault(const std::string& fault, unsigned step);
 
 std::string read_file(const fs::path& file);
 

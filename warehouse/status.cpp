@@ -6,6 +6,10 @@
 #include "bo/text.hpp"
 #include "changedoc/capture.hpp"
 #include "changedoc/imports.hpp"
+#include "warehouse/ledger.hpp"
+#include "warehouse/stack.hpp"
+#include "warehouse/subscription.hpp"
+#include "warehouse/warehouse_file.hpp"
 
 namespace ehsx {
 namespace {
@@ -19,11 +23,12 @@ std::optional<Concern> concern_about(const SubscriptionInfo& each, const StatusL
       fmt::format("run its job again, or if it has gone for good: ehsx queue drop {}",
                   shell_word(each.subscriber));
   if (!each.init_needed.empty()) {
-    return Concern{"init_needed",
-                   each.subscriber,
-                   {},
-                   fmt::format("{} needs an init: {}", who, each.init_needed),
-                   each.init_command};
+    return Concern{
+        "init_needed",
+        each.subscriber,
+        {},
+        fmt::format("{} needs an init: {}", who, each.init_needed),
+        each.subscriber == warehouse_subscriber ? "ehsx load --init" : each.init_command};
   }
   std::optional<Timestamp> waiting_since = each.behind_since;
   if (each.open_request && !waiting_since) {
@@ -64,12 +69,54 @@ void check_store(const Store& store, const StatusLimits& limits, Status& status)
        .remedy = "import the newest export"});
 }
 
+void check_warehouse(Database& warehouse, const StatusLimits& limits, Status& status) {
+  status.held = count_held(warehouse);
+  if (status.held > limits.held) {
+    status.concerns.push_back(
+        {"held",
+         warehouse_subscriber,
+         {},
+         fmt::format("the error stack holds {}", counted(status.held, "incident")),
+         "see 'ehsx errors list', put them right, and: ehsx errors retry"});
+  }
+  for (const LoadRequest& red : read_requests(warehouse, "status = 'red'")) {
+    status.concerns.push_back(
+        {"red",
+         warehouse_subscriber,
+         {},
+         fmt::format("request {} of the warehouse is red, and reports end before it", red.number),
+         "ehsx warehouse release, or: ehsx warehouse rollback"});
+  }
+  for (const LoadRequest& last :
+       read_requests(warehouse, "kind IN ('init', 'delta')", {.limit = 1})) {
+    const auto has_run_since = [&](const SubscriptionInfo& each) {
+      return each.subscriber == warehouse_subscriber && each.confirmed_at > last.time;
+    };
+    if (last.status != LoadRequest::Status::Failed ||
+        std::ranges::any_of(status.subscriptions, has_run_since))
+      continue;
+    status.concerns.push_back({"load_failed",
+                               warehouse_subscriber,
+                               {},
+                               "the last load failed: " + last.failure,
+                               "once the cause is gone: ehsx load"});
+  }
+}
+
 }  // namespace
 
 Status status_of(const Workspace& workspace, const StatusLimits& limits) {
   QueueMonitor monitor(workspace);
   Status status{.subscriptions = monitor.subscriptions()};
+  try {
+    static_cast<void>(workspace.catalog());
+  } catch (const Error& error) {
+    status.concerns.push_back({.code = "settings",
+                               .message = error.what(),
+                               .remedy = "correct it, and check it with: ehsx apply"});
+  }
   check_store(workspace.store(), limits, status);
+  check_warehouse(*read_warehouse(workspace.folder()), limits, status);
   for (const SubscriptionInfo& each : status.subscriptions) {
     if (auto concern = concern_about(each, limits, monitor)) status.concerns.push_back(*concern);
   }

@@ -1,0 +1,61 @@
+#include "app/arguments.hpp"
+#include "app/loads.hpp"
+#include "app/views/warehouse.hpp"
+#include "bo/fail.hpp"
+
+namespace ehsx::app {
+namespace {
+
+const std::vector<std::string> modes{"abort", "scan", "red", "green"};  // in the order of OnError
+constexpr std::size_t most_faults_told = 5;
+
+class Load : public Command {
+  Description describe() override {
+    return {
+        .name = "load",
+        .summary = "Check and load the warehouse: an init the first time, and then deltas",
+        .parameters = {{"SOURCE", &sources_, "",
+                        "To load beside those it has; by default DS01 to DS13 and custom nodes"},
+                       {"--on-error", &on_error_, "",
+                        "By default green: hold bad incidents, and report the rest", modes},
+                       {.name = "--max-errors",
+                        .target = &options_.max_errors,
+                        .value_name = "N",
+                        .help = "With more, nothing is loaded",
+                        .least = 0},
+                       {"--init", &options_.init, "", "Replace everything in the warehouse"}},
+        .examples = {"ehsx load", "ehsx load --on-error scan",
+                     "ehsx load DS01 DS12 --on-error red --max-errors 100"}};
+  }
+
+  Exit run(const Context& context) override {
+    const Workspace workspace(context.folder);
+    for (const DataSource& source : sources_named(workspace.catalog(), sources_))
+      options_.sources.push_back(source.name);
+    options_.on_error = named<OnError>(modes, on_error_, "mode");
+    std::optional<Progress> progress(std::in_place);
+    options_.progress = [&](const DataSource& source, std::size_t rows, double done) {
+      progress->show(source.name, rows, "row", done);
+    };
+    std::vector<std::string> first_faults;
+    options_.on_fault = [&](const Fault& fault) {
+      if (options_.on_error == OnError::Scan)
+        return print_line(context.json ? json_text(fault_json(fault)) : to_string(fault));
+      if (first_faults.size() < most_faults_told) first_faults.push_back(to_string(fault));
+    };
+    const LoadReport report = Warehouse(workspace).load(options_);
+    progress.reset();
+    for (const std::string& fault : context.json ? std::vector<std::string>() : first_faults)
+      note(fault);
+    return tell_load(context, report, "no changes");
+  }
+
+  std::vector<std::string> sources_;
+  std::string on_error_ = "green";
+  LoadOptions options_;
+};
+
+const Registration<Load> registration;
+
+}  // namespace
+}  // namespace ehsx::app

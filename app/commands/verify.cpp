@@ -1,0 +1,58 @@
+#include "app/listing.hpp"
+#include "app/views/warehouse.hpp"
+#include "bo/fail.hpp"
+
+namespace ehsx::app {
+namespace {
+
+using enum Verification::Cause;
+
+class Verify : public Command {
+  Description describe() override {
+    return {.name = "verify",
+            .summary = "Compare the warehouse with the source, row by row",
+            .parameters = {{"--repair", &repair_, "", "Reload the incidents that are wrong"}},
+            .examples = {"ehsx verify", "ehsx verify --repair"}};
+  }
+
+  Exit run(const Context& context) override {
+    const Verification found = Warehouse(Workspace(context.folder)).verify(repair_);
+    if (context.json) {
+      print_json(verification_json(found));
+    } else {
+      tell(found);
+    }
+    // What someone edited or dropped is as they wanted it.
+    const std::size_t wrong =
+        found.repair ? static_cast<std::size_t>(found.repair->errors) : found.count(Wrong);
+    return wrong + found.count(Pending) + found.count(Held) == 0 ? Exit::Done : Exit::SomeHeld;
+  }
+
+  static void tell(const Verification& found) {
+    const Json json = verification_json(found);
+    print_table(json["incidents"], {"incident_id:INCIDENT", "cause", "detail"});
+    print_table(json["tables"], {"table", "cause"});
+    std::vector<std::string> counts;
+    for (const Verification::Cause cause : {Wrong, Pending, Held, Edited, Dropped}) {
+      if (found.count(cause) > 0 || cause == Wrong)
+        counts.push_back(fmt::format("{} {}", found.count(cause), to_string(cause)));
+    }
+    note(fmt::format("{} compared: {}", counted(found.rows, "row"),
+                     json["equal"] ? "the warehouse equals the source" : join(counts)));
+    if (!found.init_needed.empty())
+      return warn(found.init_needed + "; init needed: ehsx load --init");
+    if (found.repair) {
+      note(fmt::format("request {} (repair): {} reloaded, {} held", found.repair->number,
+                       counted(found.repair->loaded, "incident"), found.repair->newly_held));
+    } else if (found.count(Wrong) > 0) {
+      note("reload what is wrong with: ehsx verify --repair");
+    }
+  }
+
+  bool repair_ = false;
+};
+
+const Registration<Verify> registration;
+
+}  // namespace
+}  // namespace ehsx::app

@@ -1,0 +1,92 @@
+#include "app/views/warehouse.hpp"
+
+#include "app/listing.hpp"
+#include "app/loads.hpp"
+#include "bo/fail.hpp"
+
+namespace ehsx::app {
+namespace {
+
+class Requests : public Command {
+  Description describe() override {
+    return {"warehouse requests",
+            "The loads so far, the newest first",
+            {{"--last", &page_.limit, "N", "Only so many"}},
+            {"ehsx warehouse requests --last 10"}};
+  }
+
+  Exit run(const Context& context) override {
+    Json requests =
+        array_of(Warehouse(Workspace(context.folder)).requests(page_), load_request_json);
+    for (Json& request : requests) {
+      if (context.json) break;
+      Json names = Json::array();
+      for (const auto& source : request["sources"].items()) names.push_back(source.key());
+      request["sources"] = names;
+    }
+    print_list(context, requests,
+               {"request", "kind", "status", "time", "queue_request:QUEUE", "refers_to", "rows",
+                "loaded", "newly_held:HELD", "errors", "sources", "failure"},
+               "nothing has been loaded");
+    return Exit::Done;
+  }
+
+  Page page_;
+};
+
+class Release : public Command {
+  Description describe() override {
+    return {"warehouse release",
+            "Let the oldest red request into reporting",
+            {{"REQUEST", &request_, "", "Its number, to be sure"}},
+            {"ehsx warehouse release"}};
+  }
+
+  Exit run(const Context& context) override {
+    tell_load(context, Warehouse(Workspace(context.folder)).release(request_), "");
+    return Exit::Done;
+  }
+
+  std::optional<std::int64_t> request_;
+};
+
+class Rollback : public Command {
+  Description describe() override {
+    return {"warehouse rollback",
+            "Undo the latest request; the next load brings its changes again",
+            {{"REQUEST", &request_, "", "Its number, to be sure"}},
+            {"ehsx warehouse rollback 7"}};
+  }
+
+  Exit run(const Context& context) override {
+    const LoadRequest request = Warehouse(Workspace(context.folder)).roll_back(request_);
+    print_outcome(
+        context, load_request_json(request),
+        fmt::format("request {} ({}) is rolled back", request.number, to_string(request.kind)));
+    return Exit::Done;
+  }
+
+  std::optional<std::int64_t> request_;
+};
+
+class Drop : public Command {
+  Description describe() override {
+    return {"warehouse drop",
+            "Delete a DataSource's tables from the warehouse",
+            {{.name = "SOURCE", .target = &source_, .help = "Its name", .required = true}},
+            {"ehsx warehouse drop PERMITS"}};
+  }
+
+  Exit run(const Context& context) override {
+    Warehouse(Workspace(context.folder)).drop_target(source_);
+    print_outcome(context, {{"dropped", source_}}, "the warehouse no longer has " + source_);
+    return Exit::Done;
+  }
+
+  std::string source_;
+};
+
+const Registration<Requests, Release, Rollback, Drop> registration;
+
+}  // namespace
+}  // namespace ehsx::app

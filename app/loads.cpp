@@ -1,0 +1,41 @@
+#include "app/loads.hpp"
+
+#include "app/views/warehouse.hpp"
+#include "bo/fail.hpp"
+
+namespace ehsx::app {
+namespace {
+
+std::string summary_of(const LoadRequest& request) {
+  std::string line =
+      fmt::format("request {} ({}{}): {} loaded", request.number, to_string(request.kind),
+                  request.refers_to.empty() ? "" : " of " + join_numbers(request.refers_to),
+                  counted(request.loaded, "incident"));
+  if (request.cleared > 0 && request.kind != LoadRequest::Kind::Retry)
+    line += fmt::format(", {} of them from the error stack", request.cleared);
+  if (request.status != LoadRequest::Status::Active)
+    line += fmt::format("; it is {}", to_string(request.status));
+  return line;
+}
+
+}  // namespace
+
+Exit tell_load(const Context& context, const LoadReport& report, std::string_view if_nothing) {
+  if (context.json) {
+    print_json(load_json(report));
+    return report.is_clean() ? Exit::Done : Exit::SomeHeld;
+  }
+  if (report.requests.empty()) note(if_nothing);
+  for (const LoadRequest& request : report.requests) note(summary_of(request));
+  if (report.newly_held + report.still_held > 0) {
+    warn(fmt::format("{} newly held, {} still held; see 'ehsx errors list'",
+                     counted(report.newly_held, "incident"), report.still_held));
+  }
+  if (!report.unreleased.empty()) {
+    warn(fmt::format("reports end before request {}, which is red; see 'ehsx warehouse release'",
+                     report.unreleased.front()));
+  }
+  return report.is_clean() ? Exit::Done : Exit::SomeHeld;
+}
+
+}  // namespace ehsx::app

@@ -1,0 +1,19 @@
+// Rows as an xlsx workbook of one sheet.
+#pragma once
+
+#include <filesystem>
+
+#include "ehsx/reports.hpp"
+
+namespace ehsx::app {
+
+// An Error unless `file` is empty or ends in .xlsx.
+void require_workbook_name(const std::filesystem::path& file);
+
+// To standard output, if `file` is empty.
+void write_sheet(Package rows, const std::filesystem::path& file);
+
+// The report's rows, with its title and notes below them.
+Package sheet_of(const Report& report);
+
+}  // namespace ehsx::app

@@ -1,0 +1,153 @@
+#include "warehouse/checks.hpp"
+
+#include <date/tz.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "bo/fail.hpp"
+
+namespace ehsx {
+namespace {
+
+using Text = std::string_view;
+
+constexpr Date earliest_day = std::chrono::year{1900} / 1 / 1;
+
+bool is_capitals(Text text, std::size_t least, std::size_t most) {
+  return text.size() >= least && text.size() <= most &&
+         std::ranges::all_of(text, [](char c) { return c >= 'A' && c <= 'Z'; });
+}
+
+// A field of a standard name and type has that field's format, in whatever DataSource it stands.
+std::string format_of(const Model& model, const Field& field) {
+  for (const Node& node : model.nodes()) {
+    const Field* const same = node.find(field.name);
+    if (same != nullptr && same->type == field.type && !same->format.empty()) return same->format;
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string to_string(const Fault& fault) {
+  std::string text = fmt::format("{}, {}", printable(fault.incident_id, 60), fault.source);
+  if (fault.node_key != 0) text += fmt::format(" row {}", fault.node_key);
+  if (!fault.field.empty()) text += ", " + fault.field;
+  if (!fault.personal && !is_null(fault.value)) text += ' ' + shown(to_string(fault.value));
+  return text + ": " + fault.reason;
+}
+
+Checks::Checks(Database& warehouse, const Model& model, const WarehouseSettings& settings,
+               const std::vector<RowRule>& rules, FaultSink sink)
+    : warehouse_(warehouse),
+      model_(model),
+      settings_(settings),
+      rules_(rules),
+      sink_(std::move(sink)) {}
+
+const Checks::Known& Checks::known(const std::string& list) {
+  const auto [entry, is_new] = known_.try_emplace(list);
+  if (!is_new) return entry->second;
+  const std::vector<std::string> codes =
+      list == "location" ? warehouse_.texts("SELECT location_id FROM location")
+                         : warehouse_.texts("SELECT code FROM code_text WHERE list = ?", {list});
+  return entry->second = Known(codes.begin(), codes.end());
+}
+
+template <class T, class IsBad>
+void Checks::check_column(const Target& target, const Package& rows, std::size_t place,
+                          std::string_view reason, IsBad is_bad) {
+  const Column& column = rows.columns()[place];
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    if (column.is_null(row) || !is_bad(column.get<T>(row))) continue;
+    const std::string& field = target.structure[place].name;
+    if (is_carried(field) &&
+        !reported_.emplace(rows.columns()[Package::root_key].get<Key>(row), field).second)
+      continue;
+    report(target, rows, row, field, std::string(reason));
+  }
+}
+
+void Checks::check_rows(const Target& target, const Package& rows) {
+  for (std::size_t place = Package::leading_fields; place < target.structure.size(); ++place) {
+    const Field& field = target.structure[place];
+    const std::string list = field.name == "location_id" ? "location" : field.codes;
+    if (list.empty() || field.type != Type::Text) {
+      check_format(target, rows, place);
+    } else if (std::ranges::count(settings_.open_lists, list) == 0) {
+      check_column<Text>(target, rows, place,
+                         list == "location" ? "unknown location" : "not in the code list " + list,
+                         [&codes = known(list)](Text code) { return !codes.contains(code); });
+    }
+  }
+  for (const RowRule& rule : rules_) {
+    for (std::size_t row = 0; rule.source == target.source && row < rows.size(); ++row) {
+      if (auto reason = rule.check(rows, row))
+        report(target, rows, row, rule.field, *std::move(reason));
+    }
+  }
+}
+
+void Checks::check_format(const Target& target, const Package& rows, std::size_t place) {
+  const Field& field = target.structure[place];
+  const std::string format = format_of(model_, field);
+  const auto check = [&]<class T>(T /*type*/, std::string_view reason, auto is_bad) {
+    check_column<T>(target, rows, place, reason, is_bad);
+  };
+  if (format == "country") {
+    check(Text(), "not an ISO 3166 code such as DE",
+          [](Text code) { return !is_capitals(code, 2, 3); });
+  } else if (format == "currency") {
+    check(Text(), "not an ISO 4217 code such as EUR",
+          [](Text code) { return !is_capitals(code, 3, 3); });
+  } else if (format == "time_zone") {
+    Known& zones = known_["time zones"];
+    if (zones.empty()) {
+      for (const date::time_zone& zone : date::get_tzdb().zones) zones.insert(zone.name());
+    }
+    check(Text(), "not an IANA time zone such as Europe/Berlin",
+          [&](Text zone) { return !zones.contains(zone); });
+  } else if (format == "latitude" || format == "longitude") {
+    const int most = format == "latitude" ? 90 : 180;
+    check(0.0, fmt::format("not between -{0} and {0}", most),
+          [=](double degrees) { return std::abs(degrees) > most; });
+  } else if (format == "count") {
+    check(Key(), "a count cannot be negative", [](Key count) { return count < 0; });
+  } else if (field.type == Type::Date) {
+    check(Date(), "before 1900", [](Date day) { return day < earliest_day; });
+  }
+}
+
+void Checks::check_table(const Target& target, const std::string& from, Arguments arguments) {
+  for (const SqlRule& rule : settings_.rules) {
+    if (rule.source != target.source) continue;
+    const auto field = std::ranges::find(target.structure, rule.field, &Field::name);
+    for (Query bad = warehouse_.query(rule.select(target.structure, from), arguments);
+         bad.next();) {
+      sink_({.incident_id = std::string(bad.text(2)),
+             .root_key = bad.integer(0),
+             .source = target.source,
+             .node_key = bad.integer(1),
+             .field = rule.field,
+             .value = bad.value(3),
+             .personal = field != target.structure.end() && field->personal,
+             .reason = rule.reason});
+    }
+  }
+}
+
+void Checks::report(const Target& target, const Package& rows, std::size_t row,
+                    const std::string& field, std::string reason) {
+  const auto found = std::ranges::find(target.structure, field, &Field::name);
+  sink_({.incident_id = std::string(rows.columns()[Package::incident_id].get<Text>(row)),
+         .root_key = rows.columns()[Package::root_key].get<Key>(row),
+         .source = target.source,
+         .node_key = rows.columns()[Package::node_key].get<Key>(row),
+         .field = field,
+         .value = field.empty() ? Value() : rows.column(field).value(row),
+         .personal = found != target.structure.end() && found->personal,
+         .reason = std::move(reason)});
+}
+
+}  // namespace ehsx

@@ -1,0 +1,58 @@
+// What a row must pass to be loaded.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "bo/text.hpp"
+#include "ehsx/warehouse.hpp"
+#include "warehouse/settings.hpp"
+#include "warehouse/target.hpp"
+
+namespace ehsx {
+
+using FaultSink = std::function<void(const Fault&)>;
+
+// For one pass over some rows, against the master data that the warehouse has when it is made.
+// A field that child rows carry from their incident is reported once for that incident.
+class Checks {
+ public:
+  Checks(Database& warehouse, const Model& model, const WarehouseSettings& settings,
+         const std::vector<RowRule>& rules, FaultSink sink);
+
+  // Master data, formats and the rules in C++.
+  void check_rows(const Target& target, const Package& rows);
+  // The rules in SQL. `from` is "FROM ... AS t".
+  void check_table(const Target& target, const std::string& from, Arguments arguments);
+
+ private:
+  using Known = std::unordered_set<std::string, TextHash, std::equal_to<>>;
+
+  const Known& known(const std::string& list);
+  // Of the column at `place`: each row for which `is_bad` holds. It is not asked about NULL.
+  template <class T, class IsBad>
+  void check_column(const Target& target, const Package& rows, std::size_t place,
+                    std::string_view reason, IsBad is_bad);
+  void check_format(const Target& target, const Package& rows, std::size_t place);
+  void report(const Target& target, const Package& rows, std::size_t row, const std::string& field,
+              std::string reason);
+
+  Database& warehouse_;
+  const Model& model_;
+  const WarehouseSettings& settings_;
+  const std::vector<RowRule>& rules_;
+  FaultSink sink_;
+  std::map<std::string, Known> known_;
+  std::set<std::pair<Key, std::string>> reported_;
+};
+
+// Those that child rows have from their incident.
+inline bool is_carried(std::string_view field) {
+  return field == "occurred_on" || field == "location_id";
+}
+
+}  // namespace ehsx

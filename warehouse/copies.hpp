@@ -1,0 +1,27 @@
+// Full-only DataSources, the master data among them. A load replaces those that have changed.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "bo/database.hpp"
+#include "ehsx/warehouse.hpp"
+
+namespace ehsx {
+
+// Empty `location`, `hours_worked` and `code_text`.
+void create_master_copies(Database& warehouse);
+
+// Of those that the warehouse has, and of `more`. With `all`, also of those that seem unchanged.
+void refresh_copies(Database& warehouse, const Workspace& workspace,
+                    const std::vector<DataSource>& more = {}, bool all = false);
+
+// Returns whether it was one. The master data stays.
+bool drop_copy(Database& warehouse, const std::string& source);
+
+// The tables that differ from their DataSources.
+std::vector<std::pair<std::string, Verification::Cause>> verify_copies(Database& warehouse,
+                                                                       const Workspace& workspace);
+
+}  // namespace ehsx

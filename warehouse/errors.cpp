@@ -1,0 +1,244 @@
+// The error stack as the user handles it: listed, edited, dropped and retried.
+#include <algorithm>
+
+#include "bo/clock.hpp"
+#include "bo/fail.hpp"
+#include "bo/spelling.hpp"
+#include "bo/text.hpp"
+#include "warehouse/copies.hpp"
+#include "warehouse/ledger.hpp"
+#include "warehouse/warehouse_state.hpp"
+
+namespace ehsx {
+namespace {
+
+// Two incidents may have had one ID in turn.
+std::vector<Key> held_keys(Database& warehouse, const std::string& incident_id) {
+  std::vector<Key> keys = warehouse.integers(
+      "SELECT root_key FROM ehsx_hold WHERE incident_id = ? AND ended_by = 0 AND NOT dropped",
+      {incident_id});
+  if (keys.empty())
+    fail(ErrorCode::NotFound, "incident {} is not held; see 'ehsx errors list'",
+         shown(incident_id));
+  return keys;
+}
+
+// Edits one field of one incident.
+class FieldEdit {
+ public:
+  FieldEdit(Database& warehouse, const RecordEdit& edit, Key root_key, const std::string& field)
+      : warehouse_(warehouse),
+        edit_(edit),
+        root_key_(root_key),
+        field_(field),
+        targets_(read_targets(warehouse)) {
+    for (const Target& target : targets_) find_rows(target);
+    if (is_carried(field)) return;
+    std::erase_if(rows_, [&](const HeldRow& row) {
+      return (!edit.source.empty() && find_target(targets_, edit.source) != row.target) ||
+             (edit.node_key && edit.node_key != row.node_key);
+    });
+    if (!edit.node_key && std::ranges::any_of(rows_, &HeldRow::is_faulty)) {
+      std::erase_if(rows_, [](const HeldRow& row) { return !row.is_faulty; });
+    } else if (rows_.size() > 1) {
+      fail(ErrorCode::Usage, "several held rows have {}; say which with --source and --row: {}",
+           field, join(rows_, ", ", [](const HeldRow& row) {
+             return fmt::format("{} row {}", row.target->source, row.node_key);
+           }));
+    }
+  }
+
+  void set(const Value& given) const {
+    if (rows_.empty()) {
+      fail(ErrorCode::Usage,
+           "no such held row of {0} has a field {1} that can be edited; see 'ehsx errors show {0}'",
+           shell_word(edit_.incident_id), shown(field_));
+    }
+    for (const HeldRow& row : rows_) {
+      const Value value = convert(*row.field, given);
+      warehouse_.execute(
+          fmt::format("UPDATE {} SET {} = ? WHERE request = ? AND root_key = ? AND node_key = ?",
+                      row.target->table("_staged"), sql_name(field_)),
+          {value, row.request, root_key_, row.node_key});
+      warehouse_.execute(
+          "INSERT INTO ehsx_intervention (time, user, root_key, incident_id, source, request, "
+          "node_key, field, old_value, new_value, personal)"
+          " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+          {now(), edit_.user, root_key_, edit_.incident_id, row.target->source, row.request,
+           row.node_key, field_, row.old, value, row.field->personal});
+    }
+  }
+
+ private:
+  struct HeldRow {
+    const Target* target;
+    const Field* field;
+    std::int64_t request;
+    Key node_key;
+    Value old;
+    bool is_faulty;
+  };
+
+  void find_rows(const Target& target) {
+    const auto field =
+        std::find_if(target.structure.begin() + Package::leading_fields, target.structure.end(),
+                     [&](const Field& each) { return each.name == field_; });
+    if (field == target.structure.end() || field_ == "parent_key") return;
+    const std::size_t before = rows_.size();
+    Query row = warehouse_.query(fmt::format("SELECT t.request, t.node_key, t.{} {}",
+                                             sql_name(field_), open_rows(target, "?")),
+                                 {target.source, root_key_});
+    while (row.next()) {
+      const bool is_faulty = warehouse_.integer(
+                                 "SELECT count(*) FROM ehsx_fault WHERE root_key = ? AND source = "
+                                 "? AND node_key = ? AND field = ?",
+                                 {root_key_, target.source, row.integer(1), field_}) > 0;
+      rows_.push_back({&target, &*field, row.integer(0), row.integer(1), row.value(2), is_faulty});
+    }
+    if (!is_carried(field_) || rows_.size() > before) return;
+    // Rows that are loaded already would keep the old value.
+    const bool has_loaded_rows =
+        warehouse_.integer(
+            fmt::format(
+                "SELECT EXISTS (SELECT 1 FROM {} WHERE root_key = ?1) AND NOT EXISTS ("
+                "SELECT 1 FROM ehsx_version WHERE taken_by = 0 AND source = ?2 AND root_key = ?1)",
+                target.table()),
+            {root_key_, target.source}) != 0;
+    if (has_loaded_rows)
+      fail(ErrorCode::Conflict, "{} is also in the loaded rows of {}; correct it at the source",
+           field_, target.source);
+  }
+
+  Database& warehouse_;
+  const RecordEdit& edit_;
+  Key root_key_;
+  const std::string& field_;
+  const std::vector<Target> targets_;
+  std::vector<HeldRow> rows_;
+};
+
+// The touched incidents have no faults, so all their open versions will load.
+void describe_retry(Database& warehouse, LoadRequest& request) {
+  request.refers_to = warehouse.integers(
+      "SELECT DISTINCT since FROM ehsx_hold WHERE ended_by = 0 AND root_key IN touched ORDER BY 1");
+  for (const Target& target : read_targets(warehouse)) {
+    const std::int64_t rows =
+        warehouse.integer("SELECT count(*) " + open_rows(target, "touched"), {target.source});
+    if (rows > 0) add_part(warehouse, request, {target.source, rows}, &target);
+  }
+}
+
+}  // namespace
+
+std::vector<Fault> Warehouse::faults(const std::string& incident_id, Page page) {
+  const auto warehouse = state_->reader();
+  const std::string chosen =
+      incident_id.empty()
+          ? ""
+          : fmt::format("AND h.root_key IN ({})", join_numbers(held_keys(*warehouse, incident_id)));
+  Query row = warehouse->query(
+      "SELECT incident_id, h.root_key, source, node_key, field, value, personal, coalesce(reason, "
+      "'no fault is left; it waits for a retry'), since"
+      " FROM ehsx_hold AS h LEFT JOIN ehsx_fault AS f ON f.root_key = h.root_key WHERE ended_by = "
+      "0 AND NOT dropped " +
+          chosen + " ORDER BY h.root_key, f.rowid LIMIT ? OFFSET ?",
+      {page.limit.value_or(-1), page.offset});
+  std::vector<Fault> found;
+  while (row.next()) {
+    found.push_back({std::string(row.text(0)), row.integer(1), std::string(row.text(2)),
+                     row.integer(3), std::string(row.text(4)), row.value(5), row.integer(6) != 0,
+                     std::string(row.text(7)), row.integer(8)});
+  }
+  return found;
+}
+
+std::int64_t Warehouse::held_incidents() { return count_held(*state_->reader()); }
+
+std::vector<std::pair<std::string, Package>> Warehouse::held_rows(const std::string& incident_id) {
+  const auto warehouse = state_->reader();
+  std::vector<std::pair<std::string, Package>> found;
+  for (const Key root_key : held_keys(*warehouse, incident_id)) {
+    for (const Target& target : read_targets(*warehouse)) {
+      Package all(std::make_shared<const Structure>(target.structure));
+      read_rows(*warehouse, target.source, target.structure, open_rows(target, "?"),
+                {target.source, root_key}, [&](const Package& rows) {
+                  for (std::size_t i = 0; i < rows.columns().size(); ++i)
+                    all.columns()[i].append_range(rows.columns()[i], 0, rows.size());
+                });
+      if (all.size() > 0) found.emplace_back(target.source, std::move(all));
+    }
+  }
+  return found;
+}
+
+std::vector<Fault> Warehouse::edit(const RecordEdit& edit) {
+  const WarehouseWriter writer = state_->writer();
+  const std::vector<Key> keys = held_keys(*state_->reader(), edit.incident_id);
+  writer.write([&](Database& warehouse) {
+    for (const auto& [field, value] : edit.values)
+      FieldEdit(warehouse, edit, keys.back(), field).set(value);
+    refresh_copies(warehouse, state_->workspace);
+    touch(warehouse, keys.back());
+    check_touched(warehouse, writer.make_checks, {});
+  });
+  std::vector<Fault> left = faults(edit.incident_id);
+  std::erase_if(left, [](const Fault& fault) { return fault.source.empty(); });
+  return left;
+}
+
+void Warehouse::drop(const std::vector<std::string>& incident_ids, const std::string& user) {
+  const WarehouseWriter writer = state_->writer();
+  writer.write([&](Database& warehouse) {
+    for (const std::string& incident_id : incident_ids) {
+      for (const Key root_key : held_keys(warehouse, incident_id)) touch(warehouse, root_key);
+    }
+    warehouse.execute(
+        "INSERT INTO ehsx_intervention (time, user, root_key, incident_id, source, request)"
+        " SELECT ?, ?, root_key, incident_id, '', since FROM ehsx_hold WHERE ended_by = 0 AND "
+        "root_key IN touched",
+        {now(), user});
+    warehouse.execute(
+        "UPDATE ehsx_hold SET dropped = 1 WHERE ended_by = 0 AND root_key IN touched");
+  });
+}
+
+LoadReport Warehouse::retry(const std::vector<std::string>& incident_ids) {
+  const WarehouseWriter writer = state_->writer();
+  if (incident_ids.empty() && held_incidents() == 0) return writer.report({});
+  std::vector<std::int64_t> made;
+  writer.write([&](Database& warehouse) {
+    refresh_copies(warehouse, state_->workspace);
+    if (incident_ids.empty()) touch_held(warehouse, false);
+    for (const std::string& incident_id : incident_ids) {
+      for (const Key root_key : held_keys(warehouse, incident_id)) touch(warehouse, root_key);
+    }
+    check_touched(warehouse, writer.make_checks, {});
+    warehouse.execute(
+        "DELETE FROM touched WHERE EXISTS (SELECT 1 FROM ehsx_fault WHERE root_key = "
+        "touched.root_key)");
+    if (warehouse.integer("SELECT count(*) FROM touched") == 0) return;
+    LoadRequest request{.kind = LoadRequest::Kind::Retry};
+    writer.run(warehouse, request, [&] { describe_retry(warehouse, request); });
+    made.push_back(request.number);
+  });
+  return writer.report(made);
+}
+
+std::vector<Intervention> Warehouse::interventions(const std::string& incident_id) {
+  const auto warehouse = state_->reader();
+  Query row = warehouse->query(
+      "SELECT time, user, incident_id, source, node_key, field, old_value, new_value, personal "
+      "FROM ehsx_intervention"
+      " WHERE ?1 IN ('', incident_id) ORDER BY rowid",
+      {incident_id});
+  std::vector<Intervention> found;
+  while (row.next()) {
+    found.push_back({row.time(0).value_or(Timestamp()), std::string(row.text(1)),
+                     std::string(row.text(2)), std::string(row.text(3)),
+                     row.is_null(4) ? std::nullopt : std::optional(row.integer(4)),
+                     std::string(row.text(5)), row.value(6), row.value(7), row.integer(8) != 0});
+  }
+  return found;
+}
+
+}  // namespace ehsx

@@ -1,0 +1,203 @@
+#include "warehouse/ledger.hpp"
+
+#include <array>
+
+#include "bo/clock.hpp"
+#include "bo/fail.hpp"
+#include "bo/text.hpp"
+#include "warehouse/cube.hpp"
+#include "warehouse/stack.hpp"
+
+namespace ehsx {
+namespace {
+
+using Kind = LoadRequest::Kind;
+using Status = LoadRequest::Status;
+
+constexpr std::array kind_names{"init", "delta", "retry", "repair"};
+constexpr std::array status_names{"active", "red", "waiting", "failed", "rolled back"};
+
+// Those that an init replaces; none for another kind of request.
+std::vector<Target> replaced_by(Database& warehouse, const LoadRequest& request) {
+  std::vector<Target> targets = read_targets(warehouse);
+  std::erase_if(targets, [&](const Target& target) {
+    return request.kind != Kind::Init ||
+           std::ranges::count(request.parts, target.source, &LoadRequest::Part::source) == 0;
+  });
+  return targets;
+}
+
+void activate(Database& warehouse, LoadRequest request) {
+  for (const Target& target : replaced_by(warehouse, request)) swap_init(warehouse, target);
+  for (const Target& target : read_targets(warehouse)) {
+    activate_rows(warehouse, target, request.number);
+    forget_loaded_versions(warehouse, target, request.number);
+  }
+  // What a repair overwrites may never have been in the cube.
+  if (request.kind == Kind::Init || request.kind == Kind::Repair) {
+    rebuild_cube(warehouse);
+  } else {
+    feed_cube(warehouse, request.number, 1);
+  }
+  request.status = Status::Active;
+  update_request(warehouse, request);
+}
+
+}  // namespace
+
+std::string_view to_string(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
+std::string_view to_string(Status status) {
+  return status_names.at(static_cast<std::size_t>(status));
+}
+
+void begin_request(Database& warehouse, LoadRequest& request, const std::string& queue_id) {
+  request.time = now();
+  warehouse.execute(
+      "INSERT INTO ehsx_request (kind, status, time, queue_request, queue_id) VALUES (?, ?, ?, ?, "
+      "nullif(?, ''))",
+      {std::string(to_string(request.kind)), std::string(to_string(request.status)), request.time,
+       request.queue_request ? Value(*request.queue_request) : Value(), queue_id});
+  request.number = warehouse.last_inserted_key();
+}
+
+void update_request(Database& warehouse, const LoadRequest& request) {
+  warehouse.execute(
+      "UPDATE ehsx_request SET (status, refers_to, loaded, newly_held, cleared, errors, failure) = "
+      "(?, ?, ?, ?, ?, ?, nullif(?, ''))"
+      " WHERE number = ?",
+      {std::string(to_string(request.status)), fmt::format("[{}]", join_numbers(request.refers_to)),
+       request.loaded, request.newly_held, request.cleared, request.errors,
+       as_utf8(request.failure), request.number});
+}
+
+void add_part(Database& warehouse, LoadRequest& request, const LoadRequest::Part& part,
+              const Target* before) {
+  request.parts.push_back(part);
+  warehouse.execute("INSERT INTO ehsx_part VALUES (?, ?, ?, ?, ?, ?)",
+                    {request.number, part.source, part.rows, part.deletions,
+                     before != nullptr ? before->position.token : Value(),
+                     before != nullptr ? before->shape : Value()});
+}
+
+std::vector<LoadRequest> read_requests(Database& warehouse, const std::string& condition,
+                                       Page page) {
+  std::vector<LoadRequest> found;
+  Query row = warehouse.query(
+      "SELECT number, kind, status, time, queue_request, refers_to, loaded, newly_held, cleared, "
+      "errors, failure"
+      " FROM ehsx_request WHERE " +
+          condition + " ORDER BY number DESC LIMIT ? OFFSET ?",
+      {page.limit.value_or(-1), page.offset});
+  while (row.next()) {
+    LoadRequest& request = found.emplace_back(LoadRequest{
+        .number = row.integer(0),
+        .kind = named<Kind>(kind_names, row.text(1), "kind of request"),
+        .status = named<Status>(status_names, row.text(2), "status"),
+        .time = row.time(3).value_or(Timestamp()),
+        .queue_request = row.is_null(4) ? std::nullopt : std::optional(row.integer(4)),
+        .refers_to = warehouse.integers("SELECT atom FROM json_each(?)", {row.value(5)}),
+        .loaded = row.integer(6),
+        .newly_held = row.integer(7),
+        .cleared = row.integer(8),
+        .errors = row.integer(9),
+        .failure = std::string(row.text(10))});
+    Query part = warehouse.query("SELECT source, rows, deletions FROM ehsx_part WHERE request = ?",
+                                 {request.number});
+    while (part.next())
+      request.parts.push_back({std::string(part.text(0)), part.integer(1), part.integer(2)});
+  }
+  return found;
+}
+
+LoadRequest read_request(Database& warehouse, std::int64_t number) {
+  std::vector<LoadRequest> found = read_requests(warehouse, fmt::format("number = {}", number));
+  if (found.empty())
+    fail(ErrorCode::NotFound, "the warehouse has no request {}; see 'ehsx warehouse requests'",
+         number);
+  return std::move(found.front());
+}
+
+std::vector<std::int64_t> unreleased_requests(Database& warehouse) {
+  return warehouse.integers(
+      "SELECT number FROM ehsx_request WHERE status IN ('red', 'waiting') ORDER BY number");
+}
+
+void require_all_released(Database& warehouse, std::string_view action) {
+  for (const std::int64_t number : unreleased_requests(warehouse)) {
+    fail(ErrorCode::Conflict,
+         "request {} is red, and {} cannot pass it; see 'ehsx warehouse release' and 'ehsx "
+         "warehouse rollback'",
+         number, action);
+  }
+}
+
+void activate_waiting(Database& warehouse) {
+  for (const std::int64_t number : unreleased_requests(warehouse)) {
+    const LoadRequest request = read_request(warehouse, number);
+    if (request.status == Status::Red) return;
+    activate(warehouse, request);
+  }
+}
+
+void undo_request(Database& warehouse, const LoadRequest& request) {
+  const bool was_active = request.status == Status::Active;
+  if (was_active && request.kind != Kind::Init) feed_cube(warehouse, request.number, -1);
+  for (const Target& target : read_targets(warehouse)) {
+    if (was_active) restore_rows(warehouse, target, request.number);
+    warehouse.execute(fmt::format("DELETE FROM {} WHERE request = ?", target.table("_staged")),
+                      {request.number});
+  }
+  for (const Target& target : replaced_by(warehouse, request)) {
+    if (was_active) swap_init(warehouse, target);
+    drop_init(warehouse, target);
+  }
+  restore_stack(warehouse, request.number);
+  const std::vector<Value> number{request.number};
+  warehouse.execute(
+      "DELETE FROM ehsx_target WHERE source IN (SELECT source FROM ehsx_part WHERE request = ? AND "
+      "position_before IS NULL)",
+      number);
+  warehouse.execute(
+      "UPDATE ehsx_target AS t SET position = position_before, shape = shape_before FROM ehsx_part "
+      "AS p"
+      " WHERE p.request = ? AND p.source = t.source",
+      number);
+  warehouse.execute("UPDATE ehsx_request SET status = 'rolled back' WHERE number = ?", number);
+  if (was_active && request.kind == Kind::Init) rebuild_cube(warehouse);
+}
+
+void make_final(Database& warehouse, std::int64_t last) {
+  warehouse.execute(
+      "UPDATE ehsx_request SET can_be_undone = 0 WHERE can_be_undone AND status IN ('active', "
+      "'red', 'waiting') AND number <= ?",
+      {last});
+}
+
+void forget_history(Database& warehouse, Timestamp horizon) {
+  const std::string undoable =
+      "SELECT max(number) FROM ehsx_request WHERE status = 'active' AND can_be_undone";
+  const std::int64_t old = warehouse.integer(undoable + " AND time < ?", {horizon});
+  // The rows that a second init replaced would double the file for as long as they are kept.
+  const std::int64_t second_init =
+      warehouse.integer(undoable +
+                        " AND kind = 'init' AND EXISTS (SELECT 1 FROM ehsx_part WHERE request = "
+                        "number AND position_before NOT NULL)");
+  make_final(warehouse, std::max(old, second_init));
+  const std::int64_t expired = warehouse.integer(
+      "SELECT max(number) FROM ehsx_request WHERE status = 'active' AND time < ?", {horizon});
+  const std::int64_t last_final = warehouse.integer(
+      "SELECT max(number) FROM ehsx_request WHERE status = 'active' AND NOT can_be_undone");
+  if (last_final == 0) return;
+  for (const Target& target : read_targets(warehouse)) {
+    const std::int64_t init = warehouse.integer(
+        "SELECT max(number) FROM ehsx_request JOIN ehsx_part ON request = number"
+        " WHERE kind = 'init' AND status IN ('active', 'red', 'waiting') AND source = ?",
+        {target.source});
+    if (init <= last_final) drop_init(warehouse, target);
+    warehouse.execute(fmt::format("DELETE FROM {} WHERE request <= ?", target.table("_log")),
+                      {expired});
+    forget_ended_versions(warehouse, target, last_final);
+  }
+}
+
+}  // namespace ehsx

@@ -1,0 +1,40 @@
+// The warehouse's requests: their record, and their way into reporting and back out.
+// Whatever writes here needs a transaction.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "ehsx/warehouse.hpp"
+#include "warehouse/target.hpp"
+
+namespace ehsx {
+
+// Gives it its number and time.
+void begin_request(Database& warehouse, LoadRequest& request, const std::string& queue_id = {});
+// Its counts and status.
+void update_request(Database& warehouse, const LoadRequest& request);
+// `before` is the target as the request found it; null if it makes it.
+void add_part(Database& warehouse, LoadRequest& request, const LoadRequest::Part& part,
+              const Target* before);
+
+// `condition` is SQL on ehsx_request. The newest first.
+std::vector<LoadRequest> read_requests(Database& warehouse, const std::string& condition,
+                                       Page page = {});
+LoadRequest read_request(Database& warehouse, std::int64_t number);
+// Red and waiting ones, the oldest first.
+std::vector<std::int64_t> unreleased_requests(Database& warehouse);
+// `action` is what would have to wait for them.
+void require_all_released(Database& warehouse, std::string_view action);
+
+// Activates the waiting requests in order, up to the first red one.
+void activate_waiting(Database& warehouse);
+// Of the latest request: the DSOs, the cube, the positions and the stack, but for its faults.
+void undo_request(Database& warehouse, const LoadRequest& request);
+
+// No request up to `last` can be rolled back from now on.
+void make_final(Database& warehouse, std::int64_t last);
+// Before a new request: lets go of what an init replaced, and of change logs from before `horizon`.
+void forget_history(Database& warehouse, Timestamp horizon);
+
+}  // namespace ehsx

@@ -1,0 +1,302 @@
+// From the queue into the DSOs.
+#include <algorithm>
+
+#include "bo/fail.hpp"
+#include "bo/key_set.hpp"
+#include "bo/structure_text.hpp"
+#include "bo/text.hpp"
+#include "queue/order.hpp"
+#include "queue/request_log.hpp"
+#include "queue/requests.hpp"
+#include "queue/subscriptions.hpp"
+#include "warehouse/copies.hpp"
+#include "warehouse/ledger.hpp"
+#include "warehouse/subscription.hpp"
+#include "warehouse/warehouse_file.hpp"
+#include "warehouse/warehouse_state.hpp"
+
+namespace ehsx {
+namespace {
+
+// Ends the request once its faults are more than the options allow.
+class FaultCount {
+ public:
+  explicit FaultCount(const LoadOptions& options) : options_(options) {}
+
+  void add(const Fault& fault) {
+    if (first_.empty()) first_ = to_string(fault);
+    ++count_;
+    if (options_.on_error == OnError::Abort)
+      fail(ErrorCode::BadData, "nothing was loaded: {}", first_);
+    if (options_.max_errors && count_ > *options_.max_errors) {
+      fail(ErrorCode::BadData, "nothing was loaded: there are more than {}. The first: {}",
+           counted(*options_.max_errors, "error"), first_);
+    }
+  }
+
+  // After the last.
+  bool is_red() const {
+    if (count_ > 0 && options_.on_error == OnError::Scan)
+      fail(ErrorCode::BadData, "nothing was loaded: {}", counted(count_, "error"));
+    return count_ > 0 && options_.on_error == OnError::Red;
+  }
+
+  std::int64_t count() const { return count_; }
+
+ private:
+  const LoadOptions& options_;
+  std::int64_t count_ = 0;
+  std::string first_;
+};
+
+// One request of the queue.
+class RequestLoad {
+ public:
+  RequestLoad(WarehouseWriter& writer, const LoadOptions& options, const Order& order,
+              const Request& opened)
+      : writer_(writer),
+        options_(options),
+        order_(order),
+        opened_(opened),
+        queue_file_(writer.workspace.folder()) {
+    const Position reached = reached_by(queue_file_, opened.number);
+    for (std::size_t i = 0; i < opened.parts.size(); ++i) {
+      const Subscription subscription =
+          find_subscriptions(queue_file_, warehouse_subscriber, opened.parts[i].source).front();
+      targets_.push_back({subscription.source, opened.parts[i].structure, subscription.fields,
+                          subscription.shape, order.sources[i].node == "incident", reached});
+    }
+  }
+
+  // Returns its number in the warehouse.
+  std::int64_t run(const std::vector<DataSource>& copies) {
+    LoadRequest request = new_request();
+    FaultCount faults(options_);
+    try {
+      writer_.write([&](Database& warehouse) {
+        refresh_copies(warehouse, writer_.workspace, copies);
+        const auto sink = [&](const Fault& fault) {
+          if (options_.on_fault) options_.on_fault(fault);
+          faults.add(fault);
+        };
+        writer_.run(
+            warehouse, request, [&] { stage(warehouse, request); }, opened_.id, sink,
+            [&] { return faults.is_red(); });
+      });
+    } catch (const Error& error) {
+      record_failure(error, std::max(faults.count(), early_faults_.count()));
+      throw;
+    }
+    RequestLog(queue_file_, opened_.number)
+        .info(fmt::format("loaded as request {} of the warehouse", request.number));
+    writer_.queue.confirm(opened_.number);
+    return request.number;
+  }
+
+ private:
+  bool is_init() const { return opened_.mode == UpdateMode::Init; }
+
+  LoadRequest new_request() const {
+    return {.kind = is_init() ? LoadRequest::Kind::Init : LoadRequest::Kind::Delta,
+            .queue_request = opened_.number};
+  }
+
+  LoadRequest::Part counts_of(std::size_t place) const {
+    LoadRequest::Part part{opened_.parts[place].source};
+    for (const Unit& unit : opened_.parts[place].units) {
+      part.rows += static_cast<std::int64_t>(unit.rows);
+      part.deletions += static_cast<std::int64_t>(unit.deletions);
+    }
+    return part;
+  }
+
+  void fetch(std::size_t place, const std::function<void(const Package&)>& take) {
+    std::size_t rows = 0;
+    const auto total = static_cast<double>(counts_of(place).rows);
+    writer_.queue.fetch(opened_, opened_.parts[place], [&](const Package& package) {
+      take(package);
+      rows += package.size();
+      if (options_.progress)
+        options_.progress(order_.sources[place], rows, static_cast<double>(rows) / total);
+    });
+  }
+
+  void stage(Database& warehouse, LoadRequest& request) {
+    const std::vector<Target> old = read_targets(warehouse);
+    for (std::size_t place = 0; place < targets_.size(); ++place) {
+      const Target& target = targets_[place];
+      const Target* const before = find_target(old, target.source);
+      add_part(warehouse, request, counts_of(place), before);
+      write_target(warehouse, target);
+      if (is_init()) {
+        prepare(warehouse, request, target, before);
+      } else if (!opened_.parts[place].units.empty()) {
+        Stager stager(warehouse, target, request.number);
+        fetch(place, [&](const Package& package) { stager.add(package); });
+      }
+    }
+    if (is_init()) write_straight_in(warehouse, request);
+  }
+
+  static void prepare(Database& warehouse, const LoadRequest& request, const Target& target,
+                      const Target* before) {
+    if (before == nullptr) {
+      require_free_name(warehouse, target.source);
+      drop_tables(warehouse, target);
+      return prepare_init(warehouse, target, true);
+    }
+    const bool is_reshaped =
+        structure_text(before->structure) != structure_text(target.structure) ||
+        before->is_of_root != target.is_of_root;
+    if (is_reshaped) make_final(warehouse, request.number);
+    prepare_init(warehouse, target, is_reshaped);
+  }
+
+  // Only bad incidents, and those that are held already, take the way through staging.
+  void write_straight_in(Database& warehouse, LoadRequest& request) {
+    KeySet incidents;
+    Checks checks = writer_.make_checks(warehouse, [&](const Fault& fault) {
+      early_faults_.add(fault);
+      touch(warehouse, fault.root_key);
+    });
+    for (std::size_t place = 0; place < targets_.size(); ++place) {
+      const Target& target = targets_[place];
+      RowInserter inserter(warehouse, target.table("_init"), target.structure);
+      fetch(place, [&](const Package& package) {
+        checks.check_rows(target, package);
+        inserter.add(package);
+        for (std::size_t row = 0; row < package.size(); ++row)
+          incidents.insert(package.columns()[Package::root_key].get<Key>(row));
+      });
+      checks.check_table(target, fmt::format("FROM {} AS t", target.table("_init")), {});
+    }
+    touch_held(warehouse, true);
+    for (const Target& target : targets_) Stager(warehouse, target, request.number).add_from_init();
+    request.loaded = static_cast<std::int64_t>(incidents.size());
+    for (const Key key : warehouse.integers("SELECT root_key FROM touched"))
+      request.loaded -= incidents.contains(key) ? 1 : 0;
+  }
+
+  // The queue's request is given up, so that the next load has whatever is corrected until then.
+  void record_failure(const Error& error, std::int64_t errors) {
+    try {
+      RequestLog(queue_file_, opened_.number).error(fmt::format("not loaded: {}", error.what()));
+      writer_.write([&](Database& warehouse) {
+        LoadRequest request = new_request();
+        request.status = LoadRequest::Status::Failed;
+        request.errors = errors;
+        request.failure = error.what();
+        begin_request(warehouse, request);
+        update_request(warehouse, request);
+        for (std::size_t place = 0; place < targets_.size(); ++place) {
+          add_part(warehouse, request, counts_of(place), nullptr);
+          if (error.code() == ErrorCode::BadData) create_active_table(warehouse, targets_[place]);
+        }
+      });
+      align_subscription(writer_.workspace, writer_.queue);
+    } catch (const Error&) {
+      // The disk may be full. The first cause is the one to report.
+    }
+  }
+
+  WarehouseWriter& writer_;
+  const LoadOptions& options_;
+  const Order& order_;
+  const Request& opened_;
+  QueueFile queue_file_;
+  std::vector<Target> targets_;  // beside the parts, as they will be afterwards
+  FaultCount early_faults_{options_};
+};
+
+// Which DataSources a load takes, and how.
+struct LoadPlan {
+  LoadPlan(const Workspace& workspace, const LoadOptions& options,
+           const std::vector<Target>& targets) {
+    const Catalog& catalog = workspace.catalog();
+    std::vector<std::string> names;
+    for (const Target& target : targets) names.push_back(target.source);
+    for (const std::string& name : options.sources) add_once(names, catalog.at(name).name);
+    if (options.sources.empty()) {
+      for (const DataSource* source : Catalog::standard().search("DS*"))
+        add_once(names, source->name);
+      for (const Node& node : workspace.store().model().nodes()) {
+        if (node.is_custom) add_once(names, node.name);
+      }
+    }
+    std::ranges::sort(names);
+    for (const std::string& name : names) {
+      const DataSource& source = loaded_source(workspace, name);
+      if (source.message_type)
+        fail(ErrorCode::Usage,
+             "{} has a message type, so a warehouse of it would not match the source", name);
+      const bool is_new = options.init || find_target(targets, name) == nullptr;
+      (!source.has_deltas() ? copies : is_new ? by_init : by_delta).push_back(source);
+    }
+  }
+
+  std::vector<DataSource> by_delta;
+  std::vector<DataSource> by_init;
+  std::vector<DataSource> copies;
+};
+
+std::optional<Request> open_for_load(Queue& queue, const Order& order,
+                                     const std::vector<Target>& targets, const Model& model) {
+  try {
+    for (const DataSource& source : order.sources) {
+      if (is_init(order.options.update_mode) || find_target(targets, source.name)->fields ==
+                                                    fields_for(model, source, order.options.fields))
+        continue;
+      fail(ErrorCode::InitNeeded,
+           "ehsx.toml names other personal fields of {} than the warehouse has; init needed",
+           source.name);
+    }
+    return queue.open(order);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::InitNeeded) throw;
+    fail(error.code(), "{}; init needed: ehsx load --init", cause_of_init(error));
+  }
+}
+
+}  // namespace
+
+LoadReport Warehouse::load(const LoadOptions& options) {
+  const Workspace& workspace = state_->workspace;
+  WarehouseWriter writer = state_->writer();
+  align_subscription(workspace, writer.queue);
+  const std::vector<Target> targets = read_targets(*state_->reader());
+  const LoadPlan plan(workspace, options, targets);
+  if (!plan.by_init.empty()) require_all_released(*state_->reader(), "an init");
+
+  std::vector<std::int64_t> made;
+  for (const auto& [sources, mode] :
+       {std::pair(&plan.by_delta, UpdateMode::Delta), std::pair(&plan.by_init, UpdateMode::Init)}) {
+    if (sources->empty() ||
+        (mode == UpdateMode::Init && !unreleased_requests(*state_->reader()).empty()))
+      continue;
+    const Order order{*sources,
+                      {.update_mode = mode, .fields = state_->settings.fields_of(*sources)},
+                      warehouse_subscriber,
+                      warehouse_subscriber,
+                      options.progress};
+    if (const auto opened =
+            open_for_load(writer.queue, order, targets, workspace.store().model())) {
+      made.push_back(RequestLoad(writer, options, order, *opened).run(plan.copies));
+      continue;
+    }
+    // No change concerns it, and yet it has moved on.
+    QueueFile queue_file(workspace.folder());
+    const Position reached =
+        find_subscriptions(queue_file, warehouse_subscriber, sources->front().name)
+            .front()
+            .position.value();
+    writer.write([&](Database& warehouse) {
+      warehouse.execute("UPDATE ehsx_target SET position = ?1 WHERE position <> ?1",
+                        {reached.token});
+    });
+  }
+  if (made.empty())
+    writer.write([&](Database& warehouse) { refresh_copies(warehouse, workspace, plan.copies); });
+  return writer.report(made);
+}
+
+}  // namespace ehsx

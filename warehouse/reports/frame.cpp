@@ -1,0 +1,185 @@
+#include "warehouse/reports/frame.hpp"
+
+#include <array>
+#include <limits>
+
+#include "bo/fail.hpp"
+#include "bo/spelling.hpp"
+#include "warehouse/ledger.hpp"
+#include "warehouse/stack.hpp"
+#include "warehouse/warehouse_file.hpp"
+
+namespace ehsx {
+namespace {
+
+struct Kind {
+  std::string_view name;
+  Report (*make)(const Workspace&, const ReportOptions&);
+};
+
+constexpr std::array<Kind, 7> kinds{{{"rates", rates_report},
+                                     {"osha300", osha300_report},
+                                     {"osha300a", osha300a_report},
+                                     {"cases", cases_report},
+                                     {"releases", releases_report},
+                                     {"costs", costs_report},
+                                     {"actions", actions_report}}};
+
+Month month_of_day(const std::optional<Date>& day) { return month_of(day ? to_string(*day) : ""); }
+
+std::string period_name(Period by, Month start) {
+  if (!start) return "no date";
+  switch (by) {
+    case Period::Year: return fmt::format("{:04}", *start / 12);
+    case Period::Quarter: return fmt::format("{:04}-Q{}", *start / 12, *start % 12 / 3 + 1);
+    case Period::Month: return fmt::format("{:04}-{:02}", *start / 12, *start % 12 + 1);
+    case Period::All: break;
+  }
+  return "all";
+}
+
+}  // namespace
+
+Month month_of(std::string_view date) {
+  if (date.size() < 7) return std::nullopt;
+  const auto digit = [&](std::size_t place) { return date[place] - '0'; };
+  return (digit(0) * 1000 + digit(1) * 100 + digit(2) * 10 + digit(3)) * 12 + digit(5) * 10 +
+         digit(6) - 1;
+}
+
+bool Frame::Cell::operator<(const Cell& other) const {
+  constexpr int last = std::numeric_limits<int>::max();
+  return std::pair(site->order, start.value_or(last)) <
+         std::pair(other.site->order, other.start.value_or(last));
+}
+
+Frame::Frame(const Workspace& workspace, const ReportOptions& options,
+             std::initializer_list<const char*> sources)
+    : options_(options),
+      warehouse_(read_warehouse(workspace.folder())),
+      from_(month_of_day(options.from)),
+      to_(month_of_day(options.to)) {
+  const std::vector<Target> targets = read_targets(*warehouse_);
+  for (const char* source : sources) {
+    if (find_target(targets, source) == nullptr)
+      fail(ErrorCode::NotFound, "this report needs {}, which is not loaded; run: ehsx load",
+           source);
+  }
+  if (from_ && to_ && from_ > to_) fail(ErrorCode::Usage, "the report would end before it begins");
+  const Hierarchy hierarchy(*warehouse_);
+  if (!options.location.empty()) {
+    const auto top = hierarchy.places().find(options.location);
+    if (top == hierarchy.places().end())
+      fail(ErrorCode::NotFound, "the warehouse has no location {}; see 'ehsx extract MD04'",
+           shown(options.location));
+    add_sites(top->second, nullptr);
+    return;
+  }
+  const Site& total = *sites_.emplace_back(std::make_unique<Site>(Site{.name = "all locations"}));
+  for (const auto& [id, place] : hierarchy.places()) {
+    if (place.parent == nullptr) add_sites(place, &total);
+  }
+}
+
+void Frame::add_sites(const Hierarchy::Place& top, const Site* above) {
+  for (std::vector<std::pair<const Hierarchy::Place*, const Site*>> waiting{{&top, above}};
+       !waiting.empty();) {
+    const auto [place, parent] = waiting.back();
+    waiting.pop_back();
+    const Site& site =
+        add_site(place->location_id, place->name.value_or(place->location_id), parent);
+    for (auto child = place->children.rbegin(); child != place->children.rend(); ++child)
+      waiting.emplace_back(*child, &site);
+  }
+}
+
+Frame::Site& Frame::add_site(std::optional<std::string> id, std::string name, const Site* above) {
+  Site& site = *sites_.emplace_back(
+      std::make_unique<Site>(Site{std::move(id), std::move(name),
+                                  above == nullptr ? 0 : above->level + 1, above, sites_.size()}));
+  by_id_[site.id] = &site;
+  return site;
+}
+
+std::string Frame::date() const {
+  return options_.by_reported_date ? "i.reported_on" : "i.occurred_on";
+}
+
+const Frame::Site* Frame::site_of(const Query& row, int column) {
+  return site_of(row.text(column).empty() ? std::nullopt : row.optional_text(column));
+}
+
+const Frame::Site* Frame::site_of(const std::optional<std::string>& id) {
+  if (const auto found = by_id_.find(id); found != by_id_.end()) return found->second;
+  if (!options_.location.empty()) return nullptr;
+  return &add_site(id, id ? *id + " (unknown)" : "no location", sites_.front().get());
+}
+
+bool Frame::covers(Month month) const {
+  return !month || (*month >= from_.value_or(*month) && *month <= to_.value_or(*month));
+}
+
+Month Frame::period_of(Month month) const {
+  if (!month) return month;
+  switch (options_.by) {
+    case Period::Year: return *month - *month % 12;
+    case Period::Quarter: return *month - *month % 3;
+    case Period::Month: return month;
+    case Period::All: break;
+  }
+  return 0;
+}
+
+Report Frame::new_report(std::string title, Structure more_columns) const {
+  Report report{std::move(title),
+                {{"location_id"}, {"location"}, {"level", Type::Integer}, {"period"}}};
+  report.columns.insert(report.columns.end(), more_columns.begin(), more_columns.end());
+  return report;
+}
+
+std::vector<Value> Frame::new_row(const Cell& cell) const {
+  const Site& site = *cell.site;
+  return {site.id ? Value(*site.id) : Value(), site.name, static_cast<std::int64_t>(site.level),
+          period_name(options_.by, cell.start)};
+}
+
+Report Frame::finish(Report report) const {
+  Missing& missing = report.missing;
+  missing.held_incidents = count_held(*warehouse_);
+  missing.dropped_incidents =
+      warehouse_->integer("SELECT count(*) FROM ehsx_hold WHERE ended_by = 0 AND dropped");
+  missing.unreleased_requests = unreleased_requests(*warehouse_);
+  std::vector<std::string> notes;
+  const auto note = [&](std::int64_t count, std::string_view thing, const std::string& rest) {
+    if (count > 0) notes.push_back(fmt::format("Missing: {} {}.", counted(count, thing), rest));
+  };
+  note(missing.held_incidents, "incident", "on the error stack, at any location and date");
+  note(missing.dropped_incidents, "incident",
+       "dropped from the error stack, at any location and date");
+  note(std::ssize(missing.unreleased_requests), "request",
+       fmt::format("not released yet ({})", join_numbers(missing.unreleased_requests)));
+  note(missing.unclassified_cases, "unclassified case", "where the source says too little");
+  note(missing.months_without_hours, "month",
+       fmt::format("without hours at a location that had incidents; the rates leave out {} there",
+                   counted(missing.cases_without_hours, "case")));
+  note(missing.incidents_without_date, "incident",
+       options_.by_reported_date
+           ? "without a reported date, shown under \"no date\""
+           : "without a date, shown under \"no date\"; try by the reported date");
+  report.notes.insert(report.notes.begin(), notes.begin(), notes.end());
+  return report;
+}
+
+std::vector<std::string> report_names() {
+  std::vector<std::string> names;
+  names.reserve(kinds.size());
+  for (const Kind& kind : kinds) names.emplace_back(kind.name);
+  return names;
+}
+
+Report make_report(const Workspace& workspace, std::string_view name,
+                   const ReportOptions& options) {
+  return kinds.at(named<std::size_t>(report_names(), name, "report")).make(workspace, options);
+}
+
+}  // namespace ehsx

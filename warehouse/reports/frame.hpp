@@ -1,0 +1,90 @@
+// What all reports share: the warehouse, the locations and periods that were asked for, and the
+// notes.
+#pragma once
+
+#include <initializer_list>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bo/database.hpp"
+#include "bo/hierarchy.hpp"
+#include "ehsx/reports.hpp"
+
+namespace ehsx {
+
+// Months since the year 0; nothing for an incident with no date.
+using Month = std::optional<int>;
+Month month_of(std::string_view date);
+
+class Frame {
+ public:
+  // A location that has rows, or could have.
+  struct Site {
+    std::optional<std::string> id;  // none for the total, and for incidents with no location
+    std::string name;
+    std::size_t level = 0;  // 0 for the total, or for the location that was asked for
+    const Site* above = nullptr;
+    std::size_t order = 0;  // depth first
+  };
+  struct Cell {
+    const Site* site;
+    Month start;  // of its period
+
+    bool operator<(const Cell& other) const;
+  };
+
+  // An Error unless `sources` are loaded.
+  Frame(const Workspace& workspace, const ReportOptions& options,
+        std::initializer_list<const char*> sources);
+
+  Database& warehouse() const { return *warehouse_; }
+  const ReportOptions& options() const { return options_; }
+
+  // The date by which the incident `i` counts, as SQL.
+  std::string date() const;
+  // Of the location in `column`; null if that is outside the report.
+  const Site* site_of(const Query& row, int column);
+  const Site* site_of(const std::optional<std::string>& id);
+  // What has no date is in every report, in a period of its own.
+  bool covers(Month month) const;
+  // Calls `add` with each cell that something at `site` counts in, from there up to the top.
+  template <class Add>
+  void for_each_cell(const Site* site, Month month, Add add) const {
+    const Month start = period_of(month);
+    for (; site != nullptr; site = site->above) {
+      if (site->level <= options_.depth.value_or(site->level)) add(Cell{site, start});
+    }
+  }
+
+  // Begins with the columns location_id, location, level and period.
+  Report new_report(std::string title, Structure more_columns) const;
+  std::vector<Value> new_row(const Cell& cell) const;
+  // Adds what the whole warehouse lacks, and puts all that is missing into words.
+  Report finish(Report report) const;
+
+ private:
+  void add_sites(const Hierarchy::Place& top, const Site* above);
+  Site& add_site(std::optional<std::string> id, std::string name, const Site* above);
+  Month period_of(Month month) const;
+
+  const ReportOptions& options_;
+  std::unique_ptr<Database> warehouse_;
+  Month from_;
+  Month to_;
+  std::vector<std::unique_ptr<Site>> sites_;
+  std::map<std::optional<std::string>, const Site*> by_id_;
+};
+
+// Each report, by its name.
+Report rates_report(const Workspace& workspace, const ReportOptions& options);
+Report osha300_report(const Workspace& workspace, const ReportOptions& options);
+Report osha300a_report(const Workspace& workspace, const ReportOptions& options);
+Report cases_report(const Workspace& workspace, const ReportOptions& options);
+Report releases_report(const Workspace& workspace, const ReportOptions& options);
+Report costs_report(const Workspace& workspace, const ReportOptions& options);
+Report actions_report(const Workspace& workspace, const ReportOptions& options);
+
+}  // namespace ehsx

@@ -1,0 +1,127 @@
+// Reports that add up rows by location, period and something more.
+#include <cmath>
+#include <set>
+
+#include "bo/fail.hpp"
+#include "bo/spelling.hpp"
+#include "warehouse/reports/frame.hpp"
+
+namespace ehsx {
+namespace {
+
+// `sum` is NULL until something is added.
+void add_to(Value& sum, const Value& more) {
+  if (is_null(more)) return;
+  if (is_null(sum)) {
+    sum = more;
+  } else if (auto* count = std::get_if<std::int64_t>(&sum)) {
+    *count += std::get<std::int64_t>(more);
+  } else if (auto* real = std::get_if<double>(&sum)) {
+    *real += std::get<double>(more);
+  } else {
+    std::get<Decimal>(sum).units += std::get<Decimal>(more).units;
+  }
+}
+
+// `select` gives root key, location and date, then `groups`, then `measures`.
+Report add_up(Frame& frame, std::string title, const std::string& select, const Structure& groups,
+              const Structure& measures) {
+  Structure columns = groups;
+  columns.insert(columns.end(), measures.begin(), measures.end());
+  Report report = frame.new_report(std::move(title), columns);
+  std::map<Frame::Cell, std::map<std::vector<Value>, std::vector<Value>>> sums;
+  std::set<Key> undated;
+  std::vector<Value> group(groups.size());
+  std::vector<Value> values(measures.size());
+  for (Query row = frame.warehouse().query(select); row.next();) {
+    throw_if_interrupted();
+    const Month month = month_of(row.text(2));
+    const Frame::Site* const site = frame.covers(month) ? frame.site_of(row, 1) : nullptr;
+    if (site == nullptr) continue;
+    if (!month && !row.is_null(0)) undated.insert(row.integer(0));
+    int column = 3;
+    for (Value& value : group) value = row.value(column++);
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i] = row.value(column++, measures[i].type).value_or(Value());
+    frame.for_each_cell(site, month, [&](const Frame::Cell& cell) {
+      std::vector<Value>& sum = sums[cell].try_emplace(group, values.size()).first->second;
+      for (std::size_t i = 0; i < values.size(); ++i) add_to(sum[i], values[i]);
+    });
+  }
+  for (const auto& [cell, by_group] : sums) {
+    for (const auto& [names, sum] : by_group) {
+      std::vector<Value>& row = report.rows.emplace_back(frame.new_row(cell));
+      row.insert(row.end(), names.begin(), names.end());
+      row.insert(row.end(), sum.begin(), sum.end());
+    }
+  }
+  report.missing.incidents_without_date = std::ssize(undated);
+  return report;
+}
+
+// Of the rows `t` of incidents that are not void.
+std::string select_from(const Frame& frame, std::string_view table, std::string_view columns) {
+  return fmt::format(
+      "SELECT t.root_key, t.location_id, {}, {} FROM {} AS t JOIN ds01 AS i USING (root_key) WHERE "
+      "i.status IS NOT 'void'",
+      frame.date(), columns, table);
+}
+
+}  // namespace
+
+Report cases_report(const Workspace& workspace, const ReportOptions& options) {
+  if (options.group != "type" && options.group != "body_part")
+    fail(ErrorCode::Usage, "cases are grouped by type or by body_part");
+  Frame frame(workspace, options, {"DS01", "DS03", "DS12"});
+  const std::string group = (options.group == "type" ? "i." : "t.") + options.group;
+  // The cube knows only the month in which an incident occurred.
+  const std::string select =
+      options.by_reported_date
+          ? select_from(frame, "ds12",
+                        group +
+                            ", outcome <> 'unclassified', outcome = 'unclassified', "
+                            "coalesce(days_away, 0), coalesce(days_restricted, 0), 0") +
+                " UNION ALL " + select_from(frame, "ds03", group + ", 0, 0, 0, 0, 1")
+          : fmt::format(
+                "SELECT NULL, location_id, month, nullif({}, ''), cases, unclassified, days_away, "
+                "days_restricted, injuries"
+                " FROM cube WHERE NOT void AND cases + unclassified + injuries > 0",
+                options.group);
+  Structure measures;
+  for (const char* name : {"cases", "unclassified", "days_away", "days_restricted", "injuries"})
+    measures.push_back({name, Type::Integer});
+  Report report = add_up(frame, "Cases by " + options.group, select, {{options.group}}, measures);
+  for (const std::vector<Value>& row : report.rows) {
+    if (row[2] == Value(std::int64_t{0}))
+      report.missing.unclassified_cases += std::get<std::int64_t>(row[6]);
+  }
+  return frame.finish(std::move(report));
+}
+
+Report releases_report(const Workspace& workspace, const ReportOptions& options) {
+  Frame frame(workspace, options, {"DS01", "DS05"});
+  Report report = add_up(
+      frame, "Releases",
+      select_from(frame, "ds05", "substance, unit, 1, quantity IS NULL, quantity"),
+      {{"substance"}, {"unit"}},
+      {{"releases", Type::Integer}, {"without_quantity", Type::Integer}, {"quantity", Type::Real}});
+  // Adding leaves noise in the last digits.
+  for (std::vector<Value>& row : report.rows) {
+    if (const double* quantity = std::get_if<double>(&row.back()))
+      row.back() = std::stod(fmt::format("{:.12g}", *quantity));
+  }
+  report.notes = {"Quantities are added only within a substance and a unit."};
+  return frame.finish(std::move(report));
+}
+
+Report costs_report(const Workspace& workspace, const ReportOptions& options) {
+  Frame frame(workspace, options, {"DS01", "DS11"});
+  Report report = add_up(
+      frame, "Costs", select_from(frame, "ds11", "currency, t.type, 1, amount IS NULL, amount"),
+      {{"currency"}, {"cost_type"}},
+      {{"items", Type::Integer}, {"without_amount", Type::Integer}, {"amount", Type::Decimal}});
+  report.notes = {"Amounts are added only within a currency."};
+  return frame.finish(std::move(report));
+}
+
+}  // namespace ehsx

@@ -1,0 +1,187 @@
+#include "warehouse/stack.hpp"
+
+#include "bo/fail.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr std::string_view has_fault =
+    "EXISTS (SELECT 1 FROM ehsx_fault AS f WHERE f.root_key = touched.root_key)";
+constexpr std::string_view all_sources = "source IN (SELECT source FROM ehsx_target)";
+
+void supersede(Database& warehouse, std::int64_t request) {
+  warehouse.execute(
+      "UPDATE ehsx_version SET taken_by = ?1 WHERE taken_by = 0 AND request < ?1"
+      " AND (source, root_key) IN (SELECT source, root_key FROM ehsx_version WHERE request = ?1)",
+      {request});
+  warehouse.execute(
+      "UPDATE ehsx_intervention AS i SET ended_by = ?1 WHERE ended_by = 0 AND EXISTS ("
+      " SELECT 1 FROM ehsx_version WHERE request = ?1 AND source = i.source AND root_key = "
+      "i.root_key)",
+      {request});
+}
+
+void forget_versions(Database& warehouse, const Target& target, std::string_view condition,
+                     std::int64_t request) {
+  const std::vector<Value> arguments{request, target.source};
+  if (warehouse.integer(
+          fmt::format("SELECT 1 FROM ehsx_version WHERE {} AND source = ?2 LIMIT 1", condition),
+          arguments) == 0)
+    return;
+  warehouse.execute(fmt::format("DELETE FROM {} WHERE (request, root_key) IN (SELECT request, "
+                                "root_key FROM ehsx_version WHERE {} AND source = ?2)",
+                                target.table("_staged"), condition),
+                    arguments);
+  warehouse.execute(fmt::format("DELETE FROM ehsx_version WHERE {} AND source = ?2", condition),
+                    arguments);
+}
+
+}  // namespace
+
+void touch_nothing(Database& warehouse) {
+  warehouse.run_script(
+      "CREATE TEMP TABLE IF NOT EXISTS touched (root_key INTEGER PRIMARY KEY); DELETE FROM "
+      "touched");
+}
+
+void touch(Database& warehouse, Key root_key) {
+  warehouse.execute("INSERT OR IGNORE INTO touched VALUES (?)", {root_key});
+}
+
+void touch_held(Database& warehouse, bool dropped_too) {
+  warehouse.execute(
+      "INSERT OR IGNORE INTO touched SELECT root_key FROM ehsx_hold WHERE ended_by = 0 AND dropped "
+      "<= ?",
+      {dropped_too});
+}
+
+Stager::Stager(Database& warehouse, const Target& target, std::int64_t request)
+    : warehouse_(warehouse),
+      target_(target),
+      request_(request),
+      inserter_(warehouse, target.table("_staged"), target.structure,
+                fmt::format("{}, ", request)) {}
+
+void Stager::add(const Package& package) {
+  inserter_.add(package);
+  const Column& root_keys = package.columns()[Package::root_key];
+  for (std::size_t row = 0; row < package.size(); ++row) {
+    if (row > 0 && root_keys.get<Key>(row) == root_keys.get<Key>(row - 1)) continue;
+    add_incident(root_keys.get<Key>(row),
+                 std::string(package.columns()[Package::incident_id].get<std::string_view>(row)));
+  }
+}
+
+void Stager::add_incident(Key root_key, const std::string& incident_id) {
+  static const std::string sql =
+      "REPLACE INTO ehsx_version (request, source, root_key, incident_id) VALUES (?, ?, ?, ?)";
+  warehouse_.execute(sql, {request_, target_.source, root_key, incident_id});
+  touch(warehouse_, root_key);
+}
+
+void Stager::add_from_init() {
+  const std::vector<Value> arguments{request_, target_.source};
+  const std::string rows = fmt::format("FROM {} WHERE root_key IN touched", target_.table("_init"));
+  warehouse_.execute("UPDATE ehsx_version SET taken_by = ?1 WHERE taken_by = 0 AND source = ?2",
+                     arguments);
+  warehouse_.execute(
+      "UPDATE ehsx_intervention SET ended_by = ?1 WHERE ended_by = 0 AND source = ?2", arguments);
+  warehouse_.execute(
+      "INSERT INTO ehsx_version (request, source, root_key, incident_id) SELECT ?1, ?2, root_key, "
+      "incident_id " +
+          rows + " GROUP BY root_key",
+      arguments);
+  warehouse_.execute(fmt::format("INSERT INTO {} SELECT ?, * {}", target_.table("_staged"), rows),
+                     {request_});
+  warehouse_.execute("DELETE " + rows);
+}
+
+std::string open_rows(const Target& target, const std::string& root_key) {
+  return fmt::format(
+      "FROM ehsx_version AS v INDEXED BY ehsx_version_by_taker CROSS JOIN {} AS t ON t.request = "
+      "v.request AND t.root_key = v.root_key"
+      " WHERE v.taken_by = 0 AND v.source = ? AND v.root_key {}",
+      target.table("_staged"), root_key == "touched" ? "IN touched" : "= " + root_key);
+}
+
+void check_touched(Database& warehouse, const MakeChecks& make_checks, const FaultSink& sink) {
+  warehouse.execute("DELETE FROM ehsx_fault WHERE root_key IN touched");
+  Checks checks = make_checks(warehouse, [&](const Fault& fault) {
+    warehouse.execute("INSERT INTO ehsx_fault VALUES (?, ?, ?, ?, ?, ?, ?)",
+                      {fault.root_key, fault.source, fault.node_key, fault.field, fault.value,
+                       fault.personal, fault.reason});
+    if (sink) sink(fault);
+  });
+  for (const Target& target : read_targets(warehouse)) {
+    const std::string from = open_rows(target, "touched");
+    read_rows(warehouse, target.source, target.structure, from, {target.source},
+              [&](const Package& rows) { checks.check_rows(target, rows); });
+    checks.check_table(target, from, {target.source});
+  }
+}
+
+void settle(Database& warehouse, LoadRequest& request, const MakeChecks& make_checks,
+            const FaultSink& sink) {
+  const std::vector<Value> number{request.number};
+  supersede(warehouse, request.number);
+  check_touched(warehouse, make_checks, sink);
+  request.errors = warehouse.integer("SELECT count(*) FROM ehsx_fault WHERE root_key IN touched");
+
+  const std::string good =
+      fmt::format("root_key IN (SELECT root_key FROM touched WHERE NOT {})", has_fault);
+  request.loaded =
+      warehouse.integer(fmt::format("SELECT count(*) FROM touched WHERE NOT {}", has_fault));
+  request.cleared = warehouse.execute(
+      "UPDATE ehsx_hold SET ended_by = ? WHERE ended_by = 0 AND NOT dropped AND " + good, number);
+  // A dropped incident that is still bad is held anew.
+  warehouse.execute(
+      "UPDATE ehsx_hold SET ended_by = ? WHERE ended_by = 0 AND dropped AND root_key IN touched",
+      number);
+  warehouse.execute(
+      fmt::format(
+          "UPDATE ehsx_version SET taken_by = ?, loads = 1 WHERE taken_by = 0 AND {} AND {}",
+          all_sources, good),
+      number);
+  request.newly_held =
+      warehouse.execute(fmt::format("INSERT OR IGNORE INTO ehsx_hold (root_key, since, "
+                                    "incident_id) SELECT root_key, ?, '' FROM touched WHERE {}",
+                                    has_fault),
+                        number);
+  name_holds(warehouse);
+}
+
+void name_holds(Database& warehouse) {
+  warehouse.execute(
+      fmt::format("UPDATE ehsx_hold AS h SET incident_id = coalesce((SELECT incident_id FROM "
+                  "ehsx_version WHERE taken_by = 0 AND {}"
+                  " AND root_key = h.root_key ORDER BY request DESC LIMIT 1), incident_id) WHERE "
+                  "ended_by = 0 AND root_key IN touched",
+                  all_sources));
+}
+
+std::int64_t count_held(Database& warehouse) {
+  return warehouse.integer("SELECT count(*) FROM ehsx_hold WHERE ended_by = 0 AND NOT dropped");
+}
+
+void restore_stack(Database& warehouse, std::int64_t request) {
+  for (const char* step : {"DELETE FROM ehsx_version WHERE request = ?",
+                           "UPDATE ehsx_version SET taken_by = 0, loads = 0 WHERE taken_by = ?",
+                           "DELETE FROM ehsx_hold WHERE since = ?",
+                           "UPDATE ehsx_hold SET ended_by = 0 WHERE ended_by = ?",
+                           "UPDATE ehsx_intervention SET ended_by = 0 WHERE ended_by = ?",
+                           "UPDATE ehsx_intervention SET ended_by = ?1 WHERE request = ?1"}) {
+    warehouse.execute(step, {request});
+  }
+  warehouse.execute("DELETE FROM ehsx_fault");
+}
+
+void forget_loaded_versions(Database& warehouse, const Target& target, std::int64_t request) {
+  forget_versions(warehouse, target, "request = ?1 AND taken_by = ?1", request);
+}
+
+void forget_ended_versions(Database& warehouse, const Target& target, std::int64_t last) {
+  forget_versions(warehouse, target, "taken_by BETWEEN 1 AND ?1", last);
+  warehouse.execute("DELETE FROM ehsx_hold WHERE ended_by BETWEEN 1 AND ?", {last});
+}
+
+}  // namespace ehsx

@@ -1,0 +1,58 @@
+// A DSO: the tables of one DataSource.
+//
+//   ds01           the active rows, for reporting
+//   ds01_log       how each request changed them: new, before, after and reverse images
+//   ds01_staged    rows that wait, for activation or on the error stack
+//   ds01_init      an init before its activation; afterwards, the rows that it replaced
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bo/database.hpp"
+#include "ehsx/workspace.hpp"
+
+namespace ehsx {
+
+struct Target {
+  std::string source;
+  Structure structure;
+  std::vector<std::string> fields;  // as its subscription has them
+  std::string shape;
+  bool is_of_root = false;  // it has one row an incident
+  Position position;        // that its requests have reached
+
+  // For SQL.
+  std::string table(std::string_view suffix = {}) const;
+  // What SQLite keeps its rows by.
+  std::vector<std::string> key() const;
+};
+
+// In the order of their names.
+std::vector<Target> read_targets(Database& warehouse);
+void write_target(Database& warehouse, const Target& target);
+const Target* find_target(const std::vector<Target>& targets, std::string_view source);
+
+std::string table_name(std::string_view source);
+// An Error if the tables of a new DataSource would have names that are taken.
+void require_free_name(Database& warehouse, const std::string& source);
+// An Error, with a remedy, if the catalog no longer has it.
+const DataSource& loaded_source(const Workspace& workspace, const std::string& name);
+
+// The active table, unless it is there.
+void create_active_table(Database& warehouse, const Target& target);
+// An empty init table. With `is_reshaped`, the log and the staged table start again too.
+void prepare_init(Database& warehouse, const Target& target, bool is_reshaped);
+// The init table and the active one change places.
+void swap_init(Database& warehouse, const Target& target);
+void drop_init(Database& warehouse, const Target& target);
+void drop_tables(Database& warehouse, const Target& target);
+
+// Overwrites the active rows of each incident whose version `request` loads, and logs that.
+void activate_rows(Database& warehouse, const Target& target, std::int64_t request);
+// The reverse, from the log.
+void restore_rows(Database& warehouse, const Target& target, std::int64_t request);
+
+}  // namespace ehsx

@@ -1,0 +1,249 @@
+// The warehouse against the source, and reloading what is wrong.
+#include <algorithm>
+#include <array>
+#include <future>
+#include <map>
+#include <tuple>
+
+#include "bo/fail.hpp"
+#include "bo/key_set.hpp"
+#include "bo/sql_functions.hpp"
+#include "extractors/batches.hpp"
+#include "extractors/generic/generic_rows.hpp"
+#include "warehouse/compare.hpp"
+#include "warehouse/copies.hpp"
+#include "warehouse/cube.hpp"
+#include "warehouse/ledger.hpp"
+#include "warehouse/warehouse_file.hpp"
+#include "warehouse/warehouse_state.hpp"
+
+namespace ehsx {
+namespace {
+
+using Cause = Verification::Cause;
+using Difference = Verification::Difference;
+
+constexpr std::size_t keys_in_a_selection = 5000;
+
+// A DSO is read like any table with a primary key.
+DataSource active_rows_of(const Target& target) {
+  GenericRows rows{.key = target.key(), .from = target.table(), .key_order_hint = ""};
+  for (Field field : std::span(target.structure).subspan(1)) {
+    field.personal = false;
+    rows.columns.push_back({field});
+  }
+  return {.name = table_name(target.source),
+          .generic = std::make_shared<const GenericRows>(std::move(rows))};
+}
+
+// One DSO against its DataSource.
+class TargetComparison {
+ public:
+  TargetComparison(const Workspace& workspace, const IncidentExtractor& store, Snapshot& warehouse,
+                   const Target& target)
+      : store_(store),
+        warehouse_(warehouse),
+        target_(target),
+        source_(loaded_source(workspace, target.source)) {
+    const Structure now = IncidentExtractor(store, {.fields = target.fields}).structure(source_);
+    if (column_definitions(now) != column_definitions(target.structure)) {
+      fail(ErrorCode::InitNeeded,
+           "the fields of {} have changed since its init; init needed: ehsx load --init",
+           target.source);
+    }
+    read_excuses(*warehouse.lease());
+  }
+
+  void run(Verification& verification, std::map<Key, Difference>& found) {
+    IncidentExtractor extractor(store_, {.fields = target_.fields});
+    std::optional<Package> package;
+    const Plan plan(active_rows_of(target_), Model::standard(), {});
+    const std::unique_ptr<Batches> active = flat_batches(warehouse_, plan);
+    const auto differs = [&](std::optional<RowAt> theirs, std::optional<RowAt> ours) {
+      const RowAt any = theirs ? *theirs : *ours;
+      const Cause cause = cause_of(theirs, ours, verification);
+      Difference& known = found[any.root_key()];
+      if (known.detail.empty() || cause > known.cause)
+        known = {to_string(any.value(Package::incident_id)), any.root_key(), cause,
+                 detail_of(theirs, ours)};
+    };
+    verification.rows += static_cast<std::int64_t>(
+        compare_rows([&] { return (package = extractor.extract(source_)) ? &*package : nullptr; },
+                     [&] { return active->next(); }, differs));
+  }
+
+ private:
+  void read_excuses(Database& warehouse) {
+    Query hold = warehouse.query(
+        "SELECT root_key, dropped FROM ehsx_version AS v JOIN ehsx_hold AS h USING (root_key) "
+        "WHERE taken_by = 0 AND source = ? AND ended_by = 0",
+        {target_.source});
+    while (hold.next())
+      excuses_[hold.integer(0)] = hold.integer(1) != 0 ? Cause::Dropped : Cause::Held;
+    for (const std::int64_t request : unreleased_requests(warehouse)) {
+      for (const Key key :
+           warehouse.integers("SELECT root_key FROM ehsx_version WHERE taken_by = ? AND source = ?",
+                              {request, target_.source})) {
+        excuses_.emplace(key, Cause::Pending);
+      }
+    }
+    Query edit = warehouse.query(
+        "SELECT root_key, node_key, field, new_value FROM ehsx_intervention WHERE ended_by = 0 AND "
+        "source = ? ORDER BY rowid",
+        {target_.source});
+    while (edit.next()) {
+      const auto field = std::ranges::find(target_.structure, edit.text(2), &Field::name);
+      edits_[{edit.integer(0), edit.integer(1), field->name}] =
+          edit.value(3, field->type).value_or(Value());
+    }
+  }
+
+  // The incidents that the next delta will have. They are looked up only if something differs.
+  const KeySet& pending(Verification& verification) {
+    if (pending_) return *pending_;
+    pending_.emplace();
+    try {
+      IncidentExtractor delta(
+          store_,
+          {.update_mode = UpdateMode::Delta, .fields = target_.fields, .since = target_.position});
+      while (const auto package = delta.extract(source_)) {
+        for (std::size_t row = 0; row < package->size(); ++row)
+          pending_->insert(RowAt{&*package, row}.root_key());
+      }
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::InitNeeded) throw;
+      verification.init_needed = cause_of_init(error);
+    }
+    return *pending_;
+  }
+
+  bool is_as_edited(RowAt theirs, RowAt ours) const {
+    for (std::size_t place = Package::incident_id; place < target_.structure.size(); ++place) {
+      const auto edit =
+          edits_.find({ours.root_key(), ours.node_key(), target_.structure[place].name});
+      if (ours.value(place) != (edit == edits_.end() ? theirs.value(place) : edit->second))
+        return false;
+    }
+    return true;
+  }
+
+  Cause cause_of(std::optional<RowAt> theirs, std::optional<RowAt> ours,
+                 Verification& verification) {
+    const Key root_key = theirs ? theirs->root_key() : ours->root_key();
+    if (const auto excuse = excuses_.find(root_key); excuse != excuses_.end())
+      return excuse->second;
+    if (pending(verification).contains(root_key)) return Cause::Pending;
+    return theirs && ours && is_as_edited(*theirs, *ours) ? Cause::Edited : Cause::Wrong;
+  }
+
+  std::string detail_of(std::optional<RowAt> theirs, std::optional<RowAt> ours) const {
+    const Key node_key = theirs ? theirs->node_key() : ours->node_key();
+    const std::string row =
+        target_.is_of_root ? target_.source : fmt::format("{} row {}", target_.source, node_key);
+    if (!theirs || !ours)
+      return fmt::format("{} is not in the {}", row, theirs ? "warehouse" : "source");
+    std::vector<std::string> fields;
+    for (std::size_t place = Package::incident_id; place < target_.structure.size(); ++place) {
+      if (theirs->value(place) != ours->value(place))
+        fields.push_back(target_.structure[place].name);
+    }
+    return fmt::format("{} differs in {}", row, join(fields));
+  }
+
+  const IncidentExtractor& store_;
+  Snapshot& warehouse_;
+  const Target& target_;
+  const DataSource& source_;
+  std::map<Key, Cause> excuses_;
+  std::map<std::tuple<Key, Key, std::string>, Value> edits_;
+  std::optional<KeySet> pending_;
+};
+
+Verification compare_all(const Workspace& workspace) {
+  if (read_targets(*read_warehouse(workspace.folder())).empty())
+    fail(ErrorCode::NotFound, "nothing has been loaded; start with: ehsx load");
+  // The warehouse first: its positions are never ahead of a store that is read later.
+  Snapshot warehouse(warehouse_path(workspace.folder()), 0, add_decimal_functions);
+  const IncidentExtractor store(workspace.store(), {});
+  for (const LoadRequest& init :
+       read_requests(*warehouse.lease(), "status = 'red' AND kind = 'init'")) {
+    fail(ErrorCode::Conflict,
+         "the init in request {} is red, so there is nothing to compare yet; see 'ehsx warehouse "
+         "release'",
+         init.number);
+  }
+  Verification verification{.tables = verify_copies(*warehouse.lease(), workspace)};
+  const std::vector<Target> targets = read_targets(*warehouse.lease());
+  // On a connection of its own, since it sees to it only that the warehouse agrees with itself.
+  std::future<bool> cube_is_right = std::async(std::launch::async, [&] {
+    return cube_equals_its_sums(*read_warehouse(workspace.folder()));
+  });
+  std::map<Key, Difference> found;
+  for (const Target& target : targets)
+    TargetComparison(workspace, store, warehouse, target).run(verification, found);
+  if (!cube_is_right.get()) verification.tables.emplace_back("cube", Cause::Wrong);
+  for (auto& [root_key, difference] : found)
+    verification.incidents.push_back(std::move(difference));
+  return verification;
+}
+
+// As the source has them now. A delta that brings them again does no harm.
+void stage_again(Database& warehouse, const Workspace& workspace,
+                 const std::vector<Difference>& wrong, LoadRequest& request) {
+  const IncidentExtractor snapshot(workspace.store(), {});
+  for (const Target& target : read_targets(warehouse)) {
+    DataSource source = loaded_source(workspace, target.source);
+    source.selectable.reset();
+    Stager stager(warehouse, target, request.number);
+    LoadRequest::Part part{target.source};
+    for (std::span<const Difference> rest = wrong; !rest.empty();) {
+      ExtractOptions options{.fields = target.fields};
+      for (; !rest.empty() && options.select.size() < keys_in_a_selection; rest = rest.subspan(1)) {
+        stager.add_incident(rest.front().root_key, rest.front().incident_id);
+        options.select.push_back({.field = "incident.root_key", .low = rest.front().root_key});
+      }
+      for (IncidentExtractor extractor(snapshot, options);
+           const auto package = extractor.extract(source);) {
+        stager.add(*package);
+        part.rows += static_cast<std::int64_t>(package->size());
+      }
+    }
+    add_part(warehouse, request, part, &target);
+  }
+  make_final(warehouse, request.number);
+}
+
+}  // namespace
+
+std::string_view to_string(Cause cause) {
+  constexpr std::array names{"pending", "held", "edited", "dropped", "wrong"};
+  return names.at(static_cast<std::size_t>(cause));
+}
+
+std::size_t Verification::count(Cause cause) const {
+  return static_cast<std::size_t>(
+      std::ranges::count(incidents, cause, &Difference::cause) +
+      std::ranges::count(tables, cause, &decltype(tables)::value_type::second));
+}
+
+Verification Warehouse::verify(bool repair) {
+  if (!repair) return compare_all(state_->workspace);
+  const WarehouseWriter writer = state_->writer();
+  Verification verification = compare_all(state_->workspace);
+  if (verification.count(Cause::Wrong) == 0) return verification;
+  if (!verification.init_needed.empty())
+    fail(ErrorCode::InitNeeded, "{}; init needed: ehsx load --init", verification.init_needed);
+  std::vector<Difference> wrong = verification.incidents;
+  std::erase_if(wrong, [](const Difference& each) { return each.cause != Cause::Wrong; });
+  LoadRequest request{.kind = LoadRequest::Kind::Repair};
+  writer.write([&](Database& warehouse) {
+    require_all_released(warehouse, "a repair");
+    refresh_copies(warehouse, state_->workspace, {}, true);
+    writer.run(warehouse, request,
+               [&] { stage_again(warehouse, state_->workspace, wrong, request); });
+  });
+  verification.repair = writer.report({request.number}).requests.front();
+  return verification;
+}
+
+}  // namespace ehsx

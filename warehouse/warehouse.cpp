@@ -1,0 +1,141 @@
+// Requests as the user handles them: listed, released and rolled back.
+#include "ehsx/warehouse.hpp"
+
+#include "bo/clock.hpp"
+#include "bo/fail.hpp"
+#include "warehouse/copies.hpp"
+#include "warehouse/cube.hpp"
+#include "warehouse/ledger.hpp"
+#include "warehouse/subscription.hpp"
+#include "warehouse/warehouse_file.hpp"
+#include "warehouse/warehouse_state.hpp"
+
+namespace ehsx {
+
+using Status = LoadRequest::Status;
+
+WarehouseWriter::WarehouseWriter(const Workspace& workspace, const WarehouseSettings& settings,
+                                 const std::vector<RowRule>& rules)
+    : workspace(workspace),
+      settings(settings),
+      make_checks([&](Database& warehouse, FaultSink sink) {
+        return Checks(warehouse, workspace.store().model(), settings, rules, std::move(sink));
+      }),
+      queue(workspace) {
+  queue.lock(warehouse_subscriber);
+}
+
+void WarehouseWriter::write(const std::function<void(Database&)>& work) const {
+  write_warehouse(workspace.folder(), [&](Database& warehouse) {
+    touch_nothing(warehouse);
+    work(warehouse);
+  });
+}
+
+void WarehouseWriter::run(Database& warehouse, LoadRequest& request,
+                          const std::function<void()>& stage, const std::string& queue_id,
+                          const FaultSink& sink, const std::function<bool()>& is_red) const {
+  forget_history(warehouse, now() - settings.history);
+  request.status = Status::Waiting;
+  begin_request(warehouse, request, queue_id);
+  stage();
+  const std::int64_t past_the_stack = request.loaded;
+  settle(warehouse, request, make_checks, sink);
+  request.loaded += past_the_stack;
+  if (is_red && is_red()) request.status = Status::Red;
+  update_request(warehouse, request);
+  activate_waiting(warehouse);
+}
+
+LoadReport WarehouseWriter::report(const std::vector<std::int64_t>& requests) const {
+  const auto warehouse = read_warehouse(workspace.folder());
+  LoadReport report{.unreleased = unreleased_requests(*warehouse)};
+  for (const std::int64_t number : requests)
+    report.requests.push_back(read_request(*warehouse, number));
+  report.newly_held = warehouse->integer(fmt::format(
+      "SELECT count(*) FROM ehsx_hold WHERE ended_by = 0 AND NOT dropped AND since IN ({})",
+      join_numbers(requests)));
+  report.still_held = count_held(*warehouse) - report.newly_held;
+  return report;
+}
+
+std::unique_ptr<Database> Warehouse::State::reader() const {
+  return read_warehouse(workspace.folder());
+}
+
+Warehouse::Warehouse(const Workspace& workspace) : state_(std::make_unique<State>(workspace)) {}
+
+Warehouse::~Warehouse() = default;
+
+void Warehouse::add_rule(RowRule rule) {
+  rule.source = state_->workspace.catalog().at(rule.source).name;
+  state_->rules.push_back(std::move(rule));
+}
+
+std::vector<LoadRequest> Warehouse::requests(Page page) {
+  return read_requests(*state_->reader(), "1", page);
+}
+
+LoadReport Warehouse::release(std::optional<std::int64_t> request) {
+  const WarehouseWriter writer = state_->writer();
+  std::vector<std::int64_t> released = unreleased_requests(*state_->reader());
+  if (released.empty()) fail(ErrorCode::NotFound, "no request is red");
+  if (request && request != released.front())
+    fail(ErrorCode::Conflict, "the oldest red request is {}, and it comes first", released.front());
+  writer.write([&](Database& warehouse) {
+    warehouse.execute("UPDATE ehsx_request SET status = 'waiting' WHERE number = ?",
+                      {released.front()});
+    activate_waiting(warehouse);
+    released.resize(released.size() - unreleased_requests(warehouse).size());
+  });
+  LoadReport report = writer.report(released);
+  report.still_held += std::exchange(report.newly_held, 0);
+  return report;
+}
+
+LoadRequest Warehouse::roll_back(std::optional<std::int64_t> request) {
+  WarehouseWriter writer = state_->writer();
+  const std::vector<LoadRequest> found =
+      read_requests(*state_->reader(), "status IN ('active', 'red', 'waiting')", {.limit = 1});
+  if (found.empty()) fail(ErrorCode::NotFound, "the warehouse has no request to roll back");
+  LoadRequest latest = found.front();
+  if (request && request != latest.number)
+    fail(ErrorCode::Conflict, "only the latest request can be rolled back, and that is {}",
+         latest.number);
+  writer.write([&](Database& warehouse) {
+    if (warehouse.integer("SELECT can_be_undone FROM ehsx_request WHERE number = ?",
+                          {latest.number}) == 0) {
+      fail(ErrorCode::Conflict,
+           "request {} can no longer be rolled back; 'ehsx load --init' starts afresh",
+           latest.number);
+    }
+    undo_request(warehouse, latest);
+    touch_held(warehouse, true);
+    check_touched(warehouse, writer.make_checks, {});
+    name_holds(warehouse);
+  });
+  align_subscription(state_->workspace, writer.queue);
+  latest.status = Status::RolledBack;
+  return latest;
+}
+
+void Warehouse::drop_target(const std::string& source) {
+  WarehouseWriter writer = state_->writer();
+  writer.write([&](Database& warehouse) {
+    if (drop_copy(warehouse, source)) return;
+    const std::vector<Target> targets = read_targets(warehouse);
+    const Target* const target = find_target(targets, source);
+    if (target == nullptr)
+      fail(ErrorCode::NotFound, "the warehouse does not have {}", shown(source));
+    require_all_released(warehouse, "dropping a DSO");
+    make_final(warehouse, std::numeric_limits<std::int64_t>::max());
+    drop_tables(warehouse, *target);
+    for (const char* table : {"ehsx_target", "ehsx_version", "ehsx_fault"}) {
+      warehouse.execute(fmt::format("DELETE FROM {} WHERE source = ?", table), {target->source});
+    }
+    rebuild_cube(warehouse);
+  });
+  align_subscription(state_->workspace, writer.queue);
+}
+
+}  // namespace ehsx

@@ -1,0 +1,24 @@
+// warehouse.db, apart from the tables that each target has.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+
+#include "bo/database.hpp"
+
+namespace ehsx {
+
+std::filesystem::path warehouse_path(const std::filesystem::path& workspace);
+
+// A temporary one.
+std::unique_ptr<Database> empty_warehouse();
+
+// One snapshot of it. Without the file, an empty one.
+std::unique_ptr<Database> read_warehouse(const std::filesystem::path& workspace);
+
+// Runs `work` in one transaction, and makes the file if need be.
+void write_warehouse(const std::filesystem::path& workspace,
+                     const std::function<void(Database&)>& work);
+
+}  // namespace ehsx
