@@ -14,7 +14,7 @@ add_compile_options(-fno-semantic-interposition -fno-plt)
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion
                     -Wno-missing-field-initializers)
 # GCC 12 sees an overlap or an overflow in "text" + std::string (its bug 105329).
-add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow>")
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-array-bounds>")
 
 find_package(Threads REQUIRED)
 find_package(Boost 1.74 REQUIRED)
@@ -26,16 +26,23 @@ find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(zstd REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(XLSX_LIBRARY xlsxwriter REQUIRED)
 
-file(GLOB_RECURSE data_files CONFIGURE_DEPENDS data/*)
-add_custom_command(
-  OUTPUT embedded.cpp
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/data "-DFILES=${data_files}"
-          -DOUTPUT=embedded.cpp -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-  DEPENDS ${data_files} cmake/embed.cmake
-  VERBATIM)
+# Compiles the files in `folder`, and any NAME=PATH after it, into `target`.
+function(ehsx_embed target header function folder)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+  add_custom_command(
+    OUTPUT embedded.cpp
+    COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR}/${folder} "-DFILES=${files};${ARGN}"
+            -DHEADER=${header} -DFUNCTION=${function} -DOUTPUT=embedded.cpp -P ${script}
+    DEPENDS ${files} ${script}
+    VERBATIM)
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+endfunction()
 
 set(common_headers <algorithm> <chrono> <filesystem> <functional> <map> <variant> <fmt/core.h>)
 
@@ -51,7 +58,7 @@ function(ehsx_layer folder)
 endfunction()
 
 ehsx_layer(bo SQLiteCpp simdjson::simdjson tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
-target_sources(ehsx_bo PRIVATE embedded.cpp)
+ehsx_embed(ehsx_bo bo/embedded.hpp ehsx::embedded_files data)
 ehsx_layer(changedoc ehsx_bo tomlplusplus::tomlplusplus)
 ehsx_layer(import ehsx_changedoc date::date-tz tomlplusplus::tomlplusplus ${CSV_LIBRARY})
 ehsx_layer(extractors ehsx_changedoc tomlplusplus::tomlplusplus ${XLSX_LIBRARY} ${CMAKE_DL_LIBS})

@@ -4,9 +4,27 @@
 #include <climits>
 
 #include "bo/fail.hpp"
+#include "bo/spelling.hpp"
 #include "bo/text.hpp"
 
 namespace ehsx::app {
+namespace {
+
+const std::vector<std::string> periods{"all", "year", "quarter",
+                                       "month"};  // in the order of Period
+
+// A year stands for its first month or, as an end, for its last.
+std::optional<Date> month_given(std::string_view option, const std::string& text, bool is_end) {
+  if (text.empty()) return std::nullopt;
+  if (const auto day = parse_value(Type::Date, text + (text.size() > 4 ? "-01"
+                                                       : is_end        ? "-12-01"
+                                                                       : "-01-01")))
+    return std::get<Date>(*day);
+  fail(ErrorCode::Usage, "{}: {} is neither a year nor a month such as 2024-03", option,
+       shown(text));
+}
+
+}  // namespace
 
 std::vector<Parameter> OrderArguments::parameters(const std::vector<UpdateMode>& modes) {
   std::vector<std::string> names;
@@ -53,6 +71,67 @@ Order OrderArguments::order(const Workspace& workspace) const {
   order.options.threads =
       static_cast<unsigned>(std::min<std::int64_t>(threads_.value_or(0), UINT_MAX));
   return order;
+}
+
+std::vector<Parameter> CheckArguments::parameters() {
+  using enum UpdateMode;
+  return order_.parameters({Full, Init, InitEmpty, Delta, Repeat}) +
+         std::vector<Parameter>{
+             {"--records", &records_, "N", "Records per call; by default 100"},
+             {"--calls", &calls_, "N", "By default 10"},
+             {"--package", &package_, "N", "Show the rows of this call"},
+             {"--count", &options_.count_rest, "", "Count the rows after the last call too"},
+             {"--debug", &options_.debug, "", "Show each step, with its SQL and keys"},
+             {"--explain", &options_.explain, "ID",
+              "Say why this incident is or is not delivered"}};
+}
+
+Trial CheckArguments::trial(const Workspace& workspace) const {
+  const Order order = order_.order(workspace);
+  if (order.sources.size() != 1)
+    fail(ErrorCode::Usage, "check takes one DataSource, not {}", order.sources.size());
+  Trial trial{order.sources.front(), options_, order.subscriber, package_};
+  trial.options.extract = order.options;
+  trial.options.extract.max_size =
+      records_ ? static_cast<std::size_t>(*records_) : options_.extract.max_size;
+  trial.options.calls = calls_ ? static_cast<std::size_t>(*calls_)
+                               : std::max(options_.calls, trial.package.value_or(0));
+  return trial;
+}
+
+std::vector<Parameter> ReportArguments::parameters() {
+  return {{"--year", &year_, "YEAR", "Only this year"},
+          {"--from", &from_, "MONTH", "A year, or a month such as 2024-03"},
+          {"--to", &to_, "MONTH", "Up to and including this one"},
+          {"--by", &by_, "", "The period of a row; by default year", periods},
+          {"--date",
+           &date_,
+           "",
+           "By which an incident counts; by default occurred",
+           {"occurred", "reported"}},
+          {"--location", &options_.location, "ID", "Only this one, with all below it"},
+          {.name = "--depth",
+           .target = &depth_,
+           .value_name = "N",
+           .help = "Levels of locations to show; 0 is the total alone",
+           .least = 0},
+          {"--group", &options_.group, "", "Of cases; by default type", {"type", "body_part"}},
+          {"--as-of", &as_of_, "DATE", "Of actions; by default today"},
+          {"--names", &options_.names, "", "In osha300 and actions, if they were loaded"}};
+}
+
+ReportOptions ReportArguments::options() const {
+  if (!year_.empty() && !(from_ + to_).empty())
+    fail(ErrorCode::Usage, "give --year, or --from and --to");
+  ReportOptions options = options_;
+  options.from =
+      year_.empty() ? month_given("--from", from_, false) : month_given("--year", year_, false);
+  options.to = year_.empty() ? month_given("--to", to_, true) : month_given("--year", year_, true);
+  options.by = named<Period>(periods, by_, "period");
+  options.by_reported_date = date_ == "reported";
+  if (depth_) options.depth = static_cast<std::size_t>(*depth_);
+  if (!as_of_.empty()) options.as_of = std::get<Date>(convert({"--as-of", Type::Date}, as_of_));
+  return options;
 }
 
 std::vector<DataSource> sources_named(const Catalog& catalog,

@@ -8,6 +8,7 @@
 
 #include "app/command.hpp"
 #include "ehsx/queue.hpp"
+#include "ehsx/reports.hpp"
 
 namespace ehsx::app {
 
@@ -29,6 +30,43 @@ class OrderArguments {
   std::string role_;
   std::optional<std::int64_t> max_size_;
   std::optional<std::int64_t> threads_;
+};
+
+// What the checker is to try.
+struct Trial {
+  DataSource source;
+  CheckOptions options;
+  std::string subscriber;
+  std::optional<std::size_t> package;  // whose rows are wanted
+};
+
+class CheckArguments {
+ public:
+  std::vector<Parameter> parameters();
+  Trial trial(const Workspace& workspace) const;
+
+ private:
+  OrderArguments order_;
+  CheckOptions options_;
+  std::optional<std::int64_t> records_;
+  std::optional<std::int64_t> calls_;
+  std::optional<std::int64_t> package_;
+};
+
+class ReportArguments {
+ public:
+  std::vector<Parameter> parameters();
+  ReportOptions options() const;
+
+ private:
+  ReportOptions options_;
+  std::string year_;
+  std::string from_;
+  std::string to_;
+  std::string by_ = "year";
+  std::string date_;
+  std::optional<std::int64_t> depth_;
+  std::string as_of_;
 };
 
 // By name, title or pattern.

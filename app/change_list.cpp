@@ -22,19 +22,6 @@ std::string time_of(const ChangeDocument& document) {
   return to_string(std::chrono::floor<std::chrono::seconds>(document.time));
 }
 
-Json json_of(const ChangeDocument& document) {
-  Json json{{"number", document.number},      {"time", time_of(document)},
-            {"user", or_null(document.user)}, {"incident_id", or_null(document.incident_id)},
-            {"root_key", document.root_key},  {"node", document.node->name},
-            {"node_key", document.node_key},  {"operation", operation_of(document)}};
-  if (document.field == nullptr) return json;
-  json["field"] = document.field->name;
-  json.update(document.withheld ? Json{{"withheld", true}}
-                                : Json{{"old", to_json(document.old_value)},
-                                       {"new", to_json(document.new_value)}});
-  return json;
-}
-
 std::vector<std::string> row_of(const ChangeDocument& document) {
   const auto cell = [&](const Value& value) -> std::string {
     if (document.field == nullptr) return "";
@@ -55,9 +42,22 @@ std::vector<std::string> row_of(const ChangeDocument& document) {
 
 }  // namespace
 
+Json change_json(const ChangeDocument& document) {
+  Json json{{"number", document.number},      {"time", time_of(document)},
+            {"user", or_null(document.user)}, {"incident_id", or_null(document.incident_id)},
+            {"root_key", document.root_key},  {"node", document.node->name},
+            {"node_key", document.node_key},  {"operation", operation_of(document)}};
+  if (document.field == nullptr) return json;
+  json["field"] = document.field->name;
+  json.update(document.withheld ? Json{{"withheld", true}}
+                                : Json{{"old", to_json(document.old_value)},
+                                       {"new", to_json(document.new_value)}});
+  return json;
+}
+
 void ChangeList::add(const ChangeDocument& document) {
   ++size_;
-  if (as_json_) return print((size_ == 1 ? "[\n  " : ",\n  ") + json_text(json_of(document)));
+  if (as_json_) return print((size_ == 1 ? "[\n  " : ",\n  ") + json_text(change_json(document)));
   if (!table_)
     table_ = Table({"NUMBER", "TIME", "USER", "INCIDENT", "ROW", "CHANGE", "FIELD", "OLD", "NEW"});
   table_->add(row_of(document));

@@ -10,6 +10,8 @@
 
 namespace ehsx::app {
 
+Json change_json(const ChangeDocument& document);
+
 // A table, or a JSON array. Either is written as the documents come.
 class ChangeList {
  public:

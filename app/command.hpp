@@ -30,6 +30,9 @@ struct Parameter {
   std::int64_t least = 1;  // of a number
 };
 
+// An Error unless `text` is a number that the parameter takes.
+std::int64_t number_for(const Parameter& parameter, const std::string& text);
+
 class Command {
  public:
   struct Description {

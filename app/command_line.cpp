@@ -12,15 +12,6 @@
 namespace ehsx::app {
 namespace {
 
-// CLI11 would read 010 as eight, and clamp what is too large.
-std::int64_t number_for(const Parameter& parameter, const std::string& text) {
-  const auto number = parse_value(Type::Integer, text);
-  if (number && std::get<std::int64_t>(*number) >= parameter.least)
-    return std::get<std::int64_t>(*number);
-  fail(ErrorCode::Usage, "{}: {} is not a whole number of at least {}", parameter.name, shown(text),
-       parameter.least);
-}
-
 void declare(CLI::App& command, const Parameter& parameter) {
   const auto& [name, target, value_name, help, choices, required, least] = parameter;
   CLI::Option* option = nullptr;
@@ -48,7 +39,7 @@ void declare(CLI::App& command, const Parameter& parameter) {
 }
 
 // The order of --help, and what each group of commands is for. Other commands come last.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 17> outline{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 18> outline{
     {{"demo", ""},
      {"init", ""},
      {"apply", ""},
@@ -65,7 +56,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 17> outline{
      {"errors", "The error stack: list, edit, retry or drop what a load has held"},
      {"verify", ""},
      {"report", ""},
-     {"warehouse", "List, release and roll back loads"}}};
+     {"warehouse", "List, release and roll back loads"},
+     {"serve", ""}}};
 
 struct Offered {
   std::unique_ptr<Command> command;
@@ -131,6 +123,15 @@ Exit parse_and_run(std::vector<std::string> arguments, Context& context) {
 }
 
 }  // namespace
+
+// CLI11 would read 010 as eight, and clamp what is too large.
+std::int64_t number_for(const Parameter& parameter, const std::string& text) {
+  const auto number = parse_value(Type::Integer, text);
+  if (number && std::get<std::int64_t>(*number) >= parameter.least)
+    return std::get<std::int64_t>(*number);
+  fail(ErrorCode::Usage, "{}: {} is not a whole number of at least {}", parameter.name, shown(text),
+       parameter.least);
+}
 
 std::vector<MakeCommand>& known_commands() {
   static std::vector<MakeCommand> commands;

@@ -53,12 +53,13 @@ std::string json_text(const Json& value, int indent) {
 void note(std::string_view message) { say(spdlog::level::info, message); }
 void warn(std::string_view message) { say(spdlog::level::warn, message); }
 
+Json error_json(std::string_view code, std::string_view message, bool retryable) {
+  return {{"error", {{"code", code}, {"message", message}, {"retryable", retryable}}}};
+}
+
 void report(const Error& error, bool as_json) {
   if (!as_json) return say(spdlog::level::err, error.what());
-  note(json_text({{"error",
-                   {{"code", error.code_name()},
-                    {"message", error.what()},
-                    {"retryable", error.retryable()}}}}));
+  note(json_text(error_json(error.code_name(), error.what(), error.retryable())));
 }
 
 void Table::add(std::vector<std::string> row) {

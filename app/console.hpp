@@ -24,6 +24,7 @@ std::string json_text(const Json& value, int indent = -1);
 
 void note(std::string_view message);
 void warn(std::string_view message);
+Json error_json(std::string_view code, std::string_view message, bool retryable);
 void report(const Error& error, bool as_json);
 
 // Lines up its columns by the first rows, so that any number can follow. Cells are made printable.

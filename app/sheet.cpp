@@ -1,5 +1,6 @@
 #include "app/sheet.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "bo/fail.hpp"
@@ -7,6 +8,16 @@
 #include "extractors/formats/writers.hpp"
 
 namespace ehsx::app {
+namespace {
+
+void write_to(const File& out, Package rows) {
+  require_sheet_rows(rows.size());
+  const auto writer = open_writer("xlsx", rows.structure(), out.descriptor(), out.path());
+  writer->write(std::move(rows));
+  writer->finish();
+}
+
+}  // namespace
 
 void require_workbook_name(const std::filesystem::path& file) {
   if (file.empty() || fold_case(file.extension().string()) == L".xlsx") return;
@@ -15,14 +26,29 @@ void require_workbook_name(const std::filesystem::path& file) {
 }
 
 void write_sheet(Package rows, const std::filesystem::path& file) {
-  require_sheet_rows(rows.size());
-  const auto write_to = [&](const File& out) {
-    const auto writer = open_writer("xlsx", rows.structure(), out.descriptor(), out.path());
-    writer->write(std::move(rows));
-    writer->finish();
-  };
-  if (file.empty()) return write_to(File::duplicate(STDOUT_FILENO, "standard output"));
-  replace_file(file, write_to);
+  if (file.empty())
+    return write_to(File::duplicate(STDOUT_FILENO, "standard output"), std::move(rows));
+  replace_file(file, [&](const File& out) { write_to(out, std::move(rows)); });
+}
+
+std::string workbook_of(Package rows) {
+  const File file(std::filesystem::temp_directory_path(), O_RDWR | O_TMPFILE);
+  write_to(file, std::move(rows));
+  std::string bytes(static_cast<std::size_t>(::lseek(file.descriptor(), 0, SEEK_END)), '\0');
+  ::lseek(file.descriptor(), 0, SEEK_SET);
+  file.read(bytes);
+  return bytes;
+}
+
+Package without_personal(const Package& rows, const std::vector<std::string>& personal) {
+  Structure kept = rows.structure();
+  std::erase_if(kept, [&](const Field& field) {
+    return field.personal && std::ranges::count(personal, field.name) == 0;
+  });
+  Package some(std::make_shared<const Structure>(kept));
+  for (std::size_t i = 0; i < kept.size(); ++i)
+    some.columns()[i].append_range(rows.column(kept[i].name), 0, rows.size());
+  return some;
 }
 
 Package sheet_of(const Report& report) {

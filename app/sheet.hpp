@@ -13,6 +13,12 @@ void require_workbook_name(const std::filesystem::path& file);
 // To standard output, if `file` is empty.
 void write_sheet(Package rows, const std::filesystem::path& file);
 
+// The bytes of that file.
+std::string workbook_of(Package rows);
+
+// Without the personal fields, except those in `personal`.
+Package without_personal(const Package& rows, const std::vector<std::string>& personal);
+
 // The report's rows, with its title and notes below them.
 Package sheet_of(const Report& report);
 

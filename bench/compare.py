@@ -4,12 +4,15 @@ import argparse
 import json
 import shutil
 import statistics
+import subprocess
+import time
 from collections.abc import Callable
 from pathlib import Path
 
 import stores
 from contenders import OUT, Contender, Read, google_benchmarks, peak_memory, timed, write_alone
 from loads import Loads, with_own_table
+from monitor import views
 from stores import EHSX, WORK, connect, run_ehsx
 
 SOURCES = ("DS01", "DS03")
@@ -232,7 +235,7 @@ class Comparison:
         small = stores.generated(10_000, self.options.seed)
         for source in (*SOURCES, "DS12"):
             large, few = self.medians([check(self.store, source), check(small, source)])
-            self.bound(f"check {source}", large, "on 10,000 incidents", few, 1.2)
+            self.bound(f"check {source}", large, "on 10,000 incidents", few, 0)
 
     def warehouse(self) -> None:
         loads = Loads(self.store, self.options.incidents)
@@ -243,8 +246,27 @@ class Comparison:
         (delta,) = self.medians([loads.delta], same_rows=False)
         work, ratio = f"a load of {loads.changes:,} changes", reload / delta
         beside = f"that reload {time_text(reload)}"
-        row(work, time_text(delta), beside, "", f"{ratio:.0f}x as fast", verdict(ratio >= 50, "50x"))
+        row(
+            work, time_text(delta), beside, "", f"{ratio:.0f}x as fast", verdict(ratio >= 50, "50x")
+        )
         shutil.rmtree(loads.store)
+
+    def web(self) -> None:
+        large = Loads(self.store, self.options.incidents)
+        small = Loads(stores.generated(10_000, self.options.seed), 10_000)
+        for loads in (large, small):
+            loads.first()
+        with views(large.store) as many, views(small.store) as few:
+            times = {name: self.medians([many[name], few[name]]) for name in many}
+            with subprocess.Popen([EHSX, "-C", str(large.store), "load", "--init"]) as load:
+                time.sleep(5)  # until it writes
+                busy = {name: self.medians([many[name]])[0] for name in many}
+                load.terminate()
+        for name, (seconds, base) in times.items():
+            during = f"during a load {time_text(busy[name])}; on 10,000 incidents"
+            self.bound(f"view: {name}", seconds, during, base, 0)
+        for loads in (large, small):
+            shutil.rmtree(loads.store)
 
     def memory(self) -> None:
         def peaks(store: Path) -> dict[str, float]:
@@ -290,6 +312,7 @@ def main() -> None:
         "queue",
         "catalog",
         "warehouse",
+        "web",
         "memory",
     ]
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)

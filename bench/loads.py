@@ -15,7 +15,7 @@ class Loads:
     """On a copy of `original`, since deltas change it. Each method is a Contender."""
 
     def __init__(self, original: Path, incidents: int) -> None:
-        self.store = WORK / "loaded"
+        self.store = WORK / f"loaded-{incidents}"
         self.changes = incidents // 1000
         self.seed = 100
         shutil.rmtree(self.store, ignore_errors=True)
@@ -59,7 +59,9 @@ class Loads:
         """Twice ehsx's own full read of the store, with nothing done to the rows."""
         start, rows = time.perf_counter(), 0
         for number in range(1, 14):
-            counted = ask_ehsx(self.store, "--json", "check", f"DS{number:02}", "--count", "--records", 10000)
+            counted = ask_ehsx(
+                self.store, "--json", "check", f"DS{number:02}", "--count", "--records", 10000
+            )
             rows += json.loads(counted)["total_rows"]
         return 2 * (time.perf_counter() - start), rows
 
@@ -70,7 +72,9 @@ def with_own_table(store: Path) -> Path:
     shutil.rmtree(own, ignore_errors=True)
     shutil.copytree(store, own)
     with closing(sqlite3.connect(own / "incidents.db", isolation_level=None)) as database:
-        (sql,) = database.execute("SELECT sql FROM sqlite_schema WHERE name = 'incident'").fetchone()
+        (sql,) = database.execute(
+            "SELECT sql FROM sqlite_schema WHERE name = 'incident'"
+        ).fetchone()
         database.execute(sql.replace('"incident"', "own", 1))
         database.execute("INSERT INTO own SELECT * FROM incident")
     types = {"significant": "boolean", "occurred_at": "timestamp"}

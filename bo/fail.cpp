@@ -41,8 +41,10 @@ bool Error::retryable() const {
 
 void interrupt() noexcept { interrupted = true; }
 
+bool is_interrupted() { return interrupted.load(std::memory_order_relaxed); }
+
 void throw_if_interrupted() {
-  if (interrupted.load(std::memory_order_relaxed)) fail(ErrorCode::Interrupted, "interrupted");
+  if (is_interrupted()) fail(ErrorCode::Interrupted, "interrupted");
 }
 
 void fail_io(std::string_view verb, const std::filesystem::path& path) {

@@ -25,6 +25,7 @@ std::string cause_of_init(const Error& error);
 
 // Long loops call this, so that interrupt() ends them.
 void throw_if_interrupted();
+bool is_interrupted();
 
 // A user's text as a message shows it: in quotes, and cut if it is long.
 std::string shown(std::string_view text);

@@ -135,6 +135,11 @@ std::size_t Package::deletions() const {
   return static_cast<std::size_t>(std::ranges::count(columns_[record_mode].text().view(), 'D'));
 }
 
+void Package::append(const Package& more) {
+  for (std::size_t i = 0; i < columns_.size(); ++i)
+    columns_[i].append_range(more.columns_[i], 0, more.size());
+}
+
 const Column& Package::column(std::string_view field) const {
   const auto found = std::ranges::find(*structure_, field, &Field::name);
   if (found == structure_->end()) {

@@ -42,7 +42,8 @@ void add_field(Conditions& where, const Model& model, const std::string& path) {
   where.add("c.field = ?", path);
 }
 
-Conditions conditions_of(Database& store, const Model& model, const ChangeFilter& filter) {
+Conditions conditions_of(Database& store, const Model& model, const ChangeFilter& filter,
+                         const IncidentDocuments* known) {
   const auto since_epoch = [](Timestamp time) { return time.time_since_epoch().count() * 1000; };
   Conditions where;
   if (!filter.node.empty()) where.add("c.node = ?", model.node(filter.node).name);
@@ -51,8 +52,10 @@ Conditions conditions_of(Database& store, const Model& model, const ChangeFilter
   if (filter.from) where.add(fmt::format("{} >= ?", milliseconds), since_epoch(*filter.from));
   if (filter.before) where.add(fmt::format("{} < ?", milliseconds), since_epoch(*filter.before));
   if (!filter.incident_id.empty()) {
-    where.sql.push_back(fmt::format("c.root_key IN ({})",
-                                    join_numbers(keys_of_incident(store, filter.incident_id))));
+    where.sql.push_back(
+        fmt::format("c.root_key IN ({})",
+                    join_numbers(known != nullptr ? known->keys
+                                                  : keys_of_incident(store, filter.incident_id))));
   }
   if (filter.import) {
     const ChangeWindow made = changes_of_import(store, *filter.import);
@@ -87,7 +90,7 @@ Value recorded_value(const Query& row, int column, const Field& field) {
   return row.value(column, field.type).value_or(row.value(column));
 }
 
-ChangeDocument document_of(const Query& row, const Model& model, bool field_was_named) {
+ChangeDocument document_of(const Query& row, const Model& model, const ChangeFilter& filter) {
   using Operation = ChangeDocument::Operation;
   ChangeDocument document{
       .number = row.integer(0),
@@ -102,7 +105,8 @@ ChangeDocument document_of(const Query& row, const Model& model, bool field_was_
 
   document.operation = Operation::Update;
   document.field = &document.node->field(row.text(8));
-  document.withheld = document.field->personal && !field_was_named;
+  document.withheld = document.field->personal && filter.field.empty() &&
+                      std::ranges::count(filter.personal, document.field->path()) == 0;
   if (!document.withheld) {
     document.old_value = recorded_value(row, 9, *document.field);
     document.new_value = recorded_value(row, 10, *document.field);
@@ -131,9 +135,12 @@ void read_changes(const Store& store, const ChangeFilter& filter,
 }
 
 void read_changes(Database& database, const ChangeFilter& filter,
-                  const std::function<void(const ChangeDocument&)>& visit) {
+                  const std::function<void(const ChangeDocument&)>& visit,
+                  const IncidentDocuments* known) {
   const Model& model = model_of(database);
-  const Conditions where = conditions_of(database, model, filter);
+  const Conditions where = conditions_of(database, model, filter, known);
+  const std::string numbers = known != nullptr ? fmt::format("IN ({})", join_numbers(known->among))
+                                               : fmt::format("> {}", where.after);
   // An incident's delete comes after its other documents, so no earlier one is needed for its ID.
   Query rows = database.query(
       fmt::format(
@@ -142,13 +149,13 @@ void read_changes(Database& database, const ChangeFilter& filter,
           " c.node, c.node_key, c.operation, c.field, c.old_value, c.new_value"
           " FROM change_document AS c LEFT JOIN ("
           "   SELECT root_key AS key, old_value AS id, max(number) FROM change_document"
-          "   WHERE {2} AND number > {3} GROUP BY root_key) AS gone ON gone.key = c.root_key"
-          " WHERE c.number > {3} AND {4} ORDER BY c.number",
-          milliseconds, user, is_root_delete, where.after, join(where.sql, " AND ")),
+          "   WHERE {2} AND number {3} GROUP BY root_key) AS gone ON gone.key = c.root_key"
+          " WHERE c.number {3} AND {4} ORDER BY c.number",
+          milliseconds, user, is_root_delete, numbers, join(where.sql, " AND ")),
       where.arguments);
   while (rows.next()) {
     throw_if_interrupted();
-    visit(document_of(rows, model, !filter.field.empty()));
+    visit(document_of(rows, model, filter));
   }
 }
 

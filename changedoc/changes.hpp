@@ -6,8 +6,15 @@
 
 namespace ehsx {
 
+// What an index knows of the filter's incident.
+struct IncidentDocuments {
+  std::vector<Key> keys;
+  std::vector<std::int64_t> among;  // the numbers of all its documents, and perhaps of others
+};
+
 void read_changes(Database& database, const ChangeFilter& filter,
-                  const std::function<void(const ChangeDocument&)>& visit);
+                  const std::function<void(const ChangeDocument&)>& visit,
+                  const IncidentDocuments* known = nullptr);
 
 // Of every incident that has or had this ID. With none, it is an Error.
 std::vector<Key> keys_of_incident(Database& store, const std::string& incident_id);

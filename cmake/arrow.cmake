@@ -19,12 +19,12 @@ if(EHSX_ARROW AND ARROW_INCLUDE_DIR AND ARROW_LIBRARY AND PARQUET_LIBRARY)
   add_dependencies(ehsx_extractors ehsx_arrow)
   set(module_file $<TARGET_FILE:ehsx_arrow>)
 
-  # Conda's Arrow needs conda's newer C++ runtime and libcrypto, and a process can have only one of
+  # Conda's Arrow needs conda's newer C++ runtime and OpenSSL, and a process can have only one of
   # each. So programs look in a folder that has just those, also for their libraries' needs.
   cmake_path(GET ARROW_LIBRARY PARENT_PATH arrow_libraries)
   if(EXISTS ${arrow_libraries}/../conda-meta)
     file(MAKE_DIRECTORY ${EHSX_LIB_DIR}/runtime)
-    foreach(name libstdc++.so.6 libgcc_s.so.1 libcrypto.so.3)
+    foreach(name libstdc++.so.6 libgcc_s.so.1 libcrypto.so.3 libssl.so.3)
       file(CREATE_LINK ${arrow_libraries}/${name} ${EHSX_LIB_DIR}/runtime/${name} SYMBOLIC)
     endforeach()
     target_link_options(ehsx_extractors INTERFACE

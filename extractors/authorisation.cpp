@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bo/fail.hpp"
+#include "extractors/declared.hpp"
 #include "extractors/generic/generic_rows.hpp"
 #include "extractors/pattern.hpp"
 
@@ -12,14 +13,6 @@ namespace {
 bool any_matches(const std::vector<std::string>& patterns, std::string_view name) {
   return std::ranges::any_of(patterns,
                              [&](const std::string& each) { return Pattern(each).matches(name); });
-}
-
-// The DataSource that has all of `node`. A custom node's has its name.
-std::string source_of(const Node& node) {
-  for (const DataSource* source : Catalog::standard().search("DS*")) {
-    if (source->fields == std::vector{node.name + ".*"}) return source->name;
-  }
-  return node.name;
 }
 
 class Checks {
@@ -98,7 +91,7 @@ class Checks {
         std::ranges::any_of(offers_of(plan_.source, *plan_.model), delivers_it)) {
       return add("selection", name, true, "has it with " + plan_.source.name);
     }
-    const std::string owner = source_of(*field.node);
+    const std::string owner = source_name_of(*field.node);
     add("selection", name, role_.may_use(owner),
         fmt::format("{} {}, which shows it", role_.may_use(owner) ? "has" : "does not have",
                     owner));
@@ -113,7 +106,7 @@ class Checks {
 bool Role::may_use(std::string_view source) const { return any_matches(sources, source); }
 
 bool Role::may_see(const Field& field) const {
-  return may_use(source_of(*field.node)) &&
+  return may_use(source_name_of(*field.node)) &&
          (!field.personal || any_matches(personal, field.path()));
 }
 

@@ -43,11 +43,19 @@ class Reader {
   }
 
   Role read_role(const std::string& name, const toml::node& value) const {
-    const toml::table& table = settings_.table_of(value, {"sources", "locations", "personal"});
+    const toml::table& table =
+        settings_.table_of(value, {"sources", "locations", "personal", "monitor", "operate"});
     Role role{.name = name,
               .locations = optional_texts(table, "locations"),
               .personal = settings_.texts_at(table, "personal")};
     if (table.contains("sources")) role.sources = settings_.texts_at(table, "sources");
+    role.may_operate = settings_.flag_at(table, "operate");
+    role.may_monitor = settings_.flag_at(table, "monitor") || role.may_operate;
+    if (role.may_monitor && (role.locations || table.contains("sources"))) {
+      settings_.refuse(table,
+                       "the queue and the error stack show all DataSources and locations, so a "
+                       "role with monitor or operate cannot be limited to some");
+    }
     Names sources;
     Names personal;
     for (const DataSource* source : catalog_.search("*")) {
@@ -129,6 +137,13 @@ class Reader {
 DataSource source_of_node(std::string name, std::string title, const std::string& node) {
   return {
       .name = std::move(name), .title = std::move(title), .node = node, .fields = {node + ".*"}};
+}
+
+std::string source_name_of(const Node& node) {
+  for (const DataSource* source : Catalog::standard().search("DS*")) {
+    if (source->fields == std::vector{node.name + ".*"}) return source->name;
+  }
+  return node.name;
 }
 
 Declared::Declared(const Settings& settings, const Store& store)

@@ -222,7 +222,7 @@ std::vector<UnitInfo> QueueMonitor::units(const MonitorFilter& filter) {
   return found;
 }
 
-Package QueueMonitor::rows(std::int64_t sequence) {
+std::pair<std::string, Package> QueueMonitor::rows(std::int64_t sequence) {
   QueueFile& file = state_->file;
   const std::int64_t extraction =
       file.integer("SELECT extraction FROM unit WHERE sequence = ?", {sequence});
@@ -236,7 +236,8 @@ Package QueueMonitor::rows(std::int64_t sequence) {
        source == nullptr ? Structure() : source->structure(state_->workspace.store().model())) {
     for (Field& stored : part.structure) stored.personal |= now.personal && now.name == stored.name;
   }
-  return read_unit(file, part, *std::ranges::find(part.units, sequence, &Unit::sequence));
+  return {part.source,
+          read_unit(file, part, *std::ranges::find(part.units, sequence, &Unit::sequence))};
 }
 
 std::vector<LogLine> QueueMonitor::log(std::int64_t request) {

@@ -19,3 +19,9 @@ target_precompile_headers(ehsx_tests PRIVATE <gmock/gmock.h> <filesystem> <chron
                                              <nlohmann/json.hpp>)
 add_dependencies(ehsx_tests ehsx ehsx_c ehsx_example ehsx_faults)
 gtest_discover_tests(ehsx_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+
+# With Debian's Python, which has Selenium.
+foreach(name api page)
+  add_test(NAME Web.${name} COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/web/${name}_test.py)
+  set_tests_properties(Web.${name} PROPERTIES ENVIRONMENT EHSX_PROGRAM=$<TARGET_FILE:ehsx>)
+endforeach()

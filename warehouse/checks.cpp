@@ -28,6 +28,14 @@ std::string format_of(const Model& model, const Field& field) {
   return {};
 }
 
+bool next(Query& rows, const SqlRule& rule) {
+  try {
+    return rows.next();
+  } catch (const Error& error) {
+    fail(error.code(), "{}: {}", rule.reason, error.what());
+  }
+}
+
 }  // namespace
 
 std::string to_string(const Fault& fault) {
@@ -123,8 +131,7 @@ void Checks::check_table(const Target& target, const std::string& from, Argument
   for (const SqlRule& rule : settings_.rules) {
     if (rule.source != target.source) continue;
     const auto field = std::ranges::find(target.structure, rule.field, &Field::name);
-    for (Query bad = warehouse_.query(rule.select(target.structure, from), arguments);
-         bad.next();) {
+    for (Query bad = warehouse_.query(rule.select(target.structure, from), arguments); next(bad, rule);) {
       sink_({.incident_id = std::string(bad.text(2)),
              .root_key = bad.integer(0),
              .source = target.source,

@@ -56,6 +56,8 @@ class FieldEdit {
     }
     for (const HeldRow& row : rows_) {
       const Value value = convert(*row.field, given);
+      require_agreement(value);
+      require_no_say_in_cases(row, value);
       warehouse_.execute(
           fmt::format("UPDATE {} SET {} = ? WHERE request = ? AND root_key = ? AND node_key = ?",
                       row.target->table("_staged"), sql_name(field_)),
@@ -95,18 +97,33 @@ class FieldEdit {
                                  {root_key_, target.source, row.integer(1), field_}) > 0;
       rows_.push_back({&target, &*field, row.integer(0), row.integer(1), row.value(2), is_faulty});
     }
-    if (!is_carried(field_) || rows_.size() > before) return;
-    // Rows that are loaded already would keep the old value.
-    const bool has_loaded_rows =
-        warehouse_.integer(
-            fmt::format(
-                "SELECT EXISTS (SELECT 1 FROM {} WHERE root_key = ?1) AND NOT EXISTS ("
-                "SELECT 1 FROM ehsx_version WHERE taken_by = 0 AND source = ?2 AND root_key = ?1)",
-                target.table()),
-            {root_key_, target.source}) != 0;
-    if (has_loaded_rows)
-      fail(ErrorCode::Conflict, "{} is also in the loaded rows of {}; correct it at the source",
-           field_, target.source);
+    if (is_carried(field_) && rows_.size() == before) not_held_.push_back(&target);
+  }
+
+  // Rows that are loaded already would keep the old value.
+  void require_agreement(const Value& value) const {
+    for (const Target* target : not_held_) {
+      const bool differ = warehouse_.integer(
+          fmt::format("SELECT EXISTS (SELECT 1 FROM {} WHERE root_key = ?1 AND {} IS NOT ?3) AND NOT EXISTS ("
+                      "SELECT 1 FROM ehsx_version WHERE taken_by = 0 AND source = ?2 AND root_key = ?1)", target->table(), sql_name(field_)),
+          {root_key_, target->source, value}) != 0;
+      if (differ) fail(ErrorCode::Conflict, "{} is also in the loaded rows of {}; correct it at the source", field_, target->source);
+    }
+  }
+
+  // Cases are classified at the source, so an edit of what decides them would not reach them.
+  void require_no_say_in_cases(const HeldRow& row, const Value& value) const {
+    const Target* const cases = find_target(targets_, "DS12");
+    const DataSource* const source = Catalog::standard().find(row.target->source);
+    if (cases == nullptr || source == nullptr || row.target == cases) return;
+    const std::string path = source->node == "incident" ? field_ : source->node + '.' + field_;
+    const bool decides = path == "status" ? value == Value("void") || row.old == Value("void")
+                                          : std::ranges::count(Catalog::standard().at("DS12").reads, path) > 0;
+    const bool may_have_cases = source->node != "incident" || row.old == Value("void") ||
+                                warehouse_.integer("SELECT count(*) FROM ds12 WHERE root_key = ?", {root_key_}) > 0 ||
+                                warehouse_.integer("SELECT count(*) " + open_rows(*cases, "?"), {cases->source, root_key_}) > 0;
+    if (!decides || !may_have_cases) return;
+    fail(ErrorCode::Conflict, "the OSHA cases are worked out from {}, and an edit would not reach them; correct it at the source", path);
   }
 
   Database& warehouse_;
@@ -115,6 +132,7 @@ class FieldEdit {
   const std::string& field_;
   const std::vector<Target> targets_;
   std::vector<HeldRow> rows_;
+  std::vector<const Target*> not_held_;  // that carry the field too
 };
 
 // The touched incidents have no faults, so all their open versions will load.
@@ -161,10 +179,7 @@ std::vector<std::pair<std::string, Package>> Warehouse::held_rows(const std::str
     for (const Target& target : read_targets(*warehouse)) {
       Package all(std::make_shared<const Structure>(target.structure));
       read_rows(*warehouse, target.source, target.structure, open_rows(target, "?"),
-                {target.source, root_key}, [&](const Package& rows) {
-                  for (std::size_t i = 0; i < rows.columns().size(); ++i)
-                    all.columns()[i].append_range(rows.columns()[i], 0, rows.size());
-                });
+                {target.source, root_key}, [&](const Package& rows) { all.append(rows); });
       if (all.size() > 0) found.emplace_back(target.source, std::move(all));
     }
   }

@@ -28,7 +28,13 @@ std::vector<Target> replaced_by(Database& warehouse, const LoadRequest& request)
 }
 
 void activate(Database& warehouse, LoadRequest request) {
-  for (const Target& target : replaced_by(warehouse, request)) swap_init(warehouse, target);
+  for (const Target& target : replaced_by(warehouse, request)) {
+    swap_init(warehouse, target);
+    if (can_be_undone(warehouse, request)) continue;
+    // It may have personal fields that are no longer wanted.
+    warehouse.run_script("PRAGMA secure_delete = ON");
+    drop_init(warehouse, target);
+  }
   for (const Target& target : read_targets(warehouse)) {
     activate_rows(warehouse, target, request.number);
     forget_loaded_versions(warehouse, target, request.number);
@@ -164,6 +170,10 @@ void undo_request(Database& warehouse, const LoadRequest& request) {
       number);
   warehouse.execute("UPDATE ehsx_request SET status = 'rolled back' WHERE number = ?", number);
   if (was_active && request.kind == Kind::Init) rebuild_cube(warehouse);
+}
+
+bool can_be_undone(Database& warehouse, const LoadRequest& request) {
+  return warehouse.integer("SELECT can_be_undone FROM ehsx_request WHERE number = ?", {request.number}) != 0;
 }
 
 void make_final(Database& warehouse, std::int64_t last) {

@@ -32,6 +32,7 @@ void activate_waiting(Database& warehouse);
 // Of the latest request: the DSOs, the cube, the positions and the stack, but for its faults.
 void undo_request(Database& warehouse, const LoadRequest& request);
 
+bool can_be_undone(Database& warehouse, const LoadRequest& request);
 // No request up to `last` can be rolled back from now on.
 void make_final(Database& warehouse, std::int64_t last);
 // Before a new request: lets go of what an init replaced, and of change logs from before `horizon`.

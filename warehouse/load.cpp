@@ -29,7 +29,7 @@ class FaultCount {
     if (options_.on_error == OnError::Abort)
       fail(ErrorCode::BadData, "nothing was loaded: {}", first_);
     if (options_.max_errors && count_ > *options_.max_errors) {
-      fail(ErrorCode::BadData, "nothing was loaded: there are more than {}. The first: {}",
+      fail(ErrorCode::BadData, "nothing was loaded: the request has more than {}. The first: {}",
            counted(*options_.max_errors, "error"), first_);
     }
   }
@@ -81,7 +81,7 @@ class RequestLoad {
         };
         writer_.run(
             warehouse, request, [&] { stage(warehouse, request); }, opened_.id, sink,
-            [&] { return faults.is_red(); });
+            [&] { return is_red(faults); });
       });
     } catch (const Error& error) {
       record_failure(error, std::max(faults.count(), early_faults_.count()));
@@ -95,6 +95,12 @@ class RequestLoad {
 
  private:
   bool is_init() const { return opened_.mode == UpdateMode::Init; }
+
+  bool is_red(const FaultCount& faults) const {
+    if (!faults.is_red() || !is_final_) return faults.is_red();
+    fail(ErrorCode::BadData, "nothing was loaded: {}, and an init that changes the fields cannot wait as red, since it cannot be rolled back",
+         counted(faults.count(), "error"));
+  }
 
   LoadRequest new_request() const {
     return {.kind = is_init() ? LoadRequest::Kind::Init : LoadRequest::Kind::Delta,
@@ -138,7 +144,7 @@ class RequestLoad {
     if (is_init()) write_straight_in(warehouse, request);
   }
 
-  static void prepare(Database& warehouse, const LoadRequest& request, const Target& target,
+  void prepare(Database& warehouse, const LoadRequest& request, const Target& target,
                       const Target* before) {
     if (before == nullptr) {
       require_free_name(warehouse, target.source);
@@ -149,6 +155,7 @@ class RequestLoad {
         structure_text(before->structure) != structure_text(target.structure) ||
         before->is_of_root != target.is_of_root;
     if (is_reshaped) make_final(warehouse, request.number);
+    is_final_ = is_final_ || is_reshaped;
     prepare_init(warehouse, target, is_reshaped);
   }
 
@@ -206,22 +213,28 @@ class RequestLoad {
   QueueFile queue_file_;
   std::vector<Target> targets_;  // beside the parts, as they will be afterwards
   FaultCount early_faults_{options_};
+  bool is_final_ = false;
 };
+
+std::vector<std::string> usual_sources(const Workspace& workspace) {
+  std::vector<std::string> names;
+  for (const DataSource* source : Catalog::standard().search("DS*")) names.push_back(source->name);
+  for (const Node& node : workspace.store().model().nodes()) {
+    if (node.is_custom) names.push_back(node.name);
+  }
+  return names;
+}
 
 // Which DataSources a load takes, and how.
 struct LoadPlan {
   LoadPlan(const Workspace& workspace, const LoadOptions& options,
-           const std::vector<Target>& targets) {
+           const std::vector<Target>& targets, const std::vector<std::string>& dropped) {
     const Catalog& catalog = workspace.catalog();
     std::vector<std::string> names;
     for (const Target& target : targets) names.push_back(target.source);
     for (const std::string& name : options.sources) add_once(names, catalog.at(name).name);
-    if (options.sources.empty()) {
-      for (const DataSource* source : Catalog::standard().search("DS*"))
-        add_once(names, source->name);
-      for (const Node& node : workspace.store().model().nodes()) {
-        if (node.is_custom) add_once(names, node.name);
-      }
+    for (const std::string& name : options.sources.empty() ? usual_sources(workspace) : std::vector<std::string>()) {
+      if (std::ranges::count(dropped, name) == 0) add_once(names, name);
     }
     std::ranges::sort(names);
     for (const std::string& name : names) {
@@ -264,7 +277,7 @@ LoadReport Warehouse::load(const LoadOptions& options) {
   WarehouseWriter writer = state_->writer();
   align_subscription(workspace, writer.queue);
   const std::vector<Target> targets = read_targets(*state_->reader());
-  const LoadPlan plan(workspace, options, targets);
+  const LoadPlan plan(workspace, options, targets, state_->reader()->texts("SELECT source FROM ehsx_dropped"));
   if (!plan.by_init.empty()) require_all_released(*state_->reader(), "an init");
 
   std::vector<std::int64_t> made;

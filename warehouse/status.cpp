@@ -110,6 +110,7 @@ Status status_of(const Workspace& workspace, const StatusLimits& limits) {
   Status status{.subscriptions = monitor.subscriptions()};
   try {
     static_cast<void>(workspace.catalog());
+    static_cast<void>(WarehouseSettings(workspace));
   } catch (const Error& error) {
     status.concerns.push_back({.code = "settings",
                                .message = error.what(),

@@ -133,7 +133,13 @@ void swap_init(Database& warehouse, const Target& target) {
       fmt::format("ALTER TABLE {0} RENAME TO ehsx_swapped; ALTER TABLE {1} RENAME TO {0}; ALTER "
                   "TABLE ehsx_swapped RENAME TO {1}",
                   target.table(), target.table("_init")));
-  for (const std::string& index : indexes) warehouse.run_script(index);
+  for (const std::string& index : indexes) {
+    try {
+      warehouse.run_script(index);
+    } catch (const Error& error) {
+      fail(error.code(), "{}; drop this index of yours first: {}", error.what(), index);
+    }
+  }
 }
 
 void drop_init(Database& warehouse, const Target& target) {

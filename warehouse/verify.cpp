@@ -16,6 +16,7 @@
 #include "warehouse/ledger.hpp"
 #include "warehouse/warehouse_file.hpp"
 #include "warehouse/warehouse_state.hpp"
+#include "bo/text.hpp"
 
 namespace ehsx {
 namespace {
@@ -66,6 +67,7 @@ class TargetComparison {
       if (known.detail.empty() || cause > known.cause)
         known = {to_string(any.value(Package::incident_id)), any.root_key(), cause,
                  detail_of(theirs, ours)};
+      if (cause == Cause::Wrong) add_once(known.wrong_sources, target_.source);
     };
     verification.rows += static_cast<std::int64_t>(
         compare_rows([&] { return (package = extractor.extract(source_)) ? &*package : nullptr; },
@@ -130,9 +132,10 @@ class TargetComparison {
   Cause cause_of(std::optional<RowAt> theirs, std::optional<RowAt> ours,
                  Verification& verification) {
     const Key root_key = theirs ? theirs->root_key() : ours->root_key();
-    if (const auto excuse = excuses_.find(root_key); excuse != excuses_.end())
-      return excuse->second;
+    const auto excuse = excuses_.find(root_key);
+    if (excuse != excuses_.end() && excuse->second != Cause::Dropped) return excuse->second;
     if (pending(verification).contains(root_key)) return Cause::Pending;
+    if (excuse != excuses_.end()) return excuse->second;
     return theirs && ours && is_as_edited(*theirs, *ours) ? Cause::Edited : Cause::Wrong;
   }
 
@@ -196,7 +199,13 @@ void stage_again(Database& warehouse, const Workspace& workspace,
     source.selectable.reset();
     Stager stager(warehouse, target, request.number);
     LoadRequest::Part part{target.source};
-    for (std::span<const Difference> rest = wrong; !rest.empty();) {
+    // An edit stands, unless its own rows are wrong.
+    const std::vector<Key> edited = warehouse.integers("SELECT root_key FROM ehsx_intervention WHERE ended_by = 0 AND source = ?", {target.source});
+    std::vector<Difference> reloaded = wrong;
+    std::erase_if(reloaded, [&](const Difference& each) {
+      return std::ranges::count(edited, each.root_key) > 0 && std::ranges::count(each.wrong_sources, target.source) == 0;
+    });
+    for (std::span<const Difference> rest = reloaded; !rest.empty();) {
       ExtractOptions options{.fields = target.fields};
       for (; !rest.empty() && options.select.size() < keys_in_a_selection; rest = rest.subspan(1)) {
         stager.add_incident(rest.front().root_key, rest.front().incident_id);
@@ -216,7 +225,7 @@ void stage_again(Database& warehouse, const Workspace& workspace,
 }  // namespace
 
 std::string_view to_string(Cause cause) {
-  constexpr std::array names{"pending", "held", "edited", "dropped", "wrong"};
+  constexpr std::array names{"edited", "dropped", "pending", "held", "wrong"};
   return names.at(static_cast<std::size_t>(cause));
 }
 

@@ -76,6 +76,8 @@ std::vector<LoadRequest> Warehouse::requests(Page page) {
   return read_requests(*state_->reader(), "1", page);
 }
 
+std::vector<std::int64_t> Warehouse::unreleased() { return unreleased_requests(*state_->reader()); }
+
 LoadReport Warehouse::release(std::optional<std::int64_t> request) {
   const WarehouseWriter writer = state_->writer();
   std::vector<std::int64_t> released = unreleased_requests(*state_->reader());
@@ -103,8 +105,7 @@ LoadRequest Warehouse::roll_back(std::optional<std::int64_t> request) {
     fail(ErrorCode::Conflict, "only the latest request can be rolled back, and that is {}",
          latest.number);
   writer.write([&](Database& warehouse) {
-    if (warehouse.integer("SELECT can_be_undone FROM ehsx_request WHERE number = ?",
-                          {latest.number}) == 0) {
+    if (!can_be_undone(warehouse, latest)) {
       fail(ErrorCode::Conflict,
            "request {} can no longer be rolled back; 'ehsx load --init' starts afresh",
            latest.number);
@@ -130,6 +131,7 @@ void Warehouse::drop_target(const std::string& source) {
     require_all_released(warehouse, "dropping a DSO");
     make_final(warehouse, std::numeric_limits<std::int64_t>::max());
     drop_tables(warehouse, *target);
+    warehouse.execute("REPLACE INTO ehsx_dropped VALUES (?)", {target->source});
     for (const char* table : {"ehsx_target", "ehsx_version", "ehsx_fault"}) {
       warehouse.execute(fmt::format("DELETE FROM {} WHERE source = ?", table), {target->source});
     }

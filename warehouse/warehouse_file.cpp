@@ -25,6 +25,7 @@ CREATE TABLE ehsx_target (
   is_of_root INTEGER NOT NULL,
   position TEXT NOT NULL
 ) STRICT;
+CREATE TABLE ehsx_dropped (source TEXT PRIMARY KEY) STRICT;
 CREATE TABLE ehsx_copy (source TEXT PRIMARY KEY, structure TEXT NOT NULL, digest INTEGER NOT NULL) STRICT;
 CREATE TABLE ehsx_request (
   number INTEGER PRIMARY KEY,

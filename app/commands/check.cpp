@@ -62,19 +62,9 @@ std::string summary_of(const DataSource& source, const CheckReport& report) {
 
 class Check : public Command {
   Description describe() override {
-    using enum UpdateMode;
     return {.name = "check",
             .summary = "Try a DataSource, with no target and without changing anything",
-            .parameters =
-                order_.parameters({Full, Init, InitEmpty, Delta, Repeat}) +
-                std::vector<Parameter>{
-                    {"--records", &records_, "N", "Records per call; by default 100"},
-                    {"--calls", &calls_, "N", "By default 10"},
-                    {"--package", &package_, "N", "Show the rows of this call"},
-                    {"--count", &options_.count_rest, "", "Count the rows after the last call too"},
-                    {"--debug", &options_.debug, "", "Show each step, with its SQL and keys"},
-                    {"--explain", &options_.explain, "ID",
-                     "Say why this incident is or is not delivered"}},
+            .parameters = arguments_.parameters(),
             .examples = {"ehsx check DS03 --records 500 --calls 4 --package 1",
                          "ehsx check DS01 --mode delta --subscriber dwh --explain INC-1004",
                          "ehsx check DS02 --role plant --debug"}};
@@ -82,56 +72,45 @@ class Check : public Command {
 
   Exit run(const Context& context) override {
     const Workspace workspace(context.folder);
-    const Order order = order_.order(workspace);
-    if (order.sources.size() != 1)
-      fail(ErrorCode::Usage, "check takes one DataSource, not {}", order.sources.size());
-    const DataSource& source = order.sources.front();
-    const std::size_t usual_records = options_.extract.max_size;
-    options_.extract = order.options;
-    options_.extract.max_size = records_ ? static_cast<std::size_t>(*records_) : usual_records;
-    const auto wanted = static_cast<std::size_t>(package_.value_or(0));
-    options_.calls = calls_ ? static_cast<std::size_t>(*calls_) : std::max(options_.calls, wanted);
+    Trial trial = arguments_.trial(workspace);
     Json rows;
-    options_.on_package = [&](std::size_t call, const Package& package) {
-      if (call == wanted) rows = rows_json(package, order.options.fields);
+    trial.options.on_package = [&](std::size_t call, const Package& package) {
+      if (call == trial.package) rows = rows_json(package, trial.options.extract.fields);
     };
-
-    const CheckReport report = workspace.check(source, options_, order.subscriber);
-    if (package_ && rows.is_null() && !report.refusal()) {
-      fail(ErrorCode::Usage, "there is no package {}; {}", wanted, summary_of(source, report));
+    const DataSource& source = trial.source;
+    const CheckReport report = workspace.check(source, trial.options, trial.subscriber);
+    if (trial.package && rows.is_null() && !report.refusal()) {
+      fail(ErrorCode::Usage, "there is no package {}; {}", *trial.package,
+           summary_of(source, report));
     }
     Json json = check_json(source, report);
     if (context.json) {
-      if (package_) json["rows"] = rows;
+      if (trial.package) json["rows"] = rows;
       print_json(json);
     } else {
-      tell(source, report, json["calls"], rows);
+      tell(trial, report, json["calls"], rows);
     }
     if (const auto refusal = report.refusal()) throw Error(*refusal);
     return Exit::Done;
   }
 
-  void tell(const DataSource& source, const CheckReport& report, const Json& calls,
-            const Json& rows) const {
+  static void tell(const Trial& trial, const CheckReport& report, const Json& calls,
+                   const Json& rows) {
     print_table(calls, {"call", "rows", "deletions", "milliseconds:MS"});
-    if (!report.refusal()) print_line(summary_of(source, report));
+    if (!report.refusal()) print_line(summary_of(trial.source, report));
     if (report.waiting_request) {
       print_line(fmt::format("A real delta would first deliver request {}, which is not confirmed.",
                              *report.waiting_request));
     }
     print_authorisation(report.authorisation);
     if (report.steps) print_steps(*report.steps);
-    if (report.explanation) print_explanation(options_.explain, *report.explanation);
+    if (report.explanation) print_explanation(trial.options.explain, *report.explanation);
     if (rows.is_null()) return;
-    print_heading(fmt::format("Package {}", package_.value_or(0)));
+    print_heading(fmt::format("Package {}", trial.package.value_or(0)));
     print_rows(rows);
   }
 
-  OrderArguments order_;
-  CheckOptions options_;
-  std::optional<std::int64_t> records_;
-  std::optional<std::int64_t> calls_;
-  std::optional<std::int64_t> package_;
+  CheckArguments arguments_;
 };
 
 const Registration<Check> registration;

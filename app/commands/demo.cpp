@@ -105,7 +105,7 @@ class Demo : public Command {
                     "  ehsx extract DS12 --format jsonl --select 'occurred_on>=2024-03-01'\n"
                     "  ehsx check DS03 --debug --package 1\n"
                     "  ehsx report osha300 --out log.xlsx\n"
-                    "  ehsx status\n"
+                    "  ehsx serve\n"
                     "  ehsx generate --incidents 100000 && ehsx extract 'DS*' --out all\n",
                     fs::read_symlink("/proc/self/exe").parent_path().string(), folder.string()));
     return Exit::Done;

@@ -114,7 +114,7 @@ class Rows : public Command {
   }
 
   Exit run(const Context& context) override {
-    const Package rows = QueueMonitor(Workspace(context.folder)).rows(*sequence_);
+    const Package rows = QueueMonitor(Workspace(context.folder)).rows(*sequence_).second;
     (context.json ? print_json : print_rows)(rows_json(rows, names_in("--personal", personal_)));
     return Exit::Done;
   }

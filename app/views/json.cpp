@@ -18,9 +18,10 @@ Json to_json(const Value& value) {
       value);
 }
 
-Json rows_json(const Package& package, const std::vector<std::string>& personal) {
+Json rows_json(const Package& package, const std::vector<std::string>& personal, Page page) {
   Json rows = Json::array();
-  for (std::size_t row = 0; row < package.size(); ++row) {
+  for (auto row = static_cast<std::size_t>(page.offset);
+       row < package.size() && std::ssize(rows) != page.limit; ++row) {
     Json& object = rows.emplace_back(Json::object());
     for (std::size_t place = 0; place < package.structure().size(); ++place) {
       const Field& field = package.structure()[place];

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/console.hpp"
-#include "ehsx/package.hpp"
+#include "ehsx/workspace.hpp"
 
 namespace ehsx::app {
 
@@ -21,7 +21,8 @@ Json or_null(const std::optional<T>& value) {
 inline Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 // An object for each row. Personal fields are left out, except those in `personal`.
-Json rows_json(const Package& package, const std::vector<std::string>& personal = {});
+Json rows_json(const Package& package, const std::vector<std::string>& personal = {},
+               Page page = {});
 
 template <class Item, class Convert>
 Json array_of(const std::vector<Item>& items, Convert convert) {

@@ -105,11 +105,34 @@ Json report_json(const Report& report) {
            {{"held_incidents", missing.held_incidents},
             {"dropped_incidents", missing.dropped_incidents},
             {"unreleased_requests", missing.unreleased_requests},
-            {"unclassified_cases", missing.unclassified_cases},
+            {"undone_request", or_null(missing.undone_request)},
+{"unclassified_cases", missing.unclassified_cases},
             {"months_without_hours", missing.months_without_hours},
             {"cases_without_hours", missing.cases_without_hours},
             {"incidents_without_date", missing.incidents_without_date}}},
           {"notes", report.notes}};
+}
+
+Json safety_json(const SafetyFigures& figures) {
+  const auto labelled = [](const Report& report, const std::string& column) {
+    Json rows = report_json(report)["rows"];
+    for (Json& row : rows) row["label"] = row[column].is_null() ? Json("not stated") : row[column];
+    return rows;
+  };
+  const Json total = report_json(figures.total)["rows"];
+  return {{"total", total.empty() ? Json() : total.front()},
+          {"trend", labelled(figures.trend, "period")},
+          {"by_location", labelled(figures.by_location, "location")},
+          {"by_type", labelled(figures.by_type, "type")},
+          {"by_body_part", labelled(figures.by_body_part, "body_part")},
+          {"locations", array_of(figures.locations.rows,
+                                 [](const std::vector<Value>& row) {
+                                   return Json{{"location_id", to_json(row[0])},
+                                               {"location", to_json(row[1])},
+                                               {"level", to_json(row[2])}};
+                                 })},
+          {"years", figures.years},
+          {"notes", figures.total.notes}};
 }
 
 }  // namespace ehsx::app

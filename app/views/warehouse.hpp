@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/views/json.hpp"
-#include "ehsx/reports.hpp"
+#include "ehsx/dashboard.hpp"
 #include "ehsx/warehouse.hpp"
 
 namespace ehsx::app {
@@ -15,5 +15,6 @@ Json intervention_json(const Intervention& intervention,
                        const std::vector<std::string>& personal = {});
 Json verification_json(const Verification& verification);
 Json report_json(const Report& report);
+Json safety_json(const SafetyFigures& figures);
 
 }  // namespace ehsx::app

@@ -4,8 +4,10 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "ehsx/model.hpp"
 #include "ehsx/store.hpp"
@@ -54,10 +56,29 @@ struct ChangeFilter {
   static constexpr std::int64_t latest_import = 0;
   std::optional<std::int64_t> last;  // only this many, the newest
   std::optional<Position> since;
+  // The personal fields whose values are shown, as "person.name", beside the one in `field`.
+  std::vector<std::string> personal;
 };
 
 // Oldest first.
 void read_changes(const Store& store, const ChangeFilter& filter,
                   const std::function<void(const ChangeDocument&)>& visit);
+
+// For a program that looks up the histories of many incidents: read_changes() goes through the
+// whole log each time. It takes two bytes of memory for each change document. Thread-safe.
+class ChangeIndex {
+ public:
+  explicit ChangeIndex(const Store& store);
+  ~ChangeIndex();
+
+  // Takes in what has changed since the last call. read() does that too.
+  void update();
+  // `filter` must name an incident.
+  void read(const ChangeFilter& filter, const std::function<void(const ChangeDocument&)>& visit);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 }  // namespace ehsx

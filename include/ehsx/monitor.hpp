@@ -100,7 +100,8 @@ class QueueMonitor {
   std::vector<RequestInfo> requests(const MonitorFilter& filter = {});
   std::vector<UnitInfo> units(const MonitorFilter& filter = {});
 
-  Package rows(std::int64_t sequence);
+  // With the name of their DataSource.
+  std::pair<std::string, Package> rows(std::int64_t sequence);
   std::vector<LogLine> log(std::int64_t request);
 
  private:

@@ -180,6 +180,9 @@ class Package {
   }
   std::size_t deletions() const;
 
+  // `more` must have the same structure.
+  void append(const Package& more);
+
  private:
   std::shared_ptr<const Structure> structure_;
   std::vector<Column> columns_;

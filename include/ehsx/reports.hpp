@@ -25,6 +25,9 @@ struct ReportOptions {
   std::string group = "type";  // of `cases`: "type" or "body_part"
   bool names = false;          // in the OSHA 300 log, if they were loaded
   std::optional<Date> as_of;   // for overdue actions; by default today
+
+  // It must have the DataSources that the report is made from, and not be limited to locations.
+  std::optional<Role> role;
 };
 
 // What a report does not have.
@@ -32,6 +35,7 @@ struct Missing {
   std::int64_t held_incidents = 0;
   std::int64_t dropped_incidents = 0;
   std::vector<std::int64_t> unreleased_requests;
+  std::optional<std::int64_t> undone_request;  // the last load, if it failed or was rolled back
   std::int64_t unclassified_cases = 0;
   // Each is a location and a month with an incident, and no hours for it.
   std::int64_t months_without_hours = 0;

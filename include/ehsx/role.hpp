@@ -20,9 +20,16 @@ struct Role {
   // Which it may ask for by name: "person.name", "person.*", or for a generic source "NAME.field".
   std::vector<std::string> personal;
 
+  // In the web monitor. Logs and errors may quote any row, so both are for roles that have all.
+  bool may_monitor = false;  // see the overview, the queue and the error stack
+  bool may_operate = false;  // and retry, close, edit and release there
+
   bool may_use(std::string_view source) const;
   // Whether it has the DataSource of the field's node and, if need be, the personal field.
   bool may_see(const Field& field) const;
+  // These two do not come through an extractor, so a role with locations has neither.
+  bool may_see_history() const { return !locations && may_use("DS01"); }
+  bool may_see_reports() const { return may_see_history() && may_use("DS03") && may_use("DS12"); }
 };
 
 struct AuthorisationCheck {

@@ -123,13 +123,14 @@ struct Intervention {
 };
 
 struct Verification {
-  // Why an incident differs. Only the last is a fault.
-  enum class Cause { Pending, Held, Edited, Dropped, Wrong };
+  // Why an incident differs. Of several causes, the later one counts.
+  enum class Cause { Edited, Dropped, Pending, Held, Wrong };
   struct Difference {
     std::string incident_id;
     Key root_key = 0;
     Cause cause = Cause::Wrong;
     std::string detail;  // the first thing that differs
+    std::vector<std::string> wrong_sources;
   };
 
   std::int64_t rows = 0;  // of the source
@@ -144,11 +145,6 @@ struct Verification {
 };
 
 std::string_view to_string(Verification::Cause cause);
-
-struct Page {
-  std::int64_t offset = 0;
-  std::optional<std::int64_t> limit;
-};
 
 // Use it from one thread. Whatever writes does so in one transaction for each request, and is
 // ErrorCode::Busy while another process does.
@@ -165,6 +161,8 @@ class Warehouse {
 
   // The newest first.
   std::vector<LoadRequest> requests(Page page = {});
+  // The numbers of the red and the waiting ones, the oldest first.
+  std::vector<std::int64_t> unreleased();
   // Lets the oldest red request into reporting, and with it those that waited only for that one.
   LoadReport release(std::optional<std::int64_t> request = {});
   // Undoes the latest request, in the DSOs, the cube and the stack. The next load brings its

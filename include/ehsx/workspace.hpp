@@ -18,6 +18,12 @@ namespace ehsx {
 // Called after each package, with the source's rows so far and the share of its work done.
 using OnPackage = std::function<void(const DataSource&, std::size_t rows, double done)>;
 
+// Part of a list.
+struct Page {
+  std::int64_t offset = 0;
+  std::optional<std::int64_t> limit;
+};
+
 struct Delivery {
   std::vector<DataSource> sources;
   // An init stores `select` and `fields` with the subscription. A delta may leave them out, and
@@ -83,6 +89,12 @@ class Workspace {
   // The checker. A delta or a repeat is that of `subscriber`, who is not moved.
   CheckReport check(const DataSource& source, CheckOptions options,
                     const std::string& subscriber = "default") const;
+
+  // The rows of one incident, for each node that has some, the root first. Personal fields come
+  // only if they are named, as "person.name".
+  std::vector<std::pair<const Node*, Package>> incident(
+      const std::string& incident_id, const std::vector<std::string>& personal = {},
+      const std::optional<Role>& role = {}) const;
 
  private:
   struct Definitions;

@@ -61,6 +61,10 @@ Frame::Frame(const Workspace& workspace, const ReportOptions& options,
       to_(month_of_day(options.to)) {
   const std::vector<Target> targets = read_targets(*warehouse_);
   for (const char* source : sources) {
+    if (options.role && (options.role->locations || !options.role->may_use(source))) {
+      fail(ErrorCode::Forbidden, "role {} may not see this report, which has all of {}",
+           shown(options.role->name), source);
+    }
     if (find_target(targets, source) == nullptr)
       fail(ErrorCode::NotFound, "this report needs {}, which is not loaded; run: ehsx load",
            source);
@@ -166,6 +170,11 @@ Report Frame::finish(Report report) const {
        options_.by_reported_date
            ? "without a reported date, shown under \"no date\""
            : "without a date, shown under \"no date\"; try by the reported date");
+  for (const LoadRequest& last : read_requests(*warehouse_, "kind IN ('init', 'delta')", {.limit = 1})) {
+    if (last.status != LoadRequest::Status::Failed && last.status != LoadRequest::Status::RolledBack) continue;
+    missing.undone_request = last.number;
+    notes.push_back(fmt::format("Missing: the changes in request {} ({}). The hours may be newer than the cases.", last.number, to_string(last.status)));
+  }
   report.notes.insert(report.notes.begin(), notes.begin(), notes.end());
   return report;
 }

@@ -25,9 +25,14 @@ void list_rows(Frame& frame, Report& report, const std::string& select, Argument
   report.missing.incidents_without_date = std::ssize(undated);
 }
 
-// The personal `field` of the rows `t`, as SQL; NULL unless names were asked for.
-std::string name_in(const Frame& frame, const std::string& source, const std::string& field) {
+// The personal `field` of the rows `t`, as SQL; NULL unless names were asked for, and an Error
+// unless the role may have them.
+std::string name_in(const Workspace& workspace, const Frame& frame, const std::string& source,
+                    const std::string& field) {
   if (!frame.options().names) return "NULL";
+  IncidentExtractor(workspace.store(),
+                    {.fields = {field}, .threads = 1, .role = frame.options().role})
+      .structure(workspace.catalog().at(source));
   if (frame.warehouse().integer("SELECT count(*) FROM pragma_table_info(?) WHERE name = ?",
                                 {table_name(source), field}) == 0) {
     fail(
@@ -55,18 +60,22 @@ Report osha300_report(const Workspace& workspace, const ReportOptions& options) 
                  {"days_restricted", Type::Integer},
                  {"days_open", Type::Boolean},
                  {"case_type"}}};
-  // An incident's title may well give away who a privacy case is.
+  // An incident's title may well give away who a privacy case is. And one that is held or was edited
+  // may be a privacy case by now, without its loaded row saying so.
+  const std::string_view is_in_doubt =
+      "t.root_key IN (SELECT root_key FROM ehsx_hold WHERE ended_by = 0 UNION ALL SELECT root_key FROM ehsx_intervention"
+      " WHERE ended_by = 0 AND field IN ('body_part', 'nature', 'privacy_case'))";
   list_rows(frame, report,
             fmt::format(
                 "SELECT t.root_key, t.location_id, {0}, t.location_id, t.incident_id || '/' || "
                 "t.node_key,"
-                " iif(privacy_case, 'privacy case', {1}), job_title, t.occurred_on, i.place,"
+                " iif(privacy_case, 'privacy case', iif({2}, NULL, {1})), job_title, t.occurred_on, i.place,"
                 " nullif(substr(coalesce(', ' || nature, '') || coalesce(', ' || body_part, '') ||"
-                " iif(privacy_case, '', coalesce(': ' || i.title, '')), 3), ''),"
+                " iif(privacy_case OR {2}, '', coalesce(': ' || i.title, '')), 3), ''),"
                 " outcome, days_away, days_restricted, days_open, case_type"
                 " FROM ds12 AS t LEFT JOIN ds01 AS i USING (root_key) ORDER BY t.location_id, {0} "
                 "NULLS LAST, t.root_key, t.node_key",
-                frame.date(), name_in(frame, "DS12", "name")));
+                frame.date(), name_in(workspace, frame, "DS12", "name"), is_in_doubt));
   for (const std::vector<Value>& row : report.rows)
     report.missing.unclassified_cases += row[7] == Value("unclassified") ? 1 : 0;
   report.notes = {
@@ -94,7 +103,7 @@ Report actions_report(const Workspace& workspace, const ReportOptions& options) 
           "JOIN ds01 AS i USING (root_key)"
           " WHERE due_on < ?1 AND (done_on IS NULL OR done_on > ?1) AND i.status IS NOT 'void' "
           "ORDER BY due_on, t.root_key, t.node_key",
-          frame.date(), name_in(frame, "DS10", "owner")),
+          frame.date(), name_in(workspace, frame, "DS10", "owner")),
       {as_of});
   report.missing.incidents_without_date = 0;
   const std::int64_t undue = frame.warehouse().integer(

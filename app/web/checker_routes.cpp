@@ -1,0 +1,103 @@
+#include "app/arguments.hpp"
+#include "app/sheet.hpp"
+#include "app/views/catalog.hpp"
+#include "app/web/call.hpp"
+#include "bo/fail.hpp"
+
+namespace ehsx::app {
+namespace {
+
+constexpr std::size_t most_calls = 1000;
+constexpr std::size_t most_rows = 200'000;
+
+Reply me(const Call& call) {
+  call.read({});
+  Json personal = Json::array();
+  for (const Node& node : call.workspace.store().model().nodes()) {
+    for (const Field& field : node.fields) {
+      if (field.personal && (!call.role || call.role->may_see(field)))
+        personal.push_back(field.path());
+    }
+  }
+  return Json{
+      {"workspace", std::filesystem::canonical(call.workspace.folder()).filename().string()},
+      {"role", call.role ? Json(call.role->name) : Json()},
+      {"may",
+       {{"monitor", is_met(Need::Monitor, call.role)},
+        {"operate", is_met(Need::Operate, call.role)},
+        {"reports", is_met(Need::Reports, call.role)},
+        {"history", is_met(Need::History, call.role)}}},
+      {"personal", personal}};
+}
+
+Reply sources(const Call& call) {
+  std::string text;
+  call.read({{"search", &text}});
+  std::vector<const DataSource*> found = search(call.workspace.catalog(), text);
+  std::erase_if(found, [&](const DataSource* source) {
+    return call.role && !call.role->may_use(source->name);
+  });
+  return array_of(found, [&](const DataSource* source) {
+    return source_json(*source, call.workspace.store().model());
+  });
+}
+
+// The token says what the role is, so that is no argument here.
+std::vector<Parameter> parameters_of(CheckArguments& arguments) {
+  std::vector<Parameter> parameters = arguments.parameters();
+  std::erase_if(parameters, [](const Parameter& each) { return each.name == "--role"; });
+  return parameters;
+}
+
+Trial trial_of(const Call& call, const CheckArguments& arguments) {
+  Trial trial = arguments.trial(call.workspace);
+  trial.options.extract.role = call.role;
+  if (trial.options.calls > most_calls ||
+      trial.options.extract.max_size > most_rows / trial.options.calls) {
+    fail(ErrorCode::Usage, "the monitor takes at most {} and {}; for more, use ehsx extract",
+         counted(most_calls, "call"), counted(most_rows, "row"));
+  }
+  return trial;
+}
+
+Reply check(const Call& call) {
+  CheckArguments arguments;
+  const Page page = call.read_paged(parameters_of(arguments));
+  Trial trial = trial_of(call, arguments);
+  Json rows = Json::array();
+  trial.options.on_package = [&](std::size_t number, const Package& package) {
+    if (number == trial.package.value_or(1))
+      rows = rows_json(package, trial.options.extract.fields, page);
+  };
+  const CheckReport report = call.workspace.check(trial.source, trial.options, trial.subscriber);
+  Json json = check_json(trial.source, report);
+  json["rows"] = paged(rows, page);
+  json["refusal"] = report.refusal() ? Json(report.refusal()->what()) : Json();
+  return json;
+}
+
+Reply check_workbook(const Call& call) {
+  CheckArguments arguments;
+  call.read(parameters_of(arguments));
+  Trial trial = trial_of(call, arguments);
+  std::optional<Package> all;
+  trial.options.on_package = [&](std::size_t, const Package& package) {
+    if (!all) all.emplace(std::make_shared<const Structure>(package.structure()));
+    all->append(package);
+  };
+  const CheckReport report = call.workspace.check(trial.source, trial.options, trial.subscriber);
+  if (const auto refusal = report.refusal()) throw Error(*refusal);
+  if (!all) all.emplace(std::make_shared<const Structure>(report.structure));
+  return without_personal(*all, trial.options.extract.fields);
+}
+
+}  // namespace
+
+std::vector<Route> checker_routes() {
+  return {{false, "me", Need::Nothing, me},
+          {false, "sources", Need::Nothing, sources},
+          {false, "check", Need::Nothing, check},
+          {false, "check\\.xlsx", Need::Nothing, check_workbook}};
+}
+
+}  // namespace ehsx::app

@@ -1,0 +1,73 @@
+#include "app/arguments.hpp"
+#include "app/change_list.hpp"
+#include "app/web/call.hpp"
+#include "bo/fail.hpp"
+
+namespace ehsx::app {
+namespace {
+
+using NodeRows = std::map<const Node*, Json>;
+
+// With the rows below it.
+Json tree_of(const Node& node, const Json& row, const NodeRows& all) {
+  Json tree{{"node", node.name},
+            {"node_key", row["node_key"]},
+            {"fields", Json::object()},
+            {"children", Json::array()}};
+  for (const Field& field : std::span(node.fields).subspan(node.key_count)) {
+    if (row.contains(field.name)) tree["fields"][field.name] = row[field.name];
+  }
+  for (const Node* child : node.children) {
+    if (!all.contains(child)) continue;
+    for (const Json& below : all.at(child)) {
+      if (node.is_root() || below["parent_key"] == row["node_key"])
+        tree["children"].push_back(tree_of(*child, below, all));
+    }
+  }
+  return tree;
+}
+
+Reply incident(const Call& call) {
+  std::string id;
+  std::vector<std::string> personal;
+  call.read({{.name = "id", .target = &id, .required = true}, {"personal", &personal}});
+  NodeRows all;
+  for (const auto& [node, rows] :
+       call.workspace.incident(id, names_in("personal", personal), call.role)) {
+    std::vector<std::string> fields;
+    for (const Field& field : rows.structure()) fields.push_back(field.name);
+    all[node] = rows_json(rows, fields);
+  }
+  const Node& root = call.workspace.store().model().root();
+  return tree_of(root, all.at(&root).at(0), all);
+}
+
+// The newest first.
+Reply history(const Call& call) {
+  ChangeFilter filter;
+  const Page page =
+      call.read_paged({{.name = "id", .target = &filter.incident_id, .required = true},
+                       {"personal", &filter.personal}});
+  filter.personal = names_in("personal", filter.personal);
+  for (const std::string& path : filter.personal) {
+    if (call.role && !call.role->may_see(call.workspace.store().model().field(path))) {
+      fail(ErrorCode::Forbidden, "role {} may not see {}", shown(call.role->name), path);
+    }
+  }
+  Json all = Json::array();
+  call.indexes.changes.read(filter, [&](const ChangeDocument& document) {
+    if (!call.role || call.role->may_see(document.node->fields.front()))
+      all.push_back(change_json(document));
+  });
+  std::reverse(all.begin(), all.end());
+  return page_of(all, page);
+}
+
+}  // namespace
+
+std::vector<Route> incident_routes() {
+  return {{false, "incident", Need::Nothing, incident},
+          {false, "incident/history", Need::History, history}};
+}
+
+}  // namespace ehsx::app

@@ -1,0 +1,92 @@
+// The log has no index, since every writer would pay for it. This keeps two bytes of each
+// document's root key in memory instead: looking through those takes a thousandth of the time that
+// the log does.
+#include <sqlite3.h>
+
+#include <mutex>
+#include <unordered_map>
+
+#include "bo/fail.hpp"
+#include "bo/schema.hpp"
+#include "changedoc/changes.hpp"
+#include "changedoc/position.hpp"
+
+namespace ehsx {
+
+struct ChangeIndex::State {
+  void catch_up(Database& store) {
+    if (!reached || !why_void(store, *reached).empty()) {
+      first = store.integer("SELECT min(number) FROM change_document");
+      low_bits.clear();
+      former_ids.clear();
+    }
+    reached.reset();
+    store.scan(
+        "SELECT emit(number, root_key, iif(node = 'incident' AND (operation = 'D' OR field = "
+        "'incident_id'), old_value, NULL))"
+        " FROM change_document WHERE number >= ?",
+        {first + std::ssize(low_bits)}, [&](std::span<sqlite3_value*> cells) {
+          throw_if_interrupted();
+          const Key root_key = sqlite3_value_int64(cells[1]);
+          low_bits.resize(static_cast<std::size_t>(sqlite3_value_int64(cells[0]) - first));
+          low_bits.push_back(static_cast<char16_t>(root_key));
+          if (sqlite3_value_type(cells[2]) != SQLITE_NULL)
+            former_ids.emplace(text_of(cells[2]), root_key);
+          return true;
+        });
+    reached = current_position(store);
+  }
+
+  // Those of `keys`, and a few others.
+  std::vector<std::int64_t> numbers_of(const std::vector<Key>& keys) const {
+    std::vector<std::int64_t> numbers;
+    for (const Key key : keys) {
+      for (auto at = low_bits.begin();
+           (at = std::find(at, low_bits.end(), static_cast<char16_t>(key))) != low_bits.end();
+           ++at) {
+        numbers.push_back(first + (at - low_bits.begin()));
+      }
+    }
+    return numbers;
+  }
+
+  std::filesystem::path file;
+  std::mutex mutex;
+  std::optional<Position> reached;
+  std::int64_t first = 0;  // the number that low_bits begins with
+  std::vector<char16_t> low_bits;
+  std::unordered_multimap<std::string, Key> former_ids;
+};
+
+ChangeIndex::ChangeIndex(const Store& store) : state_(std::make_unique<State>()) {
+  state_->file = store.file();
+}
+
+ChangeIndex::~ChangeIndex() = default;
+
+void ChangeIndex::update() {
+  const std::lock_guard lock(state_->mutex);
+  Database store(state_->file, Database::Access::Read);
+  store.execute("BEGIN");
+  state_->catch_up(store);
+}
+
+void ChangeIndex::read(const ChangeFilter& filter,
+                       const std::function<void(const ChangeDocument&)>& visit) {
+  std::unique_lock lock(state_->mutex);
+  Database store(state_->file, Database::Access::Read);
+  store.execute("BEGIN");
+  state_->catch_up(store);
+  IncidentDocuments known;
+  if (const auto key = root_key_of(store, filter.incident_id)) known.keys.push_back(*key);
+  const auto [first, last] = state_->former_ids.equal_range(filter.incident_id);
+  for (auto former = first; former != last; ++former) known.keys.push_back(former->second);
+  if (known.keys.empty())
+    fail(ErrorCode::NotFound, "there is no incident {}, nor was there one",
+         shown(filter.incident_id));
+  known.among = state_->numbers_of(known.keys);
+  lock.unlock();
+  read_changes(store, filter, visit, &known);
+}
+
+}  // namespace ehsx

@@ -1,0 +1,61 @@
+"""A workspace with made-up incidents, and `ehsx serve` on it."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import tempfile
+import unittest
+from contextlib import closing
+from pathlib import Path
+
+HTML = '<img src=x onerror="document.title=1"><b>bold</b>'
+SETTINGS = """
+[role.plant]
+sources = ["DS01", "DS02"]
+locations = ["OHIO"]
+[role.analyst]
+sources = ["DS01", "DS03", "DS12"]
+[role.watcher]
+monitor = true
+"""
+SAMPLE = Path(__file__).resolve().parents[2] / "data/sample"
+
+
+class MonitorTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (self.folder / "ehsx.toml").write_text(SETTINGS)
+        self.ehsx("init")
+        self.ehsx("import", *SAMPLE.iterdir())
+        self.ehsx("load")
+        roles = [word for role in ("plant", "analyst", "watcher") for word in ("--role", role)]
+        self.server = subprocess.Popen(
+            self.command("--json", "serve", "--port", "0", *roles),
+            stdout=subprocess.PIPE,
+            env={**os.environ, "EHSX_TOKEN": "secret+token"},
+        )
+        self.addCleanup(self.stop)
+        started = json.loads(self.server.stdout.readline())
+        self.url = started["url"]
+        self.links = {each["role"]: each for each in started["links"]}
+
+    def stop(self):
+        self.server.terminate()
+        self.server.communicate(timeout=30)
+        self.assertEqual(self.server.returncode, 0)
+
+    def command(self, *arguments):
+        return [os.environ["EHSX_PROGRAM"], "-C", str(self.folder), *map(str, arguments)]
+
+    def ehsx(self, *arguments, status=0):
+        done = subprocess.run(self.command(*arguments), capture_output=True, text=True)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done.stdout
+
+    def sql(self, statement, *values, file="incidents.db"):
+        with closing(sqlite3.connect(self.folder / file, isolation_level=None)) as database:
+            return database.execute(statement, values).fetchall()
+
+    def edit(self, incident_id, field, value):
+        self.sql(f"UPDATE incident SET {field} = ? WHERE incident_id = ?", value, incident_id)
