@@ -42,6 +42,8 @@ function(ehsx_embed target header function folder)
     DEPENDS ${files} ${script}
     VERBATIM)
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES
+                              SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
 
 set(common_headers <algorithm> <chrono> <filesystem> <functional> <map> <variant> <fmt/core.h>)

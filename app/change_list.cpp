@@ -18,7 +18,7 @@ std::string operation_of(const ChangeDocument& document) {
   return names.at(static_cast<std::size_t>(document.operation));
 }
 
-std::string time_of(const ChangeDocument& document) {
+std::string time_text(const ChangeDocument& document) {
   return to_string(std::chrono::floor<std::chrono::seconds>(document.time));
 }
 
@@ -30,7 +30,7 @@ std::vector<std::string> row_of(const ChangeDocument& document) {
   };
   const Node& node = *document.node;
   return {std::to_string(document.number),
-          time_of(document),
+          time_text(document),
           document.user.value_or(""),
           document.incident_id.value_or(""),
           node.is_root() ? node.name : fmt::format("{} {}", node.name, document.node_key),
@@ -43,7 +43,7 @@ std::vector<std::string> row_of(const ChangeDocument& document) {
 }  // namespace
 
 Json change_json(const ChangeDocument& document) {
-  Json json{{"number", document.number},      {"time", time_of(document)},
+  Json json{{"number", document.number},      {"time", time_text(document)},
             {"user", or_null(document.user)}, {"incident_id", or_null(document.incident_id)},
             {"root_key", document.root_key},  {"node", document.node->name},
             {"node_key", document.node_key},  {"operation", operation_of(document)}};

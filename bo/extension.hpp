@@ -1,7 +1,6 @@
 // Custom nodes and fields: as ehsx.toml declares them, and as a store has them.
 #pragma once
 
-#include <compare>
 #include <string>
 #include <vector>
 
@@ -20,7 +19,7 @@ struct Extension {
     bool at_most_one = false;
     std::string about;
 
-    auto operator<=>(const CustomNode&) const = default;
+    bool operator==(const CustomNode&) const = default;
   };
   struct CustomField {
     std::string node;
@@ -31,13 +30,13 @@ struct Extension {
     std::string about;
 
     std::string path() const { return node + '.' + name; }
-    auto operator<=>(const CustomField&) const = default;
+    bool operator==(const CustomField&) const = default;
   };
 
   std::vector<CustomNode> nodes;
   std::vector<CustomField> fields;
 
-  auto operator<=>(const Extension&) const = default;
+  bool operator==(const Extension&) const = default;
 };
 
 // A fault is an Error that names the line.

@@ -33,8 +33,8 @@ void Hierarchy::settle(Place& place) {
     fail(ErrorCode::BadData, "the locations form a cycle: {}; correct one parent_id",
          join(path, " is below ", [](const Place* each) { return shown(each->location_id); }));
   }
-  for (auto step = path.rbegin(); step != path.rend(); ++step) {
-    Place& below = places_.at((*step)->location_id);
+  for (; !path.empty(); path.pop_back()) {
+    Place& below = places_.at(path.back()->location_id);
     below.level = below.parent == nullptr ? 1 : below.parent->level + 1;
     below.top = below.parent == nullptr ? &below : below.parent->top;
   }

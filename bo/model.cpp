@@ -3,7 +3,6 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <map>
 #include <mutex>
 
 #include "bo/embedded.hpp"
@@ -117,11 +116,12 @@ const Model& Model::standard() {
 // Packages point into their model, and may outlive everything else. So none is ever destroyed.
 const Model& Model::extended(const Extension& extension) {
   static std::mutex mutex;
-  static std::map<Extension, std::unique_ptr<const Model>> models;
+  static std::vector<std::pair<Extension, std::unique_ptr<const Model>>> models;
   const std::lock_guard lock(mutex);
-  auto& model = models[extension];
-  if (!model) model.reset(new Model(extension));  // NOLINT(modernize-make-unique): it is private
-  return *model;
+  for (const auto& [known, model] : models) {
+    if (known == extension) return *model;
+  }
+  return *models.emplace_back(extension, new Model(extension)).second;
 }
 
 const Node* Model::find_table(std::string_view name) const {

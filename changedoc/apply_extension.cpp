@@ -65,25 +65,24 @@ class Migration {
            });
   }
 
-  void sort_nodes() {
-    for (const CustomNode& old : old_.nodes) {
-      const CustomNode* const now = find_in(declared_.nodes, old.name, &CustomNode::name);
-      const bool fits =
-          now != nullptr && now->parent == old.parent && now->at_most_one == old.at_most_one;
-      if (now != nullptr && *now != old) report.changed.push_back(old.name);
-      if ((fits && is_staying(old.parent)) || is_needed(old)) {
-        if (now == nullptr) report.kept.push_back(old.name);
-        if (now != nullptr && !fits) {
-          fail(ErrorCode::Conflict,
-               "ehsx.toml: {} has data, so its parent and at_most_one cannot change", old.name);
-        }
-        staying_.push_back(old.name);
-        wanted_.nodes.push_back(now != nullptr ? *now : old);
-        continue;
-      }
+  void sort_node(const CustomNode& old) {
+    const CustomNode* const now = find_in(declared_.nodes, old.name, &CustomNode::name);
+    const bool fits = now != nullptr && now->parent == old.parent && now->at_most_one == old.at_most_one;
+    if (now != nullptr && *now != old) report.changed.push_back(old.name);
+    if (!(fits && is_staying(old.parent)) && !is_needed(old)) {
       if (now == nullptr) report.removed.push_back(old.name);
-      removals_.push_back("DROP TABLE " + sql_name(old.name));
+      return removals_.push_back("DROP TABLE " + sql_name(old.name));
     }
+    if (now == nullptr) report.kept.push_back(old.name);
+    if (now != nullptr && !fits) {
+      fail(ErrorCode::Conflict, "ehsx.toml: {} has data, so its parent and at_most_one cannot change", old.name);
+    }
+    staying_.push_back(old.name);
+    wanted_.nodes.push_back(now != nullptr ? *now : old);
+  }
+
+  void sort_nodes() {
+    for (const CustomNode& old : old_.nodes) sort_node(old);
     for (const CustomNode& node : declared_.nodes) {
       if (!is_staying(node.name)) wanted_.nodes.push_back(node);
       if (find_in(old_.nodes, node.name, &CustomNode::name) == nullptr)

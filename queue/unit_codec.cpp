@@ -88,19 +88,19 @@ class Unpacker {
  private:
   static bool are_flags(const Buffer& buffer) {
     const std::string_view bytes = buffer.view();
-    return (std::reduce(bytes.begin(), bytes.end(), char{0}, std::bit_or<char>()) & ~1) == 0;
+    return (std::reduce(bytes.begin(), bytes.end(), 0, std::bit_or<>()) & ~1) == 0;
   }
 
-  // Returns where its bytes are, or null unless the next frame has exactly `size` of them.
-  char* read_frame(Buffer& into, std::size_t size) {
-    const std::size_t length = ZSTD_findFrameCompressedSize(rest_.data(), rest_.size());
-    if (ZSTD_isError(length) != 0 || ZSTD_getFrameContentSize(rest_.data(), length) != size) {
+  // Returns where its bytes are, or null unless the next frame has exactly `capacity` of them.
+  char* read_frame(Buffer& into, std::size_t capacity) {
+    const std::size_t frame_size = ZSTD_findFrameCompressedSize(rest_.data(), rest_.size());
+    if (ZSTD_isError(frame_size) != 0 || ZSTD_getFrameContentSize(rest_.data(), frame_size) != capacity) {
       return nullptr;
     }
-    char* const bytes = into.extend(size);
-    const std::size_t made = ZSTD_decompressDCtx(context_.get(), bytes, size, rest_.data(), length);
-    rest_.remove_prefix(length);
-    return made == size ? bytes : nullptr;
+    char* const bytes = into.extend(capacity);
+    const std::size_t made = ZSTD_decompressDCtx(context_.get(), bytes, capacity, rest_.data(), frame_size);
+    rest_.remove_prefix(frame_size);
+    return made == capacity ? bytes : nullptr;
   }
 
   std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};

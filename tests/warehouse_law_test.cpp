@@ -8,6 +8,17 @@
 namespace ehsx::test {
 namespace {
 
+// But for real numbers, which SQLite spells in another way.
+std::string as_stored(const Package& package, std::size_t row) {
+  std::string text;
+  for (const Column& column : package.columns().subspan(1)) {
+    Value value = column.value(row);
+    if (const bool* flag = std::get_if<bool>(&value)) value = Key{*flag ? 1 : 0};
+    if (column.type() != Type::Real) text += (is_null(value) ? "~" : to_string(value)) + ',';
+  }
+  return text + "; ";
+}
+
 // By plain SQL, so that it does not rest on `verify`.
 void expect_equal_to_a_full_run(const fs::path& folder) {
   Sql loaded(folder / "warehouse.db");
@@ -15,14 +26,7 @@ void expect_equal_to_a_full_run(const fs::path& folder) {
   for (const DataSource* source : Catalog::standard().search("DS*")) {
     std::string full;
     for (IncidentExtractor extractor(store, {}); const auto package = extractor.extract(*source);) {
-      for (std::size_t row = 0; row < package->size(); ++row) {
-        for (const Column& column : package->columns().subspan(1)) {
-          Value value = column.value(row);
-          if (const bool* flag = std::get_if<bool>(&value)) value = Key{*flag};
-          if (column.type() != Type::Real) full += (is_null(value) ? "~" : to_string(value)) + ',';
-        }
-        full += "; ";
-      }
+      for (std::size_t row = 0; row < package->size(); ++row) full += as_stored(*package, row);
     }
     const std::string columns = loaded.rows(
         fmt::format("SELECT group_concat(name) FROM pragma_table_info('{}') WHERE type <> 'REAL'",

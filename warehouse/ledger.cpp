@@ -12,7 +12,6 @@ namespace ehsx {
 namespace {
 
 using Kind = LoadRequest::Kind;
-using Status = LoadRequest::Status;
 
 constexpr std::array kind_names{"init", "delta", "retry", "repair"};
 constexpr std::array status_names{"active", "red", "waiting", "failed", "rolled back"};
@@ -45,14 +44,14 @@ void activate(Database& warehouse, LoadRequest request) {
   } else {
     feed_cube(warehouse, request.number, 1);
   }
-  request.status = Status::Active;
+  request.status = LoadRequest::Status::Active;
   update_request(warehouse, request);
 }
 
 }  // namespace
 
 std::string_view to_string(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)); }
-std::string_view to_string(Status status) {
+std::string_view to_string(LoadRequest::Status status) {
   return status_names.at(static_cast<std::size_t>(status));
 }
 
@@ -98,7 +97,7 @@ std::vector<LoadRequest> read_requests(Database& warehouse, const std::string& c
     LoadRequest& request = found.emplace_back(LoadRequest{
         .number = row.integer(0),
         .kind = named<Kind>(kind_names, row.text(1), "kind of request"),
-        .status = named<Status>(status_names, row.text(2), "status"),
+        .status = named<LoadRequest::Status>(status_names, row.text(2), "status"),
         .time = row.time(3).value_or(Timestamp()),
         .queue_request = row.is_null(4) ? std::nullopt : std::optional(row.integer(4)),
         .refers_to = warehouse.integers("SELECT atom FROM json_each(?)", {row.value(5)}),
@@ -140,13 +139,13 @@ void require_all_released(Database& warehouse, std::string_view action) {
 void activate_waiting(Database& warehouse) {
   for (const std::int64_t number : unreleased_requests(warehouse)) {
     const LoadRequest request = read_request(warehouse, number);
-    if (request.status == Status::Red) return;
+    if (request.status == LoadRequest::Status::Red) return;
     activate(warehouse, request);
   }
 }
 
 void undo_request(Database& warehouse, const LoadRequest& request) {
-  const bool was_active = request.status == Status::Active;
+  const bool was_active = request.status == LoadRequest::Status::Active;
   if (was_active && request.kind != Kind::Init) feed_cube(warehouse, request.number, -1);
   for (const Target& target : read_targets(warehouse)) {
     if (was_active) restore_rows(warehouse, target, request.number);
@@ -173,7 +172,8 @@ void undo_request(Database& warehouse, const LoadRequest& request) {
 }
 
 bool can_be_undone(Database& warehouse, const LoadRequest& request) {
-  return warehouse.integer("SELECT can_be_undone FROM ehsx_request WHERE number = ?", {request.number}) != 0;
+  return warehouse.integer("SELECT can_be_undone FROM ehsx_request WHERE number = ?",
+                           {request.number}) != 0;
 }
 
 void make_final(Database& warehouse, std::int64_t last) {

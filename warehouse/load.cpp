@@ -231,7 +231,7 @@ struct LoadPlan {
            const std::vector<Target>& targets, const std::vector<std::string>& dropped) {
     const Catalog& catalog = workspace.catalog();
     std::vector<std::string> names;
-    for (const Target& target : targets) names.push_back(target.source);
+    for (const Target& target : targets) add_once(names, target.source);
     for (const std::string& name : options.sources) add_once(names, catalog.at(name).name);
     for (const std::string& name : options.sources.empty() ? usual_sources(workspace) : std::vector<std::string>()) {
       if (std::ranges::count(dropped, name) == 0) add_once(names, name);

@@ -12,8 +12,6 @@
 
 namespace ehsx {
 
-using Status = LoadRequest::Status;
-
 WarehouseWriter::WarehouseWriter(const Workspace& workspace, const WarehouseSettings& settings,
                                  const std::vector<RowRule>& rules)
     : workspace(workspace),
@@ -36,13 +34,13 @@ void WarehouseWriter::run(Database& warehouse, LoadRequest& request,
                           const std::function<void()>& stage, const std::string& queue_id,
                           const FaultSink& sink, const std::function<bool()>& is_red) const {
   forget_history(warehouse, now() - settings.history);
-  request.status = Status::Waiting;
+  request.status = LoadRequest::Status::Waiting;
   begin_request(warehouse, request, queue_id);
   stage();
   const std::int64_t past_the_stack = request.loaded;
   settle(warehouse, request, make_checks, sink);
   request.loaded += past_the_stack;
-  if (is_red && is_red()) request.status = Status::Red;
+  if (is_red && is_red()) request.status = LoadRequest::Status::Red;
   update_request(warehouse, request);
   activate_waiting(warehouse);
 }
@@ -116,7 +114,7 @@ LoadRequest Warehouse::roll_back(std::optional<std::int64_t> request) {
     name_holds(warehouse);
   });
   align_subscription(state_->workspace, writer.queue);
-  latest.status = Status::RolledBack;
+  latest.status = LoadRequest::Status::RolledBack;
   return latest;
 }
 

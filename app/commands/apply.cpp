@@ -52,7 +52,7 @@ class Apply : public Command {
   bool dry_run_ = false;
 };
 
-const Registration<Apply> registration;
+const Registration<Apply> apply_commands;
 
 }  // namespace
 }  // namespace ehsx::app

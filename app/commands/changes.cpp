@@ -66,7 +66,7 @@ class Changes : public Command {
   std::string import_;
 };
 
-const Registration<Changes> registration;
+const Registration<Changes> changes_commands;
 
 }  // namespace
 }  // namespace ehsx::app

@@ -113,7 +113,7 @@ class Check : public Command {
   CheckArguments arguments_;
 };
 
-const Registration<Check> registration;
+const Registration<Check> check_commands;
 
 }  // namespace
 }  // namespace ehsx::app

@@ -112,7 +112,7 @@ class Demo : public Command {
   }
 };
 
-const Registration<Demo> registration;
+const Registration<Demo> demo_commands;
 
 }  // namespace
 }  // namespace ehsx::app

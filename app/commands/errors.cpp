@@ -114,7 +114,7 @@ class Edit : public OnStack {
   std::vector<std::string> values_;
 };
 
-class Retry : public Command {
+class RetryHeld : public Command {
   Description describe() override {
     return {"errors retry",
             "Check held incidents again, and load those that pass as a request of their own",
@@ -130,7 +130,7 @@ class Retry : public Command {
   std::vector<std::string> incident_ids_;
 };
 
-class Drop : public Command {
+class DropHeld : public Command {
   Description describe() override {
     return {"errors drop",
             "Take incidents off the stack without loading them",
@@ -173,7 +173,7 @@ class History : public OnStack {
   }
 };
 
-const Registration<List, Show, Edit, Retry, Drop, History> registration;
+const Registration<List, Show, Edit, RetryHeld, DropHeld, History> errors_commands;
 
 }  // namespace
 }  // namespace ehsx::app

@@ -34,7 +34,7 @@ class Extract : public Command {
   std::string out_;
 };
 
-const Registration<Extract> registration;
+const Registration<Extract> extract_commands;
 
 }  // namespace
 }  // namespace ehsx::app

@@ -62,7 +62,7 @@ class Generate : public Command {
   std::optional<std::int64_t> seed_;
 };
 
-const Registration<Generate> registration;
+const Registration<Generate> generate_commands;
 
 }  // namespace
 }  // namespace ehsx::app

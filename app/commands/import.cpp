@@ -148,7 +148,7 @@ class Import : public Command {
   ImportOptions options_;
 };
 
-const Registration<Import> registration;
+const Registration<Import> import_commands;
 
 }  // namespace
 }  // namespace ehsx::app

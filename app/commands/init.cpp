@@ -25,7 +25,7 @@ class Init : public Command {
   }
 };
 
-const Registration<Init> registration;
+const Registration<Init> init_commands;
 
 }  // namespace
 }  // namespace ehsx::app

@@ -55,7 +55,7 @@ class Load : public Command {
   LoadOptions options_;
 };
 
-const Registration<Load> registration;
+const Registration<Load> load_commands;
 
 }  // namespace
 }  // namespace ehsx::app

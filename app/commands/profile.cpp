@@ -24,7 +24,7 @@ class DraftProfile : public Command {
   std::string encoding_;
 };
 
-const Registration<DraftProfile> registration;
+const Registration<DraftProfile> profile_commands;
 
 }  // namespace
 }  // namespace ehsx::app

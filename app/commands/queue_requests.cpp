@@ -131,7 +131,7 @@ class Close : public OnRequest {
   }
 };
 
-const Registration<Open, Fetch, Confirm, Retry, Close> registration;
+const Registration<Open, Fetch, Confirm, Retry, Close> queue_requests_commands;
 
 }  // namespace
 }  // namespace ehsx::app

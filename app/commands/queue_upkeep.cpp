@@ -112,7 +112,7 @@ class Purge : public Command {
   PurgeOptions options_;
 };
 
-const Registration<Reset, Drop, Clean, Purge> registration;
+const Registration<Reset, Drop, Clean, Purge> queue_upkeep_commands;
 
 }  // namespace
 }  // namespace ehsx::app

@@ -145,7 +145,7 @@ class Log : public Command {
   std::optional<std::int64_t> request_;
 };
 
-const Registration<Queues, Subscriptions, Requests, Units, Rows, Log> registration;
+const Registration<Queues, Subscriptions, Requests, Units, Rows, Log> queue_views_commands;
 
 }  // namespace
 }  // namespace ehsx::app

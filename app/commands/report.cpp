@@ -7,8 +7,14 @@
 namespace ehsx::app {
 namespace {
 
-// A table that fits a terminal: the hierarchy by indenting, rates with two decimals, and a dash for
-// none.
+// Rates with two decimals, and a dash for none.
+std::string figure_text(const std::string& column, const Value& value) {
+  const double* const real = column == "quantity" ? nullptr : std::get_if<double>(&value);
+  if (real != nullptr) return fmt::format("{:.{}f}", *real, column == "hours" ? 0 : 2);
+  return is_null(value) ? "-" : to_string(value);
+}
+
+// The hierarchy is shown by indenting.
 void print_report(const Report& report) {
   const bool has_levels = report.columns.size() > 2 && report.columns[2].name == "level";
   std::vector<std::string> header;
@@ -24,11 +30,7 @@ void print_report(const Report& report) {
           std::string(2 * static_cast<std::size_t>(std::get<std::int64_t>(row[2])), ' ') +
           to_string(row[1]));
     for (std::size_t i = first; i < row.size(); ++i) {
-      const std::string& name = report.columns[i].name;
-      const double* const real = name == "quantity" ? nullptr : std::get_if<double>(&row[i]);
-      cells.push_back(is_null(row[i])   ? "-"
-                      : real != nullptr ? fmt::format("{:.{}f}", *real, name == "hours" ? 0 : 2)
-                                        : to_string(row[i]));
+      cells.push_back(figure_text(report.columns[i].name, row[i]));
     }
     table.add(std::move(cells));
   }
@@ -73,7 +75,7 @@ class ReportCommand : public Command {
   std::string out_;
 };
 
-const Registration<ReportCommand> registration;
+const Registration<ReportCommand> report_commands;
 
 }  // namespace
 }  // namespace ehsx::app

@@ -106,7 +106,7 @@ class Serve : public Command {
   std::vector<std::string> roles_;
 };
 
-const Registration<Serve> registration;
+const Registration<Serve> serve_commands;
 
 }  // namespace
 }  // namespace ehsx::app

@@ -75,7 +75,7 @@ class Sources : public Command {
   std::string pattern_;
 };
 
-const Registration<Sources> registration;
+const Registration<Sources> sources_commands;
 
 }  // namespace
 }  // namespace ehsx::app

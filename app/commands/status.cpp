@@ -65,7 +65,7 @@ class StatusCommand : public Command {
   std::optional<std::int64_t> held_;
 };
 
-const Registration<StatusCommand> registration;
+const Registration<StatusCommand> status_commands;
 
 }  // namespace
 }  // namespace ehsx::app

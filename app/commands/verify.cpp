@@ -52,7 +52,7 @@ class Verify : public Command {
   bool repair_ = false;
 };
 
-const Registration<Verify> registration;
+const Registration<Verify> verify_commands;
 
 }  // namespace
 }  // namespace ehsx::app

@@ -7,7 +7,7 @@
 namespace ehsx::app {
 namespace {
 
-class Requests : public Command {
+class Loads : public Command {
   Description describe() override {
     return {"warehouse requests",
             "The loads so far, the newest first",
@@ -69,7 +69,7 @@ class Rollback : public Command {
   std::optional<std::int64_t> request_;
 };
 
-class Drop : public Command {
+class DropTarget : public Command {
   Description describe() override {
     return {"warehouse drop",
             "Delete a DataSource's tables from the warehouse",
@@ -86,7 +86,7 @@ class Drop : public Command {
   std::string source_;
 };
 
-const Registration<Requests, Release, Rollback, Drop> registration;
+const Registration<Loads, Release, Rollback, DropTarget> warehouse_commands;
 
 }  // namespace
 }  // namespace ehsx::app

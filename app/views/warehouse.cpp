@@ -106,7 +106,7 @@ Json report_json(const Report& report) {
             {"dropped_incidents", missing.dropped_incidents},
             {"unreleased_requests", missing.unreleased_requests},
             {"undone_request", or_null(missing.undone_request)},
-{"unclassified_cases", missing.unclassified_cases},
+            {"unclassified_cases", missing.unclassified_cases},
             {"months_without_hours", missing.months_without_hours},
             {"cases_without_hours", missing.cases_without_hours},
             {"incidents_without_date", missing.incidents_without_date}}},
@@ -116,7 +116,7 @@ Json report_json(const Report& report) {
 Json safety_json(const SafetyFigures& figures) {
   const auto labelled = [](const Report& report, const std::string& column) {
     Json rows = report_json(report)["rows"];
-    for (Json& row : rows) row["label"] = row[column].is_null() ? Json("not stated") : row[column];
+    for (Json& row : rows) row["label"] = row[column].is_null() ? Json("Not stated") : row[column];
     return rows;
   };
   const Json total = report_json(figures.total)["rows"];

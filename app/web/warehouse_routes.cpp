@@ -38,7 +38,7 @@ Reply edit(const Call& call) {
   return faults_json(Warehouse(call.workspace).edit(edit));
 }
 
-Reply retry(const Call& call) {
+Reply retry_held(const Call& call) {
   std::vector<std::string> incident_ids;
   call.read({{"incident", &incident_ids}});
   return load_json(Warehouse(call.workspace).retry(incident_ids));
@@ -74,7 +74,7 @@ std::vector<Route> warehouse_routes() {
                             {false, "errors", Need::Monitor, errors},
                             {false, "safety", Need::Reports, safety},
                             {true, "errors/edit", Need::Operate, edit},
-                            {true, "errors/retry", Need::Operate, retry},
+                            {true, "errors/retry", Need::Operate, retry_held},
                             {true, "loads/([0-9]{1,18})/release", Need::Operate, release}};
   for (const std::string& name : report_names()) {
     routes.push_back({false, "reports/" + name, Need::Nothing,

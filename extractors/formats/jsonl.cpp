@@ -13,7 +13,7 @@ char* spell_escape(char* out, char c) {
   return out;
 }
 
-char* spell_text(char* out, std::string_view text) {
+char* spell_string(char* out, std::string_view text) {
   *out++ = '"';
   while (true) {
     const std::size_t special =
@@ -34,7 +34,7 @@ std::unique_ptr<PackageWriter> jsonl_writer(Output output) {
                     .null = "null",
                     .quotes_dates_and_amounts = true,
                     .cuts_deletions = true,
-                    .spell_text = spell_text,
+                    .spell_text = spell_string,
                     .text_growth = std::string_view("\\u0000").size()};
   for (const Field& field : output.structure) {
     format.before_cell.push_back(

@@ -35,8 +35,8 @@ class QueryFacts {
   std::string text;  // with that of its views
   SqlWords words;    // of that text
 
-  // Whether `outputs` would be worked out in the very same way without `read`.
-  bool is_independent(const std::string& outputs, const TableColumn& read) const;
+  // Whether the outputs in `of` would be worked out in the very same way without `read`.
+  bool is_independent(const std::string& of, const TableColumn& read) const;
 
  private:
   void find_outputs();

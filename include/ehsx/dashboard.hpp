@@ -14,7 +14,7 @@ struct SafetyFigures {
   Report total;        // one, or none if nothing was recorded
   Report trend;        // by year or, of one year, by month
   Report by_location;  // those just below, the most cases first
-  // Rows of the report `cases`, likewise.
+  // Rows of the report `cases`, likewise, with texts in place of codes.
   Report by_type;
   Report by_body_part;
 

@@ -83,7 +83,7 @@ class Workspace {
 
   // Writes a request that the queue still has, without confirming it. Of `delivery`, the format and
   // the place count and, for standard output, the name of one source, or else one `unit`.
-  Receipt fetch(std::int64_t request, const Delivery& delivery,
+  Receipt fetch(std::int64_t number, const Delivery& delivery,
                 std::optional<std::int64_t> unit = {}) const;
 
   // The checker. A delta or a repeat is that of `subscriber`, who is not moved.

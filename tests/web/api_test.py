@@ -107,8 +107,14 @@ class Api(MonitorTest):
         self.assertEqual(self.get("safety?location=ULM&year=2024")["total"]["cases"], 1)
 
     def test_oversized_and_malformed_requests_get_a_4xx_at_once(self):
-        for path in ("queues?limit=5000", "queues?offset=-1", "queues?colour=red", "incident",
-                     "check?source=DS01&records=99999999999", "check?source=DS01&select=%ff"):  # fmt: skip
+        for path in (
+            "queues?limit=5000",
+            "queues?offset=-1",
+            "queues?colour=red",
+            "incident",
+            "check?source=DS01&records=99999999999",
+            "check?source=DS01&select=%ff",
+        ):
             self.assertEqual(self.call(path)[0], 400, path)
         for body in ("{", "[]", "[" * 60000, '{"incident": {"a": {"b": 1}}}'):
             self.assertEqual(self.call("errors/retry", body=body)[0], 400)

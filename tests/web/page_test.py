@@ -5,6 +5,7 @@ import unittest
 import openpyxl
 from browser import start_chromium
 from monitor import HTML, MonitorTest
+from selenium.common import TimeoutException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import Select, WebDriverWait
@@ -35,7 +36,10 @@ class Page(MonitorTest):
 
     def expect(self, *texts):
         for text in texts:
-            self.wait(lambda: text in self.text(), text)
+            try:
+                self.wait(lambda: text in self.text(), text)
+            except TimeoutException:
+                self.fail(f"{text!r} is not in: {self.text()}")
 
     def find(self, selector):
         return self.browser.find_element(By.CSS_SELECTOR, selector)
@@ -84,7 +88,8 @@ class Page(MonitorTest):
         self.assertNotIn("DS03", self.text())
         self.click("DS01 incidents")
         self.expect("Records per call")
-        self.find("#records").send_keys(Keys.BACKSPACE * 3, "3")
+        self.find("#records").clear()
+        self.find("#records").send_keys("3")
         self.find("#select").send_keys("location_id=ULM\ncolour=red")
         self.find("#debug").click()
         self.click("Run")
@@ -93,7 +98,7 @@ class Page(MonitorTest):
         self.find("#select").send_keys("location_id=ULM")
         self.click("Run")
         self.expect("4 rows in 2 packages. That is all.", "Keys after the filter: 4", "SEARCH")
-        self.click("2 · 1")
+        self.click("2: 1 row")
         self.expect("INC-1008")
         self.click("Download as xlsx")
         self.wait((self.folder / "DS01.xlsx").exists, "the download")
@@ -134,10 +139,10 @@ class Page(MonitorTest):
             script = "return Chart.getChart(document.querySelectorAll('canvas')[arguments[0]]).data"
             return self.browser.execute_script(script + ".datasets[0].data.slice()", place)
 
-        self.open("safety", "2.50", "Cases by body part")
-        self.assertEqual((charted(0), charted(1)), ([2.5], [3, 2]))
+        self.open("safety", "3.00", "Cases by body part")
+        self.assertEqual((charted(0), charted(1)), ([3], [3, 3]))
         Select(self.find("#location")).select_by_value("OHIO")
-        self.expect("2.41")
+        self.expect("3.61")
         Select(self.find("#year")).select_by_value("2024")
         self.wait(lambda: self.text() and len(charted(0)) == 4, "a point for each month")
 

@@ -53,6 +53,18 @@ Report most_first(Report report) {
   return report;
 }
 
+// Puts the English text of each code in its place, where there is one.
+Report with_texts(Report report, Database& warehouse, const std::string& list) {
+  for (Line& row : report.rows) {
+    Value& code = row[period_place + 1];
+    for (const std::string& text : warehouse.texts("SELECT text FROM code_text WHERE list = ? AND "
+                                                   "code = ? AND language = 'en' AND text <> ''",
+                                                   {list, code}))
+      code = text;
+  }
+  return report;
+}
+
 // Locations come depth first. Those that have just one below them are passed over.
 Report just_below(const Report& locations, const std::function<bool(const Line&)>& is_chosen) {
   const auto start = std::ranges::find_if(locations.rows, is_chosen);
@@ -60,11 +72,13 @@ Report just_below(const Report& locations, const std::function<bool(const Line&)
   if (start == locations.rows.end()) return below;
   const auto end = std::find_if(start + 1, locations.rows.end(),
                                 [&](const Line& row) { return level_of(row) <= level_of(*start); });
-  for (std::int64_t level = level_of(*start) + 1; below.rows.size() < 2; ++level) {
+  const auto is_placed = [](const Line& row) { return !is_null(row[id_place]); };
+  for (std::int64_t level = level_of(*start) + 1; std::ranges::count_if(below.rows, is_placed) < 2;
+       ++level) {
     std::vector<Line> rows;
-    std::copy_if(start, end, std::back_inserter(rows),
-                 [&](const Line& row) { return level_of(row) == level; });
-    if (rows.empty()) break;
+    std::copy_if(start + 1, end, std::back_inserter(rows),
+                 [&](const Line& row) { return level_of(row) == level || !is_placed(row); });
+    if (std::ranges::none_of(rows, is_placed)) break;
     below.rows = std::move(rows);
   }
   return below;
@@ -106,7 +120,8 @@ void Dashboard::prepare(const std::filesystem::path& workspace) {
 }
 
 SafetyFigures Dashboard::figures(const Workspace& workspace, const Choice& choice) {
-  const std::string now = revision_of(*read_warehouse(workspace.folder()));
+  const auto warehouse = read_warehouse(workspace.folder());
+  const std::string now = revision_of(*warehouse);
   const auto report = [&](Period by, const std::string& group = {}) {
     return state_->report(workspace, now, choice.by_reported_date, by, group);
   };
@@ -132,8 +147,10 @@ SafetyFigures Dashboard::figures(const Workspace& workspace, const Choice& choic
                                 period_of(row).starts_with(choice.year);
                        }),
       .by_location = most_first(just_below(rows_of(*report(by), in_period), is_chosen)),
-      .by_type = most_first(rows_of(*report(by, "type"), is_asked_for)),
-      .by_body_part = most_first(rows_of(*report(by, "body_part"), is_asked_for))};
+      .by_type = with_texts(most_first(rows_of(*report(by, "type"), is_asked_for)), *warehouse,
+                            "incident_type"),
+      .by_body_part = with_texts(most_first(rows_of(*report(by, "body_part"), is_asked_for)),
+                                 *warehouse, "body_part")};
   Value last_id;
   figures.locations = rows_of(*report(Period::All), [&](const Line& row) {
     return !is_null(row[id_place]) && std::exchange(last_id, row[id_place]) != row[id_place];

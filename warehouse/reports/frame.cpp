@@ -12,18 +12,18 @@
 namespace ehsx {
 namespace {
 
-struct Kind {
+struct ReportKind {
   std::string_view name;
   Report (*make)(const Workspace&, const ReportOptions&);
 };
 
-constexpr std::array<Kind, 7> kinds{{{"rates", rates_report},
-                                     {"osha300", osha300_report},
-                                     {"osha300a", osha300a_report},
-                                     {"cases", cases_report},
-                                     {"releases", releases_report},
-                                     {"costs", costs_report},
-                                     {"actions", actions_report}}};
+constexpr std::array<ReportKind, 7> kinds{{{"rates", rates_report},
+                                           {"osha300", osha300_report},
+                                           {"osha300a", osha300a_report},
+                                           {"cases", cases_report},
+                                           {"releases", releases_report},
+                                           {"costs", costs_report},
+                                           {"actions", actions_report}}};
 
 Month month_of_day(const std::optional<Date>& day) { return month_of(day ? to_string(*day) : ""); }
 
@@ -92,8 +92,7 @@ void Frame::add_sites(const Hierarchy::Place& top, const Site* above) {
     waiting.pop_back();
     const Site& site =
         add_site(place->location_id, place->name.value_or(place->location_id), parent);
-    for (auto child = place->children.rbegin(); child != place->children.rend(); ++child)
-      waiting.emplace_back(*child, &site);
+    for (std::size_t left = place->children.size(); left > 0; --left) waiting.emplace_back(place->children[left - 1], &site);
   }
 }
 
@@ -134,7 +133,7 @@ Month Frame::period_of(Month month) const {
   return 0;
 }
 
-Report Frame::new_report(std::string title, Structure more_columns) const {
+Report Frame::new_report(std::string title, Structure more_columns) {
   Report report{std::move(title),
                 {{"location_id"}, {"location"}, {"level", Type::Integer}, {"period"}}};
   report.columns.insert(report.columns.end(), more_columns.begin(), more_columns.end());
@@ -170,10 +169,15 @@ Report Frame::finish(Report report) const {
        options_.by_reported_date
            ? "without a reported date, shown under \"no date\""
            : "without a date, shown under \"no date\"; try by the reported date");
-  for (const LoadRequest& last : read_requests(*warehouse_, "kind IN ('init', 'delta')", {.limit = 1})) {
-    if (last.status != LoadRequest::Status::Failed && last.status != LoadRequest::Status::RolledBack) continue;
+  for (const LoadRequest& last :
+       read_requests(*warehouse_, "kind IN ('init', 'delta')", {.limit = 1})) {
+    if (last.status != LoadRequest::Status::Failed &&
+        last.status != LoadRequest::Status::RolledBack)
+      continue;
     missing.undone_request = last.number;
-    notes.push_back(fmt::format("Missing: the changes in request {} ({}). The hours may be newer than the cases.", last.number, to_string(last.status)));
+    notes.push_back(fmt::format(
+        "Missing: the changes in request {} ({}). The hours may be newer than the cases.",
+        last.number, to_string(last.status)));
   }
   report.notes.insert(report.notes.begin(), notes.begin(), notes.end());
   return report;
@@ -182,7 +186,7 @@ Report Frame::finish(Report report) const {
 std::vector<std::string> report_names() {
   std::vector<std::string> names;
   names.reserve(kinds.size());
-  for (const Kind& kind : kinds) names.emplace_back(kind.name);
+  for (const ReportKind& kind : kinds) names.emplace_back(kind.name);
   return names;
 }
 

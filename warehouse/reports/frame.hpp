@@ -60,7 +60,7 @@ class Frame {
   }
 
   // Begins with the columns location_id, location, level and period.
-  Report new_report(std::string title, Structure more_columns) const;
+  static Report new_report(std::string title, Structure more_columns);
   std::vector<Value> new_row(const Cell& cell) const;
   // Adds what the whole warehouse lacks, and puts all that is missing into words.
   Report finish(Report report) const;

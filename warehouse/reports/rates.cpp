@@ -169,7 +169,7 @@ Report rates_report(const Workspace& workspace, const ReportOptions& options) {
                                     "cases_with_hours", "months_without_hours"});
   for (const char* name : {"hours", "trir", "dart", "ltifr", "severity"})
     columns.push_back({name, Type::Real});
-  Report report = frame.new_report("Safety rates", columns);
+  Report report = Frame::new_report("Safety rates", columns);
   for (const auto& entry : found.cells) {
     const Totals& totals = entry.second;
     const auto rate = [&](std::int64_t count, double base) {
@@ -204,7 +204,7 @@ Report osha300a_report(const Workspace& workspace, const ReportOptions& options)
        "l_days_restricted", "m1_injuries", "m2_skin_disorders", "m3_respiratory", "m4_poisonings",
        "m5_hearing_loss", "m6_other_illnesses", "type_unknown", "unclassified"});
   columns.push_back({"hours", Type::Real});
-  Report report = frame.new_report("OSHA 300A summary", columns);
+  Report report = Frame::new_report("OSHA 300A summary", columns);
   for (const auto& [cell, totals] : found.cells) {
     const Tally& all = totals.all;
     std::vector<Value>& row = report.rows.emplace_back(frame.new_row(cell));

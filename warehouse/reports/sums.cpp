@@ -28,7 +28,7 @@ Report add_up(Frame& frame, std::string title, const std::string& select, const 
               const Structure& measures) {
   Structure columns = groups;
   columns.insert(columns.end(), measures.begin(), measures.end());
-  Report report = frame.new_report(std::move(title), columns);
+  Report report = Frame::new_report(std::move(title), columns);
   std::map<Frame::Cell, std::map<std::vector<Value>, std::vector<Value>>> sums;
   std::set<Key> undated;
   std::vector<Value> group(groups.size());

@@ -69,7 +69,7 @@ async function contentOf(path, query) {
       h("a", { href: `#/${each.name}`, "aria-current": each === current && "page" }, each.title),
     ),
   );
-  element("#who").textContent = me.role ? `${me.workspace}, as ${me.role}` : me.workspace;
+  element("#who").textContent = `Workspace ${me.workspace}${me.role ? `, as ${me.role}` : ""}`;
   if (!current) throw new ApiError("not_found", "There is no such view.");
   document.title = `${current.title} · ehsx`;
   return current.view({ path: path || current.name, query, me });

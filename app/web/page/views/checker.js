@@ -123,7 +123,7 @@ function debugTrace(steps, calls) {
     h(
       "p",
       {},
-      `Keys after the ${step}: ${format.number(keys.count)} `,
+      `Keys after the ${step}: ${format.number(keys.count)}. `,
       h("span", { class: "soft" }, keys.first.join(", "), keys.count > keys.first.length && ", …"),
     );
   return card(
@@ -216,7 +216,7 @@ function packages(route, found, asked) {
             href: address("checker", { ...route.query, package: call, offset: null }),
             "aria-current": call === shown && "true",
           },
-          `${call} · ${format.number(size)}`,
+          `${call}: ${format.counted(size, "row")}`,
         ),
       ),
     ),

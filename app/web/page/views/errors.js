@@ -107,6 +107,7 @@ export async function errors(route) {
           ["", (fault) => mayOperate && action("Retry", () => retry(fault.incident_id))],
         ],
         "Nothing is held.",
+        "faults",
       ),
       pager(route, page),
     ),

@@ -28,7 +28,7 @@ function concernCard({ code, message, remedy, request }) {
     tone,
     title,
     h("p", {}, message),
-    h("p", { class: "soft" }, "What to do: ", h("code", {}, remedy)),
+    h("p", { class: "soft" }, "What to do: ", remedy),
     next && h("div", { class: "row" }, h("a", { class: "button", href: next[1] }, next[0])),
   );
 }

@@ -178,8 +178,10 @@ export async function safety({ query }) {
             [["Incidents", "incidents"]],
             "No location below this one has any.",
           ),
-      chart("Cases by type of incident", "bar", found.by_type, cases, "No recordable cases."),
-      chart("Cases by body part", "bar", found.by_body_part, cases, "No recordable cases."),
+      total.cases > 0 && [
+        chart("Cases by type of incident", "bar", found.by_type, cases, ""),
+        chart("Cases by body part", "bar", found.by_body_part, cases, ""),
+      ],
     ),
     card(
       "What the figures leave out, in all locations and years",
