@@ -70,7 +70,9 @@ struct Offered {
   }
 };
 
-std::vector<Offered> offer_commands(CLI::App& program) {
+// Declaring every parameter would take longer than a small extract, so only those of the commands
+// that `arguments` name are.
+std::vector<Offered> offer_commands(CLI::App& program, const std::vector<std::string>& arguments) {
   std::vector<Offered> commands;
   for (const MakeCommand make : known_commands()) commands.push_back({make()});
   std::ranges::stable_sort(commands, {}, &Offered::outline_entry);
@@ -88,8 +90,9 @@ std::vector<Offered> offer_commands(CLI::App& program) {
       parent = group;
     }
     each.parser = parent->add_subcommand(name.substr(name.find(' ') + 1), summary);
-    for (const Parameter& parameter : parameters) declare(*each.parser, parameter);
     each.parser->group("Commands")->footer("Examples:\n  " + join(examples, "\n  "));
+    if (std::ranges::count(arguments, each.first_word()) == 0) continue;
+    for (const Parameter& parameter : parameters) declare(*each.parser, parameter);
   }
   return commands;
 }
@@ -106,7 +109,7 @@ Exit parse_and_run(std::vector<std::string> arguments, Context& context) {
       "Start with 'ehsx demo'. 'ehsx COMMAND --help' says more.");
   program.get_formatter()->column_width(32);
 
-  const std::vector<Offered> commands = offer_commands(program);
+  const std::vector<Offered> commands = offer_commands(program, arguments);
   try {
     std::ranges::reverse(arguments);
     program.parse(arguments);

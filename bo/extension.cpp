@@ -4,6 +4,7 @@
 #include <array>
 
 #include "bo/fail.hpp"
+#include "bo/schema.hpp"
 #include "bo/settings.hpp"
 #include "bo/spelling.hpp"
 
@@ -139,8 +140,7 @@ void require_applied(const Settings& settings, const Extension& stored) {
 
 Extension stored_extension(Database& store) {
   Extension extension;
-  if (store.integer("SELECT count(*) FROM sqlite_schema WHERE name = 'custom_field'") == 0)
-    return extension;
+  if (store.integer("PRAGMA user_version") == version_without_extension) return extension;
   for (Query row =
            store.query("SELECT name, parent, at_most_one, about FROM custom_node ORDER BY rowid");
        row.next();) {
@@ -158,6 +158,7 @@ Extension stored_extension(Database& store) {
 }
 
 void store_extension(Database& store, const Extension& extension) {
+  store.run_script(fmt::format("PRAGMA user_version = {}", store_format.version));
   store.run_script(
       "CREATE TABLE IF NOT EXISTS custom_node (name TEXT, parent TEXT, at_most_one INTEGER, about "
       "TEXT) STRICT;"

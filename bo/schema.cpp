@@ -165,6 +165,7 @@ void create_tables(Database& store) {
       fmt::format("CREATE INDEX incident_header ON incident ({})", join(header_fields)));
   store.run_script("CREATE TABLE change_user (name TEXT NOT NULL) STRICT");
   insert_code_texts(store);
+  store.run_script(fmt::format("PRAGMA user_version = {}", version_without_extension));
 }
 
 std::string delete_descendants_sql(const Node& node) {

@@ -119,8 +119,11 @@ Json safety_json(const SafetyFigures& figures) {
     for (Json& row : rows) row["label"] = row[column].is_null() ? Json("Not stated") : row[column];
     return rows;
   };
-  const Json total = report_json(figures.total)["rows"];
-  return {{"total", total.empty() ? Json() : total.front()},
+  const auto only_row = [](const Report& report) {
+    return report.rows.empty() ? Json() : report_json(report)["rows"].front();
+  };
+  return {{"total", only_row(figures.total)},
+          {"undated", only_row(figures.undated)},
           {"trend", labelled(figures.trend, "period")},
           {"by_location", labelled(figures.by_location, "location")},
           {"by_type", labelled(figures.by_type, "type")},

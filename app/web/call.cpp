@@ -38,6 +38,10 @@ void Call::read(const std::vector<Parameter>& parameters) const {
            parameters.empty() ? "nothing" : join(parameters, ", ", name_of));
     }
     if (!is_utf8(text)) fail(ErrorCode::Usage, "{} is not UTF-8", name);
+    if (arguments.count(name) > 1 &&
+        !std::holds_alternative<std::vector<std::string>*>(found->target)) {
+      fail(ErrorCode::Usage, "{} takes one value", name);
+    }
     assign(*found, text);
   }
   for (const Parameter& parameter : parameters) {

@@ -6,7 +6,10 @@
 namespace ehsx::app {
 namespace {
 
-using NodeRows = std::map<const Node*, Json>;
+struct InModelOrder {
+  bool operator()(const Node* a, const Node* b) const { return a->index < b->index; }
+};
+using NodeRows = std::map<const Node*, Json, InModelOrder>;
 
 // With the rows below it.
 Json tree_of(const Node& node, const Json& row, const NodeRows& all) {
@@ -17,9 +20,11 @@ Json tree_of(const Node& node, const Json& row, const NodeRows& all) {
   for (const Field& field : std::span(node.fields).subspan(node.key_count)) {
     if (row.contains(field.name)) tree["fields"][field.name] = row[field.name];
   }
-  for (const Node* child : node.children) {
-    if (!all.contains(child)) continue;
-    for (const Json& below : all.at(child)) {
+  for (const auto& [child, rows] : all) {
+    // Where a role does not have the node between, its children stand below the incident.
+    const bool stands_here = child->parent == &node ||
+                             (node.is_root() && !child->is_root() && !all.contains(child->parent));
+    for (const Json& below : stands_here ? rows : Json::array()) {
       if (node.is_root() || below["parent_key"] == row["node_key"])
         tree["children"].push_back(tree_of(*child, below, all));
     }
@@ -50,7 +55,8 @@ Reply history(const Call& call) {
                        {"personal", &filter.personal}});
   filter.personal = names_in("personal", filter.personal);
   for (const std::string& path : filter.personal) {
-    if (call.role && !call.role->may_see(call.workspace.store().model().field(path))) {
+    const Field& field = call.workspace.store().model().field(path);
+    if (call.role && !call.role->may_see(field)) {
       fail(ErrorCode::Forbidden, "role {} may not see {}", shown(call.role->name), path);
     }
   }

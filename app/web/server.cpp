@@ -46,7 +46,16 @@ bool is_same_secret(std::string_view given, std::string_view secret) {
 
 // A POST has them as a JSON object of texts, numbers, booleans and lists of those.
 std::multimap<std::string, std::string> arguments_of(const Request& request) {
-  std::multimap<std::string, std::string> arguments = request.params;
+  std::multimap<std::string, std::string> arguments;
+  // Request::params loses what stands before a second "=", as in select=status=open, and takes a
+  // body that curl sends for a form.
+  const std::size_t mark = std::min(request.target.find('?'), request.target.size() - 1);
+  for (const std::string& pair : split(request.target.substr(mark + 1), "&")) {
+    const std::size_t sign = pair.find('=');
+    arguments.emplace(
+        httplib::detail::decode_url(pair.substr(0, sign), true),
+        sign == std::string::npos ? "" : httplib::detail::decode_url(pair.substr(sign + 1), true));
+  }
   if (request.body.empty()) return arguments;
   const auto is_flat = [](int depth, Json::parse_event_t, Json&) {
     return depth <= 2 ? true : throw Error(ErrorCode::Usage, "the body is nested too deeply");
@@ -54,6 +63,8 @@ std::multimap<std::string, std::string> arguments_of(const Request& request) {
   const Json body = Json::parse(request.body, is_flat, /*allow_exceptions=*/false);
   if (!body.is_object()) fail(ErrorCode::Usage, "the body is not a JSON object");
   for (const auto& member : body.items()) {
+    if (member.value().empty())
+      fail(ErrorCode::Usage, "{} has no value; leave it out", shown(member.key()));
     for (const Json& value : member.value())
       arguments.emplace(member.key(), value.is_string() ? value.get<std::string>() : value.dump());
   }

@@ -12,6 +12,7 @@ namespace ehsx {
 struct SafetyFigures {
   // Rows of the report `rates`.
   Report total;        // one, or none if nothing was recorded
+  Report undated;      // likewise, what a total over all years leaves out
   Report trend;        // by year or, of one year, by month
   Report by_location;  // those just below, the most cases first
   // Rows of the report `cases`, likewise, with texts in place of codes.
@@ -29,7 +30,7 @@ class Dashboard {
  public:
   struct Choice {
     std::string location;
-    std::string year;
+    std::string year;  // or "no date"
     bool by_reported_date = false;
   };
 

@@ -35,6 +35,7 @@ class Api(MonitorTest):
         for path, command in (("sources", "sources"), ("reports/rates", "report rates")):
             self.assertEqual(self.get(path), json.loads(self.ehsx("--json", *command.split())))
         self.assertEqual(self.get("check?source=DS01&records=5")["packages"], [5, 3])
+        self.assertEqual(self.get("check?source=DS01&select=status=open")["packages"], [3])
         first, last = (self.get(f"queues?limit=10&offset={start}") for start in (0, 10))
         self.assertEqual((len(first["items"]), first["more"]), (10, True))
         self.assertEqual((len(last["items"]), last["more"]), (3, False))
@@ -63,6 +64,8 @@ class Api(MonitorTest):
         self.assertEqual(self.call("check?source=DS01&role=watcher", "plant")[0], 400)
         self.assertEqual(self.call("incident?id=INC-1004", "plant")[0], 404)
         self.assertNotIn("injury", json.dumps(self.get("incident?id=INC-1001", "plant")))
+        tree = self.get("incident?id=INC-1001", "analyst")
+        self.assertEqual([child["node"] for child in tree["children"]], ["injury"])
         self.assertEqual(self.call("reports/costs", "analyst")[0], 403)
         history = self.get("incident/history?id=INC-1001", "analyst")["items"]
         self.assertEqual({change["node"] for change in history}, {"incident", "injury"})
@@ -105,6 +108,11 @@ class Api(MonitorTest):
         self.edit("INC-1004", "status", "void")
         self.ehsx("load")
         self.assertEqual(self.get("safety?location=ULM&year=2024")["total"]["cases"], 1)
+        self.edit("INC-1002", "occurred_on", None)
+        self.ehsx("load")
+        self.assertEqual(self.get("safety")["undated"]["cases"], 1)
+        self.assertEqual(self.get("safety?year=no+date")["total"]["cases"], 1)
+        self.assertEqual(self.call("safety?location=NOWHERE")[0], 404)
 
     def test_oversized_and_malformed_requests_get_a_4xx_at_once(self):
         for path in (
@@ -116,7 +124,7 @@ class Api(MonitorTest):
             "check?source=DS01&select=%ff",
         ):
             self.assertEqual(self.call(path)[0], 400, path)
-        for body in ("{", "[]", "[" * 60000, '{"incident": {"a": {"b": 1}}}'):
+        for body in ("{", "[]", '{"incident": []}', "[" * 60000, '{"incident": {"a": {"b": 1}}}'):
             self.assertEqual(self.call("errors/retry", body=body)[0], 400)
         self.assertEqual(self.call("nothing")[0], 404)
         self.assertEqual(self.call("sources?search=" + "x" * 9000)[0], 414)

@@ -26,7 +26,7 @@ std::string revision_of(Database& warehouse) {
           "sum(status = 'rolled back') FROM ehsx_request),"
           " (SELECT count(*) FROM ehsx_hold WHERE ended_by = 0 AND dropped), (SELECT "
           "group_concat(digest) FROM ehsx_copy),"
-          " (SELECT group_concat(source) FROM ehsx_target))")
+          " (SELECT group_concat(source || position) FROM ehsx_target))")
       .front();
 }
 
@@ -126,6 +126,9 @@ SafetyFigures Dashboard::figures(const Workspace& workspace, const Choice& choic
     return state_->report(workspace, now, choice.by_reported_date, by, group);
   };
   const bool all_years = choice.year.empty();
+  if (!all_years && choice.year != "no date" && !parse_value(Type::Date, choice.year + "-01-01")) {
+    fail(ErrorCode::Usage, "{} is neither a year nor 'no date'", shown(choice.year));
+  }
   const Period by = all_years ? Period::All : Period::Year;
   const Value location = choice.location;
   const auto is_chosen = [&](const Line& row) {
@@ -156,9 +159,16 @@ SafetyFigures Dashboard::figures(const Workspace& workspace, const Choice& choic
     return !is_null(row[id_place]) && std::exchange(last_id, row[id_place]) != row[id_place];
   });
   for (const Line& row : report(Period::Year)->rows) {
-    if (level_of(row) == 0 && period_of(row) != "no date")
-      figures.years.insert(figures.years.begin(), period_of(row));
+    if (level_of(row) == 0) figures.years.insert(figures.years.begin(), period_of(row));
   }
+  if (!choice.location.empty() &&
+      warehouse->integer("SELECT count(*) FROM location WHERE location_id = ?", {location}) == 0 &&
+      std::ranges::none_of(figures.locations.rows, is_chosen)) {
+    fail(ErrorCode::NotFound, "the warehouse has no location {}", shown(choice.location));
+  }
+  figures.undated = rows_of(*report(Period::All), [&](const Line& row) {
+    return is_chosen(row) && period_of(row) == "no date" && period == "all";
+  });
   return figures;
 }
 

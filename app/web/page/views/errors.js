@@ -23,6 +23,8 @@ function editor({ incident_id, source, node_key, field, value, withheld }) {
   const box = h("input", {
     value: withheld ? "" : String(value ?? ""),
     placeholder: withheld ? "(personal)" : "NULL",
+    // Left as it is, a hidden value would be erased.
+    required: withheld,
     "aria-label": `${field} of ${incident_id}`,
   });
   const save = h("button", {}, "Save");
@@ -35,7 +37,7 @@ function editor({ incident_id, source, node_key, field, value, withheld }) {
         source,
         row: String(node_key),
         field,
-        value: box.value || null,
+        value: box.value || undefined,
       });
       return left.length > 0
         ? `Saved. ${incident_id} has ${format.counted(left.length, "fault")} left.`

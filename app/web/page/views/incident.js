@@ -91,13 +91,18 @@ export async function incident(route) {
 
   const personal = showsPersonal ? route.me.personal : [];
   const [root, changes] = await Promise.all([
-    get("incident", { id, personal }).catch(unlessMissing),
+    // Its history may well tell why it cannot be read.
+    get("incident", { id, personal })
+      .catch(unlessMissing)
+      .catch((failure) => ({ failure })),
     route.me.may.history && get("incident/history", { id, personal, offset }).catch(unlessMissing),
   ]);
   return [
-    heading(id, root?.fields.title, search),
+    heading(id, root?.fields?.title, search),
     root
-      ? card("", tree(root))
+      ? root.failure
+        ? notice("bad", "It cannot be shown", h("p", {}, root.failure.message))
+        : card("", tree(root))
       : notice(
           "warn",
           changes ? "It was deleted, or has another ID now" : "There is no such incident",

@@ -35,7 +35,10 @@ function concernCard({ code, message, remedy, request }) {
 
 /** @type {import("../parts.js").View} */
 export async function overview() {
-  const [status, loads] = await Promise.all([get("status"), get("loads", { limit: 1 })]);
+  const [status, loads] = await Promise.all([
+    get("status"), // The status says so if the warehouse cannot be read.
+    get("loads", { limit: 1 }).catch(() => ({ items: [] })),
+  ]);
   /** @type {import("../api.js").Item[]} */
   const subscriptions = status.subscriptions;
   const names = new Set(subscriptions.map((each) => each.subscriber));

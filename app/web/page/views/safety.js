@@ -82,6 +82,30 @@ function chart(title, kind, rows, series, ifEmpty) {
   );
 }
 
+/** A year or month with nothing in it keeps its place on the axis. @param {Item[]} rows */
+function withGaps(rows) {
+  /** @param {string} period */
+  const after = (period) => {
+    const [year, month] = period.split("-").map(Number);
+    if (!month) return String(year + 1);
+    return month === 12 ? `${year + 1}-01` : `${year}-${String(month + 1).padStart(2, "0")}`;
+  };
+  return rows.flatMap((row, place) => {
+    const filled = [row];
+    const end = rows[place + 1]?.label ?? "";
+    for (let label = after(row.label); label < end; label = after(label)) filled.push({ label });
+    return filled;
+  });
+}
+
+/** With what was recorded at a location above those. @param {Item[]} rows @param {Item} total */
+function withTheRest(rows, total) {
+  /** @param {string} key */
+  const rest = (key) => rows.reduce((left, row) => left - row[key], total[key]);
+  const above = { label: "at a higher level", cases: rest("cases"), incidents: rest("incidents") };
+  return rows.length > 0 && above.incidents > 0 ? [...rows, above] : rows;
+}
+
 /** @param {Item} found @param {Record<string, string>} query */
 function filters({ locations, years }, query) {
   const element = form(
@@ -116,7 +140,11 @@ export async function safety({ query }) {
   const cases = [["Cases", "cases"]];
   const hasRates = total.hours > 0;
   const workbook = (/** @type {string} */ name) => () =>
-    download(`reports/${name}.xlsx`, query, `${name}.xlsx`);
+    download(
+      `reports/${name}.xlsx`,
+      { ...query, year: Number(query.year) ? query.year : null },
+      `${name}.xlsx`,
+    );
   return [
     heading(
       "Safety",
@@ -126,7 +154,11 @@ export async function safety({ query }) {
     ),
     filters(found, query),
     tiles([
-      ["Incidents", format.number(total.incidents ?? 0)],
+      [
+        "Incidents",
+        format.number(total.incidents ?? 0),
+        found.undated && `and ${format.number(found.undated.incidents)} under the year "no date"`,
+      ],
       [
         "Recordable cases",
         format.number(total.cases ?? 0),
@@ -145,7 +177,7 @@ export async function safety({ query }) {
       ? chart(
           "Rates over time",
           "line",
-          found.trend,
+          withGaps(found.trend),
           [
             ["TRIR", "trir"],
             ["DART", "dart"],
@@ -156,7 +188,7 @@ export async function safety({ query }) {
       : chart(
           "Incidents over time",
           "column",
-          found.trend,
+          withGaps(found.trend),
           [["Incidents", "incidents"]],
           "No incident has this date. Try counting by the other one.",
         ),
@@ -167,14 +199,14 @@ export async function safety({ query }) {
         ? chart(
             "Cases by location",
             "bar",
-            found.by_location,
+            withTheRest(found.by_location, total),
             cases,
             "No location is below this one.",
           )
         : chart(
             "Incidents by location",
             "bar",
-            found.by_location,
+            withTheRest(found.by_location, total),
             [["Incidents", "incidents"]],
             "No location below this one has any.",
           ),
