@@ -15,6 +15,10 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion
                     -Wno-missing-field-initializers)
 # GCC 12 sees an overlap or an overflow in "text" + std::string (its bug 105329).
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-array-bounds>")
+# In a unity build GCC takes each file for a header, in which file-local types would be a fault.
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
+endif()
 
 find_package(Threads REQUIRED)
 find_package(Boost 1.74 REQUIRED)
