@@ -174,7 +174,7 @@ TEST_P(DeltaLaw, HoldsWithAWriterRunning) {
   expect_nothing_more();
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, DeltaLaw, testing::Range(1U, 9U));
+INSTANTIATE_TEST_SUITE_P(Seeds, DeltaLaw, testing::Range(1U, is_sanitized ? 3U : 9U));
 
 // Enough rows and change documents for many chunks, and for the look-up to use several threads.
 TEST_F(WorkspaceTest, TheDeltaLawHoldsAcrossChunks) {

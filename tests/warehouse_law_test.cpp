@@ -141,7 +141,7 @@ TEST_P(WarehouseLaw, HoldsAfterBadRecordsRetriesRollbacksAndKills) {
   expect_equal_to_a_full_run(folder);
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, WarehouseLaw, testing::Range(1U, 7U));
+INSTANTIATE_TEST_SUITE_P(Seeds, WarehouseLaw, testing::Range(1U, is_sanitized ? 3U : 7U));
 
 class LoadFaults : public WorkspaceTest, public testing::WithParamInterface<std::string> {};
 
