@@ -67,7 +67,8 @@ class Migration {
 
   void sort_node(const CustomNode& old) {
     const CustomNode* const now = find_in(declared_.nodes, old.name, &CustomNode::name);
-    const bool fits = now != nullptr && now->parent == old.parent && now->at_most_one == old.at_most_one;
+    const bool fits =
+        now != nullptr && now->parent == old.parent && now->at_most_one == old.at_most_one;
     if (now != nullptr && *now != old) report.changed.push_back(old.name);
     if (!(fits && is_staying(old.parent)) && !is_needed(old)) {
       if (now == nullptr) report.removed.push_back(old.name);
@@ -75,7 +76,8 @@ class Migration {
     }
     if (now == nullptr) report.kept.push_back(old.name);
     if (now != nullptr && !fits) {
-      fail(ErrorCode::Conflict, "ehsx.toml: {} has data, so its parent and at_most_one cannot change", old.name);
+      fail(ErrorCode::Conflict,
+           "ehsx.toml: {} has data, so its parent and at_most_one cannot change", old.name);
     }
     staying_.push_back(old.name);
     wanted_.nodes.push_back(now != nullptr ? *now : old);

@@ -94,11 +94,13 @@ class Unpacker {
   // Returns where its bytes are, or null unless the next frame has exactly `capacity` of them.
   char* read_frame(Buffer& into, std::size_t capacity) {
     const std::size_t frame_size = ZSTD_findFrameCompressedSize(rest_.data(), rest_.size());
-    if (ZSTD_isError(frame_size) != 0 || ZSTD_getFrameContentSize(rest_.data(), frame_size) != capacity) {
+    if (ZSTD_isError(frame_size) != 0 ||
+        ZSTD_getFrameContentSize(rest_.data(), frame_size) != capacity) {
       return nullptr;
     }
     char* const bytes = into.extend(capacity);
-    const std::size_t made = ZSTD_decompressDCtx(context_.get(), bytes, capacity, rest_.data(), frame_size);
+    const std::size_t made =
+        ZSTD_decompressDCtx(context_.get(), bytes, capacity, rest_.data(), frame_size);
     rest_.remove_prefix(frame_size);
     return made == capacity ? bytes : nullptr;
   }

@@ -170,7 +170,8 @@ TEST_F(Deliveries, ALockedStoreCanBeReadButNotWritten) {
 
 TEST_F(Deliveries, TheDemoRunsAgainAndItsSuggestionsWork) {
   EXPECT_THAT(shell("ehsx demo").out, HasSubstr("D,4,3,INC-1004"));
-  const Outcome again = shell("ehsx demo | sed '1,/^Try next/d; /serve/d; s/100000/100/' | bash -e");
+  const Outcome again =
+      shell("ehsx demo | sed '1,/^Try next/d; /serve/d; s/100000/100/' | bash -e");
   EXPECT_EQ(again.status, 0) << again.err;
   EXPECT_TRUE(fs::exists(folder / "ehsx-demo-2/feed/0000000005/DS01.csv"));
 }

@@ -240,7 +240,8 @@ TEST_F(Loading, AnEditIsRecordedAndVerifyTellsItFromAWrongRow) {
 }
 
 TEST_F(Loading, AnEditHidesNoLaterChangeAndCanBeMadeAgain) {
-  sql("INSERT INTO cost VALUES (1, 1, NULL, '1', 'EUR'); UPDATE incident SET location_id = 'UML' WHERE root_key = 1");
+  sql("INSERT INTO cost VALUES (1, 1, NULL, '1', 'EUR'); UPDATE incident SET location_id = 'UML' "
+      "WHERE root_key = 1");
   for (const char* amount : {"2", "3"}) {
     load();
     warehouse.edit({"A", {{"location_id", "ULM"}}});
@@ -257,10 +258,13 @@ TEST_F(Loading, WhatDecidesACaseIsNotEditedAndAPrivacyCaseGetsNoName) {
   hurt_a("private");
   shell("ehsx load");
   for (const char* edit : {"status=void", "treatment=none"}) {
-    EXPECT_THAT(shell(std::string("ehsx errors edit A ") + edit).err, HasSubstr("would not reach them"));
+    EXPECT_THAT(shell(std::string("ehsx errors edit A ") + edit).err,
+                HasSubstr("would not reach them"));
   }
-  EXPECT_THAT(shell("ehsx errors edit A body_part=intimate; ehsx errors retry; ehsx report osha300 --names").out,
-              AllOf(HasSubstr("intimate"), Not(HasSubstr("Made Up"))));
+  EXPECT_THAT(
+      shell("ehsx errors edit A body_part=intimate; ehsx errors retry; ehsx report osha300 --names")
+          .out,
+      AllOf(HasSubstr("intimate"), Not(HasSubstr("Made Up"))));
   write("ehsx.toml", "");
   shell("ehsx load --init");
   EXPECT_THAT(shell("sqlite3 warehouse.db .dump").out, Not(HasSubstr("Made Up")));
@@ -346,7 +350,9 @@ TEST_F(Loading, SourcesAreAddedLaterAndDropped) {
   EXPECT_THAT(shell("ehsx load DS01").err, HasSubstr("ehsx warehouse drop SIDES"));
   EXPECT_EQ(
       shell(
-          "ehsx warehouse drop SIDES && ehsx warehouse drop DS03 && ehsx load DS01 && ehsx verify").status, 0);
+          "ehsx warehouse drop SIDES && ehsx warehouse drop DS03 && ehsx load DS01 && ehsx verify")
+          .status,
+      0);
   shell("ehsx load");
   EXPECT_EQ(loaded("SELECT name FROM sqlite_schema WHERE name IN ('ds02', 'ds03')"), "ds02");
 }

@@ -131,7 +131,8 @@ void Checks::check_table(const Target& target, const std::string& from, Argument
   for (const SqlRule& rule : settings_.rules) {
     if (rule.source != target.source) continue;
     const auto field = std::ranges::find(target.structure, rule.field, &Field::name);
-    for (Query bad = warehouse_.query(rule.select(target.structure, from), arguments); next(bad, rule);) {
+    for (Query bad = warehouse_.query(rule.select(target.structure, from), arguments);
+         next(bad, rule);) {
       sink_({.incident_id = std::string(bad.text(2)),
              .root_key = bad.integer(0),
              .source = target.source,

@@ -76,7 +76,9 @@ void refresh(Database& warehouse, const IncidentExtractor& snapshot, const DataS
   const std::string table = sql_name(table_of(source.name));
   const std::vector<std::string> old =
       warehouse.texts("SELECT structure FROM ehsx_copy WHERE source = ?", {source.name});
-  if (old != std::vector{structure_text(structure)} || warehouse.integer("SELECT count(*) FROM sqlite_schema WHERE name = ?", {table_of(source.name)}) == 0) {
+  if (old != std::vector{structure_text(structure)} ||
+      warehouse.integer("SELECT count(*) FROM sqlite_schema WHERE name = ?",
+                        {table_of(source.name)}) == 0) {
     if (old.empty()) require_free_name(warehouse, source.name);
     warehouse.run_script("DROP TABLE IF EXISTS " + table);
     create_copy(warehouse, source, structure);

@@ -103,11 +103,16 @@ class FieldEdit {
   // Rows that are loaded already would keep the old value.
   void require_agreement(const Value& value) const {
     for (const Target* target : not_held_) {
-      const bool differ = warehouse_.integer(
-          fmt::format("SELECT EXISTS (SELECT 1 FROM {} WHERE root_key = ?1 AND {} IS NOT ?3) AND NOT EXISTS ("
-                      "SELECT 1 FROM ehsx_version WHERE taken_by = 0 AND source = ?2 AND root_key = ?1)", target->table(), sql_name(field_)),
-          {root_key_, target->source, value}) != 0;
-      if (differ) fail(ErrorCode::Conflict, "{} is also in the loaded rows of {}; correct it at the source", field_, target->source);
+      const bool differ =
+          warehouse_.integer(fmt::format("SELECT EXISTS (SELECT 1 FROM {} WHERE root_key = ?1 AND "
+                                         "{} IS NOT ?3) AND NOT EXISTS ("
+                                         "SELECT 1 FROM ehsx_version WHERE taken_by = 0 AND source "
+                                         "= ?2 AND root_key = ?1)",
+                                         target->table(), sql_name(field_)),
+                             {root_key_, target->source, value}) != 0;
+      if (differ)
+        fail(ErrorCode::Conflict, "{} is also in the loaded rows of {}; correct it at the source",
+             field_, target->source);
     }
   }
 
@@ -117,13 +122,19 @@ class FieldEdit {
     const DataSource* const source = Catalog::standard().find(row.target->source);
     if (cases == nullptr || source == nullptr || row.target == cases) return;
     const std::string path = source->node == "incident" ? field_ : source->node + '.' + field_;
-    const bool decides = path == "status" ? value == Value("void") || row.old == Value("void")
-                                          : std::ranges::count(Catalog::standard().at("DS12").reads, path) > 0;
-    const bool may_have_cases = source->node != "incident" || row.old == Value("void") ||
-                                warehouse_.integer("SELECT count(*) FROM ds12 WHERE root_key = ?", {root_key_}) > 0 ||
-                                warehouse_.integer("SELECT count(*) " + open_rows(*cases, "?"), {cases->source, root_key_}) > 0;
+    const bool decides = path == "status"
+                             ? value == Value("void") || row.old == Value("void")
+                             : std::ranges::count(Catalog::standard().at("DS12").reads, path) > 0;
+    const bool may_have_cases =
+        source->node != "incident" || row.old == Value("void") ||
+        warehouse_.integer("SELECT count(*) FROM ds12 WHERE root_key = ?", {root_key_}) > 0 ||
+        warehouse_.integer("SELECT count(*) " + open_rows(*cases, "?"),
+                           {cases->source, root_key_}) > 0;
     if (!decides || !may_have_cases) return;
-    fail(ErrorCode::Conflict, "the OSHA cases are worked out from {}, and an edit would not reach them; correct it at the source", path);
+    fail(ErrorCode::Conflict,
+         "the OSHA cases are worked out from {}, and an edit would not reach them; correct it at "
+         "the source",
+         path);
   }
 
   Database& warehouse_;

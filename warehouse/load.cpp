@@ -98,7 +98,9 @@ class RequestLoad {
 
   bool is_red(const FaultCount& faults) const {
     if (!faults.is_red() || !is_final_) return faults.is_red();
-    fail(ErrorCode::BadData, "nothing was loaded: {}, and an init that changes the fields cannot wait as red, since it cannot be rolled back",
+    fail(ErrorCode::BadData,
+         "nothing was loaded: {}, and an init that changes the fields cannot wait as red, since it "
+         "cannot be rolled back",
          counted(faults.count(), "error"));
   }
 
@@ -145,7 +147,7 @@ class RequestLoad {
   }
 
   void prepare(Database& warehouse, const LoadRequest& request, const Target& target,
-                      const Target* before) {
+               const Target* before) {
     if (before == nullptr) {
       require_free_name(warehouse, target.source);
       drop_tables(warehouse, target);
@@ -233,7 +235,8 @@ struct LoadPlan {
     std::vector<std::string> names;
     for (const Target& target : targets) add_once(names, target.source);
     for (const std::string& name : options.sources) add_once(names, catalog.at(name).name);
-    for (const std::string& name : options.sources.empty() ? usual_sources(workspace) : std::vector<std::string>()) {
+    for (const std::string& name :
+         options.sources.empty() ? usual_sources(workspace) : std::vector<std::string>()) {
       if (std::ranges::count(dropped, name) == 0) add_once(names, name);
     }
     std::ranges::sort(names);
@@ -277,7 +280,8 @@ LoadReport Warehouse::load(const LoadOptions& options) {
   WarehouseWriter writer = state_->writer();
   align_subscription(workspace, writer.queue);
   const std::vector<Target> targets = read_targets(*state_->reader());
-  const LoadPlan plan(workspace, options, targets, state_->reader()->texts("SELECT source FROM ehsx_dropped"));
+  const LoadPlan plan(workspace, options, targets,
+                      state_->reader()->texts("SELECT source FROM ehsx_dropped"));
   if (!plan.by_init.empty()) require_all_released(*state_->reader(), "an init");
 
   std::vector<std::int64_t> made;

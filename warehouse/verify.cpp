@@ -8,6 +8,7 @@
 #include "bo/fail.hpp"
 #include "bo/key_set.hpp"
 #include "bo/sql_functions.hpp"
+#include "bo/text.hpp"
 #include "extractors/batches.hpp"
 #include "extractors/generic/generic_rows.hpp"
 #include "warehouse/compare.hpp"
@@ -16,7 +17,6 @@
 #include "warehouse/ledger.hpp"
 #include "warehouse/warehouse_file.hpp"
 #include "warehouse/warehouse_state.hpp"
-#include "bo/text.hpp"
 
 namespace ehsx {
 namespace {
@@ -200,10 +200,13 @@ void stage_again(Database& warehouse, const Workspace& workspace,
     Stager stager(warehouse, target, request.number);
     LoadRequest::Part part{target.source};
     // An edit stands, unless its own rows are wrong.
-    const std::vector<Key> edited = warehouse.integers("SELECT root_key FROM ehsx_intervention WHERE ended_by = 0 AND source = ?", {target.source});
+    const std::vector<Key> edited = warehouse.integers(
+        "SELECT root_key FROM ehsx_intervention WHERE ended_by = 0 AND source = ?",
+        {target.source});
     std::vector<Difference> reloaded = wrong;
     std::erase_if(reloaded, [&](const Difference& each) {
-      return std::ranges::count(edited, each.root_key) > 0 && std::ranges::count(each.wrong_sources, target.source) == 0;
+      return std::ranges::count(edited, each.root_key) > 0 &&
+             std::ranges::count(each.wrong_sources, target.source) == 0;
     });
     for (std::span<const Difference> rest = reloaded; !rest.empty();) {
       ExtractOptions options{.fields = target.fields};

@@ -92,7 +92,8 @@ void Frame::add_sites(const Hierarchy::Place& top, const Site* above) {
     waiting.pop_back();
     const Site& site =
         add_site(place->location_id, place->name.value_or(place->location_id), parent);
-    for (std::size_t left = place->children.size(); left > 0; --left) waiting.emplace_back(place->children[left - 1], &site);
+    for (std::size_t left = place->children.size(); left > 0; --left)
+      waiting.emplace_back(place->children[left - 1], &site);
   }
 }
 

@@ -60,16 +60,18 @@ Report osha300_report(const Workspace& workspace, const ReportOptions& options) 
                  {"days_restricted", Type::Integer},
                  {"days_open", Type::Boolean},
                  {"case_type"}}};
-  // An incident's title may well give away who a privacy case is. And one that is held or was edited
-  // may be a privacy case by now, without its loaded row saying so.
+  // An incident's title may well give away who a privacy case is. And one that is held or was
+  // edited may be a privacy case by now, without its loaded row saying so.
   const std::string_view is_in_doubt =
-      "t.root_key IN (SELECT root_key FROM ehsx_hold WHERE ended_by = 0 UNION ALL SELECT root_key FROM ehsx_intervention"
+      "t.root_key IN (SELECT root_key FROM ehsx_hold WHERE ended_by = 0 UNION ALL SELECT root_key "
+      "FROM ehsx_intervention"
       " WHERE ended_by = 0 AND field IN ('body_part', 'nature', 'privacy_case'))";
   list_rows(frame, report,
             fmt::format(
                 "SELECT t.root_key, t.location_id, {0}, t.location_id, t.incident_id || '/' || "
                 "t.node_key,"
-                " iif(privacy_case, 'privacy case', iif({2}, NULL, {1})), job_title, t.occurred_on, i.place,"
+                " iif(privacy_case, 'privacy case', iif({2}, NULL, {1})), job_title, "
+                "t.occurred_on, i.place,"
                 " nullif(substr(coalesce(', ' || nature, '') || coalesce(', ' || body_part, '') ||"
                 " iif(privacy_case OR {2}, '', coalesce(': ' || i.title, '')), 3), ''),"
                 " outcome, days_away, days_restricted, days_open, case_type"

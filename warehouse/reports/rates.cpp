@@ -3,8 +3,8 @@
 #include <cmath>
 #include <set>
 
-#include "warehouse/reports/frame.hpp"
 #include "bo/fail.hpp"
+#include "warehouse/reports/frame.hpp"
 
 namespace ehsx {
 namespace {
@@ -191,8 +191,10 @@ Report rates_report(const Workspace& workspace, const ReportOptions& options) {
                   "per 1,000,000 hours. "
                   "Severity is days away per 200,000 hours; a death has none."};
   const std::vector<std::string> strays = frame.warehouse().texts(
-      "SELECT DISTINCT location_id FROM hours_worked WHERE hours > 0 AND location_id NOT IN (SELECT location_id FROM location) LIMIT 10");
-  if (!strays.empty() && options.location.empty()) report.notes.push_back("The total has hours at unknown locations: " + join(strays) + '.');
+      "SELECT DISTINCT location_id FROM hours_worked WHERE hours > 0 AND location_id NOT IN "
+      "(SELECT location_id FROM location) LIMIT 10");
+  if (!strays.empty() && options.location.empty())
+    report.notes.push_back("The total has hours at unknown locations: " + join(strays) + '.');
   return frame.finish(std::move(report));
 }
 

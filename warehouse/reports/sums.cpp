@@ -95,8 +95,11 @@ Report cases_report(const Workspace& workspace, const ReportOptions& options) {
     if (row[2] == Value(std::int64_t{0}))
       report.missing.unclassified_cases += std::get<std::int64_t>(row[6]);
   }
-  if (!options.by_reported_date && std::ranges::count(report.rows, Value("no date"), [](const auto& row) { return row[3]; }) > 0) {
-    for (Query row = frame.warehouse().query("SELECT location_id FROM ds01 WHERE occurred_on IS NULL AND status IS NOT 'void'"); row.next();) {
+  if (!options.by_reported_date && std::ranges::count(report.rows, Value("no date"),
+                                                      [](const auto& row) { return row[3]; }) > 0) {
+    for (Query row = frame.warehouse().query(
+             "SELECT location_id FROM ds01 WHERE occurred_on IS NULL AND status IS NOT 'void'");
+         row.next();) {
       report.missing.incidents_without_date += frame.site_of(row, 0) != nullptr ? 1 : 0;
     }
   }
