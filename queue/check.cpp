@@ -45,9 +45,7 @@ CheckReport Workspace::check(const DataSource& source, CheckOptions options,
   QueueFile file(folder_);
   const Order order{{source}, options.extract, subscriber};
   if (mode == UpdateMode::Repeat) return check_repeat(file, model, order, options);
-  const Subscription subscription = continued_by(file, model, order, source);
-  require_no_obstacle(subscription, model, source);
-  options.extract = options_of(order, subscription);
+  options.extract = next_delta(file, model, order, source);
   CheckReport report = ehsx::check(store_, source, options);
   for (const std::int64_t open : find_requests(file, subscriber, RequestState::Open, {source.name}))
     report.waiting_request = open;

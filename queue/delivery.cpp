@@ -150,7 +150,7 @@ class QueuedDelivery {
   bool has_more() {
     const DataSource& source = order_.sources.front();
     try {
-      ExtractOptions options = queue_.next_delta(order_, source);
+      ExtractOptions options = next_delta(file_, model(), order_, source);
       options.max_size = 1;
       return IncidentExtractor(workspace_.store(), options).extract(source).has_value();
     } catch (const Error&) {

@@ -173,13 +173,4 @@ std::optional<Request> Queue::retry(std::int64_t number, const Catalog& catalog)
   return open(order);
 }
 
-ExtractOptions Queue::next_delta(const Order& order, const DataSource& source) {
-  const Model& model = state_->workspace.store().model();
-  const Subscription subscription = continued_by(state_->file, model, order, source);
-  require_no_obstacle(subscription, model, source);
-  ExtractOptions options = options_of(order, subscription);
-  options.update_mode = UpdateMode::Delta;
-  return options;
-}
-
 }  // namespace ehsx

@@ -122,6 +122,13 @@ ExtractOptions options_of(const Order& order, const Subscription& subscription) 
   return options;
 }
 
+ExtractOptions next_delta(QueueFile& file, const Model& model, const Order& order,
+                          const DataSource& source) {
+  const Subscription subscription = continued_by(file, model, order, source);
+  require_no_obstacle(subscription, model, source);
+  return options_of(order, subscription);
+}
+
 std::string obstacle_of(const Subscription& subscription, const Model& model,
                         const DataSource* source) {
   if (!subscription.position) return subscription.lapse;

@@ -42,6 +42,10 @@ Subscription continued_by(QueueFile& file, const Model& model, const Order& orde
 // The options of `order`, with what the subscription keeps.
 ExtractOptions options_of(const Order& order, const Subscription& subscription);
 
+// What a new delta of `source` would be extracted with. An Error if there can be none.
+ExtractOptions next_delta(QueueFile& file, const Model& model, const Order& order,
+                          const DataSource& source);
+
 // Why no delta of `source` can follow, as far as the queue knows; else empty.
 std::string obstacle_of(const Subscription& subscription, const Model& model,
                         const DataSource* source);

@@ -109,9 +109,6 @@ class Queue {
   // Closes it, and extracts a new one in its place. `catalog` must know its sources.
   std::optional<Request> retry(std::int64_t number, const Catalog& catalog);
 
-  // What the next delta of `source` would be extracted with. It changes nothing.
-  ExtractOptions next_delta(const Order& order, const DataSource& source);
-
   // Of `sources`, or with none, of all. After a reset the subscriber needs an init; after a drop
   // the queue does not know it. Both return the sources that were concerned.
   std::vector<std::string> reset(const std::string& subscriber,
