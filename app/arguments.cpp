@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <climits>
 
+#include "app/console.hpp"
 #include "bo/fail.hpp"
+#include "bo/postgres/address.hpp"
 #include "bo/spelling.hpp"
 #include "bo/text.hpp"
 
@@ -132,6 +134,11 @@ ReportOptions ReportArguments::options() const {
   if (depth_) options.depth = static_cast<std::size_t>(*depth_);
   if (!as_of_.empty()) options.as_of = std::get<Date>(convert({"--as-of", Type::Date}, as_of_));
   return options;
+}
+
+void warn_of_password(const std::string& url) {
+  if (has_password(url))
+    warn("the password is not stored; later commands need it in ~/.pgpass or PGPASSWORD");
 }
 
 std::vector<DataSource> sources_named(const Catalog& catalog,

@@ -69,6 +69,9 @@ class ReportArguments {
   std::string as_of_;
 };
 
+// If `url` has one, says that it is not kept.
+void warn_of_password(const std::string& url);
+
 // By name, title or pattern.
 std::vector<DataSource> sources_named(const Catalog& catalog,
                                       const std::vector<std::string>& names);

@@ -7,6 +7,7 @@
 #include "app/command.hpp"
 #include "app/console.hpp"
 #include "bo/fail.hpp"
+#include "bo/text.hpp"
 #include "ehsx/value.hpp"
 
 namespace ehsx::app {
@@ -39,9 +40,10 @@ void declare(CLI::App& command, const Parameter& parameter) {
 }
 
 // The order of --help, and what each group of commands is for. Other commands come last.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 18> outline{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 19> outline{
     {{"demo", ""},
      {"init", ""},
+     {"attach", ""},
      {"apply", ""},
      {"generate", ""},
      {"import", ""},
@@ -97,6 +99,13 @@ std::vector<Offered> offer_commands(CLI::App& program, const std::vector<std::st
   return commands;
 }
 
+// A URL in the wrong place may have a password in it.
+std::string without_urls(const std::string& message) {
+  return join(split(message, " "), " ", [](const std::string& word) {
+    return word.find("://") == std::string::npos ? word : "URL";
+  });
+}
+
 Exit parse_and_run(std::vector<std::string> arguments, Context& context) {
   CLI::App program(
       "Extracts safety incidents for a data warehouse: whole incidents, only what changed.",
@@ -116,7 +125,7 @@ Exit parse_and_run(std::vector<std::string> arguments, Context& context) {
   } catch (const CLI::Success& request) {
     return static_cast<Exit>(program.exit(request));
   } catch (const CLI::ParseError& error) {
-    fail(ErrorCode::Usage, "{}; see --help", error.what());
+    fail(ErrorCode::Usage, "{}; see --help", without_urls(error.what()));
   }
   for (const Offered& each : commands) {
     if (each.parser->parsed()) return each.command->run(context);

@@ -31,6 +31,7 @@ Exit tell_load(const Context& context, const LoadReport& report, std::string_vie
     warn(fmt::format("{} newly held, {} still held; see 'ehsx errors list'",
                      counted(report.newly_held, "incident"), report.still_held));
   }
+  for (const LeftOut& incident : report.left_out) warn(to_string(incident));
   if (!report.unreleased.empty()) {
     warn(fmt::format("reports end before request {}, which is red; see 'ehsx warehouse release'",
                      report.unreleased.front()));

@@ -43,18 +43,19 @@ std::size_t extract(const DataSource& source, const ExtractOptions& options) {
 // Runs `scan` on each table that `plan` reads, a key range for each core. Counts the plan's rows.
 template <class Scan>
 std::size_t on_all_cores(const Plan& plan, Scan scan) {
-  Snapshot snapshot(bench_store().file(), usable_cores());
-  const RootKeys keys{.all = all_root_keys(*snapshot.lease())};
+  const auto taken = take_snapshot(layout_of(bench_store()), usable_cores());
+  Snapshot& snapshot = *taken;
+  const RootKeys keys{.all = snapshot.lease()->all_root_keys()};
   const std::uint64_t share = keys.bound() / snapshot.threads() + 1;
   std::vector<std::future<std::size_t>> parts;
   for (std::size_t i = 0; i < snapshot.threads(); ++i) {
     parts.push_back(std::async(std::launch::async, [&, i] {
-      const auto database = snapshot.lease();
+      const auto store = snapshot.lease();
       const KeyRanges range = keys.take(keys.all.value().low + static_cast<Key>(i * share), share);
       std::size_t rows = 0;
       for (const Node* node : plan.reads.nodes()) {
-        rows = scan(*database, *node,
-                    RangeClause(*node, plan.reads.fields(), range, RangeClause::Order::ByKey));
+        rows = scan(*store->file(), *node,
+                    store->rows_in(*node, plan.reads.fields(), range, RangeClause::Order::ByKey));
       }
       return rows;
     }));
@@ -107,17 +108,16 @@ std::size_t query_per_incident(const Node& node) {
 }
 
 std::size_t delta_keys(const Plan& plan) {
-  Snapshot snapshot(bench_store().file(), 0);
-  const ChangeWindow window = changes_since(*snapshot.lease(), one_percent_ago());
-  return find_delta(snapshot, window, *plan.node, plan.interest).changed.size();
+  const auto snapshot = take_snapshot(layout_of(bench_store()), 0);
+  const ChangeWindow window = log_of(*snapshot->lease())->since(one_percent_ago());
+  return find_delta(*snapshot, window, *plan.node, plan.interest).changed.size();
 }
 
 std::size_t filtered_keys(const std::string& line) {
-  Snapshot snapshot(bench_store().file(), 1, Filter::prepare);
-  const auto database = snapshot.lease();
+  const auto store = connect(bench_store(), Access::Read);
   return count_keys(
       Filter(parse_selection({line}), Catalog::standard().at("DS01"), Model::standard())
-          .narrow(*database, {all_root_keys(*database).value()}));
+          .narrow(*store, {store->all_root_keys().value()}));
 }
 
 const bool registered = [] {

@@ -14,8 +14,6 @@
 
 namespace ehsx {
 
-inline constexpr std::size_t bytes_per_cell = 8;  // beside its text; near enough for a budget
-
 template <class T>
 bool append_parsed(Column& column, const std::optional<T>& value) {
   if (value) column.append(*value);
@@ -66,6 +64,21 @@ inline bool append_cell(Column& column, sqlite3_value* cell, std::size_t& text_b
   return is_stored_as_text(column.type()) ? append_text(column, cell, text_bytes)
                                           : append_number(column, cell);
 }
+
+// For NodeBatch::take(). Its cells stand last field first.
+class ScannedRow {
+ public:
+  explicit ScannedRow(std::span<sqlite3_value*> cells) : next_(cells.data() + cells.size()) {}
+
+  Key key() { return sqlite3_value_int64(*--next_); }
+  bool append_to(Column& column, std::size_t& text_bytes) {
+    return append_cell(column, *--next_, text_bytes);
+  }
+  std::optional<std::string> last_text() const { return std::string(text_of(*next_)); }
+
+ private:
+  sqlite3_value** next_;
+};
 
 // SQLite stores any bytes as text. Checking a whole column at once is far cheaper than by cell, if
 // it is also made sure that no character lies across two cells.

@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <cstdint>
 
 namespace ehsx {
 
@@ -13,6 +14,13 @@ inline unsigned usable_cores() {
   cpu_set_t cores;
   if (::sched_getaffinity(0, sizeof cores, &cores) != 0) return most;
   return static_cast<unsigned>(std::min(CPU_COUNT(&cores), most));
+}
+
+// For reading a table or a file of this size.
+inline unsigned threads_worth(std::uintmax_t bytes) {
+  constexpr std::uintmax_t bytes_worth_a_thread = 2 << 20;
+  return static_cast<unsigned>(
+      std::clamp<std::uintmax_t>(bytes / bytes_worth_a_thread, 1, usable_cores()));
 }
 
 inline unsigned threads_or_cores(unsigned threads) {

@@ -3,11 +3,11 @@
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <sqlite3.h>
 
-#include <iomanip>
-#include <sstream>
+#include <map>
 
 #include "bo/fail.hpp"
 #include "bo/files.hpp"
+#include "bo/raw_statement.hpp"
 #include "bo/spelling.hpp"
 
 namespace ehsx {
@@ -16,11 +16,11 @@ namespace {
 constexpr int busy_timeout_ms = 5000;
 constexpr std::size_t most_prepared_statements = 500;
 
-int open_flags(Database::Access access) {
+int open_flags(Access access) {
   // A reader, too, opens for writing where it may, so that it can tidy the WAL away when it is
   // the last to close. SQLite falls back to read-only by itself.
   return SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READWRITE |
-         (access == Database::Access::Create ? SQLITE_OPEN_CREATE : 0);
+         (access == Access::Create ? SQLITE_OPEN_CREATE : 0);
 }
 
 [[noreturn]] void fail_as(const SQLite::Exception& cause, const std::filesystem::path& path) {
@@ -84,47 +84,43 @@ auto Database::translating_errors(Call call) const {
   }
 }
 
-Query::Query(Database& database, std::shared_ptr<SQLite::Statement> statement)
-    : database_(database), statement_(std::move(statement)) {}
+class Database::Rows final : public Query::Cursor {
+ public:
+  Rows(const Database& database, std::shared_ptr<SQLite::Statement> statement)
+      : database_(database), statement_(std::move(statement)) {}
+  ~Rows() override { statement_->tryReset(); }
 
-Query::~Query() { statement_->tryReset(); }
-
-bool Query::next() {
-  return database_.translating_errors([&] { return statement_->executeStep(); });
-}
-
-int Query::column_count() const { return statement_->getColumnCount(); }
-bool Query::is_null(int column) const { return statement_->isColumnNull(column); }
-bool Query::is_blob(int column) const { return statement_->getColumn(column).isBlob(); }
-std::int64_t Query::integer(int column) const { return statement_->getColumn(column).getInt64(); }
-
-std::string_view Query::text(int column) const {
-  const SQLite::Column cell = statement_->getColumn(column);
-  const char* const start = cell.getText();
-  return {start, static_cast<std::size_t>(cell.getBytes())};
-}
-
-std::optional<std::string> Query::optional_text(int column) const {
-  return is_null(column) ? std::nullopt : std::optional<std::string>(text(column));
-}
-
-std::optional<Timestamp> Query::time(int column) const { return parse_timestamp(text(column)); }
-
-Value Query::value(int column) const {
-  const SQLite::Column cell = statement_->getColumn(column);
-  switch (cell.getType()) {
-    case SQLITE_NULL: return {};
-    case SQLITE_INTEGER: return cell.getInt64();
-    case SQLITE_FLOAT: return cell.getDouble();
-    default: return cell.getString();
+  bool next() override {
+    return database_.translating_errors([&] { return statement_->executeStep(); });
   }
-}
 
-std::optional<Value> Query::value(int column, Type type) const {
-  Value held = value(column);
-  if (ehsx::is_null(held) || type_of(held) == type) return held;
-  return parse_value(type, to_string(held));
-}
+  int column_count() const override { return statement_->getColumnCount(); }
+  bool is_null(int column) const override { return statement_->isColumnNull(column); }
+  bool is_blob(int column) const override { return statement_->getColumn(column).isBlob(); }
+  std::int64_t integer(int column) const override {
+    return statement_->getColumn(column).getInt64();
+  }
+
+  std::string_view text(int column) const override {
+    const SQLite::Column cell = statement_->getColumn(column);
+    const char* const start = cell.getText();
+    return {start, static_cast<std::size_t>(cell.getBytes())};
+  }
+
+  Value value(int column) const override {
+    const SQLite::Column cell = statement_->getColumn(column);
+    switch (cell.getType()) {
+      case SQLITE_NULL: return {};
+      case SQLITE_INTEGER: return cell.getInt64();
+      case SQLITE_FLOAT: return cell.getDouble();
+      default: return cell.getString();
+    }
+  }
+
+ private:
+  const Database& database_;
+  std::shared_ptr<SQLite::Statement> statement_;
+};
 
 Database::Database(const std::filesystem::path& file, Access access)
     : file_(file), scan_(std::make_unique<Scan>()) {
@@ -162,10 +158,7 @@ int Database::require(const FileFormat& format) {
     fail(ErrorCode::ForeignFile, "{} is not {}", file_.string(), format.what);
   }
   const auto version = static_cast<int>(integer("PRAGMA user_version"));
-  if (version > format.version) {
-    fail(ErrorCode::NewerFormat, "{} has format {}, and this ehsx reads up to {}; upgrade ehsx",
-         file_.string(), version, format.version);
-  }
+  require_known_format(file_.string(), version, format.version);
   return version;
 }
 
@@ -186,53 +179,65 @@ void Database::run_script(const std::string& statements) {
 }
 
 Query Database::query(const std::string& sql, Arguments arguments) {
-  return start(sql, arguments, false);
+  return Query(std::make_unique<Rows>(*this, start(sql, arguments, false)));
 }
 
 Query Database::query_borrowing(const std::string& sql, Arguments arguments) {
-  return start(sql, arguments, true);
+  return Query(std::make_unique<Rows>(*this, start(sql, arguments, true)));
 }
 
-Query Database::start(const std::string& sql, Arguments arguments, bool borrow) {
-  return {*this, translating_errors([&] {
-            if (statements_.size() > most_prepared_statements) statements_.clear();
-            auto& statement = statements_[sql];
-            // Another Query may be reading from the prepared one.
-            if (statement.use_count() != 1) {
-              statement = std::make_shared<SQLite::Statement>(*connection_, sql);
-            }
-            int place = 0;
-            for (const Value& argument : arguments) bind(*statement, ++place, argument, borrow);
-            return statement;
-          })};
+std::shared_ptr<SQLite::Statement> Database::start(const std::string& sql, Arguments arguments,
+                                                   bool borrow) {
+  if (watcher_) watcher_(sql, sql);
+  return translating_errors([&] {
+    if (statements_.size() > most_prepared_statements) statements_.clear();
+    auto& statement = statements_[sql];
+    // Another Query may be reading from the prepared one.
+    if (statement.use_count() != 1)
+      statement = std::make_shared<SQLite::Statement>(*connection_, sql);
+    int place = 0;
+    for (const Value& argument : arguments) bind(*statement, ++place, argument, borrow);
+    return statement;
+  });
 }
 
 std::int64_t Database::execute(const std::string& sql, Arguments arguments) {
-  query_borrowing(sql, arguments).next();
+  Rows(*this, start(sql, arguments, true)).next();
   return sqlite3_changes64(handle());
 }
 
-std::int64_t Database::integer(const std::string& sql, Arguments arguments) {
-  Query row = query(sql, arguments);
-  return row.next() ? row.integer(0) : 0;
+bool Database::is_reading_query(const std::string& sql) {
+  // Some pragmas act as soon as they are prepared.
+  sqlite3_set_authorizer(
+      handle(),
+      [](void*, int action, const char*, const char*, const char*, const char*) {
+        return action == SQLITE_PRAGMA ? SQLITE_IGNORE : SQLITE_OK;
+      },
+      nullptr);
+  const std::unique_ptr<sqlite3, void (*)(sqlite3*)> watching(
+      handle(), [](sqlite3* watched) { sqlite3_set_authorizer(watched, nullptr, nullptr); });
+  const RawStatement statement(*this, sql);
+  return sqlite3_stmt_readonly(statement.handle()) != 0 &&
+         sqlite3_column_count(statement.handle()) > 0;
 }
 
-std::vector<std::int64_t> Database::integers(const std::string& sql, Arguments arguments) {
-  std::vector<std::int64_t> found;
-  for (Query row = query(sql, arguments); row.next();) found.push_back(row.integer(0));
-  return found;
-}
+void Database::watch(Watcher watcher) { watcher_ = std::move(watcher); }
 
-std::vector<std::string> Database::texts(const std::string& sql, Arguments arguments) {
-  std::vector<std::string> found;
-  for (Query row = query(sql, arguments); row.next();) found.emplace_back(row.text(0));
-  return found;
+std::vector<std::string> Database::plan_of(const std::string& sql) {
+  std::vector<std::string> lines;
+  std::map<std::int64_t, std::size_t> depths;
+  for (Query step = query("EXPLAIN QUERY PLAN " + sql); step.next();) {
+    const std::size_t depth = depths[step.integer(1)];
+    depths[step.integer(0)] = depth + 1;
+    lines.push_back(std::string(2 * depth, ' ').append(step.text(3)));
+  }
+  return lines;
 }
 
 bool Database::scan(const std::string& sql, Arguments arguments, const RowVisitor& visit) {
   *scan_ = {.visit = &visit};
   try {
-    query_borrowing(sql, arguments).next();
+    execute(sql, arguments);
   } catch (const Error&) {
     if (scan_->failure) std::rethrow_exception(scan_->failure);
     if (!scan_->ended_early) throw;
@@ -246,14 +251,19 @@ sqlite3* Database::handle() const { return connection_->getHandle(); }
 
 void Database::fail_with_last_error() const { fail_as(SQLite::Exception(handle()), file_); }
 
-std::string sql_name(std::string_view name) {
-  std::ostringstream text;
-  text << std::quoted(name, '"', '"');
-  return text.str();
+void require_known_format(std::string_view what, std::int64_t version, int newest) {
+  if (version <= newest) return;
+  fail(ErrorCode::NewerFormat, "{} has format {}, and this ehsx reads up to {}; upgrade ehsx", what,
+       version, newest);
 }
 
-std::string placeholders(std::size_t count) {
-  return join(std::vector<std::string_view>(count, "?"));
+std::vector<Key> scan_keys(Database& database, const std::string& from, Arguments arguments) {
+  std::vector<Key> keys;
+  database.scan("SELECT emit(t.root_key) " + from, arguments, [&](std::span<sqlite3_value*> cells) {
+    keys.push_back(sqlite3_value_int64(cells[0]));
+    return true;
+  });
+  return keys;
 }
 
 std::string_view text_of(sqlite3_value* cell) {

@@ -4,12 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "bo/database.hpp"
+#include "bo/toml_reader.hpp"
 #include "ehsx/model.hpp"
 
 namespace ehsx {
 
 class Settings;
+
+inline constexpr std::size_t most_fields = 120;  // one SQL function call takes all of a node's
 
 // What a model has beyond the standard one, in the order of its columns.
 struct Extension {
@@ -39,15 +41,35 @@ struct Extension {
   bool operator==(const Extension&) const = default;
 };
 
-// A fault is an Error that names the line.
+// Checks declarations one by one. A fault is an Error that names the line.
+class ExtensionReader {
+ public:
+  // With `stored`, whatever that lacks is refused too.
+  explicit ExtensionReader(const TomlReader& file, const Extension* stored = nullptr)
+      : file_(file), stored_(stored) {}
+
+  // Its `parent`, `at_most_one` and `about`.
+  void read_node(const std::string& name, const toml::table& table);
+  // Its `name`, `type`, `personal`, `codes` and `about`.
+  void read_field(const std::string& node, const toml::table& table);
+
+  Extension extension;
+
+ private:
+  void check_name(const toml::node& at, const std::string& name, bool is_taken) const;
+  template <class Item>
+  void add(const toml::node& at, const std::string& name, Item item,
+           std::vector<Item> Extension::*list);
+
+  const TomlReader& file_;
+  const Extension* stored_;
+};
+
+// Whether a custom field of `node` may be called so, or with no `node`, a custom node.
+bool is_free_name(const std::string& name, const std::string& node = {});
+
 Extension declared_extension(const Settings& settings);
 // An Error, which names the line, unless the store has all that is declared.
 void require_applied(const Settings& settings, const Extension& stored);
-
-Extension stored_extension(Database& store);
-void store_extension(Database& store, const Extension& extension);
-
-// The store's model as it is now.
-inline const Model& model_of(Database& store) { return Model::extended(stored_extension(store)); }
 
 }  // namespace ehsx

@@ -7,8 +7,8 @@
 
 namespace ehsx {
 
-Hierarchy::Hierarchy(Database& database) {
-  for (Query row = database.query("SELECT location_id, parent_id, name FROM location");
+Hierarchy::Hierarchy(Connection& database, const std::string& table) {
+  for (Query row = database.query("SELECT location_id, parent_id, name FROM " + table + " AS t");
        row.next();) {
     const std::string id(row.text(0));
     places_[id] = {id, row.optional_text(1), row.optional_text(2)};
@@ -40,11 +40,11 @@ void Hierarchy::settle(Place& place) {
   }
 }
 
-std::vector<std::string> with_all_below(Database& database,
+std::vector<std::string> with_all_below(Connection& database, const std::string& table,
                                         const std::vector<std::string>& locations) {
   std::multimap<std::string, std::string> children;
-  for (Query row =
-           database.query("SELECT parent_id, location_id FROM location WHERE parent_id NOT NULL");
+  for (Query row = database.query("SELECT parent_id, location_id FROM " + table +
+                                  " AS t WHERE parent_id IS NOT NULL");
        row.next();) {
     children.emplace(row.text(0), row.text(1));
   }

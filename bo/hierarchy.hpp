@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "bo/database.hpp"
+#include "bo/connection.hpp"
 
 namespace ehsx {
 
@@ -23,8 +23,8 @@ class Hierarchy {
     std::vector<const Place*> children;
   };
 
-  // From the table `location`. A cycle is an Error that names it.
-  explicit Hierarchy(Database& database);
+  // From `table`, which has the locations. A cycle is an Error that names it.
+  explicit Hierarchy(Connection& database, const std::string& table = "location");
   Hierarchy(const Hierarchy&) = delete;
   Hierarchy& operator=(const Hierarchy&) = delete;
 
@@ -37,7 +37,7 @@ class Hierarchy {
 };
 
 // `locations`, and all below them. A cycle does no harm here.
-std::vector<std::string> with_all_below(Database& database,
+std::vector<std::string> with_all_below(Connection& database, const std::string& table,
                                         const std::vector<std::string>& locations);
 
 }  // namespace ehsx

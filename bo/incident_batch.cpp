@@ -29,11 +29,11 @@ IncidentBatch::IncidentBatch(const Reads& reads, Reads skipped)
   for (const Node* node : nodes_) parts_[node->index] = Part{.rows = {*node, reads.fields()}};
 }
 
-std::optional<Key> IncidentBatch::read(Database& database, KeyRanges ranges, std::size_t budget,
+std::optional<Key> IncidentBatch::read(StoreConnection& store, KeyRanges ranges, std::size_t budget,
                                        const Node* lead) {
   std::optional<Key> unread;
   const auto read_node = [&](const Node& node) {
-    if (const auto stop = rows(node).read(database, ranges, budget)) {
+    if (const auto stop = rows(node).read(store, ranges, budget)) {
       unread = stop;
       cut_at(ranges, *stop);
     }
@@ -113,6 +113,13 @@ std::size_t IncidentBatch::bytes() const {
   std::size_t total = 0;
   for (const Node* node : nodes_) total += rows(*node).bytes();
   return total;
+}
+
+std::vector<BadCell> IncidentBatch::bad_cells() const {
+  std::vector<BadCell> all;
+  for (const Node* node : nodes_)
+    std::ranges::copy(rows(*node).bad_cells(), std::back_inserter(all));
+  return all;
 }
 
 std::pair<const Column*, std::size_t> RowView::find(const Field& field, bool type_fits) const {

@@ -24,12 +24,13 @@ class IncidentBatch {
 
   // As NodeBatch::read(), with one statement a node and `budget` bytes for each. With a
   // `lead`, incidents that have no row of that node may be left out.
-  std::optional<Key> read(Database& database, KeyRanges ranges, std::size_t budget,
+  std::optional<Key> read(StoreConnection& store, KeyRanges ranges, std::size_t budget,
                           const Node* lead);
   // Prepares RowView::children().
   void index_children();
 
   std::size_t bytes() const;
+  std::vector<BadCell> bad_cells() const;
   const NodeBatch& rows(const Node& node) const { return part(node).rows; }
   NodeBatch& rows(const Node& node) { return parts_[node.index]->rows; }
 

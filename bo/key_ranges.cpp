@@ -1,12 +1,17 @@
 #include "bo/key_ranges.hpp"
 
-#include <fmt/compile.h>
-
 #include <algorithm>
 
-#include "bo/schema.hpp"
+#include "bo/fail.hpp"
 
 namespace ehsx {
+
+KeyRanges ranges_of(std::vector<Key> keys) {
+  if (!std::ranges::is_sorted(keys)) std::ranges::sort(keys);
+  KeyRanges ranges;
+  for (const Key key : keys) add_key(ranges, key);
+  return ranges;
+}
 
 std::uint64_t count_keys(const KeyRanges& ranges) {
   std::uint64_t count = 0;
@@ -24,30 +29,14 @@ void cut_at(KeyRanges& ranges, Key end) {
   if (!ranges.empty()) ranges.back().high = std::min(ranges.back().high, end - 1);
 }
 
-RangeClause::RangeClause(const Node& node, std::span<const Field* const> fields,
-                         const KeyRanges& ranges, Order order) {
-  // An aggregate takes no ORDER BY, so key order has to come from the way the table is walked.
-  const std::string table =
-      sql_name(node.name) + " AS t " + (order == Order::Any ? "" : key_order_hint(node, fields));
-  if (ranges.size() == 1) {
-    sql = fmt::format("FROM {} WHERE t.root_key >= ?", table);
-    arguments = {ranges.front().low};
-    if (order == Order::ByKeyUnbounded) return;
-    sql += " AND t.root_key <= ?";
-    arguments.emplace_back(ranges.front().high);
-    return;
-  }
-  // The ranges travel as one JSON object, {"low": high, ...}. CROSS JOIN keeps it the outer loop.
-  sql = fmt::format(
-      "FROM json_each(?) AS r CROSS JOIN {}"
-      " WHERE t.root_key BETWEEN CAST(r.key AS INTEGER) AND r.atom",
-      table);
-  std::string json = "{";
-  for (const KeyRange& range : ranges) {
-    if (json.size() > 1) json += ',';
-    fmt::format_to(std::back_inserter(json), FMT_COMPILE("\"{}\":{}"), range.low, range.high);
-  }
-  arguments = {json + '}'};
+std::optional<KeyRange> key_range_of(Connection& database, const std::string& table) {
+  Query ends = database.query(fmt::format(
+      "SELECT (SELECT min(root_key) FROM {0} AS t), (SELECT max(root_key) FROM {0} AS t)", table));
+  if (!ends.next() || ends.is_null(0)) return std::nullopt;
+  // SQLite lets a column of integers hold texts, which sort last.
+  if (!ends.value(1, Type::Integer))
+    fail(ErrorCode::BadData, "the key {} is not a whole number; correct it", shown(ends.text(1)));
+  return KeyRange{ends.integer(0), ends.integer(1)};
 }
 
 }  // namespace ehsx

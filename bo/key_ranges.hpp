@@ -1,13 +1,12 @@
-// Runs of root keys, and the SQL that reads a table within them.
+// Runs of root keys.
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "ehsx/model.hpp"
-#include "ehsx/value.hpp"
+#include "bo/connection.hpp"
 
 namespace ehsx {
 
@@ -34,26 +33,16 @@ inline void add_key(KeyRanges& ranges, Key key) {
   }
 }
 
+// From keys in any order.
+KeyRanges ranges_of(std::vector<Key> keys);
+
 std::uint64_t count_keys(const KeyRanges& ranges);
 bool contains(const KeyRanges& ranges, Key key);
 
 // Drops every key from `end` on.
 void cut_at(KeyRanges& ranges, Key end);
 
-// "FROM node AS t WHERE t.root_key is in the ranges", for one statement to read them all.
-struct RangeClause {
-  enum class Order {
-    Any,  // lets SQLite use an index for further conditions
-    ByKey,
-    ByKeyUnbounded,  // it may run on past the last range, which spares a comparison for each row
-  };
-
-  // `fields` are those that the statement will use.
-  RangeClause(const Node& node, std::span<const Field* const> fields, const KeyRanges& ranges,
-              Order order);
-
-  std::string sql;
-  std::vector<Value> arguments;
-};
+// From the lowest root key in `table` to the highest; nothing if it has no row.
+std::optional<KeyRange> key_range_of(Connection& database, const std::string& table);
 
 }  // namespace ehsx

@@ -7,11 +7,25 @@
 
 namespace ehsx {
 
-std::optional<KeyRange> all_root_keys(Database& database) {
-  Query ends = database.query(
-      "SELECT (SELECT min(root_key) FROM incident), (SELECT max(root_key) FROM incident)");
-  if (!ends.next() || ends.is_null(0)) return std::nullopt;
-  return KeyRange{ends.integer(0), ends.integer(1)};
+std::string BadCell::message(StoreConnection& store) const {
+  const std::string cause =
+      fmt::format("{} is not {}", field->personal || !content ? "the value" : shown(*content),
+                  expected(field->type));
+  const StoreMapping* const mapping = store.layout().mapping.get();
+  if (mapping == nullptr)
+    return fmt::format("{} at root_key {}: {}; correct it in the store", field->path(), root_key,
+                       cause);
+  const MappedTable& table = *mapping->find(*field->node);
+  std::string key = std::to_string(root_key);
+  if (KeyDirectory* const directory = store.directory()) {
+    key = shown(directory->sources_in({{root_key, root_key}})
+                    .at(0)
+                    .substr(mapping->engine == Engine::Sqlite ? 1 : 0));
+  }
+  return fmt::format(
+      "{} at {} {}: {}; correct it in {}.{}", field->path(),
+      mapping->root().columns[root_key_index][0].name, key, cause, table.facts.name.name,
+      table.columns[table.of(*field).empty() ? root_key_index : field->index][0].name);
 }
 
 NodeBatch::NodeBatch(const Node& node, const std::vector<const Field*>& fields)
@@ -22,57 +36,53 @@ NodeBatch::NodeBatch(const Node& node, const std::vector<const Field*>& fields)
     fields_.push_back(&field);
     columns_.emplace_back(field.type);
   }
-  // Last field first: SQLite then goes through a row's header once, rather than bit by bit.
-  const std::vector backwards(fields_.rbegin(), fields_.rend());
-  select_ = fmt::format("SELECT emit({}) ", join(backwards, ", ", [](const Field* field) {
-                          return "t." + sql_name(field->name);
-                        }));
 }
 
-std::optional<Key> NodeBatch::read(Database& database, const KeyRanges& ranges,
+std::optional<Key> NodeBatch::read(StoreConnection& store, const KeyRanges& ranges,
                                    std::size_t budget) {
   truncate(0);
+  bad_cells_.clear();
   bytes_ = 0;
   if (ranges.empty()) return std::nullopt;
+  const StoreMapping* const mapping = store.layout().mapping.get();
+  if (mapping != nullptr && mapping->find(*node_) == nullptr) return std::nullopt;
 
-  std::optional<Key> unread;
-  const Key highest = ranges.back().high;
-  const RangeClause rows(*node_, fields_, ranges, RangeClause::Order::ByKeyUnbounded);
-  database.scan(select_ + rows.sql, rows.arguments, [&](std::span<sqlite3_value*> cells) {
-    const Key key = sqlite3_value_int64(cells.back());
-    if (key > highest) return false;
-    if (bytes_ > budget && key != root_key(size_ - 1)) {
-      unread = key;
-      return false;
+  highest_ = ranges.back().high;
+  budget_ = budget;
+  unread_.reset();
+  store.fill(*this, store.rows_in(*node_, fields_, ranges, RangeClause::Order::ByKeyUnbounded));
+  if (mapping != nullptr) require_distinct_keys(*mapping);
+  return unread_;
+}
+
+void NodeBatch::note_bad_cell(Key root_key, std::size_t place, std::optional<std::string> content) {
+  bad_cells_.push_back({root_key, fields_[place], std::move(content)});
+  columns_[place].truncate(size_);
+  columns_[place].append_null();
+}
+
+// A bad incident_id may still go out in a "D" row, so texts are mended rather than made NULL.
+void NodeBatch::check_texts() {
+  for (const Field* field : fields_) {
+    const Column& cells = column(*field);
+    if (!first_row_not_utf8(cells)) continue;
+    Column mended(Type::Text);
+    for (std::size_t row = 0; row < size_; ++row) {
+      const auto text = cells.get<std::string_view>(row);
+      if (!is_utf8(text)) bad_cells_.push_back({root_key(row), field, std::string(text)});
+      mended.append_value(cells.is_null(row) ? Value() : as_utf8(text));
     }
-    append_row(key, cells);
-    return true;
-  });
-  for (const Field* field : fields_) check_text(*field);
-  return unread;
+    column(*field) = std::move(mended);
+  }
 }
 
-// The tables make sure that keys are integers.
-inline void NodeBatch::append_row(Key root_key, std::span<sqlite3_value*> cells) {
-  std::size_t bytes = cells.size() * bytes_per_cell;
-  Column* column = columns_.data();
-  auto cell = cells.rbegin();
-  column->append(root_key);
-  for (std::size_t keys = node_->key_count; keys > 1; --keys) {
-    (++column)->append<Key>(sqlite3_value_int64(*++cell));
-  }
-  while (++cell != cells.rend()) {
-    if (!append_cell(*++column, *cell, bytes))
-      fail_bad_cell(*fields_[static_cast<std::size_t>(cell - cells.rbegin())], root_key,
-                    text_of(*cell));
-  }
-  bytes_ += bytes;
-  ++size_;
-}
-
-void NodeBatch::check_text(const Field& field) const {
-  if (const auto row = first_row_not_utf8(column(field))) {
-    fail_bad_cell(field, root_key(*row), column(field).get<std::string_view>(*row));
+void NodeBatch::require_distinct_keys(const StoreMapping& mapping) const {
+  for (std::size_t row = 1; row < size_; ++row) {
+    if (root_key(row) != root_key(row - 1) || node_key(row) != node_key(row - 1)) continue;
+    fail(ErrorCode::BadData,
+         "two rows of {} have the same key, at root_key {}; correct them, or the keys of [node.{}] "
+         "in store.toml",
+         mapping.find(*node_)->facts.name.name, root_key(row), node_->name);
   }
 }
 
@@ -80,6 +90,7 @@ void NodeBatch::cut_at(Key root_key) {
   std::size_t rows = size_;
   while (rows > 0 && this->root_key(rows - 1) >= root_key) --rows;
   truncate(rows);
+  std::erase_if(bad_cells_, [&](const BadCell& cell) { return cell.root_key >= root_key; });
 }
 
 void NodeBatch::truncate(std::size_t rows) {

@@ -6,14 +6,22 @@
 #include <span>
 #include <vector>
 
-#include "bo/database.hpp"
-#include "bo/key_ranges.hpp"
+#include "bo/stores/store_connection.hpp"
 #include "ehsx/package.hpp"
 
 namespace ehsx {
 
-// From the store's lowest root key to its highest; nothing if it has no incident.
-std::optional<KeyRange> all_root_keys(Database& database);
+inline constexpr std::size_t bytes_per_cell = 8;  // beside its text; near enough for a budget
+
+// A cell that is not of its field's type.
+struct BadCell {
+  Key root_key;
+  const Field* field;
+  std::optional<std::string> content;
+
+  // Names it as the store does.
+  std::string message(StoreConnection& store) const;
+};
 
 // Reusable: every read() replaces the rows and keeps the memory.
 class NodeBatch {
@@ -23,10 +31,19 @@ class NodeBatch {
 
   // Reads the rows of the incidents in `ranges`, in key order, with one statement. Once it holds
   // about `budget` bytes it stops between two incidents, and returns the root key it did not read.
-  std::optional<Key> read(Database& database, const KeyRanges& ranges, std::size_t budget);
+  std::optional<Key> read(StoreConnection& store, const KeyRanges& ranges, std::size_t budget);
   // Drops the rows of every incident from `root_key` on.
   void cut_at(Key root_key);
 
+  // For the store, during read(). Returns false once it wants no more rows.
+  template <class Row>
+  bool take(Row row);
+  // Likewise, after the last row, unless the database makes sure that texts are UTF-8.
+  void check_texts();
+
+  // They read as NULL.
+  const std::vector<BadCell>& bad_cells() const { return bad_cells_; }
+  const std::vector<const Field*>& fields() const { return fields_; }
   const Node& node() const { return *node_; }
   std::size_t size() const { return size_; }
   std::size_t bytes() const { return bytes_; }
@@ -52,16 +69,43 @@ class NodeBatch {
     return {reinterpret_cast<const Key*>(columns_[place].values().data()), size_};
   }
   void truncate(std::size_t rows);
-  void append_row(Key root_key, std::span<sqlite3_value*> cells);
-  void check_text(const Field& field) const;
+  void note_bad_cell(Key root_key, std::size_t place, std::optional<std::string> content);
+  void require_distinct_keys(const StoreMapping& mapping) const;
 
   const Node* node_;
   std::vector<const Field*> fields_;  // in table order
   std::vector<Column> columns_;       // beside fields_
   std::vector<std::size_t> place_;    // by Field::index
-  std::string select_;
+  std::vector<BadCell> bad_cells_;
   std::size_t size_ = 0;
   std::size_t bytes_ = 0;
+
+  // Of the read under way.
+  Key highest_ = 0;
+  std::size_t budget_ = 0;
+  std::optional<Key> unread_;
 };
+
+template <class Row>
+bool NodeBatch::take(Row row) {
+  const Key key = row.key();
+  if (key > highest_) return false;
+  if (bytes_ > budget_ && key != root_key(size_ - 1)) {
+    unread_ = key;
+    return false;
+  }
+  std::size_t bytes = columns_.size() * bytes_per_cell;
+  Column* column = columns_.data();
+  const Column* const end = column + columns_.size();
+  column->append(key);
+  for (std::size_t keys = node_->key_count; keys > 1; --keys) (++column)->append<Key>(row.key());
+  while (++column != end) {
+    if (!row.append_to(*column, bytes)) [[unlikely]]
+      note_bad_cell(key, static_cast<std::size_t>(column - columns_.data()), row.last_text());
+  }
+  bytes_ += bytes;
+  ++size_;
+  return true;
+}
 
 }  // namespace ehsx

@@ -3,14 +3,14 @@
 
 #include <span>
 
-#include "bo/database.hpp"
+#include "bo/connection.hpp"
 #include "ehsx/model.hpp"
 
 namespace ehsx {
 
 // `values` stand beside `fields`, which are of one table and include its key. If that key is taken,
 // the row gets these values only with `overwrite`. Returns whether anything changed.
-bool put_master_row(Database& store, std::span<const Field* const> fields, Arguments values,
+bool put_master_row(Connection& store, std::span<const Field* const> fields, Arguments values,
                     bool overwrite);
 
 }  // namespace ehsx

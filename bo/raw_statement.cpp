@@ -52,19 +52,4 @@ bool RawStatement::step() {
   return false;
 }
 
-bool is_reading_query(Database& database, const std::string& sql) {
-  // Some pragmas act as soon as they are prepared.
-  sqlite3_set_authorizer(
-      database.handle(),
-      [](void*, int action, const char*, const char*, const char*, const char*) {
-        return action == SQLITE_PRAGMA ? SQLITE_IGNORE : SQLITE_OK;
-      },
-      nullptr);
-  const std::unique_ptr<sqlite3, void (*)(sqlite3*)> watching(
-      database.handle(), [](sqlite3* handle) { sqlite3_set_authorizer(handle, nullptr, nullptr); });
-  const RawStatement statement(database, sql);
-  return sqlite3_stmt_readonly(statement.handle()) != 0 &&
-         sqlite3_column_count(statement.handle()) > 0;
-}
-
 }  // namespace ehsx

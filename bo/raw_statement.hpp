@@ -25,7 +25,4 @@ class RawStatement {
   std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
 };
 
-// Whether `sql` is a query and nothing else. One that SQLite cannot read is an Error.
-bool is_reading_query(Database& database, const std::string& sql);
-
 }  // namespace ehsx

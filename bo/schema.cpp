@@ -6,9 +6,9 @@
 #include <array>
 
 #include "bo/embedded.hpp"
-#include "bo/extension.hpp"
 #include "bo/fail.hpp"
 #include "bo/spelling.hpp"
+#include "bo/text.hpp"
 
 namespace ehsx {
 namespace {
@@ -41,33 +41,18 @@ std::string_view value_check(Type type) {
   return {};
 }
 
-std::string column_sql(const Field& field) {
-  const std::string bare = typed_column_sql(field, false);
-  if (field.is(Model::standard().root().fields[root_key_index]))
-    return bare + " PRIMARY KEY AUTOINCREMENT";
-  if (field.is(incident_id_field())) return bare + " NOT NULL UNIQUE CHECK (incident_id <> '')";
-  return typed_column_sql(field, field.index < field.node->key_count);
-}
+// All other tables are clustered in key order.
+bool has_rowid(const Node& table) { return table.is_root() && !table.is_master; }
 
-// Without `key`, a rowid table. With it, the rows are clustered in key order.
-std::string table_sql(const Node& table, const std::string& key) {
+template <class Spell>
+std::string table_with(const Node& table, Spell column) {
+  const std::string key =
+      table.is_master ? names_of(std::span(table.fields).first(table.key_count)) : key_order(table);
   return fmt::format("CREATE TABLE {} (\n  {}{}{}\n) STRICT{};\n", sql_name(table.name),
-                     join(table.fields, ",\n  ", column_sql),
-                     key.empty() ? "" : fmt::format(",\n  PRIMARY KEY ({})", key),
+                     join(table.fields, ",\n  ", column),
+                     has_rowid(table) ? "" : fmt::format(",\n  PRIMARY KEY ({})", key),
                      table.at_most_one ? ",\n  UNIQUE (root_key)" : "",
-                     key.empty() ? "" : ", WITHOUT ROWID");
-}
-
-void insert_code_texts(Database& store) {
-  for (const auto& [list, codes] : toml::parse(embedded_files().at("codes.toml"))) {
-    for (const auto& [code, texts] : *codes.as_table()) {
-      for (const auto& [language, text] : *texts.as_table()) {
-        store.execute("INSERT INTO code_text (list, code, language, text) VALUES (?, ?, ?, ?)",
-                      {std::string(list), std::string(code), std::string(language),
-                       text.value_or(std::string())});
-      }
-    }
-  }
+                     has_rowid(table) ? "" : ", WITHOUT ROWID");
 }
 
 // `statement(table, rows)` for each table below `node`, where `rows` is the condition for
@@ -96,42 +81,56 @@ const Field& source_field() {
   return field;
 }
 
-Key highest_root_key(Database& store) {
-  Key highest = store.integer("SELECT seq FROM sqlite_sequence WHERE name = 'incident'");
-  for (const Node& node : model_of(store).nodes()) {
-    highest = std::max(highest, store.integer("SELECT max(root_key) FROM " + sql_name(node.name)));
-  }
-  return highest;
+const std::vector<CodeText>& standard_codes() {
+  static const std::vector<CodeText> all = [] {
+    std::vector<CodeText> found;
+    for (const auto& [list, codes] : toml::parse(embedded_files().at("codes.toml"))) {
+      for (const auto& [code, texts] : *codes.as_table()) {
+        for (const auto& [language, text] : *texts.as_table())
+          found.push_back(
+              {std::string(list), std::string(code), std::string(language), text.value_or("")});
+      }
+    }
+    return found;
+  }();
+  return all;
 }
 
-std::optional<Key> root_key_of(Database& store, const std::string& incident_id) {
-  static const std::string sql = "SELECT root_key FROM incident WHERE incident_id = ?";
-  Query found = store.query(sql, {incident_id});
-  return found.next() ? std::optional(found.integer(0)) : std::nullopt;
+std::string column_list(std::span<const Field> fields) {
+  return join(fields, ", ", [](const Field& field) { return sql_name(field.name); });
+}
+
+std::string key_order(const Node& node, std::string_view prefix) {
+  return fmt::format(fmt::runtime(node.is_root() ? "{0}root_key" : "{0}root_key, {0}node_key"),
+                     prefix);
+}
+
+std::optional<Type> type_declared_as(const std::string& declared) {
+  constexpr std::array<std::pair<std::wstring_view, Type>, 12> parts{{{L"bool", Type::Boolean},
+                                                                      {L"datetime", Type::Text},
+                                                                      {L"timestamp", Type::Text},
+                                                                      {L"date", Type::Date},
+                                                                      {L"int", Type::Integer},
+                                                                      {L"char", Type::Text},
+                                                                      {L"clob", Type::Text},
+                                                                      {L"text", Type::Text},
+                                                                      {L"real", Type::Real},
+                                                                      {L"floa", Type::Real},
+                                                                      {L"doub", Type::Real},
+                                                                      {L"dec", Type::Decimal}}};
+  const std::wstring name = fold_case(declared);
+  for (const auto& [part, type] : parts) {
+    if (name.find(part) != std::wstring::npos) return type;
+  }
+  return std::nullopt;
 }
 
 std::string key_order_hint(const Node& node, std::span<const Field* const> fields) {
-  if (node.is_master || !node.is_root())
-    return "INDEXED BY " + sql_name("sqlite_autoindex_" + node.name + "_1");
+  if (!has_rowid(node)) return "INDEXED BY " + sql_name("sqlite_autoindex_" + node.name + "_1");
   const auto in_header = [](const Field* field) {
     return !field->node->is_root() || std::ranges::count(header_fields, field->name) > 0;
   };
   return std::ranges::all_of(fields, in_header) ? "INDEXED BY incident_header" : "NOT INDEXED";
-}
-
-void fail_bad_cell(const Field& field, Key root_key, std::string_view content) {
-  fail(ErrorCode::BadData, "{}.{} at root_key {}: {} is not {}; correct it in the store",
-       field.node->name, field.name, root_key, field.personal ? "the value" : shown(content),
-       expected(field.type));
-}
-
-std::filesystem::path existing_store(const std::filesystem::path& workspace) {
-  std::filesystem::path file = workspace / store_file_name;
-  if (std::error_code unreadable; !std::filesystem::exists(file, unreadable) && !unreadable) {
-    fail(ErrorCode::NotFound,
-         "there is no {}; make a workspace with 'ehsx init', or name one with -C", file.string());
-  }
-  return file;
 }
 
 std::string typed_column_sql(const Field& field, bool not_null) {
@@ -147,25 +146,26 @@ std::string typed_column_sql(const Field& field, bool not_null) {
   return sql;
 }
 
-void create_table(Database& store, const Node& node) {
-  store.run_script(table_sql(node, node.is_root() ? "" : "root_key, node_key"));
+std::string column_sql(const Field& field) {
+  const std::string bare = typed_column_sql(field, false);
+  if (field.is(Model::standard().root().fields[root_key_index]))
+    return bare + " PRIMARY KEY AUTOINCREMENT";
+  if (field.is(incident_id_field())) return bare + " NOT NULL UNIQUE CHECK (incident_id <> '')";
+  return typed_column_sql(field, field.index < field.node->key_count);
 }
 
-void add_column(Database& store, const Field& field) {
-  store.run_script(
-      fmt::format("ALTER TABLE {} ADD COLUMN {}", sql_name(field.node->name), column_sql(field)));
+std::string table_sql(const Node& table) { return table_with(table, column_sql); }
+
+std::string loose_table_sql(const Node& table) {
+  return table_with(table, [&](const Field& field) {
+    const bool is_rowid = field.index == root_key_index && has_rowid(table);
+    return fmt::format("{} {}{}", sql_name(field.name), storage_type(field.type),
+                       is_rowid ? " PRIMARY KEY" : "");
+  });
 }
 
-void create_tables(Database& store) {
-  for (const Node& node : Model::standard().nodes()) create_table(store, node);
-  for (const Node& table : Model::standard().master_data()) {
-    store.run_script(table_sql(table, names_of(std::span(table.fields).first(table.key_count))));
-  }
-  store.run_script(
-      fmt::format("CREATE INDEX incident_header ON incident ({})", join(header_fields)));
-  store.run_script("CREATE TABLE change_user (name TEXT NOT NULL) STRICT");
-  insert_code_texts(store);
-  store.run_script(fmt::format("PRAGMA user_version = {}", version_without_extension));
+std::string header_index_sql() {
+  return fmt::format("CREATE INDEX incident_header ON incident ({})", join(header_fields));
 }
 
 std::string delete_descendants_sql(const Node& node) {

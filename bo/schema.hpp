@@ -30,31 +30,43 @@ constexpr bool is_stored_as_text(Type type) {
   return type != Type::Integer && type != Type::Real && type != Type::Boolean;
 }
 
-// An Error if there is none.
-std::filesystem::path existing_store(const std::filesystem::path& workspace);
-
 // Of the standard model, so compare with Field::is().
 const Field& incident_id_field();
 const Field& source_field();
 
-// Of those ever given out, and of orphans, which a new incident must not adopt.
-Key highest_root_key(Database& store);
-std::optional<Key> root_key_of(Database& store, const std::string& incident_id);
+struct CodeText {
+  std::string list;
+  std::string code;
+  std::string language;
+  std::string text;
+};
+
+// Those of data/codes.toml.
+const std::vector<CodeText>& standard_codes();
+
+// "a", "b"
+std::string column_list(std::span<const Field> fields);
+// What ORDER BY takes for key order.
+std::string key_order(const Node& node, std::string_view prefix = {});
+
+// The rest is for SQLite.
+
+// By SQLite's rules of affinity, after the names that it gives no meaning.
+std::optional<Type> type_declared_as(const std::string& declared);
 
 // What follows a table's name in SQL to make SQLite walk it in key order, in the narrowest index
 // that has `fields`.
 std::string key_order_hint(const Node& node, std::span<const Field* const> fields);
 
-// For a cell that a writer got past the table's checks.
-[[noreturn]] void fail_bad_cell(const Field& field, Key root_key, std::string_view content);
-
 // For CREATE TABLE of a STRICT table, with a check that its values are of the field's type.
 std::string typed_column_sql(const Field& field, bool not_null);
 
-// Makes every node and master data table, and fills in the standard code lists.
-void create_tables(Database& store);
-void create_table(Database& store, const Node& node);
-void add_column(Database& store, const Field& field);
+// As the store has them.
+std::string column_sql(const Field& field);
+std::string table_sql(const Node& table);
+std::string header_index_sql();
+// With the same keys and types, but no checks.
+std::string loose_table_sql(const Node& table);
 
 // Statements for a trigger on `node`, by which its descendants follow the row `old` when that is
 // deleted, or has become the row `new` under another key.

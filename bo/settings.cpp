@@ -29,15 +29,4 @@ std::vector<std::pair<std::string, const toml::node*>> Settings::entries(
   return entries(top_.get(section));
 }
 
-std::vector<std::pair<std::string, const toml::node*>> Settings::entries(
-    const toml::node* table) const {
-  std::vector<std::pair<std::string, const toml::node*>> found;
-  if (table == nullptr) return found;
-  for (const auto& [name, value] : table_of(*table)) found.emplace_back(name.str(), &value);
-  std::ranges::sort(found, [](const auto& a, const auto& b) {
-    return a.second->source().begin < b.second->source().begin;
-  });
-  return found;
-}
-
 }  // namespace ehsx

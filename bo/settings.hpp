@@ -22,8 +22,7 @@ class Settings : public TomlReader {
                              std::initializer_list<std::string_view> known) const;
   // Each [section.NAME], in the order of the file.
   std::vector<std::pair<std::string, const toml::node*>> entries(std::string_view section) const;
-  // Likewise for any table.
-  std::vector<std::pair<std::string, const toml::node*>> entries(const toml::node* table) const;
+  using TomlReader::entries;
 
  private:
   toml::table top_;

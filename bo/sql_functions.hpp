@@ -8,4 +8,7 @@ namespace ehsx {
 // Adds the collation `decimal`, `decimal_add(a, b)` and the aggregate `decimal_sum(amount)`.
 void add_decimal_functions(Database& database);
 
+// Those, covers_pattern(text, pattern), and what attached/relations.cpp uses.
+void add_store_functions(Database& database);
+
 }  // namespace ehsx

@@ -1,12 +1,11 @@
 #include "ehsx/store.hpp"
 
 #include <algorithm>
-#include <limits>
 
-#include "bo/database.hpp"
 #include "bo/extension.hpp"
 #include "bo/fail.hpp"
 #include "bo/incident_children.hpp"
+#include "bo/mass_read.hpp"
 #include "bo/master_data.hpp"
 #include "bo/schema.hpp"
 #include "bo/settings.hpp"
@@ -20,12 +19,9 @@ namespace {
 struct NodeSql {
   explicit NodeSql(const Node& node) {
     const std::string table = sql_name(node.name);
-    const std::string columns =
-        join(node.fields, ", ", [](const Field& field) { return sql_name(field.name); });
     const std::string_view row = node.is_root() ? "root_key = ?" : "root_key = ? AND node_key = ?";
-    select = fmt::format("SELECT {} FROM {} WHERE root_key = ?", columns, table);
-    insert = fmt::format("INSERT INTO {} ({}) VALUES ({}) ON CONFLICT DO NOTHING", table, columns,
-                         placeholders(node.fields.size()));
+    select = fmt::format("SELECT {} FROM {} WHERE root_key = ?", column_list(node.fields), table);
+    insert = insert_sql(node) + " ON CONFLICT DO NOTHING";
     remove = fmt::format("DELETE FROM {} WHERE {}", table, row);
     for (const Field& field : node.fields) {
       update.push_back(
@@ -39,102 +35,99 @@ struct NodeSql {
   std::vector<std::string> update;  // by field
 };
 
-void read_values(const Query& row, const Node& node, std::vector<Value>& values) {
+void read_values(StoreConnection& store, const Query& row, const Node& node,
+                 std::vector<Value>& values) {
   for (const Field& field : node.fields) {
     const auto column = static_cast<int>(field.index);
     auto value = row.value(column, field.type);
-    if (!value) fail_bad_cell(field, row.integer(root_key_index), row.text(column));
+    if (!value) {
+      const BadCell cell{row.integer(root_key_index), &field, row.optional_text(column)};
+      throw Error(ErrorCode::BadData, cell.message(store));
+    }
     values[field.index] = *std::move(value);
   }
 }
 
 }  // namespace
 
-Store::Store(const std::filesystem::path& workspace) : file_(existing_store(workspace)) {
-  Database database(file_, Database::Access::Read);
-  database.require(store_format);
-  const Extension stored = stored_extension(database);
-  require_applied(Settings(workspace), stored);
+Store::Store(const std::filesystem::path& workspace)
+    : layout_(std::make_shared<StoreLayout>(StoreLayout::of(workspace))) {
+  const Settings settings(workspace);
+  if (layout_->mapping) {
+    for (const auto& [name, node] : settings.entries("node"))
+      settings.refuse(*node, "an attached database has its fields and nodes in store.toml");
+    model_ = layout_->mapping->model;
+    return;
+  }
+  const Extension stored = StoreConnection::open(layout_, Access::Read)->extension();
+  require_applied(settings, stored);
   model_ = &Model::extended(stored);
 }
 
+const std::filesystem::path& Store::file() const { return layout_->database.file; }
+std::string Store::name() const { return layout_->database.name(); }
+
+const std::shared_ptr<const StoreLayout>& layout_of(const Store& store) { return store.layout_; }
+
 struct Transaction::State {
-  explicit State(const Store& store)
-      : model(store.model()), database(store.file(), Database::Access::Write) {}
+  explicit State(const Store& of)
+      : model(of.model()), store(connect(of, Access::Write)), database(store->sql()) {}
   ~State() { *undone = !committed; }
 
   const NodeSql& sql_for(const Node& node) {
     return statements.try_emplace(&node, node).first->second;
   }
 
-  // Returns false if the row's key or incident_id is taken.
+  // Returns false if the row's key is taken.
   bool insert(const Node& node, std::span<Value> values, Key root_key) {
     values[root_key_index] = root_key;
     return database.execute(sql_for(node).insert, values) > 0;
   }
 
-  // SQLite counts a key as given out even if the row is refused, so this does too.
-  std::optional<Key> insert_root(const Node& root, std::span<Value> values) {
-    if (!last_root_key) last_root_key = highest_root_key(database);
-    if (last_root_key == std::numeric_limits<Key>::max())
-      fail(ErrorCode::LimitReached, "no root_key is left");
-    return insert(root, values, ++*last_root_key) ? last_root_key : std::nullopt;
-  }
-
   const Model& model;
   std::map<const Node*, NodeSql> statements;
-  std::optional<Key> last_root_key;
-  Database database;  // closing it rolls back
+  std::unique_ptr<StoreConnection> store;  // closing it rolls back
+  Connection& database;
   std::shared_ptr<bool> undone = std::make_shared<bool>(false);
   bool committed = false;
-  bool has_user = false;
   bool saving = false;  // stays set if a save fails half-way
 };
 
-Transaction::Transaction(const Store& store, const std::string& user)
-    : state_(std::make_unique<State>(store)) {
-  Database& database = state_->database;
-  // Every value is checked by convert() before it gets here. The journal that lets one statement
-  // be undone is small, and far quicker in memory.
-  database.run_script(
-      "PRAGMA ignore_check_constraints = ON; PRAGMA temp_store = MEMORY;"
-      "PRAGMA cache_size = -65536; BEGIN IMMEDIATE");
-  state_->has_user = !user.empty();
-  if (state_->has_user) database.execute("INSERT INTO change_user VALUES (?)", {user});
+Transaction::Transaction(const Store& store, const std::string& user) {
+  if (layout_of(store)->is_attached())
+    fail(ErrorCode::Forbidden, "{} is attached, and ehsx never writes to your own tables",
+         store.name());
+  state_ = std::make_unique<State>(store);
+  state_->store->begin_write(user);
 }
 
 Transaction::~Transaction() = default;
 
 Transaction::State& Transaction::open() {
   if (!state_) fail(ErrorCode::Usage, "the transaction is committed; begin another");
-  // After some failures, such as a full disk, SQLite rolls back by itself.
+  // After some failures, such as a full disk, the database rolls back by itself.
   if (state_->saving || !state_->database.in_transaction()) {
     fail(ErrorCode::Usage, "a write in this transaction failed; begin another");
   }
   return *state_;
 }
 
-Database& database_of(Transaction& transaction) { return transaction.open().database; }
-
-std::optional<Key> insert_root(Transaction& transaction, std::span<Value> values) {
-  Transaction::State& state = transaction.open();
-  return state.insert_root(state.model.root(), values);
-}
+StoreConnection& store_of(Transaction& transaction) { return *transaction.open().store; }
 
 std::optional<Incident> Transaction::load(std::string_view incident_id) {
-  const auto root_key = root_key_of(open().database, std::string(incident_id));
+  const auto root_key = open().store->root_key_of(std::string(incident_id));
   return root_key ? load(*root_key) : std::nullopt;
 }
 
 std::optional<Incident> Transaction::load(Key root_key) {
-  Database& database = open().database;
+  Connection& database = open().database;
   const Model& model = state_->model;
   Query root = database.query(state_->sql_for(model.root()).select, {root_key});
   if (!root.next()) return std::nullopt;
   Incident incident{model, std::string(root.text(static_cast<int>(incident_id_field().index)))};
   incident.root_key_ = root_key;
   incident.root_.stored_ = true;
-  read_values(root, model.root(), incident.root_.values_);
+  read_values(*state_->store, root, model.root(), incident.root_.values_);
 
   for (const Node& node : model.nodes()) {
     if (node.is_root()) continue;
@@ -147,7 +140,7 @@ std::optional<Incident> Transaction::load(Key root_key) {
         incident.children_->reserve_key(*node.parent, row.parent_key());
         continue;
       }
-      read_values(stored, node, row.values_);
+      read_values(*state_->store, stored, node, row.values_);
       row.stored_ = true;
       incident.insert(std::move(row));
     }
@@ -182,10 +175,11 @@ bool Transaction::save(Incident& incident) {
 }
 
 bool Transaction::write(Incident& incident, Row& row) {
-  Database& database = state_->database;
+  Connection& database = state_->database;
   const Node& node = row.node();
   if (!row.stored_) {
-    if (node.is_root()) incident.root_key_ = state_->insert_root(node, row.values_).value_or(0);
+    if (node.is_root())
+      incident.root_key_ = state_->store->insert_root(node, row.values_).value_or(0);
     if (node.is_root() ? incident.root_key_ == 0
                        : !state_->insert(node, row.values_, incident.root_key_)) {
       fail(ErrorCode::Conflict, "{} {} exists already; load it and edit that",
@@ -224,7 +218,7 @@ void Transaction::put(std::string_view table, FieldValues values) {
 
 void Transaction::commit() {
   State& state = open();
-  state.database.run_script(state.has_user ? "DELETE FROM change_user; COMMIT" : "COMMIT");
+  state.store->commit();
   state.committed = true;
   state_.reset();
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/locale/encoding_utf.hpp>
 #include <locale>
+#include <map>
 
 namespace ehsx {
 namespace {
@@ -62,6 +63,20 @@ std::wstring fold_case(std::string_view text) {
   unicode().toupper(folded.data(), folded.data() + folded.size());
   unicode().tolower(folded.data(), folded.data() + folded.size());
   return folded;
+}
+
+std::wstring letters_folding_to(wchar_t folded) {
+  constexpr wchar_t past_last_letter_with_case = 0x1f000;
+  static const auto others = [] {
+    std::multimap<wchar_t, wchar_t> found;
+    for (wchar_t c = 0; c < past_last_letter_with_case; ++c) {
+      if (const wchar_t to = unicode().tolower(unicode().toupper(c)); to != c) found.emplace(to, c);
+    }
+    return found;
+  }();
+  std::wstring letters(1, folded);
+  for (auto [each, end] = others.equal_range(folded); each != end; ++each) letters += each->second;
+  return letters;
 }
 
 std::wstring loose_name(std::string_view name) {

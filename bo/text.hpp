@@ -25,6 +25,9 @@ std::string as_utf8(std::string_view text);
 // One element a character, with letter case removed.
 std::wstring fold_case(std::string_view text);
 
+// All that fold_case() makes `folded` of.
+std::wstring letters_folding_to(wchar_t folded);
+
 // Equal for names that differ only in letter case, spaces, hyphens and underscores.
 std::wstring loose_name(std::string_view name);
 

@@ -70,4 +70,20 @@ std::vector<std::string> TomlReader::texts_at(const toml::table& table,
   return table.contains(key) ? texts_of(*table.get(key)) : std::vector<std::string>();
 }
 
+std::vector<std::pair<std::string, const toml::node*>> TomlReader::entries(
+    const toml::node* table) const {
+  std::vector<std::pair<std::string, const toml::node*>> found;
+  if (table == nullptr) return found;
+  for (const auto& [name, value] : table_of(*table)) found.emplace_back(name.str(), &value);
+  std::ranges::sort(found, [](const auto& a, const auto& b) {
+    return a.second->source().begin < b.second->source().begin;
+  });
+  return found;
+}
+
+std::vector<const toml::table*> TomlReader::tables_at(const toml::table& table,
+                                                      std::string_view key) const {
+  return table.contains(key) ? tables_of(*table.get(key)) : std::vector<const toml::table*>();
+}
+
 }  // namespace ehsx

@@ -46,6 +46,10 @@ class TomlReader {
   bool flag_at(const toml::table& table, std::string_view key, bool otherwise = false) const;
   std::string text_at(const toml::table& table, std::string_view key) const;
   std::vector<std::string> texts_at(const toml::table& table, std::string_view key) const;
+  std::vector<const toml::table*> tables_at(const toml::table& table, std::string_view key) const;
+
+  // The keys and values of a table, in the order of the file; none without a table.
+  std::vector<std::pair<std::string, const toml::node*>> entries(const toml::node* table) const;
 
  private:
   std::string file_;

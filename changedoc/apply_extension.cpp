@@ -22,8 +22,8 @@ const Item* find_in(const std::vector<Item>& items, const std::string& name, Nam
 
 class Migration {
  public:
-  Migration(Database& store, Extension declared)
-      : store_(store), declared_(std::move(declared)), old_(stored_extension(store)) {
+  Migration(StoreConnection& store, Extension declared)
+      : store_(store), declared_(std::move(declared)), old_(store.extension()) {
     sort_nodes();
     sort_fields();
   }
@@ -31,14 +31,15 @@ class Migration {
   void run() {
     if (wanted_ == old_) return;
     recapture(store_, [&] {
-      for (const std::string& statement : removals_) store_.run_script(statement);
-      store_extension(store_, wanted_);
+      // Backwards, so that a table goes before the one that it refers to.
+      for (; !removals_.empty(); removals_.pop_back()) store_.sql().run_script(removals_.back());
+      store_.store_extension(wanted_);
       const Model& model = Model::extended(wanted_);
       for (const CustomNode& node : wanted_.nodes) {
-        if (!is_staying(node.name)) create_table(store_, model.node(node.name));
+        if (!is_staying(node.name)) store_.create_table(model.node(node.name));
       }
       for (const CustomField& field : new_fields_) {
-        if (is_staying(field.node)) add_column(store_, model.field(field.path()));
+        if (is_staying(field.node)) store_.add_column(model.field(field.path()));
       }
     });
   }
@@ -52,8 +53,8 @@ class Migration {
 
   // With no `field`, whether the node has or had a row.
   bool is_used(const std::string& node, const std::string& field = {}) const {
-    return store_.integer(
-               fmt::format("SELECT EXISTS (SELECT 1 FROM {} WHERE {} NOT NULL) OR EXISTS ("
+    return store_.sql().integer(
+               fmt::format("SELECT EXISTS (SELECT 1 FROM {} WHERE {} IS NOT NULL) OR EXISTS ("
                            "SELECT 1 FROM change_document WHERE node = ?1 AND ?2 IN ('', field))",
                            sql_name(node), field.empty() ? "1" : sql_name(field)),
                {node, field}) != 0;
@@ -123,7 +124,7 @@ class Migration {
     wanted_.fields.push_back(old);
   }
 
-  Database& store_;
+  StoreConnection& store_;
   const Extension declared_;
   const Extension old_;
   Extension wanted_;
@@ -135,13 +136,14 @@ class Migration {
 }  // namespace
 
 ExtensionReport apply_extension(const std::filesystem::path& workspace, bool dry_run) {
-  Database store(existing_store(workspace), Database::Access::Write);
-  store.require(store_format);
-  // SQLite would check every stored row again for each new column.
-  store.run_script("PRAGMA ignore_check_constraints = ON; BEGIN IMMEDIATE");
-  Migration migration(store, declared_extension(Settings(workspace)));
+  const auto layout = std::make_shared<const StoreLayout>(StoreLayout::of(workspace));
+  if (layout->is_attached()) return {};
+  const auto store = StoreConnection::open(layout, Access::Write);
+  store->format();
+  store->begin_write();
+  Migration migration(*store, declared_extension(Settings(workspace)));
   migration.run();
-  if (!dry_run) store.run_script("COMMIT");
+  if (!dry_run) store->commit();
   return migration.report;
 }
 

@@ -4,7 +4,6 @@
 
 #include <utility>
 
-#include "bo/extension.hpp"
 #include "bo/fail.hpp"
 #include "bo/schema.hpp"
 
@@ -19,28 +18,31 @@ void switch_triggers(Database& store, bool on) {
 
 }  // namespace
 
-BulkInserts::BulkInserts(Database& store)
+BulkInserts::BulkInserts(StoreConnection& store)
     : store_(store),
-      possible_(store.integer("SELECT count(*) FROM sqlite_schema WHERE type = 'trigger' AND name "
+      possible_(
+          store.file() != nullptr &&
+          store.sql().integer("SELECT count(*) FROM sqlite_schema WHERE type = 'trigger' AND name "
                               "NOT GLOB 'ehsx_*'") == 0) {}
 
 void BulkInserts::before_insert() {
   if (++run_ != long_run || !possible_) return;
-  uncaptured_after_ = highest_root_key(store_);
-  switch_triggers(store_, false);
+  uncaptured_after_ = store_.highest_root_key();
+  switch_triggers(*store_.file(), false);
 }
 
 void BulkInserts::end() {
   run_ = 0;
   if (!uncaptured_after_) return;
   const Key after = *std::exchange(uncaptured_after_, std::nullopt);
-  switch_triggers(store_, true);
-  for (const Node& node : model_of(store_).nodes()) {
-    store_.execute(fmt::format("INSERT INTO change_document (root_key, node, node_key, operation)"
-                               " SELECT root_key, ?, {}, 'I' FROM {} {} WHERE root_key > ?",
-                               node.is_root() ? "0" : "node_key", sql_name(node.name),
-                               key_order_hint(node, {})),
-                   {node.name, after});
+  switch_triggers(*store_.file(), true);
+  for (const Node& node : store_.model().nodes()) {
+    store_.sql().execute(
+        fmt::format("INSERT INTO change_document (root_key, node, node_key, operation)"
+                    " SELECT root_key, ?, {}, 'I' FROM {} {} WHERE root_key > ?",
+                    node.is_root() ? "0" : "node_key", sql_name(node.name),
+                    key_order_hint(node, {})),
+        {node.name, after});
   }
 }
 

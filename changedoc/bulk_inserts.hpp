@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "bo/database.hpp"
+#include "bo/stores/store_connection.hpp"
 
 namespace ehsx {
 
@@ -12,7 +12,7 @@ namespace ehsx {
 // have written. A switch costs as much as a hundred rows, so a short run is left to the triggers.
 class BulkInserts {
  public:
-  explicit BulkInserts(Database& store);
+  explicit BulkInserts(StoreConnection& store);
 
   // Call this before each new incident, which must get a key above all others,
   void before_insert();
@@ -20,8 +20,9 @@ class BulkInserts {
   void end();
 
  private:
-  Database& store_;
-  bool possible_;  // the user has no triggers of their own, which would be skipped too
+  StoreConnection& store_;
+  bool possible_;  // it is SQLite, and the user has no triggers of their own, which would be
+                   // skipped too
   std::size_t run_ = 0;
   std::optional<Key> uncaptured_after_;
 };

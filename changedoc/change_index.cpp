@@ -1,27 +1,32 @@
 // The log has no index, since every writer would pay for it. This keeps two bytes of each
 // document's root key in memory instead: looking through those takes a thousandth of the time that
-// the log does.
+// the log does. It is for a SQLite store of our own; the others search their logs.
 #include <sqlite3.h>
 
 #include <mutex>
 #include <unordered_map>
 
 #include "bo/fail.hpp"
-#include "bo/schema.hpp"
 #include "changedoc/changes.hpp"
-#include "changedoc/position.hpp"
+#include "changedoc/log.hpp"
 
 namespace ehsx {
 
 struct ChangeIndex::State {
-  void catch_up(Database& store) {
-    if (!reached || !why_void(store, *reached).empty()) {
-      first = store.integer("SELECT min(number) FROM change_document");
+  explicit State(Store of) : store(std::move(of)) {}
+
+  // Returns a connection that sees no more than the index has.
+  std::unique_ptr<StoreConnection> catch_up() {
+    auto connection = connect(store, Access::Read);
+    connection->begin_read();
+    const auto log = log_of(*connection);
+    if (!reached || !log->why_void(*reached).empty()) {
+      first = connection->sql().integer("SELECT min(number) FROM change_document");
       low_bits.clear();
       former_ids.clear();
     }
     reached.reset();
-    store.scan(
+    connection->file()->scan(
         "SELECT emit(number, root_key, iif(node = 'incident' AND (operation = 'D' OR field = "
         "'incident_id'), old_value, NULL))"
         " FROM change_document WHERE number >= ?",
@@ -34,7 +39,8 @@ struct ChangeIndex::State {
             former_ids.emplace(text_of(cells[2]), root_key);
           return true;
         });
-    reached = current_position(store);
+    reached = log->position();
+    return connection;
   }
 
   // Those of `keys`, and a few others.
@@ -50,7 +56,7 @@ struct ChangeIndex::State {
     return numbers;
   }
 
-  std::filesystem::path file;
+  const Store store;
   std::mutex mutex;
   std::optional<Position> reached;
   std::int64_t first = 0;  // the number that low_bits begins with
@@ -58,27 +64,22 @@ struct ChangeIndex::State {
   std::unordered_multimap<std::string, Key> former_ids;
 };
 
-ChangeIndex::ChangeIndex(const Store& store) : state_(std::make_unique<State>()) {
-  state_->file = store.file();
-}
+ChangeIndex::ChangeIndex(const Store& store) : state_(std::make_unique<State>(store)) {}
 
 ChangeIndex::~ChangeIndex() = default;
 
 void ChangeIndex::update() {
   const std::lock_guard lock(state_->mutex);
-  Database store(state_->file, Database::Access::Read);
-  store.execute("BEGIN");
-  state_->catch_up(store);
+  if (layout_of(state_->store)->is_own_file()) state_->catch_up();
 }
 
 void ChangeIndex::read(const ChangeFilter& filter,
                        const std::function<void(const ChangeDocument&)>& visit) {
+  if (!layout_of(state_->store)->is_own_file()) return read_changes(state_->store, filter, visit);
   std::unique_lock lock(state_->mutex);
-  Database store(state_->file, Database::Access::Read);
-  store.execute("BEGIN");
-  state_->catch_up(store);
+  const auto store = state_->catch_up();
   IncidentDocuments known;
-  if (const auto key = root_key_of(store, filter.incident_id)) known.keys.push_back(*key);
+  if (const auto key = store->root_key_of(filter.incident_id)) known.keys.push_back(*key);
   const auto [first, last] = state_->former_ids.equal_range(filter.incident_id);
   for (auto former = first; former != last; ++former) known.keys.push_back(former->second);
   if (known.keys.empty())
@@ -86,7 +87,7 @@ void ChangeIndex::read(const ChangeFilter& filter,
          shown(filter.incident_id));
   known.among = state_->numbers_of(known.keys);
   lock.unlock();
-  read_changes(store, filter, visit, &known);
+  read_changes(*store, filter, visit, &known);
 }
 
 }  // namespace ehsx

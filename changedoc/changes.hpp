@@ -1,7 +1,7 @@
 // Reading change documents within a transaction that is already open.
 #pragma once
 
-#include "bo/database.hpp"
+#include "bo/stores/store_connection.hpp"
 #include "ehsx/changes.hpp"
 
 namespace ehsx {
@@ -12,11 +12,11 @@ struct IncidentDocuments {
   std::vector<std::int64_t> among;  // the numbers of all its documents, and perhaps of others
 };
 
-void read_changes(Database& database, const ChangeFilter& filter,
+void read_changes(StoreConnection& store, const ChangeFilter& filter,
                   const std::function<void(const ChangeDocument&)>& visit,
                   const IncidentDocuments* known = nullptr);
 
 // Of every incident that has or had this ID. With none, it is an Error.
-std::vector<Key> keys_of_incident(Database& store, const std::string& incident_id);
+std::vector<Key> keys_of_incident(StoreConnection& store, const std::string& incident_id);
 
 }  // namespace ehsx

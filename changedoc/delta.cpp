@@ -1,7 +1,5 @@
 #include "changedoc/delta.hpp"
 
-#include <sqlite3.h>
-
 #include <algorithm>
 #include <future>
 
@@ -26,12 +24,13 @@ struct NodeInterest {
   bool new_rows_deselect;
   std::vector<std::pair<std::string_view, bool>> fields;  // with whether it is selected on
 
-  Effect of(char operation, sqlite3_value* field) const {
-    if (operation != 'U') {
-      return {.changes = true, .may_deselect = selected && (operation == 'D' || new_rows_deselect)};
+  Effect of(const Change& change) const {
+    if (change.operation != 'U') {
+      return {.changes = true,
+              .may_deselect = selected && (change.operation == 'D' || new_rows_deselect)};
     }
     const auto found =
-        std::ranges::find(fields, text_of(field), &decltype(fields)::value_type::first);
+        std::ranges::find(fields, change.detail, &decltype(fields)::value_type::first);
     return found == fields.end() ? Effect{}
                                  : Effect{.changes = true, .may_deselect = found->second};
   }
@@ -52,39 +51,20 @@ std::vector<NodeInterest> interests_of(const Interest& wanted) {
   return interests;
 }
 
-Delta scan(Database& database, ChangeWindow window, const Node& row_node,
+Delta scan(StoreConnection& store, const ChangeWindow& window, const Node& row_node,
            const std::vector<NodeInterest>& interests) {
+  std::vector<const Node*> nodes;
+  std::ranges::transform(interests, std::back_inserter(nodes), &NodeInterest::node);
   Delta delta;
-  std::int64_t seen = 0;
-  database.scan(
-      "SELECT emit(root_key, node, node_key, operation, field, iif(operation = 'D', old_value, "
-      "NULL))"
-      " FROM change_document WHERE number > ? AND number <= ?",
-      {window.after, window.last}, [&](std::span<sqlite3_value*> cells) {
-        if (++seen % documents_worth_a_thread == 0) throw_if_interrupted();
-        const std::string_view node = text_of(cells[1]);
-        const auto interest = std::ranges::find_if(
-            interests, [&](const NodeInterest& each) { return each.node->name == node; });
-        if (interest == interests.end()) return true;
-
-        const Key root_key = sqlite3_value_int64(cells[0]);
-        const char operation = *text_of(cells[3]).data();
-        const Effect effect = interest->of(operation, cells[4]);
-        if (effect.changes) delta.changed.insert(root_key);
-        if (effect.may_deselect) delta.may_have_left.insert(root_key);
-        if (operation != 'D') return true;
-        if (interest->node == &row_node) {
-          delta.removed.push_back({root_key, sqlite3_value_int64(cells[2])});
-        }
-        if (interest->node->is_root()) {
-          delta.deleted.push_back({root_key, as_utf8(text_of(cells[5]))});
-        }
-        return true;
-      });
-  if (seen != window.last - window.after) {
-    fail(ErrorCode::InitNeeded, "change documents between {} and {} were deleted; init needed",
-         window.after, window.last);
-  }
+  log_of(store)->scan(window, nodes, [&](const Change& change) {
+    const Effect effect =
+        std::ranges::find(interests, change.node, &NodeInterest::node)->of(change);
+    if (effect.changes) delta.changed.insert(change.root_key);
+    if (effect.may_deselect) delta.may_have_left.insert(change.root_key);
+    if (change.operation != 'D') return;
+    if (change.node == &row_node) delta.removed.push_back({change.root_key, change.node_key});
+    if (change.node->is_root()) delta.deleted.push_back({change.root_key, as_utf8(change.detail)});
+  });
   return delta;
 }
 
@@ -108,15 +88,18 @@ void put_in_order(Delta& delta) {
 
 }  // namespace
 
-Delta find_delta(Snapshot& snapshot, ChangeWindow window, const Node& row_node,
+Delta find_delta(Snapshot& snapshot, const ChangeWindow& window, const Node& row_node,
                  const Interest& interest) {
   const std::vector<NodeInterest> interests = interests_of(interest);
   const std::int64_t documents = window.last - window.after;
-  const std::int64_t parts = std::clamp<std::int64_t>(
-      documents / documents_worth_a_thread, 1, static_cast<std::int64_t>(snapshot.threads()));
+  // Elsewhere a document may mean something only beside another, or follow it from a lower place.
+  const bool is_divisible = snapshot.lease()->layout().is_own_file();
+  const std::int64_t parts =
+      std::clamp<std::int64_t>(documents / documents_worth_a_thread, 1,
+                               is_divisible ? static_cast<std::int64_t>(snapshot.threads()) : 1);
   const auto scan_part = [&](std::int64_t part) {
     const ChangeWindow share{window.after + documents * part / parts,
-                             window.after + documents * (part + 1) / parts};
+                             window.after + documents * (part + 1) / parts, window.open};
     return scan(*snapshot.lease(), share, row_node, interests);
   };
 

@@ -6,8 +6,7 @@
 
 #include "bo/key_set.hpp"
 #include "bo/reads.hpp"
-#include "bo/snapshot.hpp"
-#include "changedoc/position.hpp"
+#include "changedoc/log.hpp"
 
 namespace ehsx {
 
@@ -42,7 +41,7 @@ struct Interest {
 };
 
 // `row_node` holds the extractor's rows.
-Delta find_delta(Snapshot& snapshot, ChangeWindow window, const Node& row_node,
+Delta find_delta(Snapshot& snapshot, const ChangeWindow& window, const Node& row_node,
                  const Interest& interest);
 
 }  // namespace ehsx

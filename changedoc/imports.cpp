@@ -7,41 +7,55 @@
 
 namespace ehsx {
 
-std::int64_t record_import(Database& store, const ImportRun& run) {
-  store.execute(
-      "INSERT INTO import_run (source, files, hashes, after_number, last_number) VALUES (?, ?, ?, "
-      "?, ?)",
-      {run.source, run.files, run.hashes, run.after, newest_number(store)});
-  return store.last_inserted_key();
+namespace {
+
+constexpr std::string_view is_disputed =
+    "NOT EXISTS (SELECT 1 FROM import_agreement WHERE change_number = number)";
+
+std::int64_t latest_import(StoreConnection& store) {
+  return store.layout().is_attached() ? 0
+                                      : store.sql().integer("SELECT max(number) FROM import_run");
 }
 
-std::optional<std::int64_t> superseded_by(Database& store, const ImportRun& run) {
-  const std::int64_t later = store.integer(
+}  // namespace
+
+std::int64_t record_import(StoreConnection& store, const ImportRun& run) {
+  const std::int64_t number = latest_import(store) + 1;
+  store.sql().execute(
+      "INSERT INTO import_run (number, source, files, hashes, after_number, last_number) VALUES "
+      "(?, ?, ?, ?, ?, ?)",
+      {number, run.source, run.files, run.hashes, run.after, log_of(store)->newest_number()});
+  return number;
+}
+
+std::optional<std::int64_t> superseded_by(StoreConnection& store, const ImportRun& run) {
+  const std::int64_t later = store.sql().integer(
       "SELECT max(number) FROM import_run WHERE source = ?1 AND last_number > after_number"
       " AND number > (SELECT max(number) FROM import_run WHERE source = ?1 AND hashes = ?2)",
       {run.source, run.hashes});
   return later == 0 ? std::nullopt : std::optional(later);
 }
 
-ChangeWindow changes_of_import(Database& store, std::int64_t number) {
-  const std::int64_t latest = store.integer("SELECT max(number) FROM import_run");
-  Query run = store.query("SELECT after_number, last_number FROM import_run WHERE number = ?",
-                          {number == ChangeFilter::latest_import ? latest : number});
-  if (run.next()) return {run.integer(0), run.integer(1)};
+NumberRange changes_of_import(StoreConnection& store, std::int64_t number) {
+  const std::int64_t latest = latest_import(store);
   if (latest == 0) fail(ErrorCode::NotFound, "nothing has been imported yet");
+  Query run = store.sql().query("SELECT after_number, last_number FROM import_run WHERE number = ?",
+                                {number == ChangeFilter::latest_import ? latest : number});
+  if (run.next()) return {run.integer(0), run.integer(1)};
   fail(ErrorCode::NotFound, "there is no import {}; the latest is {}", number, latest);
 }
 
-std::optional<Timestamp> last_import_time(Database& store) {
-  Query run = store.query("SELECT imported_at FROM import_run ORDER BY number DESC LIMIT 1");
+std::optional<Timestamp> last_import_time(StoreConnection& store) {
+  const std::int64_t latest = latest_import(store);
+  if (latest == 0) return std::nullopt;
+  Query run = store.sql().query("SELECT imported_at FROM import_run WHERE number = ?", {latest});
   return run.next() ? run.time(0) : std::nullopt;
 }
 
-std::vector<std::pair<ChangeWindow, bool>> CorrectionFinder::stretches() {
-  std::vector<std::pair<ChangeWindow, bool>> all;
+std::vector<std::pair<NumberRange, bool>> CorrectionFinder::stretches() {
+  std::vector<std::pair<NumberRange, bool>> all;
   std::int64_t done = 0;
-  for (Query runs =
-           store_.query("SELECT after_number, last_number FROM import_run ORDER BY number");
+  for (Query runs = sql_.query("SELECT after_number, last_number FROM import_run ORDER BY number");
        runs.next();) {
     all.push_back({{done, runs.integer(0)}, true});
     done = runs.integer(1);
@@ -54,16 +68,17 @@ std::vector<std::pair<ChangeWindow, bool>> CorrectionFinder::stretches() {
 // From an incident's first change by hand on, all its documents count: a later import may have
 // overwritten the correction.
 void CorrectionFinder::collect() {
-  documents_.emplace("", Database::Access::Write);
+  documents_.emplace("", Access::Write);
   documents_->run_script(
       "BEGIN; CREATE TABLE document (root_key, node, node_key, field, by_hand, old, number)");
   KeySet touched;
   for (const auto& [window, by_hand] : stretches()) {
     if (!by_hand && touched.size() == 0) continue;
-    Query row = store_.query(
-        "SELECT root_key, node, node_key, field, operation <> 'D' AND number NOT IN "
-        "import_agreement, old_value, number"
-        " FROM change_document WHERE number > ? AND number <= ?",
+    Query row = sql_.stream(
+        fmt::format(
+            "SELECT root_key, node, node_key, field, operation <> 'D' AND {}, old_value, number"
+            " FROM change_document WHERE number > ? AND number <= ? ORDER BY number",
+            is_disputed),
         {window.after, window.last});
     while (row.next()) {
       if (by_hand) touched.insert(row.integer(0));
@@ -105,26 +120,26 @@ Corrections CorrectionFinder::of(Key root_key) {
 void CorrectionFinder::settle(const std::function<bool(Key root_key, const Field& field)>& agrees) {
   for (const auto& [window, by_hand] : stretches()) {
     if (!by_hand) continue;
-    Query row = store_.query(
-        "SELECT number, root_key, node, field FROM change_document WHERE number > ? AND number <= ?"
-        " AND operation = 'U' AND number NOT IN import_agreement",
-        {window.after, window.last});
+    Query row = sql_.stream(fmt::format("SELECT number, root_key, node, field FROM change_document "
+                                        "WHERE number > ? AND number <= ?"
+                                        " AND operation = 'U' AND {}",
+                                        is_disputed),
+                            {window.after, window.last});
     while (row.next()) {
       if (!agrees(row.integer(1), model_.node(row.text(2)).field(row.text(3)))) continue;
-      store_.execute("INSERT INTO import_agreement VALUES (?)", {row.integer(0)});
+      sql_.execute("INSERT INTO import_agreement VALUES (?)", {row.integer(0)});
     }
   }
 }
 
 void CorrectionFinder::for_each_needed(const std::function<void(std::int64_t number)>& visit) {
-  if (!last_import_time(store_)) return;
   if (!documents_) collect();
   Query touched = documents_->query("SELECT DISTINCT root_key FROM document WHERE by_hand");
   while (touched.next()) {
     const Key root_key = touched.integer(0);
     const Corrections corrections = of(root_key);
     const bool open_to_imports =
-        store_.integer(
+        sql_.integer(
             "SELECT ? OR source IN (SELECT source FROM import_run) FROM incident WHERE root_key = "
             "?",
             {!corrections.added(model_.root(), 0), root_key}) != 0;

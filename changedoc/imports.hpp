@@ -9,10 +9,15 @@
 #include <tuple>
 #include <vector>
 
-#include "bo/extension.hpp"
-#include "changedoc/position.hpp"
+#include "changedoc/log.hpp"
 
 namespace ehsx {
+
+// The documents numbered above `after`, up to `last`. An import writes alone, so its own are such.
+struct NumberRange {
+  std::int64_t after;
+  std::int64_t last;
+};
 
 struct ImportRun {
   std::string source;
@@ -22,16 +27,16 @@ struct ImportRun {
 };
 
 // With every change since it began. Returns its number.
-std::int64_t record_import(Database& store, const ImportRun& run);
+std::int64_t record_import(StoreConnection& store, const ImportRun& run);
 
 // If these files were imported before and a later import changed something, that one's number.
-std::optional<std::int64_t> superseded_by(Database& store, const ImportRun& run);
+std::optional<std::int64_t> superseded_by(StoreConnection& store, const ImportRun& run);
 
 // `number` may be ChangeFilter::latest_import. An unknown one is an Error.
-ChangeWindow changes_of_import(Database& store, std::int64_t number);
+NumberRange changes_of_import(StoreConnection& store, std::int64_t number);
 
 // When the latest import ran, if there was one.
-std::optional<Timestamp> last_import_time(Database& store);
+std::optional<Timestamp> last_import_time(StoreConnection& store);
 
 // What no import is responsible for in one incident.
 class Corrections {
@@ -54,8 +59,8 @@ class Corrections {
 class CorrectionFinder {
  public:
   // The changes above `import_began_after` are those of the import under way.
-  CorrectionFinder(Database& store, std::int64_t import_began_after)
-      : store_(store), model_(model_of(store)), began_after_(import_began_after) {}
+  CorrectionFinder(StoreConnection& store, std::int64_t import_began_after)
+      : store_(store), sql_(store.sql()), model_(store.model()), began_after_(import_began_after) {}
 
   // The first call goes through the log once, and keeps what matters in a temporary file.
   Corrections of(Key root_key);
@@ -68,10 +73,11 @@ class CorrectionFinder {
 
  private:
   // The log so far, each part with whether it was made by hand.
-  std::vector<std::pair<ChangeWindow, bool>> stretches();
+  std::vector<std::pair<NumberRange, bool>> stretches();
   void collect();
 
-  Database& store_;
+  StoreConnection& store_;
+  Connection& sql_;
   const Model& model_;
   std::int64_t began_after_;
   std::optional<Database> documents_;

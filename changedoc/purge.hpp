@@ -3,12 +3,9 @@
 
 #include <cstdint>
 
-#include "ehsx/store.hpp"
+#include "changedoc/log.hpp"
 
 namespace ehsx {
-
-// The number of the first document that is not older than `before`, or else of the newest.
-std::int64_t first_change_from(Database& store, Timestamp before);
 
 struct Purged {
   std::int64_t deleted = 0;
@@ -16,7 +13,6 @@ struct Purged {
   std::int64_t corrections_kept = 0;
 };
 
-// Deletes the documents numbered below `end`, in steps that leave room for other writers.
-Purged purge_changes(Database& store, std::int64_t end, bool dry_run);
+Purged purge_changes(StoreConnection& store, const LogStart& start, bool dry_run);
 
 }  // namespace ehsx

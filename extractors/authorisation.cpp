@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "bo/fail.hpp"
+#include "bo/pattern.hpp"
 #include "extractors/declared.hpp"
 #include "extractors/generic/generic_rows.hpp"
-#include "extractors/pattern.hpp"
 
 namespace ehsx {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "bo/snapshot.hpp"
+#include "bo/stores/store_connection.hpp"
 #include "extractors/keys.hpp"
 #include "extractors/plan.hpp"
 
@@ -31,7 +31,8 @@ class Batches {
 };
 
 // Both must be destroyed before their arguments are.
-std::unique_ptr<Batches> incident_batches(Snapshot& snapshot, const Plan& plan, RootKeys keys);
+std::unique_ptr<Batches> incident_batches(Snapshot& snapshot, const Plan& plan, RootKeys keys,
+                                          OnLeftOut on_left_out);
 // Of a DataSource without a node.
 std::unique_ptr<Batches> flat_batches(Snapshot& snapshot, const Plan& plan);
 

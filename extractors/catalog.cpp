@@ -3,12 +3,12 @@
 #include <boost/multi_index_container.hpp>
 
 #include "bo/fail.hpp"
+#include "bo/pattern.hpp"
 #include "bo/text.hpp"
 #include "ehsx/data_source.hpp"
 #include "extractors/declared.hpp"
 #include "extractors/generic/generic_rows.hpp"
 #include "extractors/osha_cases.hpp"
-#include "extractors/pattern.hpp"
 
 namespace ehsx {
 namespace {

@@ -1,13 +1,10 @@
 #include "extractors/checker.hpp"
 
-#include <sqlite3.h>
-
 #include <algorithm>
 #include <limits>
 
 #include "bo/fail.hpp"
 #include "extractors/authorisation.hpp"
-#include "extractors/generic/query_facts.hpp"
 
 namespace ehsx {
 namespace {
@@ -18,43 +15,52 @@ constexpr std::uint64_t keys_at_a_time = 1 << 16;
 // While it lives, it notes each statement that a connection starts.
 class StatementWatch {
  public:
-  StatementWatch(Database& database, std::vector<CheckReport::Statement>& seen)
-      : database_(database) {
-    sqlite3_trace_v2(database.handle(), SQLITE_TRACE_STMT, note, &seen);
+  explicit StatementWatch(Connection& connection) : connection_(connection) {
+    connection.watch([this](const std::string& sql, const std::string& example) {
+      auto found = std::ranges::find(seen_, sql, &CheckReport::Statement::sql);
+      if (found == seen_.end()) {
+        found = seen_.insert(found, {sql});
+        examples_.push_back(example);
+      }
+      ++found->runs;
+    });
   }
   StatementWatch(const StatementWatch&) = delete;
   StatementWatch& operator=(const StatementWatch&) = delete;
-  ~StatementWatch() { sqlite3_trace_v2(database_.handle(), 0, nullptr, nullptr); }
+  ~StatementWatch() { connection_.watch({}); }
 
- private:
-  static int note(unsigned /*event*/, void* list, void* statement, void* /*text*/) noexcept {
-    auto& seen = *static_cast<std::vector<CheckReport::Statement>*>(list);
-    const std::string sql = sqlite3_sql(static_cast<sqlite3_stmt*>(statement));
-    auto found = std::ranges::find(seen, sql, &CheckReport::Statement::sql);
-    if (found == seen.end()) found = seen.insert(found, {sql});
-    ++found->runs;
-    return 0;
+  // With their plans.
+  std::vector<CheckReport::Statement> end() {
+    connection_.watch({});
+    for (std::size_t i = 0; i < seen_.size(); ++i)
+      seen_[i].plan = connection_.plan_of(examples_[i]);
+    return seen_;
   }
 
-  Database& database_;
+ private:
+  Connection& connection_;
+  std::vector<CheckReport::Statement> seen_;
+  std::vector<std::string> examples_;
 };
 
 // Those of `keys` that `narrow` leaves.
 CheckReport::Keys count_of(const RootKeys& keys,
                            const std::function<KeyRanges(KeyRanges)>& narrow) {
   CheckReport::Keys counted;
+  std::uint64_t step = keys_at_a_time;
   for (KeyRanges some = keys.take(std::numeric_limits<Key>::min(), keys_at_a_time);
        !some.empty();) {
     throw_if_interrupted();
     const Key last = some.back().high;
+    const std::uint64_t before = counted.count;
     for (const KeyRange& range : narrow(std::move(some))) {
       counted.count += range.span() + 1;
       for (std::uint64_t i = 0; i <= range.span() && counted.first.size() < keys_shown; ++i) {
         counted.first.push_back(range.low + static_cast<Key>(i));
       }
     }
-    some =
-        last == std::numeric_limits<Key>::max() ? KeyRanges() : keys.take(last + 1, keys_at_a_time);
+    step = next_batch_size(step, (counted.count - before) * sizeof(KeyRange));
+    some = last == std::numeric_limits<Key>::max() ? KeyRanges() : keys.take(last + 1, step);
   }
   return counted;
 }
@@ -89,9 +95,8 @@ std::optional<Package> Checker::rest_of_call() {
 }
 
 void Checker::run(CheckReport& report) {
-  std::vector<CheckReport::Statement> statements;
   std::optional<StatementWatch> watch;
-  if (options_.debug) watch.emplace(*state_->snapshot->lease(), statements);
+  if (options_.debug) watch.emplace(state_->snapshot->lease()->sql());
   const Nodes* nodes = nullptr;
   RootKeys unfiltered;
   const auto call = [&] {
@@ -105,10 +110,8 @@ void Checker::run(CheckReport& report) {
   };
   take_calls(call, options_, report);
   if (!options_.debug) return;
-  watch.reset();
+  std::vector<CheckReport::Statement> statements = watch->end();
   report.steps = steps_of(*nodes, unfiltered);
-  for (CheckReport::Statement& statement : statements)
-    statement.plan = plan_of(*state_->snapshot->lease(), statement.sql);
   report.steps->statements = std::move(statements);
 }
 
@@ -118,16 +121,14 @@ CheckReport::Steps Checker::steps_of(const Plan& plan, const RootKeys& keys) {
   if (plan.node == nullptr) return steps;
   if (keys.delta) steps.after_delta = count_of(keys, std::identity());
   const auto filter = state_->filter_of(plan);
-  const Snapshot::Lease database = state_->snapshot->lease();
+  const Snapshot::Lease store = state_->snapshot->lease();
   steps.after_filter = count_of(keys, [&](KeyRanges ranges) {
-    if (filter) ranges = filter->narrow(*database, std::move(ranges));
+    if (filter) ranges = filter->narrow(*store, std::move(ranges));
     // A deleted incident stays among a delta's keys, for its "D" rows.
     if (keys.delta || ranges.empty()) return ranges;
-    const RangeClause stored(plan.model->root(), {}, ranges, RangeClause::Order::ByKey);
-    ranges.clear();
-    for (const Key key : database->integers("SELECT t.root_key " + stored.sql, stored.arguments))
-      add_key(ranges, key);
-    return ranges;
+    std::vector<Key> stored = store->root_keys_of(
+        store->rows_in(plan.model->root(), {}, ranges, RangeClause::Order::ByKey));
+    return ranges_of(std::move(stored));
   });
   return steps;
 }

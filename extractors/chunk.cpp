@@ -49,8 +49,8 @@ void Chunk::fill(Snapshot& snapshot, KeyRanges ranges) {
   }
 }
 
-void Chunk::read(Database& database) {
-  KeyRanges wanted = keys_.filter ? keys_.filter->narrow(database, covered_) : covered_;
+void Chunk::read(StoreConnection& store) {
+  KeyRanges wanted = keys_.filter ? keys_.filter->narrow(store, covered_) : covered_;
   if (keys_.filter && keys_.delta) {
     // An incident that left the selection is read as well, for the keys of its "D" rows.
     selected_ = std::exchange(wanted, {});
@@ -64,10 +64,35 @@ void Chunk::read(Database& database) {
   }
   // A removed row needs its incident's ID, even if the incident has no other row.
   const Node* const lead = removed_within(keys_.delta, covered_).empty() ? plan_.node : nullptr;
-  unread_ = batch_.read(database, wanted, most_bytes_of_a_node, lead);
-  if (!queried_) return;
+  unread_ = batch_.read(store, wanted, most_bytes_of_a_node, lead);
   if (unread_) cut_at(wanted, *unread_);
-  queried_->read(database, wanted);
+  if (queried_) queried_->read(store, wanted);
+  note_bad_cells(store);
+}
+
+// Our own tables refuse such cells, so there one means that the store was tampered with.
+void Chunk::note_bad_cells(StoreConnection& store) {
+  flawed_.clear();
+  left_out_.clear();
+  std::vector<BadCell> cells = batch_.bad_cells();
+  if (queried_) std::ranges::copy(queried_->bad_cells(), std::back_inserter(cells));
+  for (const BadCell& cell : cells) {
+    if (!store.layout().is_attached()) throw Error(ErrorCode::BadData, cell.message(store));
+    if (!flawed_.contains(cell.root_key)) flawed_[cell.root_key] = cell.message(store);
+  }
+}
+
+bool Chunk::is_left_out(std::size_t row) {
+  const Node& node = *plan_.node;
+  const auto flaw = flawed_.find(batch_.rows(node).root_key(row));
+  if (flaw == flawed_.end()) return false;
+  if (left_out_.empty() || left_out_.back().root_key != flaw->first) {
+    const std::size_t root =
+        node.is_root() ? row : static_cast<std::size_t>(batch_.roots(node)[row]);
+    const Column& ids = batch_.rows(plan_.model->root()).column(incident_id_field());
+    left_out_.push_back({plan_.source.name, flaw->first, to_string(ids.value(root)), flaw->second});
+  }
+  return true;
 }
 
 // A merge of the rows that are stored with those that were removed. In a delta, every key of
@@ -105,6 +130,7 @@ bool Chunk::is_delivered(std::size_t row) {
   const Node& node = *plan_.node;
   if (node.is_grandchild() && batch_.parents(node)[row] == no_row) return false;
   if (selected_ && !contains(*selected_, batch_.rows(node).root_key(row))) return false;
+  if (!flawed_.empty() && is_left_out(row)) return false;
   if (queried_) {
     const NodeBatch& stored = batch_.rows(node);
     last_queried_ = queried_->find({stored.root_key(row), stored.node_key(row)}).value_or(no_row);

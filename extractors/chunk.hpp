@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <vector>
 
 #include "bo/incident_batch.hpp"
-#include "bo/snapshot.hpp"
 #include "extractors/generic/queried_rows.hpp"
 #include "extractors/keys.hpp"
 #include "extractors/plan.hpp"
@@ -23,12 +23,16 @@ class Chunk {
 
   const Package& rows() const { return rows_; }
   const KeyRanges& covered() const { return covered_; }
+  // Those that would have had rows but for a bad cell. Only an attached database has any.
+  const std::vector<LeftOut>& left_out() const { return left_out_; }
   // Where fill() stopped, if it could not take all.
   std::optional<Key> unread() const { return unread_; }
   std::size_t bytes_read() const { return batch_.bytes() + (queried_ ? queried_->bytes() : 0); }
 
  private:
-  void read(Database& database);
+  void read(StoreConnection& store);
+  void note_bad_cells(StoreConnection& store);
+  bool is_left_out(std::size_t row);
   void pick_rows();
   bool is_delivered(std::size_t row);
   void add_row(RowKey key, std::int32_t row, std::int32_t id);
@@ -46,6 +50,8 @@ class Chunk {
   KeyRanges covered_;
   std::optional<KeyRanges> selected_;  // if the batch also holds incidents that left the selection
   std::optional<Key> unread_;
+  std::map<Key, std::string> flawed_;  // with the message for the first bad cell
+  std::vector<LeftOut> left_out_;
 
   // Beside rows_: where each comes from in the batch, or no_row. A "D" row has only an ID.
   std::vector<std::int32_t> sources_;

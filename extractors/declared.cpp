@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "bo/fail.hpp"
+#include "bo/pattern.hpp"
 #include "bo/settings.hpp"
 #include "bo/spelling.hpp"
 #include "ehsx/generic.hpp"
 #include "extractors/offers.hpp"
-#include "extractors/pattern.hpp"
 
 namespace ehsx {
 namespace {

@@ -119,7 +119,7 @@ CheckReport::Explanation Checker::explain() {
   if (nodes.node == nullptr)
     fail(ErrorCode::Usage, "the rows of {} do not belong to incidents", source_.name);
   const std::shared_ptr<Keys> keys = get_delta_keys(nodes);
-  std::optional<Key> root_key = root_key_of(*state_->snapshot->lease(), options_.explain);
+  std::optional<Key> root_key = state_->snapshot->lease()->root_key_of(options_.explain);
   if (const auto& role = options_.extract.role; root_key && role && role->locations) {
     const auto at_its_locations = state_->filter_of(Plan(source_, *nodes.model, {}));
     if (at_its_locations->narrow(*state_->snapshot->lease(), {{*root_key, *root_key}}).empty())

@@ -4,7 +4,6 @@
 
 #include "bo/fail.hpp"
 #include "bo/hierarchy.hpp"
-#include "bo/mass_read.hpp"
 #include "changedoc/capture.hpp"
 #include "extractors/authorisation.hpp"
 #include "extractors/extractor_state.hpp"
@@ -33,7 +32,7 @@ IncidentExtractor::State::State(const Model& of, std::shared_ptr<Snapshot> share
     fail(ErrorCode::InitNeeded, "a delta needs the position of an earlier run; init needed");
   }
   if (!is_delta && options.since) fail(ErrorCode::Usage, "only a delta starts from a position");
-  if (is_delta) window = changes_since(*snapshot->lease(), *options.since);
+  if (is_delta) window = log_of(*snapshot->lease())->since(*options.since);
 }
 
 Walk& IncidentExtractor::State::walk() const {
@@ -47,13 +46,20 @@ std::shared_ptr<const Filter> IncidentExtractor::State::filter_of(const Plan& pl
   if (!options.role || !options.role->locations)
     return plan.filter->empty() ? nullptr : plan.filter;
   auto limited = std::make_shared<Filter>(*plan.filter);
-  limited->limit_to(model.field("location_id"),
-                    with_all_below(*snapshot->lease(), *options.role->locations));
+  const Snapshot::Lease store = snapshot->lease();
+  limited->limit_to(
+      model.field("location_id"),
+      with_all_below(store->sql(), store->layout().table("location"), *options.role->locations));
   return limited;
 }
 
 std::string_view to_string(UpdateMode mode) {
   return mode_names.at(static_cast<std::size_t>(mode));
+}
+
+std::string to_string(const LeftOut& incident) {
+  return fmt::format("incident {} is left out of {}: {}", shown(incident.incident_id),
+                     incident.source, incident.message);
 }
 
 UpdateMode update_mode_named(std::string_view name) {
@@ -62,7 +68,7 @@ UpdateMode update_mode_named(std::string_view name) {
 
 IncidentExtractor::IncidentExtractor(const Store& store, ExtractOptions options) {
   if (is_init(options.update_mode)) repair_capture(store);
-  auto snapshot = std::make_shared<Snapshot>(store.file(), options.threads, Filter::prepare);
+  auto snapshot = take_snapshot(layout_of(store), options.threads);
   state_ = std::make_unique<State>(store.model(), std::move(snapshot), std::move(options));
 }
 
@@ -89,7 +95,7 @@ std::shared_ptr<IncidentExtractor::Keys> IncidentExtractor::get_delta_keys(const
   if (state_->window) {
     keys->delta = find_delta(*state_->snapshot, *state_->window, *nodes.node, nodes.interest);
   } else if (nodes.node != nullptr && state_->options.update_mode != UpdateMode::InitEmpty) {
-    keys->all = all_root_keys(*state_->snapshot->lease());
+    keys->all = state_->snapshot->lease()->all_root_keys();
   }
   return keys;
 }
@@ -100,7 +106,8 @@ void IncidentExtractor::get_filtered_keys(const std::shared_ptr<Keys>& keys) {
   keys->filter = state_->filter_of(run.nodes);
   run.walk.emplace(run.nodes.node == nullptr
                        ? flat_batches(*state_->snapshot, run.nodes)
-                       : incident_batches(*state_->snapshot, run.nodes, std::move(*keys)),
+                       : incident_batches(*state_->snapshot, run.nodes, std::move(*keys),
+                                          state_->options.on_left_out),
                    run.nodes, state_->options.max_size);
 }
 
@@ -132,7 +139,7 @@ Position IncidentExtractor::position() const {
       fail(ErrorCode::Usage, "{} has packages left, which the next delta would skip", name);
     }
   }
-  return current_position(*state_->snapshot->lease());
+  return log_of(*state_->snapshot->lease())->position();
 }
 
 }  // namespace ehsx

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "changedoc/position.hpp"
+#include "changedoc/log.hpp"
 #include "ehsx/extractor.hpp"
 #include "extractors/walk.hpp"
 

@@ -1,26 +1,20 @@
 #include "extractors/filter.hpp"
 
-#include <sqlite3.h>
-
 #include <algorithm>
 #include <map>
-#include <span>
 
+#include "bo/attached/relations.hpp"
 #include "bo/fail.hpp"
-#include "bo/json_list.hpp"
+#include "bo/pattern.hpp"
 #include "bo/spelling.hpp"
-#include "bo/sql_functions.hpp"
 #include "extractors/generic/generic_rows.hpp"
+#include "extractors/generic/replica.hpp"
 #include "extractors/offers.hpp"
-#include "extractors/pattern.hpp"
 
 namespace ehsx {
 namespace {
 
 constexpr std::size_t most_lines = 10'000;
-
-bool takes_range(Option option) { return option == Option::BT || option == Option::NB; }
-bool takes_pattern(Option option) { return option == Option::CP || option == Option::NP; }
 
 Value checked_pattern(const Field& field, const std::string& pattern) {
   // The others have several spellings, so a pattern would match some and miss some.
@@ -52,108 +46,12 @@ SelectOption checked(const Field& field, SelectOption line, bool is_shadowed) {
   return line;
 }
 
-// The unary plus keeps SQLite off an index: for all but equality, walking the keys is better.
-std::string_view sql_of(Option option) {
-  switch (option) {
-    case Option::NE: return "{} <> ?";
-    case Option::GT: return "+{} > ?";
-    case Option::GE: return "+{} >= ?";
-    case Option::LT: return "+{} < ?";
-    case Option::LE: return "+{} <= ?";
-    case Option::BT: return "+{} BETWEEN ? AND ?";
-    case Option::NB: return "{} NOT BETWEEN ? AND ?";
-    case Option::CP: return "covers_pattern({}, ?)";
-    case Option::NP: return "NOT covers_pattern({}, ?)";
-    case Option::EQ: break;  // all of a field's become one IN
-  }
-  return {};
-}
-
-// As a balanced tree, because SQLite limits an expression's depth.
-std::string any_of(std::span<const std::string> terms) {
-  if (terms.size() == 1) return terms.front();
-  const std::size_t half = terms.size() / 2;
-  return fmt::format("({} OR {})", any_of(terms.first(half)), any_of(terms.subspan(half)));
-}
-
-// "Some line with `sign` holds", or "" if there is no such line. NULL makes it NULL.
-std::string some_line_holds(const Field& field, const Selection& lines, Sign sign,
-                            std::vector<Value>& arguments) {
-  const std::string column =
-      "t." + sql_name(field.name) + (field.type == Type::Decimal ? " COLLATE decimal" : "");
-  std::vector<std::string> terms;
-  std::vector<Value> equal_to;
-  for (const SelectOption& line : lines) {
-    if (line.sign != sign) continue;
-    if (line.option == Option::EQ) {
-      equal_to.push_back(line.low);
-      continue;
-    }
-    terms.push_back(fmt::format(fmt::runtime(sql_of(line.option)), column));
-    arguments.push_back(line.low);
-    if (takes_range(line.option)) arguments.push_back(line.high);
-  }
-  if (!equal_to.empty()) {
-    terms.push_back(fmt::format("{} IN ({})", column, placeholders(equal_to.size())));
-    arguments.insert(arguments.end(), equal_to.begin(), equal_to.end());
-  }
-  return terms.empty() ? "" : any_of(terms);
-}
-
-void covers_pattern(sqlite3_context* context, int /*count*/, sqlite3_value** cells) noexcept {
-  if (sqlite3_value_type(cells[0]) == SQLITE_NULL) return;
-  try {
-    // SQLite keeps the compiled pattern for as long as the statement runs.
-    const auto* const kept = static_cast<Pattern*>(sqlite3_get_auxdata(context, 1));
-    auto fresh = kept == nullptr ? std::make_unique<Pattern>(text_of(cells[1])) : nullptr;
-    const Pattern& pattern = kept == nullptr ? *fresh : *kept;
-    sqlite3_result_int(context, pattern.matches(text_of(cells[0])) ? 1 : 0);
-    if (!fresh) return;
-    sqlite3_set_auxdata(context, 1, fresh.release(),
-                        [](void* old) { delete static_cast<Pattern*>(old); });
-  } catch (const std::exception& cause) {
-    sqlite3_result_error(context, cause.what(), -1);
-  }
-}
-
-using LinesByField = std::vector<std::pair<const Field*, Selection>>;
-
-// That of the fields of `node`, or with none, of the generic columns. Nothing if they have no line.
-std::optional<Filter::Condition> condition_on(const Node* node, const LinesByField& by_field) {
-  Filter::Condition condition;
-  std::vector<std::string> terms;
-  for (const auto& [field, lines] : by_field) {
-    if (field->node != node) continue;
-    const std::string included = some_line_holds(*field, lines, Sign::I, condition.arguments);
-    const std::string excluded = some_line_holds(*field, lines, Sign::E, condition.arguments);
-    if (!included.empty()) terms.push_back(included);
-    if (!excluded.empty()) terms.push_back(fmt::format("({}) IS NOT TRUE", excluded));
-  }
-  if (terms.empty()) return std::nullopt;
-  if (node != nullptr && node->is_grandchild()) {
-    terms.push_back(fmt::format(
-        "EXISTS (SELECT 1 FROM {} WHERE root_key = t.root_key AND node_key = t.parent_key)",
-        sql_name(node->parent->name)));
-  }
-  condition.sql = join(terms, " AND ");
-  return condition;
-}
-
-void scan_keys(Database& database, const std::string& from, std::vector<Value> arguments,
-               const Filter::Condition& condition, std::vector<Key>& keys) {
-  arguments.insert(arguments.end(), condition.arguments.begin(), condition.arguments.end());
-  database.scan(fmt::format("SELECT emit(t.root_key) {} AND {}", from, condition.sql), arguments,
-                [&](std::span<sqlite3_value*> cells) {
-                  keys.push_back(sqlite3_value_int64(cells[0]));
-                  return true;
-                });
-}
-
-KeyRanges ranges_of(std::vector<Key> keys) {
-  if (!std::ranges::is_sorted(keys)) std::ranges::sort(keys);
-  KeyRanges ranges;
-  for (const Key key : keys) add_key(ranges, key);
-  return ranges;
+// An orphan chooses no incident.
+std::string has_parent_sql(const StoreLayout& layout, const Node& grandchild) {
+  return fmt::format(
+      "EXISTS (SELECT 1 FROM {0} AS above WHERE above.{1} = t.{1} AND above.node_key = "
+      "t.parent_key)",
+      layout.table(*grandchild.parent), layout.is_attached() ? root_source : "root_key");
 }
 
 }  // namespace
@@ -164,65 +62,78 @@ Filter::Filter(const Selection& selection, const DataSource& source, const Model
          most_lines);
   }
   std::map<std::string, const Field*> meant;
-  LinesByField by_field;
   for (const SelectOption& line : selection) {
     const Field*& field = meant[line.field];
     if (field == nullptr) field = &selection_field(source, model, line.field);
-    auto entry = std::ranges::find(by_field, field, &LinesByField::value_type::first);
-    if (entry == by_field.end()) entry = by_field.insert(entry, {field, {}});
+    auto entry = std::ranges::find(by_field_, field, &LinesByField::value_type::first);
+    if (entry == by_field_.end()) entry = by_field_.insert(entry, {field, {}});
     lines_.push_back(
         to_string(entry->second.emplace_back(checked(*field, line, source.generic != nullptr))));
   }
   std::ranges::sort(lines_);
   lines_.erase(std::unique(lines_.begin(), lines_.end()), lines_.end());
 
-  for (const auto& [field, lines] : by_field) {
+  for (const auto& [field, lines] : by_field_) {
     fields_.push_back(field);
-    if (field->node != nullptr) reads_.add(*field);
-  }
-  for (const Node* node : reads_.nodes()) {
-    if (auto condition = condition_on(node, by_field))
-      tests_.push_back({node, *std::move(condition)});
-  }
-  if (auto condition = condition_on(nullptr, by_field)) {
-    own_ = *std::move(condition);
-    own_from_ = source.generic->from;
+    if (field->node != nullptr) {
+      reads_.add(*field);
+    } else {
+      generic_ = source.generic;
+    }
   }
 }
 
 void Filter::limit_to(const Field& location_id, const std::vector<std::string>& locations) {
   reads_.add(location_id);
-  // As one JSON array, since there may be more of them than a statement takes arguments.
-  tests_.insert(tests_.begin(),
-                {location_id.node,
-                 {"+t.location_id IN (SELECT atom FROM json_each(?))", {list_text(locations)}}});
+  locations_ = locations;
 }
 
-void Filter::prepare(Database& database) {
-  sqlite3_create_function(database.handle(), "covers_pattern", 2,
-                          SQLITE_UTF8 | SQLITE_DETERMINISTIC, nullptr, covers_pattern, nullptr,
-                          nullptr);
-  add_decimal_functions(database);
+LinesByField Filter::lines_on(const Node* node) const {
+  LinesByField lines;
+  std::ranges::copy_if(by_field_, std::back_inserter(lines),
+                       [&](const auto& each) { return each.first->node == node; });
+  return lines;
 }
 
-KeyRanges Filter::narrow(Database& database, KeyRanges ranges) const {
-  for (const NodeTest& test : tests_) {
-    if (ranges.empty()) break;
-    // With several ranges, an index would be searched again for each.
-    RangeClause rows(*test.node, reads_.fields(), ranges,
-                     ranges.size() == 1 ? RangeClause::Order::Any : RangeClause::Order::ByKey);
-    std::vector<Key> keys;
-    scan_keys(database, rows.sql, std::move(rows.arguments), test.condition, keys);
-    ranges = ranges_of(std::move(keys));
+KeyRanges Filter::narrow(StoreConnection& store, KeyRanges ranges) const {
+  const Engine engine = store.layout().engine();
+  if (locations_)
+    ranges = narrow_by(store, *reads_.nodes().front(), is_at_one_of(engine, *locations_), ranges);
+  for (const Node* node : reads_.nodes()) {
+    const LinesByField lines = lines_on(node);
+    if (lines.empty()) continue;
+    Condition condition = condition_of(engine, lines);
+    if (node->is_grandchild()) condition.sql += " AND " + has_parent_sql(store.layout(), *node);
+    ranges = narrow_by(store, *node, condition, ranges);
   }
-  return tests_own_columns() ? narrow_by_own_columns(database, ranges) : ranges;
+  return tests_own_columns() ? narrow_by_own_columns(store, ranges) : ranges;
 }
 
-KeyRanges Filter::narrow_by_own_columns(Database& database, const KeyRanges& ranges) const {
-  const std::string from = fmt::format("FROM {} AS t WHERE t.root_key BETWEEN ? AND ?", own_from_);
+KeyRanges Filter::narrow_by(StoreConnection& store, const Node& node, const Condition& condition,
+                            const KeyRanges& ranges) const {
+  if (ranges.empty()) return {};
+  // With several ranges, an index would be searched again for each.
+  RangeClause rows =
+      store.rows_in(node, reads_.fields(), ranges,
+                    ranges.size() == 1 ? RangeClause::Order::Any : RangeClause::Order::ByKey);
+  rows.sql += " AND " + condition.sql;
+  std::ranges::copy(condition.arguments, std::back_inserter(rows.arguments));
+  return ranges_of(store.root_keys_of(rows));
+}
+
+KeyRanges Filter::narrow_by_own_columns(StoreConnection& store, const KeyRanges& ranges) const {
+  Replica replica;
+  Database& database = replica.of(store, generic_->reads, ranges);
+  Condition condition = own_condition();
+  const std::string from = fmt::format("FROM {} AS t WHERE t.root_key BETWEEN ? AND ? AND {}",
+                                       generic_->from, condition.sql);
+  condition.arguments.insert(condition.arguments.begin(), 2, Value());
   std::vector<Key> keys;
-  for (const KeyRange& range : ranges)
-    scan_keys(database, from, {range.low, range.high}, own_, keys);
+  for (const KeyRange& range : ranges) {
+    condition.arguments[0] = range.low;
+    condition.arguments[1] = range.high;
+    std::ranges::copy(scan_keys(database, from, condition.arguments), std::back_inserter(keys));
+  }
   return ranges_of(std::move(keys));
 }
 

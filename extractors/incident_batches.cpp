@@ -4,18 +4,23 @@
 #include <future>
 #include <limits>
 
+#include "bo/fail.hpp"
 #include "extractors/batches.hpp"
 #include "extractors/chunk.hpp"
 
 namespace ehsx {
 namespace {
 
+constexpr std::size_t most_left_out = 1000;
 constexpr std::uint64_t chunks_per_thread = 8;  // at least, so that all finish together
 
 class IncidentBatches : public Batches {
  public:
-  IncidentBatches(Snapshot& snapshot, const Plan& plan, RootKeys keys)
-      : snapshot_(snapshot), plan_(plan), keys_(std::move(keys)) {}
+  IncidentBatches(Snapshot& snapshot, const Plan& plan, RootKeys keys, OnLeftOut on_left_out)
+      : snapshot_(snapshot),
+        plan_(plan),
+        keys_(std::move(keys)),
+        on_left_out_(std::move(on_left_out)) {}
 
   const Package* next() override {
     if (current_) spare_.push_back(std::move(current_));
@@ -23,6 +28,7 @@ class IncidentBatches : public Batches {
     if (ahead_.empty()) return nullptr;
     current_ = ahead_.front().get();
     ahead_.pop_front();
+    for (const LeftOut& incident : current_->left_out()) report(incident);
     adapt_to(*current_);
     read_ahead();
     return &current_->rows();
@@ -33,6 +39,16 @@ class IncidentBatches : public Batches {
   }
 
  private:
+  void report(const LeftOut& incident) {
+    if (!on_left_out_) throw Error(ErrorCode::BadData, incident.message);
+    if (++left_out_ > most_left_out) {
+      fail(ErrorCode::BadData,
+           "over {} would be left out of {}, so store.toml may be wrong. One is {}",
+           counted(most_left_out, "incident"), incident.source, incident.message);
+    }
+    on_left_out_(incident);
+  }
+
   // Two chunks for each connection keep every core busy while the caller works on a package.
   void read_ahead() {
     const bool threaded = snapshot_.threads() > 1;
@@ -68,6 +84,8 @@ class IncidentBatches : public Batches {
   Snapshot& snapshot_;
   const Plan& plan_;
   const RootKeys keys_;
+  const OnLeftOut on_left_out_;
+  std::size_t left_out_ = 0;
 
   std::optional<Key> next_key_ = std::numeric_limits<Key>::min();  // the lowest that no chunk has
   std::uint64_t keys_per_chunk_ = first_batch_size;
@@ -81,8 +99,9 @@ class IncidentBatches : public Batches {
 
 }  // namespace
 
-std::unique_ptr<Batches> incident_batches(Snapshot& snapshot, const Plan& plan, RootKeys keys) {
-  return std::make_unique<IncidentBatches>(snapshot, plan, std::move(keys));
+std::unique_ptr<Batches> incident_batches(Snapshot& snapshot, const Plan& plan, RootKeys keys,
+                                          OnLeftOut on_left_out) {
+  return std::make_unique<IncidentBatches>(snapshot, plan, std::move(keys), std::move(on_left_out));
 }
 
 }  // namespace ehsx

@@ -89,7 +89,9 @@ Plan::Plan(DataSource definition, const Model& of, const ExtractOptions& options
   filter = std::make_shared<const Filter>(options.select, source, of);
 
   Reads of_query;
-  if (source.generic) add_paths(of_query, of, source.generic->reads);
+  if (source.generic) {
+    for (const Field* field : source.generic->reads.fields()) of_query.add(of.field(field->path()));
+  }
   interest = {reads, filter->reads(), filter->tests_own_columns()};
   interest.watched.add(of_query);
   if (source.message_type) interest.watched = pointed_to(*this, interest.watched);

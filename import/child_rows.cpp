@@ -4,7 +4,7 @@
 
 namespace ehsx {
 
-ChildRows::ChildRows() : database_({}, Database::Access::Write) {
+ChildRows::ChildRows() : database_({}, Access::Write) {
   database_.run_script(
       "PRAGMA journal_mode = OFF; PRAGMA cache_size = -32768; BEGIN;"
       "CREATE TABLE child (incident_id TEXT, file INTEGER, line INTEGER, cells TEXT)");

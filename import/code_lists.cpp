@@ -6,7 +6,7 @@
 
 namespace ehsx {
 
-CodeLists::CodeLists(Database& store) {
+CodeLists::CodeLists(Connection& store) {
   for (Query row = store.query("SELECT DISTINCT list, code FROM code_text"); row.next();) {
     codes_.emplace(std::pair(std::string(row.text(0)), loose_name(row.text(1))), row.text(1));
   }

@@ -11,7 +11,7 @@ namespace ehsx {
 
 class CodeLists {
  public:
-  explicit CodeLists(Database& store);
+  explicit CodeLists(Connection& store);
 
   // The code that `text` is, or differs from only as loose_name() allows.
   std::optional<std::string> find(const std::string& list, const std::string& text) const;

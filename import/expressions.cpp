@@ -26,7 +26,7 @@ void number(sqlite3_context* context, int /*count*/, sqlite3_value** cells) noex
 }  // namespace
 
 Expressions::Expressions(NumberReader read_number)
-    : read_number_(std::move(read_number)), database_({}, Database::Access::Read) {
+    : read_number_(std::move(read_number)), database_({}, Access::Read) {
   sqlite3_create_function(database_.handle(), "number", 1, SQLITE_UTF8, &read_number_, number,
                           nullptr, nullptr);
 }

@@ -47,9 +47,9 @@ void check(const ImportOptions& options, const Layout& layout) {
 
 void finish(Transaction& transaction, const ImportRun& run, const ImportOptions& options,
             ImportReport& report) {
-  Database& store = database_of(transaction);
+  StoreConnection& store = store_of(transaction);
   const auto later = superseded_by(store, run);
-  if (later && newest_number(store) > run.after && !options.allow_superseded) {
+  if (later && log_of(store)->newest_number() > run.after && !options.allow_superseded) {
     fail(ErrorCode::BadInput,
          "nothing was imported: this was imported before, and import {} has superseded it. To go "
          "back"
@@ -78,7 +78,8 @@ ImportReport import_files(const Store& store, const std::vector<fs::path>& files
     ImportReport report{
         .profile = layout.profile.name, .source = run.source, .warnings = layout.warnings};
     Transaction transaction(store, options.user);
-    run.after = newest_number(database_of(transaction));
+    store_of(transaction).write_alone();
+    run.after = log_of(store_of(transaction))->newest_number();
     ImportPass pass(transaction, layout, options, rejected, report);
     pass.read_files();
     if (!is_second && !pass.problems().empty()) {

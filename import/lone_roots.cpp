@@ -11,11 +11,12 @@ namespace {
 std::string comparison_of(const Node& root, std::vector<const Field*> fields) {
   fields.push_back(&source_field());
   const auto is_same = [](const Field* field) {
-    return fmt::format("{} IS ?{}", sql_name(field->name), field->index + 1);
+    return fmt::format("{} IS NOT DISTINCT FROM ?{}", sql_name(field->name), field->index + 1);
   };
-  return fmt::format("SELECT root_key, {}, ?{} IS NULL FROM incident WHERE incident_id = ?{}",
-                     join(fields, " AND ", is_same), root.fields.size(),
-                     incident_id_field().index + 1);
+  // SQLite wants every argument to have its place.
+  return fmt::format(
+      "SELECT root_key, {}, CAST(?{} AS text) IS NULL FROM incident WHERE incident_id = ?{}",
+      join(fields, " AND ", is_same), root.fields.size(), incident_id_field().index + 1);
 }
 
 }  // namespace
@@ -30,14 +31,14 @@ LoneRoots::Result LoneRoots::take(Draft& root) {
 
 std::optional<LoneRoots::Result> LoneRoots::add(Draft& root) {
   bulk_.before_insert();
-  const auto root_key = insert_root(transaction_, root.values);
+  const auto root_key = store_of(transaction_).insert_root(*root.rule->node, root.values);
   return root_key ? std::optional(Result{Result::Kind::Added, *root_key}) : std::nullopt;
 }
 
 std::optional<LoneRoots::Result> LoneRoots::compare(const Draft& root) {
   if (std::exchange(fields_, root.fields) != root.fields)
     compare_ = comparison_of(*root.rule->node, *root.fields);
-  Query found = database_of(transaction_).query_borrowing(compare_, root.values);
+  Query found = store_of(transaction_).sql().query_borrowing(compare_, root.values);
   if (!found.next()) return std::nullopt;
   return Result{found.integer(1) != 0 ? Result::Kind::Same : Result::Kind::Differs,
                 found.integer(0)};

@@ -16,7 +16,7 @@ namespace ehsx {
 class MasterDataWriter {
  public:
   // With a language in `new_codes`, add_codes() adds to the code lists.
-  MasterDataWriter(Database& store, std::string new_codes)
+  MasterDataWriter(Connection& store, std::string new_codes)
       : store_(store), language_(std::move(new_codes)) {}
 
   // From a file of master data: adds the row, or overwrites the fields that the file has.
@@ -32,7 +32,7 @@ class MasterDataWriter {
   bool is_first(const Node& table, const std::vector<Value>& key);
   void write(const Draft& draft, std::vector<Value> key, bool overwrite);
 
-  Database& store_;
+  Connection& store_;
   std::string language_;
   std::set<std::pair<const Node*, std::vector<Value>>> seen_;
   std::set<std::pair<std::string, Value>> codes_;

@@ -24,15 +24,15 @@ void list_some(std::vector<T>& listed, std::vector<T>& more) {
 ImportPass::ImportPass(Transaction& transaction, const Layout& layout, const ImportOptions& options,
                        const Problems& rejected, ImportReport& report)
     : transaction_(transaction),
-      store_(database_of(transaction)),
+      store_(store_of(transaction)),
       root_(layout.model->root()),
       options_(options),
       set_aside_(rejected.incident_ids()),
       report_(report),
-      corrections_(store_, newest_number(store_)),
+      corrections_(store_, log_of(store_)->newest_number()),
       bulk_(store_),
       lone_roots_(transaction, bulk_),
-      master_data_(store_, layout.profile.new_codes) {
+      master_data_(store_.sql(), layout.profile.new_codes) {
   for (const Binding& binding : layout.bindings) {
     mappers_.emplace_back(binding, layout.profile, options, codes_);
     if (rejected.has_nameless_row(binding.sheet)) nameless_.insert(&binding.sheet);
@@ -52,7 +52,7 @@ void ImportPass::read_files() {
     }
   }
   child_rows_.for_each_incident([&](const std::string& incident_id) {
-    const auto root_key = root_key_of(store_, incident_id);
+    const auto root_key = store_.root_key_of(incident_id);
     if (refused_.contains(incident_id) || (root_key && seen_.contains(*root_key))) return;
     Mapped children{.incident_id = incident_id};
     take_incident(children, false);
@@ -275,8 +275,8 @@ void ImportPass::guard(std::size_t gone, std::size_t had, const Node& node) {
 void ImportPass::delete_the_rest() {
   std::size_t had = 0;
   std::vector<Key> gone;
-  for (Query owned = store_.query("SELECT root_key, incident_id FROM incident WHERE source = ?",
-                                  {report_.source});
+  for (Query owned = store_.sql().stream(
+           "SELECT root_key, incident_id FROM incident WHERE source = ?", {report_.source});
        owned.next(); ++had) {
     const Key root_key = owned.integer(0);
     if (!seen_.contains(root_key) && !set_aside_.contains(std::string(owned.text(1))))
@@ -285,7 +285,7 @@ void ImportPass::delete_the_rest() {
   guard(gone.size(), had - std::min(had, report_.added), root_);
   for (const Key root_key : gone) {
     throw_if_interrupted();
-    store_.execute("DELETE FROM incident WHERE root_key = ?", {root_key});
+    store_.sql().execute("DELETE FROM incident WHERE root_key = ?", {root_key});
   }
   report_.gone = gone.size();
 }

@@ -45,7 +45,7 @@ class ImportPass {
   void refuse(const Draft& draft, const std::string& incident_id, std::string_view cause);
 
   Transaction& transaction_;
-  Database& store_;
+  StoreConnection& store_;
   const Node& root_;
   const ImportOptions& options_;
   const std::set<std::string> set_aside_;
@@ -54,7 +54,7 @@ class ImportPass {
   BulkInserts bulk_;
   LoneRoots lone_roots_;
 
-  const CodeLists codes_{store_};
+  const CodeLists codes_{store_.sql()};
   std::deque<Mapper> mappers_;       // one for each file and part
   std::set<const Sheet*> nameless_;  // those that have a rejected row with no ID
   RulesByNode rules_;

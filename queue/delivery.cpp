@@ -1,8 +1,10 @@
-// From an order to files: straight from the store in a full run, and otherwise through the queue.
+// From an order to its receiver: straight from the store in a full run, and otherwise through the
+// queue.
 #include <algorithm>
 #include <deque>
 
 #include "bo/fail.hpp"
+#include "bo/postgres/address.hpp"
 #include "bo/text.hpp"
 #include "ehsx/queue.hpp"
 #include "extractors/formats/writers.hpp"
@@ -32,13 +34,14 @@ Receipt run_in_full(const Workspace& workspace, const Delivery& delivery) {
     options.fields = fields_for(workspace.store().model(), source, options.fields);
     static_cast<void>(extractors.emplace_back(snapshot, options).structure(source));
     if (!limits_rows(delivery.format)) continue;
+    if (options.on_left_out) options.on_left_out = [](const LeftOut&) {};  // the real run will tell
     IncidentExtractor counter(snapshot, options);
     require_room(delivery, counter, source);
   }
-  Shipment shipment(delivery);
+  const auto shipment = Shipment::of(delivery, workspace);
   for (const DataSource& source : delivery.sources) {
     IncidentExtractor& extractor = extractors.front();
-    shipment.add_file(source.name, extractor.structure(source), [&](const auto& take) {
+    shipment->add_source(source.name, extractor.structure(source), [&](const auto& take) {
       std::size_t rows = 0;
       while (auto package = extractor.extract(source)) {
         rows += package->size();
@@ -48,7 +51,7 @@ Receipt run_in_full(const Workspace& workspace, const Delivery& delivery) {
     });
     extractors.pop_front();
   }
-  return std::move(shipment).finish(workspace);
+  return shipment->finish();
 }
 
 // To what one file holds: the source that is named, or the one there is, or one unit.
@@ -72,7 +75,8 @@ class QueuedDelivery {
   QueuedDelivery(const Workspace& workspace, const Delivery& delivery)
       : workspace_(workspace),
         delivery_(delivery),
-        order_{delivery.sources, delivery.options, delivery.subscriber, "files", delivery.progress},
+        order_{delivery.sources, delivery.options, delivery.subscriber,
+               is_postgres_url(delivery.out.native()) ? "postgresql" : "files", delivery.progress},
         queue_(workspace),
         file_(workspace.folder()) {
     require_output(delivery);
@@ -105,7 +109,7 @@ class QueuedDelivery {
     if (!is_whole) narrow(request, delivery_.sources, {});
     Receipt receipt;
     try {
-      receipt = Shipment(delivery_).send(queue_, request, &file_);
+      receipt = Shipment::of(delivery_, workspace_)->send(queue_, request, true);
     } catch (const Error& error) {
       note_failure(request, error);
       throw;
@@ -152,6 +156,7 @@ class QueuedDelivery {
     try {
       ExtractOptions options = next_delta(file_, model(), order_, source);
       options.max_size = 1;
+      options.on_left_out = {};
       return IncidentExtractor(workspace_.store(), options).extract(source).has_value();
     } catch (const Error&) {
       return true;  // the next run says what is wrong
@@ -168,7 +173,8 @@ class QueuedDelivery {
     }
     if (delivery_.out.empty()) {
       const Receipt::Source& only = receipt.sources.front();
-      Shipment(delivery_).add_file(only.name, only.structure, [](const auto&) {});
+      Shipment::of(delivery_, workspace_)->add_source(only.name, only.structure, [](const auto&) {
+      });
     }
     return receipt;
   }
@@ -196,7 +202,7 @@ Receipt Workspace::fetch(std::int64_t number, const Delivery& delivery,
   Queue queue(*this);
   Request request = queue.request(number);
   if (delivery.out.empty()) narrow(request, delivery.sources, unit);
-  Receipt receipt = Shipment(delivery).send(queue, request, nullptr);
+  Receipt receipt = Shipment::of(delivery, *this)->send(queue, request, false);
   if (receipt.was_there) {
     QueueFile file(folder_);
     mark_all_fetched(file, number);

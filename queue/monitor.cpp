@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "bo/fail.hpp"
-#include "changedoc/position.hpp"
+#include "changedoc/log.hpp"
 #include "queue/requests.hpp"
 #include "queue/subscriptions.hpp"
 #include "queue/units.hpp"
@@ -43,16 +43,11 @@ Volume volume_of(QueueFile& file, const MonitorFilter& filter, std::string_view 
 }
 
 // How far behind a position is, or why it is void.
-struct Backlog {
-  Backlog(Database& store, const Position& position) : obstacle(why_void(store, position)) {
-    if (!obstacle.empty()) return;
-    const ChangeWindow window = changes_since(store, position);
-    changes = window.last - window.after;
-    since = start_time(store, window);
+struct Lag : Backlog {
+  Lag(ChangeLog& log, const Position& position) : obstacle(log.why_void(position)) {
+    if (obstacle.empty()) Backlog::operator=(log.backlog(log.since(position)));
   }
 
-  std::int64_t changes = 0;
-  std::optional<Timestamp> since;
   std::string obstacle;
 };
 
@@ -133,9 +128,10 @@ std::vector<SubscriptionInfo> QueueMonitor::subscriptions(const MonitorFilter& f
   // The queue first: a position is never ahead of a store that is read later.
   const std::vector<Subscription> all =
       find_subscriptions(state_->file, filter.subscriber, filter.source);
-  Database store(state_->workspace.store().file(), Database::Access::Read);
-  store.execute("BEGIN");
-  std::map<std::string, Backlog> backlogs;  // by position
+  const auto store = connect(state_->workspace.store(), Access::Read);
+  store->begin_read();
+  const auto log = log_of(*store);
+  std::map<std::string, Lag> backlogs;  // by position
   std::map<std::tuple<std::string, std::vector<std::string>, std::string, std::string>,
            std::vector<Subscription>>
       groups;
@@ -144,7 +140,7 @@ std::vector<SubscriptionInfo> QueueMonitor::subscriptions(const MonitorFilter& f
     std::string obstacle =
         obstacle_of(each, state_->workspace.store().model(), state_->source_named(each.source));
     if (each.position) {
-      const Backlog& backlog = backlogs.try_emplace(position, store, *each.position).first->second;
+      const Lag& backlog = backlogs.try_emplace(position, *log, *each.position).first->second;
       if (obstacle.empty()) obstacle = backlog.obstacle;
     }
     groups[{each.subscriber, each.selection, position, obstacle}].push_back(each);
@@ -172,7 +168,7 @@ std::vector<SubscriptionInfo> QueueMonitor::subscriptions(const MonitorFilter& f
       info.init_needed.clear();  // it is waiting to be fetched
     }
     if (info.open_request && info.init_needed.empty())
-      info.init_needed = why_void(store, reached_by(state_->file, *info.open_request));
+      info.init_needed = log->why_void(reached_by(state_->file, *info.open_request));
   }
   return found;
 }

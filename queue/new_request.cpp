@@ -74,13 +74,24 @@ class NewRequest {
     file_.execute("UPDATE part SET reached = ? WHERE request = ?", {reached.token, number_});
     for (std::size_t place = 0; place < subscriptions_.size(); ++place) {
       const DataSource& source = order_.sources[place];
-      IncidentExtractor extractor(snapshot, options_of(order_, subscriptions_[place]));
+      IncidentExtractor extractor(snapshot,
+                                  noting_left_out(options_of(order_, subscriptions_[place])));
       const auto terms = terms_of(source, subscriptions_[place], reached);
       const std::optional<File> turn = terms ? wait_for_turn(*terms) : std::nullopt;
       const bool shared = terms && share(source, *terms);
       if (!shared) fill_part(extractor, source, terms);
       account_for(source, shared);
     }
+  }
+
+  ExtractOptions noting_left_out(ExtractOptions options) {
+    left_out_.clear();
+    if (!options.on_left_out) return options;
+    options.on_left_out = [this](const LeftOut& incident) {
+      left_out_.push_back(to_string(incident));
+      order_.options.on_left_out(incident);
+    };
+    return options;
   }
 
   // Equal only for extractions that would have the same units.
@@ -134,7 +145,11 @@ class NewRequest {
       units.add(*std::move(package));
       if (order_.progress) order_.progress(source, rows, extractor.progress());
     }
-    units.finish(terms);
+    // Another subscriber that shared the units would not hear of these.
+    units.finish(left_out_.empty() ? terms : std::nullopt);
+    file_.write([&] {
+      for (const std::string& line : left_out_) log().warn(line);
+    });
   }
 
   void account_for(const DataSource& source, bool shared) {
@@ -199,6 +214,7 @@ class NewRequest {
   std::vector<Subscription> subscriptions_;  // beside order_.sources
   std::int64_t number_ = 0;
   std::size_t rows_ = 0;
+  std::vector<std::string> left_out_;  // of the part under way
 };
 
 }  // namespace

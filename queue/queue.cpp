@@ -161,10 +161,12 @@ void Queue::close(std::int64_t number) {
   clean();
 }
 
-std::optional<Request> Queue::retry(std::int64_t number, const Catalog& catalog) {
+std::optional<Request> Queue::retry(std::int64_t number, const Catalog& catalog,
+                                    const OnLeftOut& on_left_out) {
   const Request request = state_->locked_request(number);
   require_unfinished(request);
-  const Order order = order_of(state_->file, request, catalog);
+  Order order = order_of(state_->file, request, catalog);
+  order.options.on_left_out = on_left_out;
   // A failed one is closed by the run that takes its place.
   if (request.state == RequestState::Open) {
     if (!is_init(request.mode)) state_->require_current(request);

@@ -1,40 +1,58 @@
-// The files of one request, on their way to a folder or to standard output.
+// The rows of one request, on their way to where a Delivery wants them.
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 
 #include "ehsx/queue.hpp"
 #include "queue/queue_file.hpp"
-#include "queue/request_folder.hpp"
 
 namespace ehsx {
 
 // An Error if the format cannot be had, or not for that place.
 void require_output(const Delivery& delivery);
 
+// Each is used once. What was not published vanishes with it, except on standard output.
 class Shipment {
  public:
-  using Packages = std::function<void(const std::function<void(Package)>& take)>;
+  using Take = std::function<void(Package)>;
+  using Packages = std::function<void(const Take&)>;
 
-  explicit Shipment(const Delivery& delivery);
+  static std::unique_ptr<Shipment> of(const Delivery& delivery, const Workspace& workspace);
+  virtual ~Shipment() = default;
 
-  void add_file(const std::string& source, const Structure& structure, const Packages& packages);
-  // Of a full run, which gets a number only if it makes a folder.
-  Receipt finish(const Workspace& workspace) &&;
+  void add_source(const std::string& source, const Structure& structure, const Packages& packages);
+  // Of a full run, which gets a number unless it goes to standard output.
+  Receipt finish();
 
   // Of a request in the queue, which is not written again if it is there already. It does not
-  // confirm. With `numbers`, an open request gets a higher number if the folder needs that.
-  Receipt send(Queue& queue, Request& request, QueueFile* numbers) &&;
+  // confirm. With `may_renumber`, an open request gets a higher number if the place needs that.
+  Receipt send(Queue& queue, Request& request, bool may_renumber);
+
+ protected:
+  Shipment(const Delivery& given, const Workspace& of) : delivery(given), workspace(of) {}
+
+  // The first step of send(). Returns the format in which the request is there already, if it is.
+  virtual std::optional<std::string> look_for(const Request& request) = 0;
+  virtual void write(const Receipt::Source& source, const Packages& packages) = 0;
+  // These two fill in the receipt's folder.
+  virtual void publish_full_run() = 0;
+  virtual void publish(Request& request, bool may_renumber) = 0;
+  // What a source's file is called; empty if it has none.
+  virtual std::string file_of(const std::string& source, const std::string& format) const = 0;
+
+  const Delivery& delivery;
+  const Workspace& workspace;
+  Receipt receipt;
 
  private:
   void add_part(Queue& queue, const Request& request, const Request::Part& part,
                 const std::optional<std::string>& there_as);
-  void publish(Request& request, QueueFile* numbers);
-
-  const Delivery& delivery_;
-  std::optional<RequestFolder> folder_;
-  Receipt receipt_;
 };
+
+std::unique_ptr<Shipment> shipment_of_files(const Delivery& delivery, const Workspace& workspace);
+std::unique_ptr<Shipment> shipment_to_postgres(const Delivery& delivery,
+                                               const Workspace& workspace);
 
 }  // namespace ehsx

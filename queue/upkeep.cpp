@@ -5,7 +5,7 @@
 #include "bo/clock.hpp"
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
-#include "changedoc/position.hpp"
+#include "changedoc/capture.hpp"
 #include "changedoc/purge.hpp"
 #include "queue/queue_state.hpp"
 #include "queue/request_log.hpp"
@@ -37,16 +37,16 @@ std::vector<std::string> names_in(const std::vector<Subscription>& subscriptions
   return sources;
 }
 
-// The first change document that `subscription` still needs; nothing if it needs an init anyway.
-std::optional<std::int64_t> first_needed(QueueFile& file, Database& store,
+// What `subscription` has yet to get; nothing if it needs an init anyway.
+std::optional<ChangeWindow> still_needed(QueueFile& file, ChangeLog& log,
                                          const Subscription& subscription) {
   std::optional<Position> position = subscription.position;
   for (const std::int64_t open :
        find_requests(file, subscription.subscriber, RequestState::Open, {subscription.source})) {
     if (!position) position = reached_by(file, open);
   }
-  if (!position || !why_void(store, *position).empty()) return std::nullopt;
-  return changes_since(store, *position).after;
+  if (!position || !log.why_void(*position).empty()) return std::nullopt;
+  return log.since(*position);
 }
 
 }  // namespace
@@ -63,8 +63,8 @@ void Queue::State::end(const std::vector<Subscription>& subscriptions, const std
 }
 
 void Queue::State::require_current(const Request& request) {
-  Database store(workspace.store().file(), Database::Access::Read);
-  const std::string cause = why_void(store, reached_by(file, request.number));
+  const auto store = connect(workspace.store(), Access::Read);
+  const std::string cause = log_of(*store)->why_void(reached_by(file, request.number));
   if (cause.empty()) return;
   std::vector<Subscription> concerned;
   for (const std::string& source : sources_of(file, request.number)) {
@@ -129,9 +129,11 @@ std::int64_t Queue::clean() {
 PurgeReport Queue::purge(const PurgeOptions& options) {
   QueueFile& file = state_->file;
   for (const std::string& subscriber : options.expire) named_subscriptions(file, subscriber, {});
-  Database store(state_->workspace.store().file(), Database::Access::Write);
+  const auto store = connect(state_->workspace.store(), Access::Write);
+  const auto log = log_of(*store);
+  require_log(*store);
   // An init that begins from here on starts at or after this.
-  const std::int64_t wanted_end = first_change_from(store, options.before);
+  LogStart start = log->older_than(options.before);
   state_->fail_abandoned_requests();
   for (const std::string& subscriber : file.texts(
            "SELECT subscriber FROM request WHERE state = 'extracting' AND mode <> 'delta'")) {
@@ -140,22 +142,26 @@ PurgeReport Queue::purge(const PurgeOptions& options) {
   }
 
   std::vector<std::pair<Subscription, std::int64_t>> in_the_way;
+  std::vector<Subscription> void_ones;
   file.write([&] {
     for (const Subscription& each : find_subscriptions(file, {})) {
-      const auto first = first_needed(file, store, each);
-      if (first && *first < wanted_end) in_the_way.emplace_back(each, *first);
+      const auto needed = still_needed(file, *log, each);
+      if (!needed && each.position) void_ones.push_back(each);
+      if (!needed) continue;
+      std::ranges::copy(needed->open, std::back_inserter(start.spared));
+      if (log->first_needed(*needed) < start.end)
+        in_the_way.emplace_back(each, log->first_needed(*needed));
     }
   });
   PurgeReport report;
-  std::int64_t end = wanted_end;
   for (const auto& [each, first] : in_the_way) {
     if (std::ranges::count(options.expire, each.subscriber) > 0) continue;
-    end = std::min(end, first);
+    start.end = std::min(start.end, first);
     add_once(report.held_back_by, each.subscriber);
   }
   std::vector<Subscription> passed;
   for (const auto& [each, first] : in_the_way) {
-    if (first >= end) continue;
+    if (first >= start.end) continue;
     passed.push_back(each);
     add_once(report.expired, each.subscriber);
   }
@@ -163,8 +169,13 @@ PurgeReport Queue::purge(const PurgeOptions& options) {
     for (const std::string& subscriber : report.expired) state_->lock(subscriber);
     file.write_durably(
         [&] { state_->end(passed, "it expired in the purge of " + to_string(now())); });
+    // What shows them to be void may be among the documents that go.
+    for (const Subscription& each : void_ones) {
+      state_->lock(each.subscriber);
+      file.write_durably([&] { state_->end({each}, log->why_void(each.position.value())); });
+    }
   }
-  const Purged purged = purge_changes(store, end, options.dry_run);
+  const Purged purged = purge_changes(*store, start, options.dry_run);
   report.deleted = purged.deleted;
   report.corrections_kept = purged.corrections_kept;
   return report;

@@ -4,9 +4,8 @@
 
 #include "bo/extension.hpp"
 #include "bo/fail.hpp"
-#include "bo/schema.hpp"
 #include "bo/settings.hpp"
-#include "changedoc/capture.hpp"
+#include "changedoc/new_store.hpp"
 #include "ehsx/extension.hpp"
 #include "extractors/declared.hpp"
 #include "queue/queue_file.hpp"
@@ -25,19 +24,16 @@ struct Workspace::Definitions {
   std::optional<Declared> declared;
 };
 
-Workspace Workspace::create(const std::filesystem::path& folder) {
-  const std::filesystem::path file = folder / store_file_name;
+Workspace Workspace::create(const std::filesystem::path& folder, const std::string& store_url) {
   const bool is_extended = declared_extension(Settings(folder)) != Extension();
-  const auto fill = [](Database& store) {
-    create_tables(store);
-    install_capture(store);
-  };
-  std::error_code unreadable;
-  const bool exists = std::filesystem::exists(file, unreadable);
+  const auto server = store_url.empty() ? std::nullopt : std::optional(PostgresAddress(store_url));
+  require_no_store(folder);
   // The store comes last, so that a failure leaves no workspace.
-  if (!exists) static_cast<void>(QueueFile(folder));
-  if (exists || !Database::create(file, store_format, fill)) {
-    fail(ErrorCode::Conflict, "{} exists already, and is left as it is", file.string());
+  static_cast<void>(QueueFile(folder));
+  if (server) {
+    create_postgres_store(folder, *server);
+  } else {
+    create_sqlite_store(folder);
   }
   if (is_extended) apply_extension(folder);
   return Workspace(folder);

@@ -285,13 +285,16 @@ LoadReport Warehouse::load(const LoadOptions& options) {
   if (!plan.by_init.empty()) require_all_released(*state_->reader(), "an init");
 
   std::vector<std::int64_t> made;
+  std::vector<LeftOut> left_out;
   for (const auto& [sources, mode] :
        {std::pair(&plan.by_delta, UpdateMode::Delta), std::pair(&plan.by_init, UpdateMode::Init)}) {
     if (sources->empty() ||
         (mode == UpdateMode::Init && !unreleased_requests(*state_->reader()).empty()))
       continue;
     const Order order{*sources,
-                      {.update_mode = mode, .fields = state_->settings.fields_of(*sources)},
+                      {.update_mode = mode,
+                       .fields = state_->settings.fields_of(*sources),
+                       .on_left_out = [&](const LeftOut& each) { left_out.push_back(each); }},
                       warehouse_subscriber,
                       warehouse_subscriber,
                       options.progress};
@@ -313,7 +316,9 @@ LoadReport Warehouse::load(const LoadOptions& options) {
   }
   if (made.empty())
     writer.write([&](Database& warehouse) { refresh_copies(warehouse, workspace, plan.copies); });
-  return writer.report(made);
+  LoadReport report = writer.report(made);
+  report.left_out = std::move(left_out);
+  return report;
 }
 
 }  // namespace ehsx

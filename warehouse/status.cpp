@@ -50,15 +50,18 @@ std::optional<Concern> concern_about(const SubscriptionInfo& each, const StatusL
 }
 
 void check_store(const Store& store, const StatusLimits& limits, Status& status) {
-  Database database(store.file(), Database::Access::Read);
-  if (const auto trigger = missing_trigger(database)) {
+  const auto connection = connect(store, Access::Read);
+  const std::optional<std::string> fault = capture_of(*connection)->fault();
+  // An attached database that serves only full runs needs no capture.
+  if (fault && (fault != not_installed || !status.subscriptions.empty())) {
     status.concerns.push_back(
         {.code = "capture",
-         .message =
-             fmt::format("the trigger {} was dropped or altered, so changes go unseen", *trigger),
-         .remedy = "any init puts it back; then every subscriber needs one"});
+         .message = *fault + ", so changes go unseen",
+         .remedy = connection->layout().is_attached()
+                       ? "ehsx attach --install; then every subscriber needs an init"
+                       : "any init puts it back; then every subscriber needs one"});
   }
-  status.last_import = last_import_time(database);
+  status.last_import = last_import_time(*connection);
   if (!limits.import_age) return;
   if (status.last_import && now() - *status.last_import < *limits.import_age) return;
   status.concerns.push_back(

@@ -7,7 +7,6 @@
 
 #include "bo/fail.hpp"
 #include "bo/key_set.hpp"
-#include "bo/sql_functions.hpp"
 #include "bo/text.hpp"
 #include "extractors/batches.hpp"
 #include "extractors/generic/generic_rows.hpp"
@@ -37,6 +36,9 @@ DataSource active_rows_of(const Target& target) {
           .generic = std::make_shared<const GenericRows>(std::move(rows))};
 }
 
+// For a second look at incidents that the comparison has reported already.
+void pass_over(const LeftOut& /*incident*/) {}
+
 // One DSO against its DataSource.
 class TargetComparison {
  public:
@@ -52,11 +54,14 @@ class TargetComparison {
            "the fields of {} have changed since its init; init needed: ehsx load --init",
            target.source);
     }
-    read_excuses(*warehouse.lease());
+    read_excuses(*warehouse.lease()->file());
   }
 
   void run(Verification& verification, std::map<Key, Difference>& found) {
-    IncidentExtractor extractor(store_, {.fields = target_.fields});
+    std::vector<LeftOut> left_out;
+    IncidentExtractor extractor(
+        store_, {.fields = target_.fields,
+                 .on_left_out = [&](const LeftOut& each) { left_out.push_back(each); }});
     std::optional<Package> package;
     const Plan plan(active_rows_of(target_), Model::standard(), {});
     const std::unique_ptr<Batches> active = flat_batches(warehouse_, plan);
@@ -72,6 +77,11 @@ class TargetComparison {
     verification.rows += static_cast<std::int64_t>(
         compare_rows([&] { return (package = extractor.extract(source_)) ? &*package : nullptr; },
                      [&] { return active->next(); }, differs));
+    for (const LeftOut& each : left_out) {
+      Difference& known = found[each.root_key];
+      if (known.wrong_sources.empty())
+        known = {each.incident_id, each.root_key, Cause::Held, each.message};
+    }
   }
 
  private:
@@ -105,9 +115,10 @@ class TargetComparison {
     if (pending_) return *pending_;
     pending_.emplace();
     try {
-      IncidentExtractor delta(
-          store_,
-          {.update_mode = UpdateMode::Delta, .fields = target_.fields, .since = target_.position});
+      IncidentExtractor delta(store_, {.update_mode = UpdateMode::Delta,
+                                       .fields = target_.fields,
+                                       .since = target_.position,
+                                       .on_left_out = pass_over});
       while (const auto package = delta.extract(source_)) {
         for (std::size_t row = 0; row < package->size(); ++row)
           pending_->insert(RowAt{&*package, row}.root_key());
@@ -166,17 +177,19 @@ Verification compare_all(const Workspace& workspace) {
   if (read_targets(*read_warehouse(workspace.folder())).empty())
     fail(ErrorCode::NotFound, "nothing has been loaded; start with: ehsx load");
   // The warehouse first: its positions are never ahead of a store that is read later.
-  Snapshot warehouse(warehouse_path(workspace.folder()), 0, add_decimal_functions);
+  const auto snapshot = take_snapshot(
+      std::make_shared<StoreLayout>(StoreLayout{{warehouse_path(workspace.folder())}}), 0);
+  Snapshot& warehouse = *snapshot;
   const IncidentExtractor store(workspace.store(), {});
   for (const LoadRequest& init :
-       read_requests(*warehouse.lease(), "status = 'red' AND kind = 'init'")) {
+       read_requests(*warehouse.lease()->file(), "status = 'red' AND kind = 'init'")) {
     fail(ErrorCode::Conflict,
          "the init in request {} is red, so there is nothing to compare yet; see 'ehsx warehouse "
          "release'",
          init.number);
   }
-  Verification verification{.tables = verify_copies(*warehouse.lease(), workspace)};
-  const std::vector<Target> targets = read_targets(*warehouse.lease());
+  Verification verification{.tables = verify_copies(*warehouse.lease()->file(), workspace)};
+  const std::vector<Target> targets = read_targets(*warehouse.lease()->file());
   // On a connection of its own, since it sees to it only that the warehouse agrees with itself.
   std::future<bool> cube_is_right = std::async(std::launch::async, [&] {
     return cube_equals_its_sums(*read_warehouse(workspace.folder()));
@@ -209,7 +222,7 @@ void stage_again(Database& warehouse, const Workspace& workspace,
              std::ranges::count(each.wrong_sources, target.source) == 0;
     });
     for (std::span<const Difference> rest = reloaded; !rest.empty();) {
-      ExtractOptions options{.fields = target.fields};
+      ExtractOptions options{.fields = target.fields, .on_left_out = pass_over};
       for (; !rest.empty() && options.select.size() < keys_in_a_selection; rest = rest.subspan(1)) {
         stager.add_incident(rest.front().root_key, rest.front().incident_id);
         options.select.push_back({.field = "incident.root_key", .low = rest.front().root_key});

@@ -138,7 +138,7 @@ std::filesystem::path warehouse_path(const std::filesystem::path& workspace) {
 }
 
 std::unique_ptr<Database> empty_warehouse() {
-  auto database = std::make_unique<Database>("", Database::Access::Write);
+  auto database = std::make_unique<Database>("", Access::Write);
   add_decimal_functions(*database);
   database->execute("BEGIN");
   create_tables_in(*database);
@@ -147,7 +147,7 @@ std::unique_ptr<Database> empty_warehouse() {
 
 std::unique_ptr<Database> read_warehouse(const std::filesystem::path& workspace) {
   if (!is_there(warehouse_path(workspace))) return empty_warehouse();
-  auto database = std::make_unique<Database>(warehouse_path(workspace), Database::Access::Read);
+  auto database = std::make_unique<Database>(warehouse_path(workspace), Access::Read);
   add_decimal_functions(*database);
   database->execute("BEGIN");
   database->require(warehouse_format);
@@ -158,7 +158,7 @@ void write_warehouse(const std::filesystem::path& workspace,
                      const std::function<void(Database&)>& work) {
   const std::filesystem::path file = warehouse_path(workspace);
   if (is_there(file)) {
-    Database database(file, Database::Access::Write);
+    Database database(file, Access::Write);
     database.require(warehouse_format);
     prepare_to_write(database);
     return database.write([&] { work(database); });

@@ -1,4 +1,5 @@
 #include "app/arguments.hpp"
+#include "app/left_out.hpp"
 #include "app/listing.hpp"
 #include "app/views/catalog.hpp"
 #include "bo/fail.hpp"
@@ -77,6 +78,8 @@ class Check : public Command {
     trial.options.on_package = [&](std::size_t call, const Package& package) {
       if (call == trial.package) rows = rows_json(package, trial.options.extract.fields);
     };
+    LeftOutTally left_out;
+    trial.options.extract.on_left_out = left_out.listener();
     const DataSource& source = trial.source;
     const CheckReport report = workspace.check(source, trial.options, trial.subscriber);
     if (trial.package && rows.is_null() && !report.refusal()) {
@@ -91,7 +94,7 @@ class Check : public Command {
       tell(trial, report, json["calls"], rows);
     }
     if (const auto refusal = report.refusal()) throw Error(*refusal);
-    return Exit::Done;
+    return left_out.exit();
   }
 
   static void tell(const Trial& trial, const CheckReport& report, const Json& calls,

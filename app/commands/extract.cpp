@@ -1,4 +1,5 @@
 #include "app/arguments.hpp"
+#include "app/left_out.hpp"
 #include "app/receipts.hpp"
 #include "ehsx/formats.hpp"
 
@@ -10,23 +11,28 @@ class Extract : public Command {
     using enum UpdateMode;
     return {
         .name = "extract",
-        .summary = "Write DataSources to files or to standard output",
+        .summary = "Write DataSources to files, to standard output or to PostgreSQL",
         .parameters =
             order_.parameters_with_sizes({Full, Init, InitEmpty, Delta, Repeat}) +
-            std::vector<Parameter>{{"--format", &format_, "", "By default csv", format_names()},
-                                   {"--out", &out_, "DIR", "Make a new numbered folder in DIR"}},
+            std::vector<Parameter>{
+                {"--format", &format_, "", "By default csv", format_names()},
+                {"--out", &out_, "DIR|URL",
+                 "Make a new numbered folder in DIR, or fill tables at a postgresql:// URL"}},
         .examples = {
             "ehsx extract DS03 --select 'occurred_on>=2024-01-01' --select injury.body_part=hand",
             "ehsx extract 'DS*' --mode init --subscriber dwh --out feed",
-            "ehsx extract 'DS*' --mode delta --subscriber dwh --out feed"}};
+            "ehsx extract 'DS*' --mode delta --subscriber dwh --out feed",
+            "ehsx extract 'DS*' --mode init --subscriber bi --out postgresql://ehs@dwh/safety"}};
   }
 
   Exit run(const Context& context) override {
     const Workspace workspace(context.folder);
-    const Order order = order_.order(workspace);
+    Order order = order_.order(workspace);
+    LeftOutTally left_out;
+    order.options.on_left_out = left_out.listener();
     deliver_and_tell(context, {order.sources, order.options, order.subscriber, format_, out_},
                      [&](const Delivery& delivery) { return workspace.deliver(delivery); });
-    return Exit::Done;
+    return left_out.exit();
   }
 
   OrderArguments order_;

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "app/command.hpp"
+#include "app/arguments.hpp"
 #include "app/console.hpp"
 #include "ehsx/workspace.hpp"
 
@@ -11,18 +11,23 @@ class Init : public Command {
   Description describe() override {
     return {.name = "init",
             .summary = "Make a workspace",
-            .examples = {"ehsx init", "ehsx -C plant init"}};
+            .parameters = {{"--store", &url_, "URL",
+                            "Keep the incidents in PostgreSQL, not in incidents.db"}},
+            .examples = {"ehsx init", "ehsx -C plant init --store postgresql://ehs@db/safety"}};
   }
 
   Exit run(const Context& context) override {
-    const std::string store = Workspace::create(context.folder).store().file();
+    const std::string store = Workspace::create(context.folder, url_).store().name();
+    warn_of_password(url_);
     if (context.json) {
       print_json({{"store", store}});
     } else {
-      note("made " + store);
+      note((url_.empty() ? "made " : "made a store in ") + store);
     }
     return Exit::Done;
   }
+
+  std::string url_;
 };
 
 const Registration<Init> init_commands;

@@ -1,5 +1,6 @@
 // A request's life cycle step by step, for receivers that confirm by themselves, and for recovery.
 #include "app/arguments.hpp"
+#include "app/left_out.hpp"
 #include "app/listing.hpp"
 #include "app/receipts.hpp"
 #include "app/views/queue.hpp"
@@ -33,8 +34,10 @@ class Open : public Command {
     const Workspace workspace(context.folder);
     Order order = order_.order(workspace);
     order.subscriber_type = type_;
+    LeftOutTally left_out;
+    order.options.on_left_out = left_out.listener();
     print_opened(context, Queue(workspace).open(order));
-    return Exit::Done;
+    return left_out.exit();
   }
 
   OrderArguments order_;
@@ -54,14 +57,15 @@ class OnRequest : public Command {
 
 class Fetch : public OnRequest {
   Description describe() override {
-    return {"queue fetch",
-            "Write a request that is open or still kept, without confirming it",
-            {request(),
-             {"SOURCE", &source_, "", "Which of several goes to standard output"},
-             {"--unit", &unit_, "SEQUENCE", "Only this unit, to standard output"},
-             {"--format", &delivery_.format, "", "By default csv", format_names()},
-             {"--out", &out_, "DIR", "All of it, as a numbered folder in DIR"}},
-            {"ehsx queue fetch 7 --out recovered", "ehsx queue fetch 7 DS03 --format jsonl"}};
+    return {
+        "queue fetch",
+        "Write a request that is open or still kept, without confirming it",
+        {request(),
+         {"SOURCE", &source_, "", "Which of several goes to standard output"},
+         {"--unit", &unit_, "SEQUENCE", "Only this unit, to standard output"},
+         {"--format", &delivery_.format, "", "By default csv", format_names()},
+         {"--out", &out_, "DIR|URL", "All of it, as a numbered folder in DIR or into PostgreSQL"}},
+        {"ehsx queue fetch 7 --out recovered", "ehsx queue fetch 7 DS03 --format jsonl"}};
   }
 
   Exit run(const Context& context) override {
@@ -109,8 +113,10 @@ class Retry : public OnRequest {
 
   Exit run(const Context& context) override {
     const Workspace workspace(context.folder);
-    print_opened(context, Queue(workspace).retry(number(), workspace.catalog()));
-    return Exit::Done;
+    LeftOutTally left_out;
+    print_opened(context,
+                 Queue(workspace).retry(number(), workspace.catalog(), left_out.listener()));
+    return left_out.exit();
   }
 };
 

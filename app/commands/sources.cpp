@@ -1,7 +1,7 @@
 #include "app/listing.hpp"
 #include "app/views/catalog.hpp"
 #include "bo/fail.hpp"
-#include "bo/schema.hpp"
+#include "bo/stores/store_file.hpp"
 #include "ehsx/workspace.hpp"
 
 namespace ehsx::app {
@@ -51,7 +51,7 @@ class Sources : public Command {
 
   // Outside a workspace, it lists the standard ones.
   Exit run(const Context& context) override {
-    if (context.folder == "." && !std::filesystem::exists(store_file_name)) {
+    if (context.folder == "." && !has_store(context.folder)) {
       list(context, Catalog::standard(), Model::standard());
     } else {
       const Workspace workspace(context.folder);

@@ -40,6 +40,13 @@ Json load_json(const LoadReport& report) {
   return {{"loaded", loaded},
           {"newly_held", report.newly_held},
           {"still_held", report.still_held},
+          {"left_out", array_of(report.left_out,
+                                [](const LeftOut& each) {
+                                  return Json{{"source", each.source},
+                                              {"root_key", each.root_key},
+                                              {"incident_id", each.incident_id},
+                                              {"message", each.message}};
+                                })},
           {"unreleased", report.unreleased},
           {"requests", array_of(report.requests, load_request_json)}};
 }

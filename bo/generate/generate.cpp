@@ -1,9 +1,7 @@
 #include "ehsx/generate.hpp"
 
-#include "bo/database.hpp"
 #include "bo/fail.hpp"
 #include "bo/generate/incidents.hpp"
-#include "bo/mass_read.hpp"
 #include "bo/master_data.hpp"
 #include "bo/schema.hpp"
 #include "bo/writing.hpp"
@@ -14,14 +12,14 @@ namespace {
 constexpr int months_covered = 120;
 
 // Rows that are there already may be the user's, and stay as they are.
-void add_master_row(Database& store, std::string_view table, Arguments values) {
+void add_master_row(Connection& store, std::string_view table, Arguments values) {
   std::vector<const Field*> fields;
   for (const Field& field : Model::standard().master_table(table).fields) fields.push_back(&field);
   put_master_row(store, std::span(fields).first(values.size()), values, false);
 }
 
 // Hours go with the number of incidents, so that the rates come out near real ones.
-void add_master_data(Database& store, Inventor& inventor, std::int64_t incidents) {
+void add_master_data(Connection& store, Inventor& inventor, std::int64_t incidents) {
   constexpr std::int64_t hours_per_incident = 30'000;
   const std::int64_t usual =
       1 + incidents * hours_per_incident / months_covered / std::ssize(inventor.sites());
@@ -42,16 +40,17 @@ void add_master_data(Database& store, Inventor& inventor, std::int64_t incidents
 }
 
 // No ID that was ever generated has a number above the highest root key that was ever given out.
-std::int64_t next_number(Database& store) { return highest_root_key(store) + 1; }
+std::int64_t next_number(StoreConnection& store) { return store.highest_root_key() + 1; }
 
 Incident random_incident(Transaction& transaction, Inventor& inventor, KeyRange keys) {
-  Database& store = database_of(transaction);
+  Connection& store = store_of(transaction).sql();
   const Key from =
       keys.low + inventor.below(static_cast<std::int64_t>(keys.span() % (1ULL << 62)) + 1);
   for (const Key start : {from, keys.low}) {
-    Query found =
-        store.query("SELECT root_key FROM incident WHERE root_key >= ? AND source = ? LIMIT 1",
-                    {start, std::string(generated_source)});
+    Query found = store.query(
+        "SELECT root_key FROM incident WHERE root_key >= ? AND source = ? ORDER BY root_key LIMIT "
+        "1",
+        {start, std::string(generated_source)});
     if (found.next()) return transaction.load(found.integer(0)).value();
   }
   fail(ErrorCode::NotFound,
@@ -95,10 +94,10 @@ void edit(Inventor& inventor, Incident& incident) {
 
 void generate_incidents(Transaction& transaction, std::int64_t count, std::uint64_t seed,
                         const OnProgress& progress) {
-  Database& store = database_of(transaction);
+  StoreConnection& store = store_of(transaction);
   const std::int64_t first = next_number(store);
   Inventor inventor(seed + static_cast<std::uint64_t>(first) * 7919);
-  add_master_data(store, inventor, count);
+  add_master_data(store.sql(), inventor, count);
   for (std::int64_t i = 0; i < count; ++i) {
     throw_if_interrupted();
     Incident incident = invent_incident(inventor, first + i);
@@ -109,8 +108,8 @@ void generate_incidents(Transaction& transaction, std::int64_t count, std::uint6
 }
 
 void generate_changes(Transaction& transaction, std::int64_t count, std::uint64_t seed) {
-  Database& store = database_of(transaction);
-  const KeyRange keys = all_root_keys(store).value_or(KeyRange{});
+  StoreConnection& store = store_of(transaction);
+  const KeyRange keys = store.all_root_keys().value_or(KeyRange{});
   Inventor inventor(seed);
   for (std::int64_t made = 0; made < count;) {
     throw_if_interrupted();

@@ -27,15 +27,20 @@ char* spell_text(char* out, std::string_view text) {
 
 }  // namespace
 
-std::unique_ptr<PackageWriter> csv_writer(Output output) {
+TextFormat csv_format(const Structure& structure) {
   TextFormat format{
-      .header = join(output.structure, ",", [](const Field& field) { return field.name; }) + "\r\n",
-      .before_cell = std::vector<std::string>(output.structure.size(), ","),
+      .header = join(structure, ",", [](const Field& field) { return field.name; }) + "\r\n",
+      .before_cell = std::vector<std::string>(structure.size(), ","),
       .row_end = "\r\n",
       .needs_nothing = needs_no_quotes,
       .spell_text = spell_text,
       .text_growth = 2};
   format.before_cell.front().clear();
+  return format;
+}
+
+std::unique_ptr<PackageWriter> csv_writer(Output output) {
+  TextFormat format = csv_format(output.structure);
   return text_writer(std::move(output), std::move(format));
 }
 

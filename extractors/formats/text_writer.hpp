@@ -31,6 +31,8 @@ struct TextFormat {
   std::size_t text_growth = 1;  // at most how many bytes it makes of one
 };
 
+TextFormat csv_format(const Structure& structure);
+
 std::unique_ptr<PackageWriter> text_writer(Output output, TextFormat format);
 
 using SixteenBytes = unsigned char __attribute__((vector_size(16)));

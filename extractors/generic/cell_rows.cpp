@@ -2,6 +2,7 @@
 
 #include "bo/cells.hpp"
 #include "bo/fail.hpp"
+#include "bo/mass_read.hpp"
 
 namespace ehsx {
 namespace {

@@ -1,5 +1,5 @@
-// The rows of a DataSource without a node. A table is read by ranges of its primary key, on several
-// threads; anything else by one sorted statement.
+// The rows of a DataSource without a node. A SQLite table is read by ranges of its primary key, on
+// several threads; anything else by one sorted statement.
 #include <algorithm>
 #include <deque>
 #include <future>
@@ -7,6 +7,7 @@
 #include "bo/fail.hpp"
 #include "bo/raw_statement.hpp"
 #include "bo/spelling.hpp"
+#include "bo/sql_functions.hpp"
 #include "extractors/batches.hpp"
 #include "extractors/generic/cell_rows.hpp"
 #include "extractors/generic/generic_rows.hpp"
@@ -42,8 +43,8 @@ class TableBatches : public Batches {
     const std::string is_null = join(plan.source.generic->key, " OR ", [](const std::string& name) {
       return sql_name(name) + " IS NULL";
     });
-    if (snapshot.lease()->integer(fmt::format("SELECT 1 FROM {} WHERE {} LIMIT 1",
-                                              plan.source.generic->from, is_null)) != 0) {
+    if (snapshot.lease()->sql().integer(fmt::format("SELECT 1 FROM {} WHERE {} LIMIT 1",
+                                                    plan.source.generic->from, is_null)) != 0) {
       fail(ErrorCode::BadData, "{} has a row whose key is NULL; correct it", plan.source.name);
     }
     std::promise<Bound> start;
@@ -98,26 +99,27 @@ class TableBatches : public Batches {
       end.set_value(std::nullopt);
       return {};
     }
-    const Snapshot::Lease database = snapshot_.lease();
+    const Snapshot::Lease store = snapshot_.lease();
+    Database& database = *store->file();
     std::vector<Value> arguments = *start;
     std::string range =
         start->empty() ? "1" : fmt::format("({}) >= ({})", key_, placeholders(start->size()));
-    const Bound stop = key_after(*database, range, arguments, job.rows_passed);
+    const Bound stop = key_after(database, range, arguments, job.rows_passed);
     end.set_value(stop);
     if (stop) {
       range += fmt::format(" AND ({}) < ({})", key_, placeholders(stop->size()));
       arguments.insert(arguments.end(), stop->begin(), stop->end());
     }
-    const Filter::Condition& selected = plan_.filter->own_condition();
+    const Condition selected = plan_.filter->own_condition();
     arguments.insert(arguments.end(), selected.arguments.begin(), selected.arguments.end());
     CellRows& cells = job.batch->cells;
     cells.clear();
-    database->scan(fmt::format("SELECT emit({}) {} WHERE {} AND {}", cells.select_list(), from_,
-                               range, selected.sql),
-                   arguments, [&](std::span<sqlite3_value*> row) {
-                     cells.append(row);
-                     return true;
-                   });
+    database.scan(fmt::format("SELECT emit({}) {} WHERE {} AND {}", cells.select_list(), from_,
+                              range, selected.sql),
+                  arguments, [&](std::span<sqlite3_value*> row) {
+                    cells.append(row);
+                    return true;
+                  });
     cells.move_into(job.batch->rows);
     return job;
   }
@@ -150,27 +152,62 @@ class TableBatches : public Batches {
   std::deque<std::future<Read>> ahead_;  // last, so that its threads end first
 };
 
-// A function's rows go into a temporary table, to be selected and sorted like any others.
-std::unique_ptr<Database> spool(Database& store, const GenericRows& generic,
-                                const std::string& source) {
-  auto database = std::make_unique<Database>("", Database::Access::Write);
-  Filter::prepare(*database);
-  database->run_script(fmt::format(
-      "BEGIN; CREATE TABLE spooled ({})",
-      join(generic.columns, ", ", [](const auto& column) { return sql_name(column.field.name); })));
-  const std::string insert =
-      fmt::format("INSERT INTO spooled VALUES ({})", placeholders(generic.columns.size()));
+bool is_in_file(const StoreLayout& layout, const GenericRows& generic) {
+  if (generic.function) return false;
+  return generic.master_table.empty() ? layout.engine() == Engine::Sqlite : layout.is_own_file();
+}
+
+std::string column_names(const GenericRows& generic) {
+  return join(generic.columns, ", ",
+              [](const auto& column) { return sql_name(column.field.name); });
+}
+
+void give_stored_rows(StoreConnection& store, const GenericRows& generic, const RowSink& take) {
+  const std::string from =
+      generic.master_table.empty() ? generic.from : store.layout().table(generic.master_table);
+  std::vector<Value> values(generic.columns.size());
+  for (Query row =
+           store.sql().stream(fmt::format("SELECT {} FROM {} AS t", column_names(generic), from));
+       row.next();) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const auto column = static_cast<int>(i);
+      values[i] = row.value(column, generic.columns[i].field.type).value_or(row.value(column));
+    }
+    take(values);
+  }
+}
+
+void give_made_rows(StoreConnection& store, const GenericRows& generic, const std::string& source,
+                    const RowSink& take) {
   std::vector<Value> converted(generic.columns.size());
   generic.function(store, [&](std::span<const Value> row) {
-    throw_if_interrupted();
     if (row.size() != converted.size()) {
       fail(ErrorCode::Usage, "{} has {} columns, but its function gave {}", source,
            converted.size(), counted(row.size(), "value"));
     }
     for (std::size_t i = 0; i < row.size(); ++i)
       converted[i] = convert(generic.columns[i].field, row[i]);
-    database->execute(insert, converted);
+    take(converted);
   });
+}
+
+// Rows from anywhere else go into a temporary table, to be selected and sorted like any others.
+std::unique_ptr<Database> spool(StoreConnection& store, const GenericRows& generic,
+                                const std::string& source) {
+  auto database = std::make_unique<Database>("", Access::Write);
+  add_store_functions(*database);
+  database->run_script(fmt::format("BEGIN; CREATE TABLE spooled ({})", column_names(generic)));
+  const std::string insert =
+      fmt::format("INSERT INTO spooled VALUES ({})", placeholders(generic.columns.size()));
+  const RowSink keep = [&](std::span<const Value> row) {
+    throw_if_interrupted();
+    database->execute(insert, row);
+  };
+  if (generic.function) {
+    give_made_rows(store, generic, source, keep);
+  } else {
+    give_stored_rows(store, generic, keep);
+  }
   return database;
 }
 
@@ -181,10 +218,10 @@ class SortedBatches : public Batches {
     const GenericRows& generic = *plan.source.generic;
     const Snapshot::Lease lease = snapshot.lease();
     connection_ = lease.get();
-    if (generic.function) spooled_ = spool(*lease, generic, plan.source.name);
-    const Filter::Condition& selected = plan.filter->own_condition();
+    if (!is_in_file(lease->layout(), generic)) spooled_ = spool(*lease, generic, plan.source.name);
+    const Condition selected = plan.filter->own_condition();
     statement_.emplace(
-        spooled_ ? *spooled_ : *lease,
+        spooled_ ? *spooled_ : *lease->file(),
         fmt::format("SELECT {} FROM {} AS t WHERE {} ORDER BY {}", batch_.cells.select_list(),
                     spooled_ ? "spooled" : generic.from, selected.sql, key_list(plan)),
         selected.arguments);
@@ -233,7 +270,7 @@ class SortedBatches : public Batches {
   Snapshot& snapshot_;
   const Plan& plan_;
   Batch batch_;
-  const Database* connection_ = nullptr;
+  const StoreConnection* connection_ = nullptr;
   std::unique_ptr<Database> spooled_;
   std::optional<RawStatement> statement_;
   std::uint64_t rows_per_batch_ = first_batch_size;
@@ -243,7 +280,9 @@ class SortedBatches : public Batches {
 }  // namespace
 
 std::unique_ptr<Batches> flat_batches(Snapshot& snapshot, const Plan& plan) {
-  if (plan.source.generic->key_order_hint) return std::make_unique<TableBatches>(snapshot, plan);
+  const GenericRows& generic = *plan.source.generic;
+  const bool can_walk = generic.key_order_hint && is_in_file(snapshot.lease()->layout(), generic);
+  if (can_walk) return std::make_unique<TableBatches>(snapshot, plan);
   return std::make_unique<SortedBatches>(snapshot, plan);
 }
 

@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "bo/database.hpp"
+#include "bo/reads.hpp"
+#include "bo/stores/store_connection.hpp"
 #include "ehsx/generic.hpp"
 
 namespace ehsx {
@@ -27,11 +28,13 @@ struct GenericRows {
   std::string from;
   // Given if SQLite can walk that table in key order: what makes it do so, if anything.
   std::optional<std::string> key_order_hint;
+  // Of MD01 to MD03, whose `from` is right only in a SQLite store of our own.
+  std::string master_table;
   // In place of `from`. It is given a connection to the run's snapshot.
-  std::function<void(Database&, const RowSink&)> function;
+  std::function<void(StoreConnection&, const RowSink&)> function;
 
   // With a row node: the model's fields that it reads, and those that decide which rows there are.
-  std::vector<std::string> reads;
+  Reads reads;
   std::vector<std::string> decisive;
 };
 

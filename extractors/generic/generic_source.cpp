@@ -4,78 +4,47 @@
 
 #include "bo/fail.hpp"
 #include "bo/hash.hpp"
-#include "bo/raw_statement.hpp"
-#include "bo/schema.hpp"
-#include "bo/text.hpp"
-#include "extractors/filter.hpp"
-#include "extractors/generic/generic_rows.hpp"
+#include "extractors/generic/columns.hpp"
 #include "extractors/generic/locality.hpp"
 #include "extractors/generic/query_facts.hpp"
+#include "extractors/generic/replica.hpp"
 
 namespace ehsx {
 namespace {
 
 constexpr std::size_t most_columns = 120;
 
-// SQLite's rules of affinity, after the names that it gives no meaning.
-std::optional<Type> type_declared_as(const std::string& declared) {
-  constexpr std::array<std::pair<std::wstring_view, Type>, 12> parts{{{L"bool", Type::Boolean},
-                                                                      {L"datetime", Type::Text},
-                                                                      {L"timestamp", Type::Text},
-                                                                      {L"date", Type::Date},
-                                                                      {L"int", Type::Integer},
-                                                                      {L"char", Type::Text},
-                                                                      {L"clob", Type::Text},
-                                                                      {L"text", Type::Text},
-                                                                      {L"real", Type::Real},
-                                                                      {L"floa", Type::Real},
-                                                                      {L"doub", Type::Real},
-                                                                      {L"dec", Type::Decimal}}};
-  const std::wstring name = fold_case(declared);
-  for (const auto& [part, type] : parts) {
-    if (name.find(part) != std::wstring::npos) return type;
-  }
-  return std::nullopt;
+// What the engines share.
+GenericRows rows_outlined(const Outline& outline, const TableMeaning& meaning,
+                          const Generic& definition, const std::string& from) {
+  GenericRows rows{.columns = columns_of(outline, meaning, definition),
+                   .base_tables = {outline.tables.begin(), outline.tables.end()},
+                   .from = from};
+  for (const auto& [name, type] : definition.types) require_columns(rows, "types", {name});
+  const auto is_node = [&](const std::string& table) {
+    return meaning.model.find(table) != nullptr;
+  };
+  const auto outside = std::ranges::find_if_not(outline.tables, is_node);
+  rows.full_only_because = outside == outline.tables.end() || meaning.mapping != nullptr
+                               ? "it names no row_node"
+                               : fmt::format("changes to {} are not captured", *outside);
+  return rows;
 }
 
-const Field* model_field(const Model& model, const TableColumn& column) {
-  const Node* const table = model.find_table(column.table);
-  return table == nullptr ? nullptr : table->find(column.column);
-}
-
-// The log holds the old and new values of personal fields too.
-bool is_personal(const Model& model, const TableColumn& column) {
-  const Field* const field = model_field(model, column);
-  return field != nullptr ? field->personal
-                          : column.table == "change_document" && column.column.ends_with("_value");
-}
-
-template <class Names>
-void require_columns(const GenericRows& rows, std::string_view setting, const Names& names) {
-  const auto name_of = [](const GenericRows::Column& column) { return column.field.name; };
-  for (const std::string& name : names) {
-    if (std::ranges::count(rows.columns, name, name_of) > 0) continue;
-    fail(ErrorCode::Usage, "{} names {}, but the columns are {}", setting, shown(name),
-         join(rows.columns, ", ", name_of));
-  }
-}
-
-// A table, a view or a query.
+// A table, a view or a query in SQLite.
 class SqlSource {
  public:
-  SqlSource(Database& database, const Model& model, const Generic& definition,
+  SqlSource(Database& database, const TableMeaning& meaning, const Generic& definition,
             const std::string& row_node, const std::string& from)
-      : database_(database), model_(model), definition_(definition), facts_(database, from) {
-    rows_.from = from;
-    rows_.base_tables.assign(facts_.tables.begin(), facts_.tables.end());
-    for (const QueryFacts::Output& output : facts_.outputs)
-      rows_.columns.push_back(column_of(output));
-    for (const auto& [name, type] : definition.types)
-      require_columns(rows_, "types", std::array{name});
+      : database_(database),
+        meaning_(meaning),
+        definition_(definition),
+        facts_(database, from),
+        rows_(rows_outlined(facts_, meaning, definition, from)) {
     if (row_node.empty()) {
       settle_key();
     } else {
-      settle_row_node(model.node(row_node));
+      settle_row_node(meaning.model.node(row_node));
     }
   }
 
@@ -83,46 +52,7 @@ class SqlSource {
   std::string version() const { return digest_of(facts_.text).substr(0, 16); }
 
  private:
-  // In a compound query, SQLite names the origin in only one of its parts.
-  GenericRows::Column column_of(const QueryFacts::Output& output) const {
-    const Field* const shown_field = model_field(model_, output.origin);
-    const bool is_plain = facts_.tables.contains(output.origin.table) &&
-                          !facts_.words.has("union") && !facts_.words.has("except") &&
-                          !facts_.words.has("intersect");
-    GenericRows::Column column{shown_field != nullptr ? *shown_field : Field()};
-    Field& field = column.field;
-    if (is_plain && shown_field != nullptr && !shown_field->node->is_master)
-      column.shows = output.origin.path();
-    field.name =
-        in_small_letters(output.name) == output.origin.column ? output.origin.column : output.name;
-    field.node = nullptr;
-    field.required = false;
-
-    const auto reads_personal = [&](const TableColumn& read) { return is_personal(model_, read); };
-    field.personal =
-        is_personal(model_, output.origin) ||
-        (!is_plain && !definition_.personal && std::ranges::any_of(facts_.reads, reads_personal));
-    std::optional<Type> type =
-        shown_field != nullptr ? shown_field->type : type_declared_as(output.declared_type);
-    if (definition_.types.contains(field.name)) type = definition_.types.at(field.name);
-    if (!type && !definition_.row_node.empty() &&
-        (field.name == "root_key" || field.name == "node_key"))
-      type = Type::Integer;
-    if (!type && is_name(field.name)) {
-      fail(ErrorCode::Usage,
-           R"(SQLite cannot tell the type of {0}; add types = {{ {0} = "text" }}, or another type)",
-           field.name);
-    }
-    field.type = type.value_or(Type::Text);
-    return column;
-  }
-
   void settle_key() {
-    const auto outside = std::ranges::find_if(
-        facts_.tables, [&](const std::string& table) { return model_.find(table) == nullptr; });
-    rows_.full_only_because = outside == facts_.tables.end()
-                                  ? "it names no row_node"
-                                  : fmt::format("changes to {} are not captured", *outside);
     const std::vector<Value> table{definition_.table};
     const auto primary_key =
         database_.texts("SELECT name FROM pragma_table_info(?) WHERE pk ORDER BY pk", table);
@@ -148,10 +78,12 @@ class SqlSource {
     rows_.key = node.is_root() ? std::vector<std::string>{"root_key"}
                                : std::vector<std::string>{"root_key", "node_key"};
     require_columns(rows_, "the key of row_node", rows_.key);
+    rows_.full_only_because.clear();
+    rows_.reads.add(node);
     for (const std::string& table : facts_.tables) {
-      if (model_.find(table) == nullptr)
+      if (meaning_.model.find(table) == nullptr)
         refuse_deltas(fmt::format("changes to {} are not captured", table));
-      rows_.reads.push_back(table + ".root_key");
+      rows_.reads.add(meaning_.model.node(table));
     }
     if (const auto cause = outside_influence(database_, rows_.from, facts_)) refuse_deltas(*cause);
     for (const GenericRows::Column& column : rows_.columns) {
@@ -161,9 +93,9 @@ class SqlSource {
       fail(ErrorCode::Usage, "row_node is {}, but its node_key is {}", node.name, column.shows);
     }
     for (const TableColumn& read : facts_.reads) {
-      if (model_field(model_, read) == nullptr)
+      if (meaning_.field_in(read) == nullptr)
         refuse_deltas(fmt::format("changes to {} are not captured", read.path()));
-      rows_.reads.push_back(read.path());
+      rows_.reads.add(*meaning_.field_in(read));
       if (!facts_.is_independent(join(rows_.key), read)) rows_.decisive.push_back(read.path());
     }
     std::erase_if(rows_.columns, [&](const GenericRows::Column& column) {
@@ -176,27 +108,58 @@ class SqlSource {
   }
 
   Database& database_;
-  const Model& model_;
+  const TableMeaning& meaning_;
   const Generic& definition_;
   const QueryFacts facts_;
   GenericRows rows_;
 };
 
-std::string from_of(Database& database, const Generic& definition) {
+std::string from_of(Connection& database, const StoreLayout& layout, const Generic& definition) {
   if (!definition.table.empty()) return sql_name(definition.table);
   if (!definition.code_list.empty()) {
-    const auto list = database.texts("SELECT quote(list) FROM code_text WHERE list = ? LIMIT 1",
-                                     {definition.code_list});
-    if (list.empty()) {
+    const std::string texts = layout.table("code_text") + " AS t";
+    const auto lists = database.texts("SELECT DISTINCT list FROM " + texts + " ORDER BY 1");
+    if (std::ranges::count(lists, definition.code_list) == 0)
       fail(ErrorCode::Usage, "there is no code list {}; there are {}", shown(definition.code_list),
-           join(database.texts("SELECT DISTINCT list FROM code_text")));
-    }
-    return fmt::format("(SELECT code, language, text FROM code_text WHERE list = {})", list[0]);
+           join(lists));
+    return fmt::format("(SELECT code, language, text FROM {} WHERE list = {})", texts,
+                       sql_text(definition.code_list));
   }
   const std::string sql = definition.sql.substr(0, SqlWords(definition.sql).length());
   // By itself first, so that it cannot reach out of its brackets.
-  if (!is_reading_query(database, sql)) fail(ErrorCode::Usage, "the query must be one SELECT");
+  if (!database.is_reading_query(sql)) fail(ErrorCode::Usage, "the query must be one SELECT");
   return "(" + sql + "\n)";
+}
+
+GenericRows rows_in_postgres(StoreConnection& store, const TableMeaning& meaning,
+                             const Generic& definition) {
+  Postgres& server = *store.server();
+  const std::string from = from_of(server, store.layout(), definition);
+  store.begin_read();
+  GenericRows rows = rows_outlined(postgres_outline(server, from), meaning, definition, from);
+  rows.key = definition.key;
+  if (rows.key.empty() && !definition.table.empty()) {
+    const TableFacts facts = table_facts(server, {.name = definition.table});
+    if (!facts.unique_keys.empty()) rows.key = facts.unique_keys.front();
+  }
+  return rows;
+}
+
+// Gives `source` its version.
+GenericRows rows_of_sql(const Store& store, const Generic& definition, DataSource& source) {
+  const StoreLayout& layout = *layout_of(store);
+  const auto check = [&](Database& database, const TableMeaning& meaning) {
+    const SqlSource checked(database, meaning, definition, source.node,
+                            from_of(database, layout, definition));
+    source.version = checked.version();
+    return checked.rows();
+  };
+  if (!source.node.empty() && !layout.is_own_file())
+    return check(*replica_of(store.model()), {store.model()});
+  const auto connection = connect(store, Access::Read);
+  const TableMeaning meaning{store.model(), layout.mapping.get()};
+  return connection->file() != nullptr ? check(*connection->file(), meaning)
+                                       : rows_in_postgres(*connection, meaning, definition);
 }
 
 GenericRows rows_of_function(const Generic& definition) {
@@ -206,9 +169,8 @@ GenericRows rows_of_function(const Generic& definition) {
   }
   GenericRows rows{.key = definition.key,
                    .full_only_because = "its rows come from a function",
-                   .function = [function = definition.function](Database&, const RowSink& take) {
-                     function(take);
-                   }};
+                   .function = [function = definition.function](
+                                   StoreConnection&, const RowSink& take) { function(take); }};
   for (Field field : definition.columns) {
     field.node = nullptr;
     rows.columns.push_back({field});
@@ -239,17 +201,8 @@ DataSource generic_source(const Store& store, const Generic& definition) {
     return source;
   }
 
-  GenericRows rows;
-  if (definition.function) {
-    rows = rows_of_function(definition);
-  } else {
-    Database database(store.file(), Database::Access::Read);
-    Filter::prepare(database);
-    const SqlSource checked(database, store.model(), definition, source.node,
-                            from_of(database, definition));
-    rows = checked.rows();
-    source.version = checked.version();
-  }
+  GenericRows rows =
+      definition.function ? rows_of_function(definition) : rows_of_sql(store, definition, source);
   if (!definition.code_list.empty()) {
     source.kind = SourceKind::Texts;
     rows.key = {"code", "language"};

@@ -56,9 +56,8 @@ std::optional<std::string> foreign_root_key(const SqlWords& words) {
 // Asked for some incidents, SQLite must find every row that it reads by a root key.
 std::optional<std::string> wider_read(Database& database, const std::string& from, bool is_one) {
   std::set<std::string> subqueries;
-  for (const std::string& line :
-       plan_of(database, fmt::format("SELECT * FROM {} WHERE root_key {}", from,
-                                     is_one ? "= ?" : "BETWEEN ? AND ?"))) {
+  for (const std::string& line : database.plan_of(fmt::format(
+           "SELECT * FROM {} WHERE root_key {}", from, is_one ? "= ?" : "BETWEEN ? AND ?"))) {
     const std::vector<std::string> words = split(line, " ");
     if (words[0] == "MATERIALIZE" || words[0] == "CO-ROUTINE") subqueries.insert(words[1]);
     if ((words[0] != "SCAN" && words[0] != "SEARCH") || subqueries.contains(words[1])) continue;

@@ -17,7 +17,8 @@ GenericRows rows_of(const std::string& table) {
   const Node& master = Model::standard().master_table(table);
   GenericRows rows{.base_tables = {table},
                    .from = sql_name(table),
-                   .key_order_hint = key_order_hint(master, {})};
+                   .key_order_hint = key_order_hint(master, {}),
+                   .master_table = table};
   for (Field field : master.fields) {
     if (field.index < master.key_count) rows.key.push_back(field.name);
     field.node = nullptr;
@@ -26,11 +27,11 @@ GenericRows rows_of(const std::string& table) {
   return rows;
 }
 
-void give_hierarchy(Database& store, const RowSink& take) {
+void give_hierarchy(StoreConnection& store, const RowSink& take) {
   const auto or_null = [](const std::optional<std::string>& text) {
     return text ? Value(*text) : Value();
   };
-  const Hierarchy hierarchy(store);
+  const Hierarchy hierarchy(store.sql(), store.layout().table("location"));
   for (const auto& [id, place] : hierarchy.places()) {
     take(std::vector<Value>{id, or_null(place.parent_id), or_null(place.name),
                             static_cast<std::int64_t>(place.level), place.top->location_id,

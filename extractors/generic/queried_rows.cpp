@@ -28,7 +28,8 @@ QueriedRows::QueriedRows(const Plan& plan)
                           rows_.select_list(), plan.source.generic->from)) {}
 
 // A statement for each range, since SQLite hands only constants down into a query that groups.
-void QueriedRows::read(Database& database, const KeyRanges& ranges) {
+void QueriedRows::read(StoreConnection& store, const KeyRanges& ranges) {
+  Database& database = replica_.of(store, plan_.source.generic->reads, ranges);
   rows_.clear();
   for (const KeyRange& range : ranges) {
     database.scan(select_, {range.low, range.high}, [&](std::span<sqlite3_value*> cells) {

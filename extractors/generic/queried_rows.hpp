@@ -7,6 +7,7 @@
 
 #include "changedoc/delta.hpp"
 #include "extractors/generic/cell_rows.hpp"
+#include "extractors/generic/replica.hpp"
 #include "extractors/plan.hpp"
 
 namespace ehsx {
@@ -17,12 +18,13 @@ class QueriedRows {
   explicit QueriedRows(const Plan& plan);
 
   // Two rows with one key are an Error.
-  void read(Database& database, const KeyRanges& ranges);
+  void read(StoreConnection& store, const KeyRanges& ranges);
   // The row with `key`, if there is one. After a read(), keys must be asked for in ascending order.
   std::optional<std::int32_t> find(RowKey key);
 
   // The columns that the plan takes from the query, in its order.
   std::span<const Column> columns() const { return rows_.columns().subspan(key_count_); }
+  const std::vector<BadCell>& bad_cells() const { return replica_.bad_cells(); }
   std::size_t bytes() const { return rows_.bytes(); }
 
  private:
@@ -30,6 +32,7 @@ class QueriedRows {
 
   const Plan& plan_;
   std::size_t key_count_;
+  Replica replica_;
   CellRows rows_;
   std::string select_;
   std::vector<std::int32_t> in_order_;

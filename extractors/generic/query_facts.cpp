@@ -3,10 +3,10 @@
 #include <sqlite3.h>
 
 #include <algorithm>
-#include <map>
 
 #include "bo/fail.hpp"
 #include "bo/raw_statement.hpp"
+#include "bo/schema.hpp"
 #include "bo/text.hpp"
 
 namespace ehsx {
@@ -62,6 +62,8 @@ QueryFacts::QueryFacts(Database& database, std::string from)
     return read.column.empty() || !tables.contains(read.table);
   });
   add_joined_columns();
+  // In a compound query, SQLite names the origin in only one of its parts.
+  has_sure_origins = !words.has("union") && !words.has("except") && !words.has("intersect");
 }
 
 void QueryFacts::find_outputs() {
@@ -75,7 +77,7 @@ void QueryFacts::find_outputs() {
     fail(ErrorCode::Usage, "the query cannot have parameters");
   for (int column = 0; column < sqlite3_column_count(handle); ++column) {
     outputs.push_back({or_empty(sqlite3_column_name(handle, column)),
-                       or_empty(sqlite3_column_decltype(handle, column)),
+                       type_declared_as(or_empty(sqlite3_column_decltype(handle, column))),
                        {or_empty(sqlite3_column_table_name(handle, column)),
                         or_empty(sqlite3_column_origin_name(handle, column))}});
   }
@@ -132,17 +134,6 @@ std::string QueryFacts::program_of(const std::string& select, const TableColumn*
 bool QueryFacts::is_independent(const std::string& of, const TableColumn& read) const {
   const std::string select = fmt::format("SELECT {} FROM {}", of, from_);
   return !joined_.contains(read) && program_of(select, nullptr) == program_of(select, &read);
-}
-
-std::vector<std::string> plan_of(Database& database, const std::string& sql) {
-  std::vector<std::string> lines;
-  std::map<std::string, std::size_t> depths;
-  for (RawStatement step(database, "EXPLAIN QUERY PLAN " + sql); step.step();) {
-    const std::size_t depth = depths[cell(step, 1)];
-    depths[cell(step, 0)] = depth + 1;
-    lines.push_back(std::string(2 * depth, ' ') + cell(step, 3));
-  }
-  return lines;
 }
 
 }  // namespace ehsx

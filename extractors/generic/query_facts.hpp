@@ -6,32 +6,16 @@
 #include <vector>
 
 #include "bo/database.hpp"
+#include "extractors/generic/outline.hpp"
 #include "extractors/generic/sql_words.hpp"
 
 namespace ehsx {
 
-struct TableColumn {
-  std::string table;
-  std::string column;
-
-  std::string path() const { return table + '.' + column; }
-  auto operator<=>(const TableColumn&) const = default;
-};
-
-class QueryFacts {
+class QueryFacts : public Outline {
  public:
-  struct Output {
-    std::string name;
-    std::string declared_type;
-    TableColumn origin;  // empty if it is computed
-  };
-
   // `from` is a table's name, or a query in brackets. One that SQLite refuses is an Error.
   QueryFacts(Database& database, std::string from);
 
-  std::vector<Output> outputs;
-  std::set<std::string> tables;  // below any views
-  std::set<TableColumn> reads;
   std::string text;  // with that of its views
   SqlWords words;    // of that text
 
@@ -48,8 +32,5 @@ class QueryFacts {
   std::string from_;
   std::set<TableColumn> joined_;
 };
-
-// The lines of EXPLAIN QUERY PLAN, each indented by its depth.
-std::vector<std::string> plan_of(Database& database, const std::string& sql);
 
 }  // namespace ehsx

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -36,6 +37,20 @@ inline bool is_init(UpdateMode mode) {
 // A package also closes once its texts come to this many bytes.
 inline constexpr std::size_t max_package_text = std::size_t{64} << 20;
 
+// An incident of an attached database that has a cell which is not of its field's type. Until that
+// is corrected, it counts as outside the selection of each DataSource that reads the cell.
+struct LeftOut {
+  std::string source;
+  Key root_key = 0;
+  std::string incident_id;
+  std::string message;  // names the key, the field and the column
+};
+
+// One line for people.
+std::string to_string(const LeftOut& incident);
+
+using OnLeftOut = std::function<void(const LeftOut&)>;
+
 struct ExtractOptions {
   // A package closes once it has this many rows. It may have more, since it splits no incident.
   std::size_t max_size = 10'000;
@@ -49,11 +64,14 @@ struct ExtractOptions {
   unsigned threads = 0;
   // What it may not have is ErrorCode::Forbidden; incidents at other locations are left out.
   std::optional<Role> role;
+  // Called on the caller's thread. Without it, such an incident is ErrorCode::BadData.
+  OnLeftOut on_left_out;
 };
 
 // Reads the store as it was when the extractor was made. It writes nothing, except that an init
-// puts back a trigger that was dropped. Use it from one thread, and let it go when the run is over:
-// the store's WAL cannot be checkpointed until then.
+// puts back a trigger that was dropped from a store of our own. Use it from one thread, and let it
+// go when the run is over: until then, SQLite cannot checkpoint its WAL, nor PostgreSQL vacuum what
+// has changed since.
 //
 // The first call of a method sets its run up. Every call returns the next package, or nothing at
 // the end. Calls of different methods may alternate.

@@ -107,7 +107,8 @@ class Queue {
   // Gives up a failed or unconfirmed request. The subscriber stays where it was.
   void close(std::int64_t number);
   // Closes it, and extracts a new one in its place. `catalog` must know its sources.
-  std::optional<Request> retry(std::int64_t number, const Catalog& catalog);
+  std::optional<Request> retry(std::int64_t number, const Catalog& catalog,
+                               const OnLeftOut& on_left_out = {});
 
   // Of `sources`, or with none, of all. After a reset the subscriber needs an init; after a drop
   // the queue does not know it. Both return the sources that were concerned.

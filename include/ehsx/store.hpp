@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,26 +11,33 @@
 
 namespace ehsx {
 
-class Database;
+class StoreConnection;
+struct StoreLayout;
 
 // Names the store of a workspace. It holds no connection: copy it freely, to any thread.
 class Store {
  public:
-  // Fails unless `workspace` holds an incidents.db that this release can read, and that has the
-  // custom fields and nodes that its ehsx.toml declares.
+  // Fails unless `workspace` has a store that this release can read, with the custom fields and
+  // nodes that its ehsx.toml declares. That is its incidents.db, or what its store.toml names.
   explicit Store(const std::filesystem::path& workspace);
 
-  const std::filesystem::path& file() const { return file_; }
+  // Empty if the store is in PostgreSQL.
+  const std::filesystem::path& file() const;
+  // That file, or the server's URL without a password.
+  std::string name() const;
   // As it was when this object was made.
   const Model& model() const { return *model_; }
 
  private:
-  std::filesystem::path file_;
+  friend const std::shared_ptr<const StoreLayout>& layout_of(const Store& store);
+
+  std::shared_ptr<const StoreLayout> layout_;
   const Model* model_;
 };
 
 // Holds the store's write lock from construction to commit(). Destroying it before commit() undoes
-// everything, and the Incidents that it saved must then be loaded again. Not thread-safe.
+// everything, and the Incidents that it saved must then be loaded again. On PostgreSQL, the lock
+// keeps out only other Transactions. An attached database has none. Not thread-safe.
 class Transaction {
  public:
   // The change documents name `user`, unless it is empty.
@@ -55,8 +61,7 @@ class Transaction {
   void commit();
 
  private:
-  friend Database& database_of(Transaction& transaction);
-  friend std::optional<Key> insert_root(Transaction& transaction, std::span<Value> values);
+  friend StoreConnection& store_of(Transaction& transaction);
   struct State;
 
   State& open();

@@ -95,8 +95,11 @@ struct LoadReport {
   std::int64_t newly_held = 0;
   std::int64_t still_held = 0;
   std::vector<std::int64_t> unreleased;  // red and waiting requests
+  std::vector<LeftOut> left_out;
 
-  bool is_clean() const { return newly_held + still_held == 0 && unreleased.empty(); }
+  bool is_clean() const {
+    return newly_held + still_held == 0 && unreleased.empty() && left_out.empty();
+  }
 };
 
 // Which held rows an edit is for. Left open, they are those with a fault in that field, or else the

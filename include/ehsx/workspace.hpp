@@ -31,7 +31,8 @@ struct Delivery {
   ExtractOptions options;
   std::string subscriber = "default";  // a full run has none
   std::string format = "csv";
-  // The request becomes a new folder in here. If empty, the one source goes to standard output.
+  // The request becomes a new folder in here. If empty, the one source goes to standard output. If
+  // it is a postgresql:// URL, the request is applied to that database's tables.
   std::filesystem::path out;
   OnPackage progress;
 };
@@ -55,7 +56,7 @@ struct Receipt {
   // None for a delta with no changes, or for a full run to standard output.
   std::optional<std::int64_t> request;
   UpdateMode mode = UpdateMode::Full;  // that the request was extracted in
-  std::filesystem::path folder;
+  std::filesystem::path folder;        // or the URL, without a password
   std::vector<Source> sources;
 
   bool is_again = false;         // it was extracted by an earlier run
@@ -67,8 +68,10 @@ struct Receipt {
 // Holds no connection: copy it freely, to any thread.
 class Workspace {
  public:
-  // Makes `folder` if need be. It is an Error if there is a store in it already.
-  static Workspace create(const std::filesystem::path& folder);
+  // Makes `folder` if need be. It is an Error if there is a store in it already. With a
+  // postgresql:// URL, the store is made in that database's current schema. A password in the URL
+  // serves only this process.
+  static Workspace create(const std::filesystem::path& folder, const std::string& store_url = {});
   explicit Workspace(const std::filesystem::path& folder);
 
   const std::filesystem::path& folder() const { return folder_; }

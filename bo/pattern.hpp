@@ -12,6 +12,9 @@ class Pattern {
 
   bool matches(std::string_view text) const;
 
+  // For PostgreSQL. Each letter is spelt in both cases, so that no locale has a say.
+  std::string as_regex() const;
+
  private:
   std::wstring steps_;  // characters, or the two wildcards as values that no character has
 };

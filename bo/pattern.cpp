@@ -1,4 +1,4 @@
-#include "extractors/pattern.hpp"
+#include "bo/pattern.hpp"
 
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
@@ -30,6 +30,15 @@ Pattern::Pattern(std::string_view pattern) {
       steps_ += folded[i] == L'+' ? any_one : folded[i];
     }
   }
+}
+
+std::string Pattern::as_regex() const {
+  const auto escaped = [](wchar_t c) { return fmt::format("\\U{:08x}", static_cast<unsigned>(c)); };
+  const auto spell = [&](wchar_t step) -> std::string {
+    if (step == any_run || step == any_one) return step == any_run ? ".*" : ".";
+    return '[' + join(letters_folding_to(step), "", escaped) + ']';
+  };
+  return '^' + join(steps_, "", spell) + '$';
 }
 
 // On a mismatch only the latest `*` need take one more character, so this never goes exponential.

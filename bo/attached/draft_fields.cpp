@@ -1,0 +1,133 @@
+#include "bo/attached/draft_fields.hpp"
+
+#include <algorithm>
+
+#include "bo/attached/guesses.hpp"
+#include "bo/attached/relations.hpp"
+#include "bo/fail.hpp"
+#include "bo/stores/store_file.hpp"
+#include "bo/text.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr int rows_sampled = 10'000;
+constexpr int most_codes_sampled = 40;
+
+class FieldDraft {
+ public:
+  FieldDraft(Connection& database, const TableToDraft& table)
+      : database_(database), table_(table), standard_(Model::standard().find_table(table.node)) {
+    const bool is_master = standard_ != nullptr && standard_->is_master;
+    if (is_master) add_line(standard_->fields[0].name, *table.facts.find(table.keys[0]), {});
+    if (standard_ != nullptr) {
+      for (const Field& field : std::span(standard_->fields).subspan(standard_->key_count))
+        add_standard(field);
+    }
+    if (is_master) return;
+    for (const ColumnFacts& column : table.facts.columns) {
+      if (!is_among(used_, column) && (!is_among(table.keys, column) || tells_something(column)))
+        add_custom(column);
+    }
+  }
+
+  std::string text() const { return lines_.empty() ? "" : "fields = [\n" + lines_ + "]\n"; }
+
+ private:
+  static bool is_among(const ColumnNames& names, const ColumnFacts& column) {
+    return std::ranges::count(names, column.name) > 0;
+  }
+
+  // A key that is hashed would be lost otherwise.
+  bool tells_something(const ColumnFacts& key) const {
+    const bool is_own = is_among(table_.own_keys, key) ||
+                        (table_.node == "incident" && is_among(names_, {.name = "incident_id"}));
+    return is_own && (!key.is_integer() || table_.own_keys.size() > 1);
+  }
+
+  // SQLite has no types for dates and amounts, so there they are often declared as text.
+  bool fits(const ColumnFacts& column, const Field& field) const {
+    if (field.is(incident_id_field()) && !table_.facts.is_unique({column.name})) return false;
+    if (field.type == Type::Boolean) return column.type == Type::Boolean || column.is_integer();
+    const bool says_little =
+        !column.type || (column.type == Type::Text && field.type != Type::Timestamp);
+    return can_hold(Engine::Postgres, column, field.type) ||
+           (database_.engine() == Engine::Sqlite && says_little);
+  }
+
+  void add_standard(const Field& field) {
+    for (const ColumnFacts* column : guess_columns(table_.facts, field)) {
+      // One instant may give both the date and the time.
+      const bool is_free = !is_among(used_, *column) || field.name == "occurred_at";
+      const bool is_link = is_among(table_.keys, *column) && !is_among(table_.own_keys, *column);
+      if (!is_free || is_link || !fits(*column, field)) continue;
+      if (field.codes.empty()) return add_line(field.name, *column, {});
+      return add_coded(field, *column);
+    }
+  }
+
+  void add_coded(const Field& field, const ColumnFacts& column) {
+    std::vector<std::string> translated;
+    std::vector<std::string> unknown;
+    for (const std::string& value :
+         database_.texts(fmt::format("SELECT DISTINCT {} FROM (SELECT {} AS code FROM {} LIMIT {}) "
+                                     "AS t WHERE code IS NOT NULL ORDER BY 1 LIMIT {}",
+                                     text_sql(database_.engine(), "code"), sql_name(column.name),
+                                     table_.facts.name.sql(), rows_sampled, most_codes_sampled))) {
+      const std::string code = guess_code(field.codes, value);
+      if (code.empty()) unknown.push_back(shown(value));
+      if (!code.empty() && code != value)
+        translated.push_back(toml_text(value) + " = " + toml_text(code));
+    }
+    if (!unknown.empty()) {
+      lines_ +=
+          fmt::format("  # Not in the code list {0}: {1}. Add them to values, or to [codes.{0}].\n",
+                      field.codes, join(unknown));
+    }
+    add_line(field.name, column,
+             translated.empty() ? "" : ", values = { " + join(translated) + " }");
+  }
+
+  void add_custom(const ColumnFacts& column) {
+    const bool holds_bytes = !column.type && (database_.engine() == Engine::Postgres ||
+                                              in_small_letters(column.declared) == "blob");
+    const std::size_t standard_fields =
+        standard_ != nullptr ? standard_->fields.size() : parent_key_index + 1;
+    if ((holds_bytes && !is_among(table_.keys, column)) ||
+        standard_fields + custom_fields_ + 1 >= most_fields) {
+      lines_ += fmt::format("  # {} is left out: {}.\n", printable(column.name, 100),
+                            holds_bytes ? "it holds bytes" : "a node has room for no more fields");
+      return;
+    }
+    std::string name = snake_name(column.name);
+    while (!is_free_name(name, table_.node) || std::ranges::count(names_, name) > 0) name += "_x";
+    const bool is_personal = seems_personal(column.name) || table_.is_of_persons;
+    add_line(name, column,
+             fmt::format(", type = \"{}\"{}", type_name(column.type.value_or(Type::Text)),
+                         is_personal ? ", personal = true" : ""));
+    ++custom_fields_;
+  }
+
+  void add_line(const std::string& field, const ColumnFacts& column, std::string_view more) {
+    lines_ +=
+        fmt::format("  {{ name = \"{}\", column = {}{} }},\n", field, toml_text(column.name), more);
+    names_.push_back(field);
+    used_.push_back(column.name);
+  }
+
+  Connection& database_;
+  const TableToDraft& table_;
+  const Node* const standard_;
+  std::string lines_;
+  std::vector<std::string> names_;
+  ColumnNames used_;
+  std::size_t custom_fields_ = 0;
+};
+
+}  // namespace
+
+std::string draft_fields(Connection& database, const TableToDraft& table) {
+  return FieldDraft(database, table).text();
+}
+
+}  // namespace ehsx

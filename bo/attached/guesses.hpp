@@ -1,0 +1,26 @@
+// What a user's names probably mean. The words are in data/attach.toml.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "bo/attached/table_facts.hpp"
+#include "ehsx/model.hpp"
+
+namespace ehsx {
+
+// "InvolvedPerson" and "Involved person" become "involved_person". It always begins with a letter.
+std::string snake_name(const std::string& name);
+
+// The standard child of `parent` that `table` seems to hold, if any.
+const Node* guess_node(const Node& parent, const std::string& table);
+
+// Those of `table` that seem to hold `field`, the likeliest first.
+std::vector<const ColumnFacts*> guess_columns(const TableFacts& table, const Field& field);
+
+bool seems_personal(const std::string& column);
+
+// The standard code of `list` that `value` spells in some way; empty if there is none.
+std::string guess_code(const std::string& list, const std::string& value);
+
+}  // namespace ehsx

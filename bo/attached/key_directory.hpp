@@ -1,0 +1,32 @@
+// From hashed root keys back to their sources, for the incidents that a run has met.
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bo/database.hpp"
+#include "bo/key_ranges.hpp"
+
+namespace ehsx {
+
+// It is kept in a temporary file. Sources are spelt by source_as_text(). Thread-safe.
+class KeyDirectory {
+ public:
+  KeyDirectory();
+
+  // Two sources with one key are an Error.
+  void add(Key root_key, std::string_view source);
+  std::vector<std::string> sources_in(const KeyRanges& ranges);
+
+  // The first call runs `add_all`. Returns the lowest and the highest key.
+  std::optional<KeyRange> complete(const std::function<void()>& add_all);
+
+ private:
+  std::recursive_mutex mutex_;
+  Database known_;
+  bool is_complete_ = false;
+};
+
+}  // namespace ehsx

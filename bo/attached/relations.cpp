@@ -1,0 +1,197 @@
+#include "bo/attached/relations.hpp"
+
+#include "bo/fail.hpp"
+#include "bo/postgres/types.hpp"
+
+namespace ehsx {
+namespace {
+
+// These turn the usual spellings into the store's. They leave anything else as it is, for the
+// reader to report; CAST would make a number of it. Sixteen bytes are taken for a UUID.
+std::string_view sqlite_conversion(Type type) {
+  switch (type) {
+    case Type::Text:
+      return "iif(typeof({0}) = 'blob' AND length({0}) = 16, hex({0}), CAST({0} AS TEXT))"
+             " COLLATE BINARY";
+    case Type::Integer: return "iif({0} = CAST({0} AS INTEGER), CAST({0} AS INTEGER), {0})";
+    case Type::Real: return "iif({0} = CAST({0} AS REAL), CAST({0} AS REAL), {0})";
+    case Type::Decimal: return "CAST({0} AS TEXT)";
+    case Type::Boolean:
+      return "CASE WHEN lower({0}) IN ('1', 'true', 't', 'yes', 'y') THEN 1"
+             " WHEN lower({0}) IN ('0', 'false', 'f', 'no', 'n') THEN 0 ELSE {0} END";
+    case Type::Date: return "iif({0} GLOB '[0-9]???[-]??[-]??[ T]*', substr({0}, 1, 10), {0})";
+    case Type::Timestamp:
+      return "iif({0} GLOB '[0-9]???[-]??[-]??[ T]*',"
+             " coalesce(strftime('%Y-%m-%dT%H:%M:%SZ', {0}), {0}), {0})";
+  }
+  return {};
+}
+
+class RelationSpeller {
+ public:
+  explicit RelationSpeller(const StoreMapping& mapping) : mapping_(mapping) {}
+
+  std::string of(const Node& node) const {
+    const MappedTable* const table = mapping_.find(node);
+    if (node.name == "code_text") return with_standard_codes(table);
+    if (table != nullptr) return select(*table);
+    if (node.name == "location") {
+      return fmt::format("SELECT DISTINCT {} FROM ({}) AS t WHERE t.location_id IS NOT NULL",
+                         outputs(node,
+                                 [&](const Field& field) {
+                                   return field.index == 0 ? "t.location_id" : null_of(field.type);
+                                 }),
+                         select(mapping_.root()));
+    }
+    return fmt::format("SELECT {}, {} AS {} WHERE FALSE",
+                       outputs(node, [&](const Field& field) { return null_of(field.type); }),
+                       source_from_text(mapping_.engine, mapping_.root().columns[0][0], "NULL"),
+                       root_source);
+  }
+
+ private:
+  bool is_sqlite() const { return mapping_.engine == Engine::Sqlite; }
+
+  template <class Spell>
+  static std::string outputs(const Node& node, Spell spell) {
+    return join(node.fields, ", ",
+                [&](const Field& field) { return spell(field) + " AS " + sql_name(field.name); });
+  }
+
+  std::string null_of(Type type) const {
+    return is_sqlite() ? "NULL" : fmt::format("CAST(NULL AS {})", postgres_type(type));
+  }
+
+  std::string select(const MappedTable& table) const {
+    const Node& node = *table.node;
+    const std::string from = table.facts.name.sql() + " AS t";
+    if (node.is_master) {
+      return fmt::format("SELECT {} FROM {}",
+                         outputs(node, [&](const Field& field) { return value(table, field); }),
+                         from);
+    }
+    const auto spell = [&](const Field& field) {
+      if (field.index < node.key_count) return key(table, field.index);
+      if (!field.is(incident_id_field())) return value(table, field);
+      return fmt::format("coalesce({}, {})", value(table, field),
+                         text_sql(mapping_.engine, source(table, root_key_index)));
+    };
+    return fmt::format("SELECT {}, {} AS {} FROM {}{}", outputs(node, spell),
+                       source(table, root_key_index), root_source, from, join_to_parent(table));
+  }
+
+  static std::string join_to_parent(const MappedTable& table) {
+    if (table.knows_its_root()) return {};
+    return fmt::format(" JOIN {} AS p ON p.{} = t.{}", table.parent->facts.name.sql(),
+                       sql_name(table.origin_of_key(parent_key_index)[0].name),
+                       sql_name(table.columns[parent_key_index][0].name));
+  }
+
+  static std::string source(const MappedTable& table, std::size_t index) {
+    const bool is_parents = index == root_key_index && !table.knows_its_root();
+    return key_source_sql((is_parents ? *table.parent : table).columns[index],
+                          [&](const MappedColumn& column) {
+                            return (is_parents ? "p." : "t.") + sql_name(column.name);
+                          });
+  }
+
+  // A cast would keep an integer from its index.
+  std::string key(const MappedTable& table, std::size_t index) const {
+    const bool is_parents = index == root_key_index && !table.knows_its_root();
+    const MappedColumns& own = (is_parents ? *table.parent : table).columns[index];
+    const MappedColumns& origin = table.origin_of_key(index);
+    if (!is_hashed(origin) && !is_hashed(own)) return source(table, index);
+    return key_sql(mapping_.engine, origin, source(table, index));
+  }
+
+  std::string value(const MappedTable& table, const Field& field) const {
+    if (table.of(field).empty()) return null_of(field.type);
+    const MappedColumn& column = table.of(field)[0];
+    std::string plain = converted(field.type, column, "t." + sql_name(column.name));
+    if (column.values.empty()) return plain;
+    return fmt::format("CASE {0} {1} ELSE {0} END", plain,
+                       join(column.values, " ", [](const auto& pair) {
+                         return "WHEN " + sql_text(pair.first) + " THEN " + sql_text(pair.second);
+                       }));
+  }
+
+  std::string converted(Type type, const MappedColumn& column, std::string cell) const {
+    if (is_sqlite()) return fmt::format(fmt::runtime(sqlite_conversion(type)), cell);
+    if (column.type == Type::Timestamp && type != Type::Text) {
+      const bool is_instant = column.declared.ends_with("with time zone");
+      if (is_instant == (type == Type::Date))
+        cell = fmt::format("{} AT TIME ZONE {}", cell, sql_text(mapping_.time_zone));
+    }
+    // By way of text, 0.1 in a real stays 0.1, and 'Y' becomes true.
+    if (column.declared == "real" || (type == Type::Boolean && column.type != type))
+      cell = fmt::format("CAST({} AS text)", cell);
+    return fmt::format("CAST({} AS {})", cell, postgres_type(type));
+  }
+
+  std::string with_standard_codes(const MappedTable* table) const {
+    std::map<std::tuple<std::string, std::string, std::string>, std::string> texts;
+    for (const auto* codes : {&standard_codes(), &mapping_.codes}) {
+      for (const CodeText& each : *codes) texts[{each.list, each.code, each.language}] = each.text;
+    }
+    std::string listed = fmt::format(
+        "SELECT column1 AS list, column2 AS code, column3 AS language, column4 AS text"
+        " FROM (VALUES {}) AS listed",
+        join(texts, ", ", [](const auto& row) {
+          const auto& [list, code, language] = row.first;
+          return '(' + join(std::array{list, code, language, row.second}, ", ", sql_text) + ')';
+        }));
+    if (table == nullptr) return listed;
+    return fmt::format(
+        "{0} UNION ALL {1} WHERE NOT EXISTS (SELECT 1 FROM ({0}) AS own"
+        " WHERE list = column1 AND code = column2 AND language = column3)",
+        select(*table), listed);
+  }
+
+  const StoreMapping& mapping_;
+};
+
+}  // namespace
+
+std::string relation_sql(const StoreMapping& mapping, const Node& table) {
+  return '(' + RelationSpeller(mapping).of(table) + ')';
+}
+
+// Each part but the last is preceded by its length, so that no two keys have one text.
+std::string key_source_sql(const MappedColumns& columns,
+                           const std::function<std::string(const MappedColumn&)>& cell) {
+  if (columns.size() <= 1) return columns.empty() ? "1" : cell(columns[0]);
+  return join(columns, " || ", [&](const MappedColumn& column) {
+    const std::string text = fmt::format("CAST({} AS text)", cell(column));
+    return &column == &columns.back() ? text : fmt::format("length({0}) || ':' || {0}", text);
+  });
+}
+
+// PostgreSQL's hash is the one that it partitions tables by, so it stays the same across versions.
+std::string key_sql(Engine engine, const MappedColumns& origin, const std::string& source) {
+  if (!is_hashed(origin)) return fmt::format("CAST({} AS bigint)", source);
+  if (engine == Engine::Sqlite) return fmt::format("ehsx_key({})", source);
+  return fmt::format("(hashtextextended(CAST({} AS text) COLLATE \"C\", 0) & {})", source,
+                     std::numeric_limits<Key>::max());
+}
+
+std::string text_sql(Engine engine, const std::string& cell) {
+  return fmt::format(
+      fmt::runtime(engine == Engine::Sqlite ? sqlite_conversion(Type::Text) : "CAST({} AS text)"),
+      cell);
+}
+
+// In SQLite, the first letter says how the value is stored.
+std::string source_as_text(Engine engine, const std::string& source) {
+  return fmt::format(
+      fmt::runtime(engine == Engine::Postgres
+                       ? "CAST({0} AS text)"
+                       : "substr(typeof({0}), 1, 1) || iif(typeof({0}) = 'blob', hex({0}), {0})"),
+      source);
+}
+
+std::string source_from_text(Engine engine, const MappedColumn& column, const std::string& text) {
+  if (engine == Engine::Sqlite) return fmt::format("ehsx_source({})", text);
+  return fmt::format("CAST({} AS {})", text, column.is_integer() ? "bigint" : column.declared);
+}
+
+}  // namespace ehsx

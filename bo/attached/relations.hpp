@@ -1,0 +1,33 @@
+// The SQL that makes a user's tables look like the model's.
+//
+// A key has two forms. Its *source* is the value of its column, or the text of several. The model's
+// integer is that, or a hash of it; since no index knows the hash, rows are found by the source.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "bo/attached/mapping.hpp"
+
+namespace ehsx {
+
+// The column of a relation that has the source of its root key.
+inline constexpr std::string_view root_source = "ehsx_root";
+
+// A query in brackets that has every field of `table`, be it a node or master data.
+std::string relation_sql(const StoreMapping& mapping, const Node& table);
+
+// `cell` spells one column. With no columns, the key is 1.
+std::string key_source_sql(const MappedColumns& columns,
+                           const std::function<std::string(const MappedColumn&)>& cell);
+// The integer, from a `source` of any type. `origin` is MappedTable::origin_of_key().
+std::string key_sql(Engine engine, const MappedColumns& origin, const std::string& source);
+
+// Any cell, as a text field has it.
+std::string text_sql(Engine engine, const std::string& cell);
+
+// A source as text, and that text as a value that compares with `column`.
+std::string source_as_text(Engine engine, const std::string& source);
+std::string source_from_text(Engine engine, const MappedColumn& column, const std::string& text);
+
+}  // namespace ehsx

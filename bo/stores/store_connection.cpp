@@ -1,0 +1,140 @@
+#include "bo/stores/store_connection.hpp"
+
+#include "bo/attached/relations.hpp"
+#include "bo/fail.hpp"
+#include "bo/json_list.hpp"
+#include "bo/spelling.hpp"
+#include "bo/stores/engines.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr unsigned most_threads = 64;
+
+SharedDirectory directory_for(const StoreLayout& layout) {
+  return layout.has_hashed_roots() ? std::make_shared<KeyDirectory>() : nullptr;
+}
+
+std::string keys_and_sources(const StoreLayout& layout) {
+  return fmt::format("SELECT root_key, {} FROM {} AS t",
+                     source_as_text(layout.engine(), std::string(root_source)),
+                     layout.table("incident"));
+}
+
+// Several ranges are made of keys that exist, so there are no more than a chunk has.
+std::string key_list(const KeyRanges& ranges) {
+  std::vector<Key> keys;
+  for (const KeyRange& range : ranges) {
+    for (std::uint64_t i = 0; i <= range.span(); ++i)
+      keys.push_back(range.low + static_cast<Key>(i));
+  }
+  return '[' + join_numbers(keys) + ']';
+}
+
+}  // namespace
+
+StoreConnection::StoreConnection(Layout layout, SharedDirectory directory)
+    : layout_(std::move(layout)),
+      directory_(directory ? std::move(directory) : directory_for(*layout_)) {}
+
+std::unique_ptr<StoreConnection> StoreConnection::open(const Layout& layout, Access access) {
+  if (layout->database.server) return postgres_store(layout);
+  return sqlite_store(layout, std::make_unique<Database>(layout->database.file, access));
+}
+
+std::shared_ptr<Snapshot> take_snapshot(const StoreConnection::Layout& layout, unsigned threads) {
+  if (threads > most_threads) {
+    fail(ErrorCode::Usage, "{} threads are too many; the limit is {}", threads, most_threads);
+  }
+  const auto begin = layout->database.server ? postgres_snapshot : sqlite_snapshot;
+  return std::make_shared<Snapshot>(begin(layout, threads, directory_for(*layout)));
+}
+
+RangeClause StoreConnection::rows_in(const Node& node, std::span<const Field* const> /*fields*/,
+                                     const KeyRanges& ranges, RangeClause::Order /*order*/) {
+  const std::string from = fmt::format("FROM {} AS t WHERE ", layout().table(node));
+  if (directory_) {
+    const MappedColumn& key = layout().mapping->root().columns[root_key_index][0];
+    return {from + among_sql(fmt::format("t.{}", root_source),
+                             source_from_text(layout().engine(), key, "value")),
+            {list_text(directory_->sources_in(ranges))}};
+  }
+  if (ranges.size() == 1)
+    return {from + "t.root_key BETWEEN ? AND ?", {ranges[0].low, ranges[0].high}};
+  return {from + among_sql("t.root_key", "CAST(value AS bigint)"), {key_list(ranges)}};
+}
+
+std::optional<KeyRange> StoreConnection::all_root_keys() {
+  if (!directory_) return key_range_of(sql(), layout().table("incident"));
+  return directory_->complete([&] {
+    for (Query row = sql().stream(keys_and_sources(layout()) + " ORDER BY 1"); row.next();) {
+      throw_if_interrupted();
+      if (row.is_null(0)) fail(ErrorCode::BadData, "an incident's key is NULL; correct it");
+      directory_->add(row.integer(0), row.text(1));
+    }
+  });
+}
+
+std::optional<Key> StoreConnection::root_key_of(const std::string& incident_id) {
+  const std::string select = directory_
+                                 ? keys_and_sources(layout())
+                                 : "SELECT root_key FROM " + layout().table("incident") + " AS t";
+  Query found = sql().query(select + " WHERE incident_id = ?", {incident_id});
+  if (!found.next()) return std::nullopt;
+  if (directory_) directory_->add(found.integer(0), found.text(1));
+  return found.integer(0);
+}
+
+Extension StoreConnection::extension() {
+  if (layout().mapping) return layout().mapping->extension;
+  Extension stored;
+  if (format() == version_without_extension) return stored;
+  for (Query row =
+           sql().query("SELECT name, parent, at_most_one, about FROM custom_node ORDER BY rowid");
+       row.next();) {
+    stored.nodes.push_back({std::string(row.text(0)), std::string(row.text(1)), row.integer(2) != 0,
+                            std::string(row.text(3))});
+  }
+  for (Query row = sql().query(
+           "SELECT node, name, type, personal, codes, about FROM custom_field ORDER BY rowid");
+       row.next();) {
+    stored.fields.push_back({std::string(row.text(0)), std::string(row.text(1)),
+                             type_named(row.text(2)), row.integer(3) != 0, std::string(row.text(4)),
+                             std::string(row.text(5))});
+  }
+  return stored;
+}
+
+void StoreConnection::store_extension(const Extension& extension) {
+  if (format() == version_without_extension) create_extension_tables();
+  set_format(store_format.version);
+  sql().run_script("DELETE FROM custom_node; DELETE FROM custom_field");
+  for (const Extension::CustomNode& node : extension.nodes) {
+    sql().execute("INSERT INTO custom_node VALUES (?, ?, ?, ?)",
+                  {node.name, node.parent, node.at_most_one, node.about});
+  }
+  for (const Extension::CustomField& field : extension.fields) {
+    sql().execute("INSERT INTO custom_field VALUES (?, ?, ?, ?, ?, ?)",
+                  {field.node, field.name, std::string(type_name(field.type)), field.personal,
+                   field.codes, field.about});
+  }
+}
+
+void StoreConnection::create_tables() {
+  const Model& standard = Model::standard();
+  for (const auto* tables : {&standard.nodes(), &standard.master_data()}) {
+    for (const Node& table : *tables) create_table(table);
+  }
+  const std::string insert = insert_sql(standard.master_table("code_text"));
+  for (const CodeText& each : standard_codes())
+    sql().execute(insert, {each.list, each.code, each.language, each.text});
+  set_format(version_without_extension);
+}
+
+std::string insert_sql(const Node& node, std::size_t first) {
+  const auto fields = std::span(node.fields).subspan(first);
+  return fmt::format("INSERT INTO {} ({}) VALUES ({})", sql_name(node.name), column_list(fields),
+                     placeholders(fields.size()));
+}
+
+}  // namespace ehsx

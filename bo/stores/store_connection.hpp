@@ -1,0 +1,117 @@
+// A connection to a store of any kind. What differs between SQLite and PostgreSQL is virtual here;
+// what differs in an attached database comes from its StoreLayout.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+
+#include "bo/attached/key_directory.hpp"
+#include "bo/key_ranges.hpp"
+#include "bo/pool.hpp"
+#include "bo/stores/layout.hpp"
+
+namespace ehsx {
+
+class NodeBatch;
+class Postgres;
+
+// "FROM node AS t WHERE ...", to which further conditions may be added.
+struct RangeClause {
+  enum class Order {
+    Any,  // lets the database use an index for further conditions
+    ByKey,
+    ByKeyUnbounded,  // it may run on past the last range, which spares a comparison for each row
+  };
+
+  std::string sql;
+  std::vector<Value> arguments;
+};
+
+// One thread at a time.
+class StoreConnection {
+ public:
+  using Layout = std::shared_ptr<const StoreLayout>;
+
+  static std::unique_ptr<StoreConnection> open(const Layout& layout, Access access);
+  StoreConnection(const StoreConnection&) = delete;
+  StoreConnection& operator=(const StoreConnection&) = delete;
+  virtual ~StoreConnection() = default;
+
+  const StoreLayout& layout() const { return *layout_; }
+  virtual Connection& sql() = 0;
+  // One of these two is null.
+  virtual Database* file() { return nullptr; }
+  virtual Postgres* server() { return nullptr; }
+
+  // `name` is spelt as by StoreLayout::log_table().
+  virtual bool has_table(const std::string& name) = 0;
+
+  // From here on, it sees the store as it is now.
+  virtual void begin_read() = 0;
+  // Waits for ehsx's other writers. The change documents name `user`, unless it is empty.
+  virtual void begin_write(const std::string& user = {}) = 0;
+  // After that, also waits for the writers of other programs, and keeps them out.
+  virtual void write_alone() {}
+  virtual void commit() = 0;
+
+  // The rows of the incidents in `ranges`. `fields` are those that the statement will use.
+  virtual RangeClause rows_in(const Node& node, std::span<const Field* const> fields,
+                              const KeyRanges& ranges, RangeClause::Order order);
+  // Gives `batch` those rows, in key order.
+  virtual void fill(NodeBatch& batch, const RangeClause& rows) = 0;
+  // The root key of each row, in any order.
+  virtual std::vector<Key> root_keys_of(const RangeClause& rows) = 0;
+  // From the lowest root key to the highest; nothing if there is no incident.
+  std::optional<KeyRange> all_root_keys();
+  std::optional<Key> root_key_of(const std::string& incident_id);
+  // Null unless root keys are hashed. rows_in() finds only the incidents that it knows.
+  KeyDirectory* directory() const { return directory_.get(); }
+
+  // As it is now.
+  const Model& model() { return Model::extended(extension()); }
+  Extension extension();
+  void store_extension(const Extension& extension);
+
+  // The rest is for stores that ehsx made.
+
+  // An Error if it is no store, or of a later release. Returns its format version.
+  virtual int format() = 0;
+  virtual void set_format(int version) = 0;
+  virtual void create_table(const Node& table) = 0;
+  virtual void add_column(const Field& field) = 0;
+  // Every node and master data table, with the standard code lists.
+  virtual void create_tables();
+
+  // `values` stand beside the root's fields. Fills in a new root key and returns it; nothing, if
+  // the incident_id is taken.
+  virtual std::optional<Key> insert_root(const Node& root, std::span<Value> values) = 0;
+  // Of those ever given out, and of orphans, which a new incident must not adopt.
+  virtual Key highest_root_key() = 0;
+
+ protected:
+  StoreConnection(Layout layout, std::shared_ptr<KeyDirectory> directory);
+
+  // The condition that `column` is one of the texts in a JSON list, each made a value by `read`.
+  virtual std::string among_sql(const std::string& column, const std::string& read) const = 0;
+  virtual void create_extension_tables() = 0;
+
+ private:
+  Layout layout_;
+  std::shared_ptr<KeyDirectory> directory_;
+};
+
+inline std::unique_ptr<StoreConnection> connect(const Store& store, Access access) {
+  return StoreConnection::open(layout_of(store), access);
+}
+
+// Several connections that all see the store as it was at one instant.
+using Snapshot = Pool<StoreConnection>;
+
+// With 0 threads, as many as suit the machine and the size of the store.
+std::shared_ptr<Snapshot> take_snapshot(const StoreConnection::Layout& layout, unsigned threads);
+
+// "INSERT INTO node (...) VALUES (?, ...)", from the field at `first` on.
+std::string insert_sql(const Node& node, std::size_t first = 0);
+
+}  // namespace ehsx

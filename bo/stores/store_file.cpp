@@ -1,0 +1,75 @@
+#include "bo/stores/store_file.hpp"
+
+#include <sstream>
+
+#include "bo/fail.hpp"
+#include "bo/files.hpp"
+#include "bo/postgres/postgres.hpp"
+#include "bo/schema.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr int store_toml_format = 1;
+
+std::optional<std::filesystem::path> store_in(const std::filesystem::path& workspace) {
+  for (const std::string_view name : {store_toml, store_file_name}) {
+    if (std::error_code unreadable; exists(workspace / name, unreadable) || unreadable)
+      return workspace / name;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+DatabasePlace DatabasePlace::named(const std::string& name, const std::filesystem::path& folder) {
+  if (name.find("://") != std::string::npos) return {.server = PostgresAddress(name)};
+  return {.file = absolute(folder / name).lexically_normal()};
+}
+
+std::unique_ptr<Connection> DatabasePlace::connect(Access access) const {
+  if (server) return std::make_unique<Postgres>(*server);
+  if (!exists(file)) fail(ErrorCode::NotFound, "there is no {}", file.string());
+  return std::make_unique<Database>(file, access);
+}
+
+StoreFile::StoreFile(const std::filesystem::path& workspace)
+    : TomlReader((workspace / store_toml).lexically_normal()),
+      top_(parse(read_small_file(workspace / store_toml))) {
+  require_known_format((workspace / store_toml).string(), top_["format"].value_or(1),
+                       store_toml_format);
+  table_of(top_, {"format", "database", "schema", "time_zone", "node", "master", "codes"});
+  const toml::node* const database = top_.get("database");
+  if (database == nullptr) refuse(top_, "database is missing");
+  database_ =
+      located(*database, [&] { return DatabasePlace::named(text_of(*database), workspace); });
+  if (!database_.server && !is_attached()) refuse(top_, "[node.incident] is missing");
+  if (database_.server.has_value() == schema().empty())
+    refuse(*database, "PostgreSQL needs a schema, and SQLite has none");
+}
+
+std::string StoreFile::head(const DatabasePlace& database, const std::string& schema) {
+  return fmt::format("format = {}\ndatabase = {}\n{}", store_toml_format,
+                     toml_text(database.name()),
+                     schema.empty() ? "" : "schema = " + toml_text(schema) + '\n');
+}
+
+void StoreFile::create(const std::filesystem::path& workspace, const std::string& text) {
+  make_folder(workspace);
+  replace_file(workspace / store_toml, [&](const File& file) { file.write(text); });
+}
+
+std::string toml_text(const std::string& text) {
+  std::ostringstream spelt;
+  spelt << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return spelt.str();
+}
+
+bool has_store(const std::filesystem::path& workspace) { return store_in(workspace).has_value(); }
+
+void require_no_store(const std::filesystem::path& workspace) {
+  if (const auto found = store_in(workspace))
+    fail(ErrorCode::Conflict, "{} exists already, and is left as it is", found->string());
+}
+
+}  // namespace ehsx

@@ -1,0 +1,119 @@
+#include "ehsx/attach.hpp"
+
+#include <algorithm>
+
+#include "bo/attached/draft.hpp"
+#include "bo/fail.hpp"
+#include "bo/text.hpp"
+#include "changedoc/capture/kinds.hpp"
+
+namespace ehsx {
+namespace {
+
+namespace fs = std::filesystem;
+
+StoreFile attached_store_file(const fs::path& workspace) {
+  if (exists(workspace / store_toml)) {
+    if (StoreFile file(workspace); file.is_attached()) return file;
+  }
+  fail(ErrorCode::Usage,
+       "{} is not attached to a database; begin with: ehsx attach DATABASE --root TABLE",
+       workspace.string());
+}
+
+std::string as_script(const std::string& statements) {
+  return statements.empty() ? "" : "BEGIN;\n" + statements + "COMMIT;\n";
+}
+
+AttachPlan::Table summary_of(const MappedTable& table) {
+  AttachPlan::Table summary{table.facts.name.name, table.node->name};
+  const Node* const standard = Model::standard().find_table(table.node->name);
+  for (const Field& field :
+       std::span(table.node->fields).subspan(table.node->is_master ? 0 : table.node->key_count)) {
+    if (table.of(field).empty()) continue;
+    ++summary.fields;
+    if (standard == nullptr || standard->find(field.name) == nullptr) ++summary.custom_fields;
+  }
+  return summary;
+}
+
+// Rows are found by the column that links them to the level above.
+void advise_on_index(const MappedTable& table, AttachPlan& plan) {
+  const std::string& link =
+      table.columns[table.knows_its_root() ? root_key_index : parent_key_index][0].name;
+  if (std::ranges::count(table.facts.indexed, link) > 0) return;
+  const TableName& name = table.facts.name;
+  plan.advice.push_back(fmt::format(
+      "{0} has no index on {1}, so it is read again and again: CREATE INDEX {2} ON {3} ({4});",
+      name.name, link, sql_name(name.name + '_' + link + "_index"), name.sql(), sql_name(link)));
+}
+
+void advise_on_writers(StoreConnection& store, AttachPlan& plan) {
+  if (store.file() != nullptr) {
+    if (!store.file()->has_wal())
+      plan.advice.emplace_back(
+          "while ehsx reads this file, your program cannot write it; to allow that: PRAGMA "
+          "journal_mode = WAL;");
+    return;
+  }
+  for (const MappedTable& table : store.layout().mapping->nodes) {
+    if (store.sql().integer(
+            "SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = CAST(? AS regclass)",
+            {table.facts.name.sql()}) != 0)
+      continue;
+    return plan.advice.push_back(
+        fmt::format("this role does not own {}. Installing needs the TRIGGER right then, and "
+                    "writes by logical replication go unseen unless the owner installs",
+                    table.facts.name.name));
+  }
+}
+
+}  // namespace
+
+fs::path draft_attachment(const fs::path& workspace, const std::string& database,
+                          const std::string& root) {
+  const DatabasePlace place = DatabasePlace::named(database, ".");
+  // The user's own file may well be called incidents.db.
+  if (exists(workspace / store_toml) ||
+      place.file != DatabasePlace::named(std::string(store_file_name), workspace).file)
+    require_no_store(workspace);
+  StoreFile::create(workspace, draft_store_file(place, root));
+  return (workspace / store_toml).lexically_normal();
+}
+
+AttachPlan plan_attachment(const fs::path& workspace) {
+  attached_store_file(workspace);
+  const auto store = connect(Store(workspace), Access::Read);
+  const StoreMapping& mapping = *store->layout().mapping;
+  AttachPlan plan;
+  for (const auto* tables : {&mapping.nodes, &mapping.master_data})
+    std::ranges::transform(*tables, std::back_inserter(plan.tables), summary_of);
+  for (const MappedTable& table : mapping.nodes) advise_on_index(table, plan);
+  advise_on_writers(*store, plan);
+  const auto capture = capture_of(*store);
+  if (!capture->fault()) return plan;
+  plan.ddl = as_script(capture->drop_triggers_sql() + capture->create_log_sql() +
+                       capture->renewal_sql() + capture->create_triggers_sql());
+  return plan;
+}
+
+AttachPlan plan_detachment(const fs::path& workspace) {
+  const StoreFile file = attached_store_file(workspace);
+  const auto store = StoreConnection::open(
+      std::make_shared<StoreLayout>(StoreLayout{file.database(), file.schema()}), Access::Read);
+  std::string ddl = store->file() != nullptr
+                        ? drop_attached_triggers_sql(*store->file())
+                        : drop_attached_triggers_sql(store->sql(), file.schema());
+  for (const char* name : {"ehsx_change_document", "ehsx_change_log", "ehsx_change_purge"}) {
+    const std::string table = store->layout().log_table(name);
+    if (store->has_table(table)) ddl += "DROP TABLE " + table + ";\n";
+  }
+  return {.ddl = as_script(ddl)};
+}
+
+void carry_out(const fs::path& workspace, const AttachPlan& plan) {
+  if (!plan.ddl.empty())
+    attached_store_file(workspace).database().connect(Access::Write)->run_script(plan.ddl);
+}
+
+}  // namespace ehsx

@@ -1,0 +1,110 @@
+#include "changedoc/log.hpp"
+
+#include "bo/fail.hpp"
+#include "bo/hash.hpp"
+#include "bo/text.hpp"
+#include "changedoc/capture.hpp"
+#include "changedoc/log/kinds.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr std::string_view uncaptured = "uncaptured";
+
+}  // namespace
+
+std::unique_ptr<ChangeLog> log_of(StoreConnection& store) {
+  return store.layout().engine() == Engine::Sqlite ? sqlite_log(store) : postgres_log(store);
+}
+
+ChangeLog::ChangeLog(StoreConnection& connection, std::string_view place)
+    : store(connection),
+      sql(connection.sql()),
+      table(connection.layout().log_table("change_document")),
+      place_(place) {}
+
+// An edit of the mapping changes rows with no document to show for it, so it is part of the ID.
+std::string ChangeLog::log_id() {
+  const StoreLayout& layout = store.layout();
+  const std::string head = layout.log_table("change_log");
+  const std::vector<std::string> id = sql.texts("SELECT store_id FROM " + head);
+  if (id.empty()) fail(ErrorCode::ForeignFile, "the store's table {} has been emptied", head);
+  if (!layout.is_attached()) return id[0];
+  const std::string relations = join(
+      layout.mapping->nodes, "", [&](const MappedTable& each) { return layout.table(*each.node); });
+  return id[0] + '.' + digest_of(relations).substr(0, 12);
+}
+
+Position ChangeLog::position() {
+  const std::optional<std::string> here = mark();
+  return {here ? log_id() + '/' + *here : std::string(uncaptured)};
+}
+
+ChangeWindow ChangeLog::since(const Position& position) {
+  std::vector<std::string> parts = split(position.token, "/");
+  if (parts.size() < 3 && position.token != uncaptured)
+    fail(ErrorCode::Usage, "{} is not a position", shown(position.token));
+  if (const auto fault = capture_of(store)->fault())
+    fail(ErrorCode::InitNeeded, "{}, so changes may be missing; init needed", *fault);
+  if (parts.front() != log_id()) {
+    fail(ErrorCode::InitNeeded,
+         "the position is from another store, or from before {}capture was repaired; init needed",
+         std::string(store.layout().is_attached() ? "store.toml was edited or " : "") +
+             (sql.engine() == Engine::Postgres ? "a table was truncated or " : ""));
+  }
+  parts.erase(parts.begin());
+  if (auto window = since_mark(parts)) return *std::move(window);
+  fail(ErrorCode::Usage, "{} is not a position", shown(position.token));
+}
+
+std::string ChangeLog::why_void(const Position& position) {
+  try {
+    since(position);
+    return {};
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::InitNeeded) throw;
+    return cause_of_init(error);
+  }
+}
+
+std::string ChangeLog::within_sql(const ChangeWindow& window) const {
+  return fmt::format(
+      "({0} > {1} AND {0} <= {2}{3})", place_, window.after, window.last,
+      window.open.empty() ? "" : fmt::format(" OR {} IN ({})", place_, join_numbers(window.open)));
+}
+
+void ChangeLog::scan(const ChangeWindow& window, const std::vector<const Node*>& nodes,
+                     const Visit& visit) {
+  const StoreLayout& layout = store.layout();
+  const std::string within = within_sql(window);
+  for (const Node* node : nodes) {
+    const std::vector<std::string> queries =
+        layout.is_attached()
+            ? attached_changes_sql(layout, *node, within)
+            : std::vector{
+                  fmt::format("SELECT root_key, node_key, operation, coalesce(field, old_value)"
+                              " FROM {} WHERE {} AND node = '{}' ORDER BY number + 0",
+                              table, within, node->name)};
+    for (const std::string& query : queries) {
+      for (Query row = sql.stream(query); row.next();) {
+        throw_if_interrupted();
+        if (KeyDirectory* const directory = store.directory())
+          directory->add(row.integer(0), row.text(4));
+        visit({row.integer(0), node, row.integer(1), row.text(2).front(), row.text(3)});
+      }
+    }
+  }
+}
+
+std::string ChangeLog::documents_sql() const {
+  const std::string more =
+      fmt::format("c.number, {} AS changed_ms, {} AS changed_by{}", milliseconds_sql(), user_sql(),
+                  place_ == "number" ? "" : fmt::format(", c.{}", place_));
+  if (store.layout().is_attached()) return attached_documents_sql(store.layout(), more);
+  return fmt::format(
+      "(SELECT {}, root_key, (SELECT incident_id FROM incident WHERE root_key = c.root_key)"
+      " AS incident_id, node, node_key, operation, field, old_value, new_value FROM {} AS c)",
+      more, table);
+}
+
+}  // namespace ehsx

@@ -1,0 +1,99 @@
+// The change documents of a store, in the order in which they were committed.
+//
+// Each has a *place*. In SQLite, which has one writer at a time, that is its number. In PostgreSQL
+// it is the ID of its transaction, and those commit in any order.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "bo/stores/store_connection.hpp"
+#include "ehsx/changes.hpp"
+
+namespace ehsx {
+
+// The documents placed above `after`, up to `last`, and those of the transactions in `open`.
+struct ChangeWindow {
+  std::int64_t after;
+  std::int64_t last;
+  std::vector<std::int64_t> open;
+};
+
+// The documents placed below `end`, except at the places in `spared`.
+struct LogStart {
+  std::int64_t end;
+  std::vector<std::int64_t> spared;
+};
+
+// What a delta needs of a document. Its texts last as long as the call.
+struct Change {
+  Key root_key;
+  const Node* node;
+  Key node_key;
+  char operation;           // I, U or D
+  std::string_view detail;  // the field of an update, or the ID of a deleted incident
+};
+
+struct Backlog {
+  std::int64_t changes = 0;
+  std::optional<Timestamp> since;  // when the first was made
+};
+
+class ChangeLog {
+ public:
+  using Visit = std::function<void(const Change&)>;
+
+  virtual ~ChangeLog() = default;
+
+  // Where the connection's snapshot stands. Without a log, it is a position that is void.
+  Position position();
+  // What that snapshot has seen since `position`. If the position is not one of this store's
+  // present history, that is ErrorCode::InitNeeded.
+  ChangeWindow since(const Position& position);
+  // Why no delta can start from `position`; empty if one can.
+  std::string why_void(const Position& position);
+
+  // The documents of `nodes`; an incident's deletes come in order.
+  virtual void scan(const ChangeWindow& window, const std::vector<const Node*>& nodes,
+                    const Visit& visit);
+  virtual Backlog backlog(const ChangeWindow& window) = 0;
+  // No document has a higher one. 0 if nothing was ever changed.
+  virtual std::int64_t newest_number() = 0;
+
+  // The condition for being in `window`.
+  std::string within_sql(const ChangeWindow& window) const;
+  // A query in brackets, with the columns of a ChangeDocument, the time in milliseconds, and the
+  // place. It leaves out the documents that belong to no incident.
+  std::string documents_sql() const;
+
+  // The documents before the first that is not older than `before`.
+  virtual LogStart older_than(Timestamp before) = 0;
+  // The lowest place that a delta through `window` needs, besides the open ones.
+  virtual std::int64_t first_needed(const ChangeWindow& window) const = 0;
+  // Deletes those of `start` that meet `condition`, and returns how many.
+  virtual std::int64_t purge(const LogStart& start, const std::string& condition, bool dry_run) = 0;
+
+ protected:
+  ChangeLog(StoreConnection& connection, std::string_view place);
+
+  // A position is the log's ID, a slash, and what these two make and read.
+  virtual std::optional<std::string> mark() = 0;
+  virtual std::optional<ChangeWindow> since_mark(const std::vector<std::string>& parts) = 0;
+  // Of the document `c`.
+  virtual std::string milliseconds_sql() const = 0;
+  virtual std::string user_sql() const = 0;
+
+  StoreConnection& store;
+  Connection& sql;
+  const std::string table;  // of the documents
+
+ private:
+  std::string log_id();
+
+  std::string_view place_;
+};
+
+// It must not outlive `store`.
+std::unique_ptr<ChangeLog> log_of(StoreConnection& store);
+
+}  // namespace ehsx

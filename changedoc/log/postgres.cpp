@@ -1,0 +1,150 @@
+// A mark is a snapshot: the first transaction ID that had not ended, and the open ones below it.
+// What came since is whatever that snapshot did not see, so a late commit is in the next delta, and
+// an open transaction holds back nothing else.
+//
+// A server that is restored from a backup hands out the same IDs again. So a mark also has a
+// fingerprint of the last documents that it saw, which holds until the next purge.
+#include <algorithm>
+
+#include "bo/fail.hpp"
+#include "bo/text.hpp"
+#include "changedoc/log/kinds.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr std::int64_t documents_in_fingerprint = 256;
+
+std::string array_sql(const std::vector<std::int64_t>& numbers) {
+  return fmt::format("CAST('{{{}}}' AS bigint[])", join_numbers(numbers));
+}
+
+// Nothing if one of them is no number.
+std::optional<std::vector<std::int64_t>> numbers_in(std::string_view list) {
+  std::vector<std::int64_t> numbers;
+  for (const std::string& each : split(list, ",")) {
+    const auto number = parse_value(Type::Integer, each);
+    if (!number) return std::nullopt;
+    numbers.push_back(std::get<std::int64_t>(*number));
+  }
+  return numbers;
+}
+
+std::string condition_for(const LogStart& start) {
+  return fmt::format("xid < {} AND xid <> ALL ({})", start.end, array_sql(start.spared));
+}
+
+class PostgresLog final : public ChangeLog {
+ public:
+  explicit PostgresLog(StoreConnection& connection)
+      : ChangeLog(connection, "xid"), purges_(connection.layout().log_table("change_purge")) {}
+
+  Backlog backlog(const ChangeWindow& window) override {
+    Query all = sql.query(fmt::format("SELECT count(*), min(changed_at) FROM {} WHERE {}", table,
+                                      within_sql(window)));
+    all.next();
+    return {all.integer(0), all.time(1)};
+  }
+
+  std::int64_t newest_number() override {
+    return sql.integer("SELECT pg_sequence_last_value(pg_get_serial_sequence(?, 'number'))",
+                       {table});
+  }
+
+  LogStart older_than(Timestamp before) override {
+    const LogStart seen = seen_now();
+    return {sql.integer(
+                fmt::format("SELECT least(min(xid) FILTER (WHERE changed_at >= ?), max(xid) + 1)"
+                            " FROM {} WHERE {}",
+                            table, condition_for(seen)),
+                {before}),
+            seen.spared};
+  }
+
+  std::int64_t first_needed(const ChangeWindow& window) const override { return window.after + 1; }
+
+  std::int64_t purge(const LogStart& start, const std::string& condition, bool dry_run) override {
+    const std::string rows =
+        fmt::format("FROM {} WHERE {} AND {}", table, condition_for(start), condition);
+    if (dry_run) return sql.integer("SELECT count(*) " + rows);
+    sql.run_script("BEGIN; SET LOCAL ehsx.purging = 'on'");
+    const std::int64_t deleted = sql.integer(fmt::format(
+        "WITH gone AS (DELETE {} RETURNING xid), noted AS (INSERT INTO {} (before, spared)"
+        " SELECT max(xid) + 1, {} FROM gone HAVING count(*) > 0) SELECT count(*) FROM gone",
+        rows, purges_, array_sql(start.spared)));
+    sql.run_script("COMMIT");
+    return deleted;
+  }
+
+ private:
+  // PostgreSQL spells a snapshot as xmin:xmax:open,open.
+  LogStart seen_now() {
+    const std::vector<std::string> parts =
+        split(sql.texts("SELECT pg_current_snapshot()").front(), ":");
+    return {std::stoll(parts.at(1)), numbers_in(parts.size() > 2 ? parts[2] : "").value()};
+  }
+
+  std::int64_t last_purge() { return sql.integer("SELECT max(number) FROM " + purges_); }
+
+  std::string fingerprint(const LogStart& seen, std::int64_t newest) {
+    return sql
+        .texts(fmt::format("SELECT coalesce(sum(hashtext(concat(xid, changed_at))), 0) FROM {}"
+                           " WHERE number > {} AND number <= {} AND {}",
+                           table, newest - documents_in_fingerprint, newest, condition_for(seen)))
+        .front();
+  }
+
+  // A standby does not tell which transactions are open.
+  std::optional<std::string> mark() override {
+    if (sql.integer(
+            "SELECT has_table_privilege(to_regclass(?), 'SELECT') AND NOT pg_is_in_recovery()",
+            {table}) == 0)
+      return std::nullopt;
+    const LogStart seen = seen_now();
+    std::vector<std::int64_t> numbers{last_purge(), sql.integer("SELECT max(number) FROM " + table),
+                                      seen.end};
+    numbers.insert(numbers.end(), seen.spared.begin(), seen.spared.end());
+    return join(numbers, ",", [](std::int64_t each) { return std::to_string(each); }) + '/' +
+           fingerprint(seen, numbers[1]);
+  }
+
+  std::optional<ChangeWindow> since_mark(const std::vector<std::string>& parts) override {
+    const auto numbers = parts.size() == 2 ? numbers_in(parts[0]) : std::nullopt;
+    if (!numbers || numbers->size() < 3 || std::ranges::min(*numbers) < 0) return std::nullopt;
+    const std::int64_t purge_then = (*numbers)[0];
+    const LogStart seen{(*numbers)[2], {numbers->begin() + 3, numbers->end()}};
+    const std::int64_t purge_now = last_purge();
+    const std::int64_t end_now = seen_now().end;
+    if (end_now < seen.end || purge_now < purge_then ||
+        (purge_now == purge_then && fingerprint(seen, (*numbers)[1]) != parts[1])) {
+      fail(ErrorCode::InitNeeded,
+           "the store no longer has the changes with which the last run ended: it was restored "
+           "from a backup; init needed");
+    }
+    if (was_purged_past(seen, purge_then))
+      fail(ErrorCode::InitNeeded, "change documents since the last run were purged; init needed");
+    return ChangeWindow{seen.end - 1, end_now - 1, seen.spared};
+  }
+
+  bool was_purged_past(const LogStart& seen, std::int64_t purge_then) {
+    return sql.integer(fmt::format(
+               "SELECT count(*) FROM {} WHERE number > {} AND (before > {} OR EXISTS ("
+               "SELECT FROM unnest({}) AS open WHERE open < before AND open <> ALL (spared)))",
+               purges_, purge_then, seen.end, array_sql(seen.spared))) > 0;
+  }
+
+  std::string milliseconds_sql() const override {
+    return "CAST(floor(extract(epoch FROM c.changed_at) * 1000) AS bigint)";
+  }
+  std::string user_sql() const override { return "c.changed_by"; }
+
+  const std::string purges_;
+};
+
+}  // namespace
+
+std::unique_ptr<ChangeLog> postgres_log(StoreConnection& store) {
+  return std::make_unique<PostgresLog>(store);
+}
+
+}  // namespace ehsx

@@ -1,0 +1,27 @@
+// The columns of a generic DataSource: their types, and which of them are personal.
+#pragma once
+
+#include "bo/attached/mapping.hpp"
+#include "extractors/generic/generic_rows.hpp"
+#include "extractors/generic/outline.hpp"
+
+namespace ehsx {
+
+// Which fields the tables of an Outline hold.
+struct TableMeaning {
+  const Model& model;
+  const StoreMapping* mapping = nullptr;  // if the tables are those of an attached database
+
+  // If the column is that very field.
+  const Field* field_in(const TableColumn& column) const;
+  bool is_personal(const TableColumn& column) const;
+};
+
+std::vector<GenericRows::Column> columns_of(const Outline& outline, const TableMeaning& meaning,
+                                            const Generic& definition);
+
+// An Error that names `setting`, unless `rows` has each of these.
+void require_columns(const GenericRows& rows, std::string_view setting,
+                     const std::vector<std::string>& names);
+
+}  // namespace ehsx
