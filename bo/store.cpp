@@ -21,7 +21,6 @@ struct NodeSql {
     const std::string table = sql_name(node.name);
     const std::string_view row = node.is_root() ? "root_key = ?" : "root_key = ? AND node_key = ?";
     select = fmt::format("SELECT {} FROM {} WHERE root_key = ?", column_list(node.fields), table);
-    insert = insert_sql(node) + " ON CONFLICT DO NOTHING";
     remove = fmt::format("DELETE FROM {} WHERE {}", table, row);
     for (const Field& field : node.fields) {
       update.push_back(
@@ -30,7 +29,6 @@ struct NodeSql {
   }
 
   std::string select;
-  std::string insert;
   std::string remove;
   std::vector<std::string> update;  // by field
 };
@@ -81,7 +79,7 @@ struct Transaction::State {
   // Returns false if the row's key is taken.
   bool insert(const Node& node, std::span<Value> values, Key root_key) {
     values[root_key_index] = root_key;
-    return database.execute(sql_for(node).insert, values) > 0;
+    return store->insert_child(node, values);
   }
 
   const Model& model;

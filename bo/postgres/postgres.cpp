@@ -59,6 +59,16 @@ std::string text_for_server(const Value& value) {
   fail(ErrorCode::BadInput, "PostgreSQL cannot hold a text with a NUL character; remove that");
 }
 
+std::string copy_text(const Value& value) {
+  if (is_null(value)) return "\\N";
+  std::string escaped;
+  for (const char c : text_for_server(value)) {
+    if (c == '\\' || c == '\t' || c == '\n' || c == '\r') escaped += '\\';
+    escaped += c == '\n' ? 'n' : c == '\r' ? 'r' : c;
+  }
+  return escaped;
+}
+
 }  // namespace
 
 // With a `cursor`, the rows come from the server a few thousand at a time.
@@ -191,10 +201,12 @@ Postgres::Result Postgres::finish(int was_sent) {
 }
 
 void Postgres::run_script(const std::string& statements) {
+  send_waiting_rows();
   finish(LIBPQ(PQsendQuery)(handle(), statements.c_str()));
 }
 
 Postgres::Result Postgres::run(const std::string& sql) {
+  send_waiting_rows();
   return finish(
       LIBPQ(PQsendQueryParams)(handle(), sql.c_str(), 0, nullptr, nullptr, nullptr, nullptr, 0));
 }
@@ -215,6 +227,7 @@ const Postgres::Prepared& Postgres::prepared(const std::string& sql) {
 
 Postgres::Result Postgres::run(const std::string& sql, Arguments arguments) {
   if (arguments.empty()) return run(sql);
+  send_waiting_rows();
   const Prepared& statement = prepared(sql);
   std::vector<std::string> texts;
   std::ranges::transform(arguments, std::back_inserter(texts), text_for_server);
@@ -308,6 +321,25 @@ std::int64_t Postgres::copy_in(const std::string& copy, std::string_view data) {
       fail_with(nullptr);
   }
   return rows_changed(finish(LIBPQ(PQputCopyEnd)(handle(), nullptr)).get());
+}
+
+void Postgres::insert_later(const std::string& target, Arguments values) {
+  constexpr std::size_t most_bytes_waiting = 1 << 20;
+  std::string& rows = waiting_[target];
+  rows += join(values, "\t", copy_text) + '\n';
+  if (rows.size() > most_bytes_waiting) send_waiting_rows();
+}
+
+void Postgres::send_waiting_rows() {
+  for (const auto& [target, rows] : std::exchange(waiting_, {}))
+    copy_in("COPY " + target + " FROM STDIN", rows);
+}
+
+Query Postgres::query_aside(const std::string& sql, Arguments arguments) {
+  auto waiting = std::exchange(waiting_, {});
+  Query rows = query(sql, arguments);
+  waiting_ = std::move(waiting);
+  return rows;
 }
 
 std::vector<Postgres::Output> Postgres::describe(const std::string& select) {

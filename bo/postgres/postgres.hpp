@@ -43,6 +43,12 @@ class Postgres final : public Connection {
                 const std::function<void(const char* cells)>& take);
   // Runs a COPY ... FROM STDIN, and returns the number of rows.
   std::int64_t copy_in(const std::string& copy, std::string_view data);
+  // Within a transaction. Such rows go to the server many at a time, and before any other
+  // statement, which is then the one to fail for them. `target` is "table (a, b)".
+  void insert_later(const std::string& target, Arguments values);
+  bool has_waiting_rows() const { return !waiting_.empty(); }
+  // For a query to which those rows make no difference.
+  Query query_aside(const std::string& sql, Arguments arguments);
   // Runs nothing.
   std::vector<Output> describe(const std::string& select);
 
@@ -56,6 +62,7 @@ class Postgres final : public Connection {
 
   pg_conn* handle() const { return handle_.get(); }
   void connect(const PostgresAddress& address);
+  void send_waiting_rows();
   // Unlike run_script(), this takes only one statement.
   Result run(const std::string& sql);
   Result run(const std::string& sql, Arguments arguments);
@@ -71,6 +78,7 @@ class Postgres final : public Connection {
   std::unordered_map<std::string, Prepared> statements_;
   std::size_t names_used_ = 0;
   Watcher watcher_;
+  std::map<std::string, std::string> waiting_;  // by target, in COPY's text format
 };
 
 }  // namespace ehsx

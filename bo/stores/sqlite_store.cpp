@@ -115,7 +115,7 @@ class SqliteStore final : public StoreConnection {
   std::optional<Key> insert_root(const Node& root, std::span<Value> values) override {
     if (!last_root_key_) {
       last_root_key_ = highest_root_key();
-      insert_root_ = insert_sql(root) + " ON CONFLICT DO NOTHING";
+      insert_root_ = insert_sql(root);
     }
     if (last_root_key_ == std::numeric_limits<Key>::max())
       fail(ErrorCode::LimitReached, "no root_key is left");

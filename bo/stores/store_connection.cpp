@@ -131,10 +131,19 @@ void StoreConnection::create_tables() {
   set_format(version_without_extension);
 }
 
-std::string insert_sql(const Node& node, std::size_t first) {
-  const auto fields = std::span(node.fields).subspan(first);
-  return fmt::format("INSERT INTO {} ({}) VALUES ({})", sql_name(node.name), column_list(fields),
-                     placeholders(fields.size()));
+bool StoreConnection::insert_child(const Node& node, std::span<Value> values) {
+  std::string& insert = inserts_[&node];
+  if (insert.empty()) insert = insert_sql(node);
+  return sql().execute(insert, values) > 0;
+}
+
+std::string insert_target(const Node& node) {
+  return fmt::format("{} ({})", sql_name(node.name), column_list(node.fields));
+}
+
+std::string insert_sql(const Node& node) {
+  return fmt::format("INSERT INTO {} VALUES ({}) ON CONFLICT DO NOTHING", insert_target(node),
+                     placeholders(node.fields.size()));
 }
 
 }  // namespace ehsx

@@ -64,7 +64,7 @@ class StoreConnection {
   virtual std::vector<Key> root_keys_of(const RangeClause& rows) = 0;
   // From the lowest root key to the highest; nothing if there is no incident.
   std::optional<KeyRange> all_root_keys();
-  std::optional<Key> root_key_of(const std::string& incident_id);
+  virtual std::optional<Key> root_key_of(const std::string& incident_id);
   // Null unless root keys are hashed. rows_in() finds only the incidents that it knows.
   KeyDirectory* directory() const { return directory_.get(); }
 
@@ -86,6 +86,9 @@ class StoreConnection {
   // `values` stand beside the root's fields. Fills in a new root key and returns it; nothing, if
   // the incident_id is taken.
   virtual std::optional<Key> insert_root(const Node& root, std::span<Value> values) = 0;
+  // Returns false if the row's key is taken. Below a root that it has just inserted, a later call
+  // may fail in its place.
+  virtual bool insert_child(const Node& node, std::span<Value> values);
   // Of those ever given out, and of orphans, which a new incident must not adopt.
   virtual Key highest_root_key() = 0;
 
@@ -99,6 +102,7 @@ class StoreConnection {
  private:
   Layout layout_;
   std::shared_ptr<KeyDirectory> directory_;
+  std::map<const Node*, std::string> inserts_;
 };
 
 inline std::unique_ptr<StoreConnection> connect(const Store& store, Access access) {
@@ -111,7 +115,9 @@ using Snapshot = Pool<StoreConnection>;
 // With 0 threads, as many as suit the machine and the size of the store.
 std::shared_ptr<Snapshot> take_snapshot(const StoreConnection::Layout& layout, unsigned threads);
 
-// "INSERT INTO node (...) VALUES (?, ...)", from the field at `first` on.
-std::string insert_sql(const Node& node, std::size_t first = 0);
+// "node (a, b)", with every field.
+std::string insert_target(const Node& node);
+// "INSERT INTO node (a, b) VALUES (?, ?) ON CONFLICT DO NOTHING".
+std::string insert_sql(const Node& node);
 
 }  // namespace ehsx
