@@ -10,9 +10,19 @@ from collections.abc import Callable
 from pathlib import Path
 
 import stores
-from contenders import OUT, Contender, Read, google_benchmarks, peak_memory, timed, write_alone
+from contenders import (
+    CORES,
+    OUT,
+    Contender,
+    Read,
+    google_benchmarks,
+    peak_memory,
+    timed,
+    write_alone,
+)
 from loads import Loads, with_own_table
 from monitor import views
+from postgres import WRITES, Server
 from stores import EHSX, WORK, connect, run_ehsx
 
 SOURCES = ("DS01", "DS03")
@@ -298,6 +308,39 @@ class Comparison:
                 goal,
             )
 
+    def postgres(self) -> None:
+        server = Server(self.store, self.options.incidents)
+        for source in SOURCES:
+            self.postgres_reads(server, source)
+        stores_there = {"own": "public.incident", "attached": "theirs.event"}
+        for (kind, table), workspace in zip(stores_there.items(), (server.own, server.attached)):
+            for source in SOURCES:
+                contenders = [server.delta(workspace, table, source), Read(workspace, source).ehsx("csv")]
+                delta, full = self.medians(contenders, same_rows=False)
+                self.bound(f"{source}, {kind}, a delta of 1,000", delta, "a full run", full, 0)
+            for write in WRITES:
+                bare, captured = self.medians([server.pgbench(write, table, on) for on in (False, True)])
+                self.bound(f"capture, {kind}: {write}", captured, "no triggers", bare, 0)
+        direct, piped = server.receive("DS01")
+        self.race("DS01 into a receiver", direct, {"ehsx into psql \\copy": piped}, 0)
+        server.remove_workspaces()
+
+    def postgres_reads(self, server: Server, source: str) -> None:
+        alone = server.copy(source, CORES, "COPY ({}) TO '/dev/null' (FORMAT binary)")
+        floor = "COPY " + time_text(self.medians([alone])[0])
+        peers = {
+            "ADBC, one query": server.python("adbc_postgres", source, "memory", parts=1),
+            "a query a thread": server.python("adbc_postgres", source, "memory"),
+            "ConnectorX": server.python("connectorx", source, "memory"),
+        }
+        self.race(f"{source} into memory", server.python("ehsx", source, "memory"), peers, 2, floor)
+        to_csv = "\\copy ({}) TO '{}' CSV"
+        peers = {
+            "psql \\copy": server.copy(source, 1, to_csv),
+            "a psql a thread": server.copy(source, CORES, to_csv),
+        }
+        self.race(f"{source} to CSV", Read(server.own, source).ehsx("csv"), peers, 2, floor)
+
 
 def main() -> None:
     groups = [
@@ -314,6 +357,7 @@ def main() -> None:
         "warehouse",
         "web",
         "memory",
+        "postgres",
     ]
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=groups, default=groups)

@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,6 +56,20 @@ def google_benchmarks(store: Path, pattern: str) -> dict[str, dict[str, float]]:
     return {run["run_name"].removesuffix("/real_time"): run for run in medians}
 
 
+def in_python(reader: str, job: Mapping[str, object]) -> Contender:
+    """See readers.py."""
+    environment = "connectorx" if reader == "connectorx" else "adbc"
+    whole = {**job, "reader": reader, "out": str(OUT), "library": str(BUILD / "release/lib")}
+    script = Path(__file__).with_name("readers.py")
+    command = [str(BUILD / "conda" / environment / "bin/python"), str(script), json.dumps(whole)]
+
+    def run() -> tuple[float, int]:
+        seconds, rows = json.loads(subprocess.check_output(command))
+        return seconds, rows
+
+    return run
+
+
 @dataclass
 class Read:
     """One DataSource of one store: whole, or the incidents at `location`, or a delta."""
@@ -101,26 +115,15 @@ class Read:
         return queries
 
     def python(self, reader: str, into: str, parts: int = CORES) -> Contender:
-        environment = "connectorx" if reader == "connectorx" else "adbc"
         job = {
-            "reader": reader,
             "into": into,
             "store": str(self.store),
             "source": self.source,
             "select": [f"location_id={self.location}"] if self.location else [],
             "since": self.since(),
             "queries": self.queries(parts),
-            "out": str(OUT),
-            "library": str(BUILD / "release/lib"),
         }
-        script = Path(__file__).with_name("readers.py")
-        command = [str(BUILD / "conda" / environment / "bin/python"), str(script), json.dumps(job)]
-
-        def run() -> tuple[float, int]:
-            seconds, rows = json.loads(subprocess.check_output(command))
-            return seconds, rows
-
-        return run
+        return in_python(reader, job)
 
     def ehsx(self, file_format: str) -> Contender:
         def run() -> tuple[float, int]:

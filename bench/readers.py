@@ -40,10 +40,23 @@ def adbc(job: Job) -> int:
         return sum(threads.map(read, range(len(job["queries"]))))
 
 
+def adbc_postgres(job: Job) -> int:
+    import adbc_driver_postgresql.dbapi
+
+    def read(query: str) -> int:
+        with adbc_driver_postgresql.dbapi.connect(job["url"]) as connection:
+            with connection.cursor() as cursor:
+                cursor.execute(query)
+                return consume(cursor.fetch_record_batch(), job)
+
+    with ThreadPoolExecutor() as threads:
+        return sum(threads.map(read, job["queries"]))
+
+
 def connectorx(job: Job) -> int:
     import connectorx
 
-    url = f"sqlite://{job['store']}/incidents.db"
+    url = job.get("url", f"sqlite://{job['store']}/incidents.db")
     return int(connectorx.read_sql(url, job["queries"], return_type="arrow").num_rows)
 
 
@@ -51,7 +64,8 @@ def read_with_ehsx(job: Job) -> int:
     sys.path.insert(0, job["library"])
     import ehsx
 
-    with ehsx.Extract(job["store"], job["source"], job["select"], since=job["since"]) as extract:
+    select, since = job.get("select", []), job.get("since")
+    with ehsx.Extract(job["store"], job["source"], select, since=since) as extract:
         return consume(pyarrow.RecordBatchReader.from_stream(extract), job)
 
 
@@ -73,7 +87,12 @@ def adbc_reload(job: Job) -> int:
 
 def main() -> None:
     job = json.loads(sys.argv[1])
-    readers = {"adbc": adbc, "connectorx": connectorx, "ehsx": read_with_ehsx}
+    readers = {
+        "adbc": adbc,
+        "adbc_postgres": adbc_postgres,
+        "connectorx": connectorx,
+        "ehsx": read_with_ehsx,
+    }
     read = readers.get(job["reader"], adbc_reload)
     if job["reader"] in readers:
         read(job)

@@ -17,7 +17,7 @@ inline constexpr std::size_t bytes_per_batch = 2 << 20;
 inline constexpr std::uint64_t first_batch_size = 512;
 inline std::uint64_t next_batch_size(std::uint64_t count, std::size_t bytes) {
   const double growth = std::min(4.0, bytes_per_batch / static_cast<double>(bytes + 1));
-  return static_cast<std::uint64_t>(std::clamp(static_cast<double>(count) * growth, 1.0, 1e18));
+  return static_cast<std::uint64_t>(std::clamp(static_cast<double>(count) * growth, 1.0, 1e19));
 }
 
 class Batches {

@@ -47,7 +47,7 @@ class StatementWatch {
 CheckReport::Keys count_of(const RootKeys& keys,
                            const std::function<KeyRanges(KeyRanges)>& narrow) {
   CheckReport::Keys counted;
-  std::uint64_t step = keys_at_a_time;
+  std::uint64_t step = keys.keys_for(keys_at_a_time);
   for (KeyRanges some = keys.take(std::numeric_limits<Key>::min(), keys_at_a_time);
        !some.empty();) {
     throw_if_interrupted();

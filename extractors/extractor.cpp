@@ -95,7 +95,9 @@ std::shared_ptr<IncidentExtractor::Keys> IncidentExtractor::get_delta_keys(const
   if (state_->window) {
     keys->delta = find_delta(*state_->snapshot, *state_->window, *nodes.node, nodes.interest);
   } else if (nodes.node != nullptr && state_->options.update_mode != UpdateMode::InitEmpty) {
-    keys->all = state_->snapshot->lease()->all_root_keys();
+    const Snapshot::Lease store = state_->snapshot->lease();
+    keys->all = store->all_root_keys();
+    if (KeyDirectory* const hashed = store->directory()) keys->spacing = hashed->spacing();
   }
   return keys;
 }

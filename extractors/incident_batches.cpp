@@ -76,8 +76,8 @@ class IncidentBatches : public Batches {
     }
     const std::uint64_t keys = count_keys(chunk.covered());
     keys_done_ += keys;
-    const std::uint64_t most =
-        std::max(first_batch_size, keys_.bound() / (chunks_per_thread * snapshot_.threads()));
+    const std::uint64_t most = std::max(keys_.keys_for(first_batch_size),
+                                        keys_.bound() / (chunks_per_thread * snapshot_.threads()));
     keys_per_chunk_ = std::min(next_batch_size(keys, chunk.bytes_read()), most);
   }
 
@@ -88,7 +88,7 @@ class IncidentBatches : public Batches {
   std::size_t left_out_ = 0;
 
   std::optional<Key> next_key_ = std::numeric_limits<Key>::min();  // the lowest that no chunk has
-  std::uint64_t keys_per_chunk_ = first_batch_size;
+  std::uint64_t keys_per_chunk_ = keys_.keys_for(first_batch_size);
   std::uint64_t keys_done_ = 0;
 
   std::unique_ptr<Chunk> current_;

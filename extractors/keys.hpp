@@ -17,6 +17,12 @@ struct RootKeys {
   std::optional<KeyRange> all;  // the store's lowest and highest key, unless there is a delta
   std::optional<Delta> delta;
   std::shared_ptr<const Filter> filter;
+  std::uint64_t spacing = 1;  // about how far apart the keys in `all` are
+
+  // How many keys to take for about this many incidents.
+  std::uint64_t keys_for(std::uint64_t incidents) const {
+    return spacing > bound() / incidents ? std::max(bound(), incidents) : spacing * incidents;
+  }
 
   // At most how many keys there are.
   std::uint64_t bound() const {

@@ -9,7 +9,7 @@ target_link_options(ehsx_faults PRIVATE -fno-sanitize=all)
 add_executable(ehsx_tests ${sources})
 target_include_directories(ehsx_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(ehsx_tests PRIVATE ehsx::ehsx GTest::gmock_main fmt::fmt SQLiteCpp
-                                         nlohmann_json::nlohmann_json)
+                                         PostgreSQL::PostgreSQL nlohmann_json::nlohmann_json)
 target_compile_definitions(ehsx_tests PRIVATE
   EHSX_PROGRAM="$<TARGET_FILE:ehsx>" EHSX_EXAMPLE="$<TARGET_FILE:ehsx_example>"
   EHSX_FAULTS="$<TARGET_FILE:ehsx_faults>" EHSX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

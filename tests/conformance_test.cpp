@@ -1,7 +1,8 @@
-// What every DataSource must do: built in, of a custom node, from SQL or from C++.
+// What every DataSource must do: built in, of a custom node, from SQL or from C++; and in every
+// kind of store.
 #include "ehsx/generate.hpp"
-#include "tests/support/custom.hpp"
 #include "tests/support/receiver.hpp"
+#include "tests/support/stores.hpp"
 
 namespace ehsx::test {
 namespace {
@@ -90,6 +91,98 @@ INSTANTIATE_TEST_SUITE_P(
                         "incident USING (root_key)"
                         " JOIN person p ON p.root_key = j.root_key AND p.node_key = j.parent_key"}),
     [](const auto& test) { return test.param.name; });
+
+// Against the SQLite store, which the test above holds against plain SQL.
+class EveryStore : public CustomTest, public testing::WithParamInterface<Kind> {
+ protected:
+  void SetUp() override {
+    if (needs_server(GetParam()) && !has_server()) GTEST_SKIP() << no_server;
+    Transaction transaction(store);
+    generate_incidents(transaction, 1200);
+    transaction.commit();
+    add_custom_rows();
+    sql("UPDATE incident SET title = 'ÖLSPUR (ΟΔΟΣ)' || char(10) || '100%' WHERE root_key % 9 = 0;"
+        "DELETE FROM hours_worked WHERE month > '2016-06'");
+    tested = std::make_unique<TestedStore>(GetParam(), workspace);
+    ours = std::make_unique<IncidentExtractor>(store, ExtractOptions());
+    theirs = std::make_unique<IncidentExtractor>(tested->workspace.store(),
+                                                 ExtractOptions{.threads = 3});
+  }
+
+  // An attached store has other keys, and so another order.
+  std::vector<std::string> lines(const IncidentExtractor& snapshot, const DataSource& source,
+                                 const ExtractOptions& options) const {
+    std::vector<std::string> all;
+    for (IncidentExtractor extractor(snapshot, options);
+         const auto package = extractor.extract(source);) {
+      if (!tested->is_attached()) all.emplace_back("a new package");
+      for (std::size_t row = 0; row < package->size(); ++row) {
+        std::string& line = all.emplace_back();
+        for (const Field& field : package->structure()) {
+          if (tested->is_attached() && field.name.ends_with("_key")) continue;
+          const Value value = package->column(field.name).value(row);
+          line += is_null(value) ? "~" : "," + to_string(value);
+        }
+      }
+    }
+    if (tested->is_attached()) std::ranges::sort(all);
+    return all;
+  }
+
+  void expect_the_same(const std::string& name, const ExtractOptions& options) const {
+    const std::vector<std::string> expected = lines(*ours, catalog.at(name), options);
+    EXPECT_FALSE(expected.empty()) << name;
+    EXPECT_TRUE(lines(*theirs, tested->catalog.at(name), options) == expected) << name;
+  }
+
+  std::unique_ptr<TestedStore> tested;
+  std::unique_ptr<IncidentExtractor> ours;
+  std::unique_ptr<IncidentExtractor> theirs;
+};
+
+TEST_P(EveryStore, DeliversEveryDataSourceAsSqliteDoes) {
+  const IncidentExtractor one_thread(tested->workspace.store(), {.threads = 1});
+  for (const DataSource* source : tested->catalog.search("*")) {
+    // That one picks rows by their keys.
+    if (source->name != "ZJOIN" || !tested->is_attached())
+      expect_the_same(source->name, {.max_size = 7});
+    if (!source->has_deltas()) continue;
+    Receiver receiver(*source, {.max_size = 7});
+    receiver.take(*theirs);
+    EXPECT_TRUE(receiver.by_row == receiver.full_run(one_thread)) << source->name;
+  }
+}
+
+TEST_P(EveryStore, SelectsAsSqliteDoes) {
+  for (const std::vector<std::string>& selection : std::vector<std::vector<std::string>>{
+           {"status=open", "status=void"},
+           {"status!=closed", "occurred_on=2018-01-01..2019-06-30"},
+           {"title=+lspur (οδος)+1*"},
+           {"title I NP *E*"},
+           {"title>S"},
+           {"title E BT A Z"},
+           {"occurred_on=2020-0*"},
+           {"occurred_at=*T07:*"},
+           {"occurred_at>2024-01-01T00:00:00Z"},
+           {"injured_count=1*"},
+           {"latitude<50.5"},
+           {"significant=true"},
+           {"closed_on!=*"},
+           {"cost.amount>1000.5"},
+           {"injury.body_part=hand", "injury.side=left", "person.treatment!=none"},
+           {"training.course=*"},
+           {"shift=late"}}) {
+    SCOPED_TRACE(selection[0]);
+    expect_the_same("DS03", {.select = parse_selection(selection)});
+  }
+  expect_the_same("ZSQL", {.select = parse_selection({"injuries>1"})});
+  expect_the_same("MD02", {.select = parse_selection({"month<2016-03-01"})});
+}
+
+INSTANTIATE_TEST_SUITE_P(Kinds, EveryStore,
+                         testing::Values(Kind::Postgres, Kind::AttachedSqlite,
+                                         Kind::AttachedPostgres),
+                         [](const auto& test) { return name_of(test.param); });
 
 }  // namespace
 }  // namespace ehsx::test

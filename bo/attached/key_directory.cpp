@@ -13,7 +13,10 @@ KeyDirectory::KeyDirectory() : known_({}, Access::Write) {
 void KeyDirectory::add(Key root_key, std::string_view source) {
   static const std::string insert = "INSERT OR IGNORE INTO known VALUES (?, ?)";
   const std::lock_guard lock(mutex_);
-  if (known_.execute(insert, {root_key, std::string(source)}) > 0) return;
+  if (known_.execute(insert, {root_key, std::string(source)}) > 0) {
+    ++size_;
+    return;
+  }
   const std::string other = sources_in({{root_key, root_key}}).front();
   if (other == source) return;
   fail(ErrorCode::BadData,
@@ -30,6 +33,11 @@ std::vector<std::string> KeyDirectory::sources_in(const KeyRanges& ranges) {
       sources.emplace_back(row.text(0));
   }
   return sources;
+}
+
+std::uint64_t KeyDirectory::spacing() {
+  const std::lock_guard lock(mutex_);
+  return std::numeric_limits<Key>::max() / std::max(size_, std::uint64_t{1});
 }
 
 std::optional<KeyRange> KeyDirectory::complete(const std::function<void()>& add_all) {

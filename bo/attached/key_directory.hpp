@@ -20,12 +20,16 @@ class KeyDirectory {
   void add(Key root_key, std::string_view source);
   std::vector<std::string> sources_in(const KeyRanges& ranges);
 
+  // About how far apart its keys are.
+  std::uint64_t spacing();
+
   // The first call runs `add_all`. Returns the lowest and the highest key.
   std::optional<KeyRange> complete(const std::function<void()>& add_all);
 
  private:
   std::recursive_mutex mutex_;
   Database known_;
+  std::uint64_t size_ = 0;
   bool is_complete_ = false;
 };
 

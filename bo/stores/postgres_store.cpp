@@ -85,7 +85,7 @@ class PostgresStore final : public StoreConnection {
     // A statement that was planned while a table was empty would go on scanning it.
     server_.run_script("BEGIN; SET LOCAL enable_seqscan = off");
     server_.execute(
-        "SELECT pg_advisory_xact_lock(?, hashtext(?)), set_config('ehsx.user', ?, true)",
+        "SELECT pg_advisory_xact_lock(?, hashtext(?)), set_config('ehsx.user_name', ?, true)",
         {std::int64_t{store_format.application_id}, layout().schema, user});
   }
 

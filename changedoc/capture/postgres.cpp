@@ -32,7 +32,7 @@ CREATE TABLE {4}{1} (
   xid bigint NOT NULL DEFAULT pg_current_xact_id()::text::bigint,
   changed_at timestamptz NOT NULL DEFAULT statement_timestamp(),
   root_key {3}, node_key {3}, parent_key {3}, node text, operation text,
-  changed_by text DEFAULT coalesce(nullif(current_setting('ehsx.user', true), ''), session_user),
+  changed_by text DEFAULT coalesce(nullif(current_setting('ehsx.user_name', true), ''), session_user),
   field text, old_value text, new_value text
 );
 CREATE INDEX {4}{5}change_document_xid ON {1} (xid);

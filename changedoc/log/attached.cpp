@@ -25,7 +25,8 @@ class LoggedTable {
               " ORDER BY c.number + 0"};
 
     const std::string left = fmt::format(
-        "WITH d AS MATERIALIZED (SELECT root_key, node_key, {} AS parent FROM {} AS c WHERE {} = "
+        "WITH d AS MATERIALIZED (SELECT DISTINCT root_key, node_key, {} AS parent FROM {} AS c "
+        "WHERE {} = "
         "'D') ",
         key(parent_key_index, "node_key"), documents(*table_.parent->node, within), operation);
     const MappedColumn& link = table_.columns[parent_key_index][0];

@@ -1,6 +1,5 @@
 #include "tests/support/fixture.hpp"
 
-#include <SQLiteCpp/SQLiteCpp.h>
 #include <fmt/core.h>
 #include <sys/wait.h>
 
@@ -46,32 +45,6 @@ ExtractOptions with_few_fields(ExtractOptions options) {
 
 }  // namespace
 
-Sql::Sql(const fs::path& file)
-    : database_(std::make_unique<SQLite::Database>(
-          file.string(), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE, 10'000)) {
-  run("PRAGMA synchronous = OFF");
-}
-
-Sql::~Sql() = default;
-
-void Sql::run(const std::string& statements) { database_->exec(statements); }
-
-std::string Sql::rows(const std::string& select) {
-  std::string text;
-  SQLite::Statement query(*database_, select);
-  for (const char* before = ""; query.executeStep(); before = "; ") {
-    for (int i = 0; i < query.getColumnCount(); ++i) {
-      text +=
-          (i == 0 ? before : ",") + (query.isColumnNull(i) ? "~" : query.getColumn(i).getString());
-    }
-  }
-  return text;
-}
-
-std::string Sql::refusal(const std::string& statements) {
-  return database_->tryExec(statements) == SQLite::OK ? "" : database_->getErrorMsg();
-}
-
 WorkspaceTest::WorkspaceTest(const std::string& settings)
     : folder(new_folder(settings)),
       workspace(Workspace::create(folder)),
@@ -114,6 +87,12 @@ Outcome WorkspaceTest::shell(const std::string& command) const {
                   fs::path(EHSX_PROGRAM).parent_path().string(), script.string())
           .c_str());
   return {WEXITSTATUS(status), read_file(folder / ".out"), read_file(folder / ".err")};
+}
+
+std::string WorkspaceTest::output_of(const std::string& script) const {
+  const Outcome outcome = shell("set -eo pipefail\n" + script);
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  return outcome.out;
 }
 
 void WorkspaceTest::for_each_fault(const std::string& fault, const std::string& prepare,

@@ -13,10 +13,7 @@
 
 #include "ehsx/extractor.hpp"
 #include "ehsx/workspace.hpp"
-
-namespace SQLite {
-class Database;
-}
+#include "tests/support/sql.hpp"
 
 namespace ehsx::test {
 
@@ -31,22 +28,6 @@ inline constexpr bool is_sanitized = true;
 #else
 inline constexpr bool is_sanitized = false;
 #endif
-
-// A connection of another program: nothing of ehsx is in it.
-class Sql {
- public:
-  explicit Sql(const fs::path& file);
-  ~Sql();
-
-  void run(const std::string& statements);
-  // As "a,b; c,d", with "~" for NULL.
-  std::string rows(const std::string& select);
-  // SQLite's message, or "" if it went through.
-  std::string refusal(const std::string& statements);
-
- private:
-  std::unique_ptr<SQLite::Database> database_;
-};
 
 struct Outcome {
   int status;
@@ -72,6 +53,8 @@ class WorkspaceTest : public testing::Test {
   fs::path write(const std::string& name, const std::string& content) const;
   // In `folder`, where `ehsx` is the program.
   Outcome shell(const std::string& command) const;
+  // The standard output of a script, every step of which must succeed.
+  std::string output_of(const std::string& script) const;
   // For each step of `command` that changes a file: runs `prepare`, then `command` with `fault`
   // ("kill" or "full") at that step, then `check`. See faults.cpp.
   void for_each_fault(const std::string& fault, const std::string& prepare,

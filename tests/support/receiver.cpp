@@ -96,7 +96,9 @@ std::set<std::string> Receiver::take(const IncidentExtractor& beside, bool confi
 }
 
 Rows Receiver::full_run(const IncidentExtractor& beside) const {
-  IncidentExtractor extractor(beside, {.select = options_.select, .fields = options_.fields});
+  IncidentExtractor extractor(
+      beside,
+      {.select = options_.select, .fields = options_.fields, .on_left_out = options_.on_left_out});
   Rows rows;
   while (const auto package = extractor.extract(source_)) apply(rows, *package);
   return rows;
