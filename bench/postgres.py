@@ -11,6 +11,7 @@ from contenders import CORES, OUT, Contender, Read, csv_rows, in_python, timed
 from stores import EHSX, WORK, connect, run_ehsx
 
 TABLES = ("incident", "person", "injury")
+QUIET = "SET client_min_messages = warning"
 
 # The same rows as a user might have them: UUID keys, and injuries that know only their person.
 THEIR_TABLES = """
@@ -134,12 +135,13 @@ class Server:
         extract = [EHSX, "-C", str(self.original), "extract", source]
 
         def direct() -> tuple[float, int]:
-            psql(f"DROP TABLE IF EXISTS {source}")
+            psql(QUIET, f"DROP TABLE IF EXISTS {source}")
             seconds, _ = timed(extract + ["--out", self.url])
             return seconds, int(psql(f"SELECT count(*) FROM {source}"))
 
         def piped() -> tuple[float, int]:
-            psql("DROP TABLE IF EXISTS piped", f"CREATE TABLE piped (mode text, LIKE {source})")
+            psql(QUIET, "DROP TABLE IF EXISTS piped")
+            psql(f"CREATE TABLE piped (mode text, LIKE {source})")
             key = "ALTER TABLE piped ADD PRIMARY KEY (root_key, node_key)"
             load = f"psql -q -c '\\copy piped FROM pstdin CSV HEADER' -c '{key}'"
             seconds, _ = timed(["sh", "-c", f'"$@" | {load}', "sh", *extract])

@@ -1,8 +1,5 @@
 #include "bo/connection.hpp"
 
-#include <iomanip>
-#include <sstream>
-
 #include "bo/fail.hpp"
 #include "bo/spelling.hpp"
 
@@ -10,9 +7,9 @@ namespace ehsx {
 namespace {
 
 std::string between(char quote, std::string_view text) {
-  std::ostringstream quoted;
-  quoted << std::quoted(text, quote, quote);
-  return quoted.str();
+  std::string quoted(1, quote);
+  for (const char c : text) quoted.append(c == quote ? 2 : 1, c);
+  return quoted + quote;
 }
 
 }  // namespace
