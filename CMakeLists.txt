@@ -1,14 +1,20 @@
 cmake_minimum_required(VERSION 3.25)
-project(ehsx VERSION 0.1.0 LANGUAGES C CXX)
+project(ehsx VERSION 0.1.0 DESCRIPTION "Extracts safety incidents for a data warehouse" LANGUAGES C CXX)
 
+option(EHSX_PROGRAM "Build the program and the shared library, and install them" ${PROJECT_IS_TOP_LEVEL})
 option(EHSX_TESTS "Build the tests and the example" ${PROJECT_IS_TOP_LEVEL})
 option(EHSX_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(EHSX_FUZZER "Build the fuzzer, which needs Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-set(EHSX_LIB_DIR ${PROJECT_BINARY_DIR}/lib)
+set(EHSX_FOLDERS ${PROJECT_BINARY_DIR}/folders)
+# Programs find the Arrow module by their RPATH.
+set(EHSX_MODULE_DIR ${PROJECT_BINARY_DIR}/lib/ehsx)
+set(CMAKE_BUILD_RPATH ${EHSX_MODULE_DIR})
+add_link_options(LINKER:--disable-new-dtags)
 add_compile_options(-fno-semantic-interposition -fno-plt)
 # A designated initializer leaves the other members at their defaults, on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion
@@ -28,11 +34,8 @@ find_package(simdjson REQUIRED)
 find_package(date REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(spdlog REQUIRED)
 find_package(zstd REQUIRED)
 find_package(PostgreSQL REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(XLSX_LIBRARY xlsxwriter REQUIRED)
 
@@ -53,36 +56,56 @@ endfunction()
 
 set(common_headers <algorithm> <chrono> <filesystem> <functional> <map> <variant> <fmt/core.h>)
 
-# One library for each folder, which links only to the folder before it.
+# Lets `target`, and whatever links to it, include the headers of `folder`. Nothing has the whole tree
+# on its include path, so a folder that uses one above it does not compile.
+function(ehsx_expose target folder)
+  file(MAKE_DIRECTORY ${EHSX_FOLDERS}/${folder})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${EHSX_FOLDERS}/${folder}/${folder} SYMBOLIC)
+  target_include_directories(${target} PUBLIC ${EHSX_FOLDERS}/${folder})
+endfunction()
+
+# One library for each folder. After its name come the folder below it, and other libraries.
 function(ehsx_layer folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX /arrow_module/)
   add_library(ehsx_${folder} STATIC ${sources})
-  target_include_directories(ehsx_${folder} PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
+  ehsx_expose(ehsx_${folder} ${folder})
+  target_include_directories(ehsx_${folder} PUBLIC include)
   target_precompile_headers(ehsx_${folder} PRIVATE ${common_headers})
-  target_compile_features(ehsx_${folder} PUBLIC cxx_std_20)
-  target_link_libraries(ehsx_${folder} PRIVATE fmt::fmt Boost::headers Threads::Threads ${ARGN})
+  target_link_libraries(ehsx_${folder} PUBLIC ${ARGN})
+  set(EHSX_LAYERS ${EHSX_LAYERS} ehsx_${folder} PARENT_SCOPE)
 endfunction()
 
-ehsx_layer(bo SQLiteCpp simdjson::simdjson tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json
-           ${CMAKE_DL_LIBS})
+ehsx_layer(bo SQLiteCpp fmt::fmt Boost::headers Threads::Threads simdjson::simdjson
+           tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 # libpq itself is loaded on first use.
 target_include_directories(ehsx_bo SYSTEM PRIVATE ${PostgreSQL_INCLUDE_DIRS})
 ehsx_embed(ehsx_bo bo/embedded.hpp ehsx::embedded_files data)
-ehsx_layer(changedoc ehsx_bo tomlplusplus::tomlplusplus)
-ehsx_layer(import ehsx_changedoc date::date-tz tomlplusplus::tomlplusplus ${CSV_LIBRARY})
-ehsx_layer(extractors ehsx_changedoc tomlplusplus::tomlplusplus ${XLSX_LIBRARY} ${CMAKE_DL_LIBS})
+ehsx_layer(changedoc ehsx_bo)
+ehsx_layer(import ehsx_changedoc date::date-tz ${CSV_LIBRARY})
+ehsx_layer(extractors ehsx_changedoc ${XLSX_LIBRARY})
 include(cmake/arrow.cmake)
-ehsx_layer(queue ehsx_extractors nlohmann_json::nlohmann_json spdlog::spdlog
-           tomlplusplus::tomlplusplus zstd::libzstd_shared)
-ehsx_layer(warehouse ehsx_queue date::date-tz tomlplusplus::tomlplusplus)
+ehsx_layer(queue ehsx_extractors zstd::libzstd_shared)
+ehsx_layer(warehouse ehsx_queue date::date-tz)
 
+# For a project that has this one as a part. It sees only include/.
 add_library(ehsx_library INTERFACE)
-target_link_libraries(ehsx_library INTERFACE ehsx_warehouse ehsx_import)
+target_include_directories(ehsx_library INTERFACE include)
+target_compile_features(ehsx_library INTERFACE cxx_std_20)
+target_link_libraries(ehsx_library INTERFACE $<LINK_ONLY:ehsx_warehouse> $<LINK_ONLY:ehsx_import>)
+if(TARGET ehsx_arrow)
+  target_link_options(ehsx_library INTERFACE LINKER:--disable-new-dtags,-rpath,${EHSX_MODULE_DIR})
+endif()
 add_library(ehsx::ehsx ALIAS ehsx_library)
 
-add_subdirectory(app)
-add_subdirectory(bindings)
+if(EHSX_PROGRAM)
+  add_subdirectory(app)
+  add_subdirectory(bindings)
+  include(cmake/install.cmake)
+endif()
+if(EHSX_TESTS OR EHSX_FUZZER)
+  add_subdirectory(tests/fuzz)
+endif()
 if(EHSX_TESTS)
   enable_testing()
   add_subdirectory(examples)

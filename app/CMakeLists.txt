@@ -1,12 +1,14 @@
 find_package(CLI11 REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(HTTPLIB REQUIRED IMPORTED_TARGET cpp-httplib)
 find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(ehsx ${sources})
 ehsx_embed(ehsx app/web/server.hpp ehsx::app::page_files web/page chart.js=${CHART_JS})
-target_include_directories(ehsx PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(ehsx PRIVATE ehsx::ehsx SQLite::SQLite3 CLI11::CLI11 PkgConfig::HTTPLIB
-                                   spdlog::spdlog nlohmann_json::nlohmann_json)
+ehsx_expose(ehsx app)
+target_link_libraries(ehsx PRIVATE ehsx_warehouse ehsx_import CLI11::CLI11 spdlog::spdlog PkgConfig::HTTPLIB)
 target_compile_definitions(ehsx PRIVATE EHSX_VERSION="${PROJECT_VERSION}")
 # The time goes into the library, so optimising further would only slow the build.
 target_compile_options(ehsx PRIVATE $<$<CONFIG:Release>:-O1>)

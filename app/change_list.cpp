@@ -97,7 +97,7 @@ void ChangeSheet::add(const ChangeDocument& document) {
                                   std::chrono::floor<std::chrono::seconds>(document.time),
                                   or_null(document.user),
                                   document.number};
-  require_sheet_rows(rows_.size() + 1);
+  require_rows("xlsx", rows_.size() + 1);
   for (std::size_t i = 0; i < row.size(); ++i) rows_.columns()[i].append_value(row[i]);
 }
 

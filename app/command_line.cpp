@@ -7,6 +7,7 @@
 #include "app/command.hpp"
 #include "app/console.hpp"
 #include "bo/fail.hpp"
+#include "bo/postgres/address.hpp"
 #include "bo/text.hpp"
 #include "ehsx/value.hpp"
 
@@ -102,7 +103,7 @@ std::vector<Offered> offer_commands(CLI::App& program, const std::vector<std::st
 // A URL in the wrong place may have a password in it.
 std::string without_urls(const std::string& message) {
   return join(split(message, " "), " ", [](const std::string& word) {
-    return word.find("://") == std::string::npos ? word : "URL";
+    return seems_meant_for_a_server(word) ? "URL" : word;
   });
 }
 

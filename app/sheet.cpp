@@ -11,7 +11,7 @@ namespace ehsx::app {
 namespace {
 
 void write_to(const File& out, Package rows) {
-  require_sheet_rows(rows.size());
+  require_rows("xlsx", rows.size());
   const auto writer = open_writer("xlsx", rows.structure(), out.descriptor(), out.path());
   writer->write(std::move(rows));
   writer->finish();

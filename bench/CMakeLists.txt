@@ -1,5 +1,5 @@
 find_package(benchmark REQUIRED)
 
 add_executable(ehsx_bench read.cpp capture.cpp stores.cpp)
-target_include_directories(ehsx_bench PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(ehsx_bench PRIVATE ehsx::ehsx benchmark::benchmark_main fmt::fmt SQLiteCpp)
+ehsx_expose(ehsx_bench bench)
+target_link_libraries(ehsx_bench PRIVATE ehsx_queue benchmark::benchmark_main)

@@ -23,6 +23,7 @@ from contenders import (
 from loads import Loads, with_own_table
 from monitor import views
 from postgres import WRITES, Server
+from scale import every_command
 from stores import EHSX, WORK, connect, run_ehsx
 
 SOURCES = ("DS01", "DS03")
@@ -296,7 +297,7 @@ class Comparison:
             file.unlink()
             return found
 
-        usual, large = peaks(self.store), peaks(stores.tenfold(self.store))
+        usual, large = peaks(self.store), peaks(stores.copied(self.store, 10))
         for name, mib in usual.items():
             goal = verdict(large[name] < min(256, mib * 1.25 + 8), "under 256 MiB, flat")
             row(
@@ -307,6 +308,13 @@ class Comparison:
                 "",
                 goal,
             )
+
+    def scale(self) -> None:
+        usual, large = (every_command(self.store, copies) for copies in (1, 10))
+        for name, (seconds, mib) in usual.items():
+            more, peak = large[name]
+            beside = f"ten times the rows {time_text(more)}, {peak:,.0f} MiB"
+            row(name, f"{time_text(seconds)}, {mib:,.0f} MiB", beside, "", f"{more / seconds:.1f}x", "")
 
     def postgres(self) -> None:
         server = Server(self.store, self.options.incidents)
@@ -358,6 +366,7 @@ def main() -> None:
         "web",
         "memory",
         "postgres",
+        "scale",
     ]
     parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=groups, default=groups)

@@ -14,7 +14,7 @@ BUILD = Path(__file__).resolve().parent.parent / "build"
 EHSX = str(BUILD / "release/ehsx")
 WORK = BUILD / "bench"
 
-sys.path.insert(0, str(BUILD / "release/lib"))
+sys.path.insert(0, str(BUILD / "release/lib/ehsx"))
 import ehsx  # noqa: E402
 
 
@@ -63,23 +63,25 @@ def generated(incidents: int, seed: int) -> Path:
     return _kept(f"{incidents}-{seed}", make)
 
 
-def tenfold(original: Path) -> Path:
-    """Ten copies of each incident with its persons and injuries; generating them takes too long."""
+def copied(original: Path, copies: int) -> Path:
+    """Copies of each incident with its persons and injuries; generating them takes too long."""
 
     def make(store: Path) -> None:
         run_ehsx(store, "init")
         with connect(store) as database:
             database.execute("ATTACH ? AS original", [str(original / "incidents.db")])
             (step,) = database.execute("SELECT max(root_key) FROM original.incident").fetchone()
+            for table in ("location", "hours_worked"):
+                database.execute(f"INSERT INTO main.{table} SELECT * FROM original.{table}")
             for table in ("incident", "person", "injury"):
                 names = [row[1] for row in database.execute(f"PRAGMA table_info({table})")]
                 made = {"root_key": "root_key + ?1 * ?2", "incident_id": "?1 || incident_id"}
                 columns = ", ".join(made.get(name, name) for name in names)
-                for copy in range(10):
+                for copy in range(copies):
                     insert = f"INSERT INTO main.{table} SELECT {columns} FROM original.{table}"
                     database.execute(insert, [copy, step])
 
-    return _kept(f"{original.name}-tenfold", make)
+    return _kept(f"{original.name}-times-{copies}", make)
 
 
 def real() -> dict[str, Path]:

@@ -1,6 +1,6 @@
 """One DataSource as an Arrow stream, for pyarrow, Polars, DuckDB and the like.
 
-This file needs libehsx.so beside it, and nothing outside the standard library.
+This file needs libehsx.so in the folder above its own, and nothing outside the standard library.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from ctypes import c_char_p, c_size_t, c_void_p, py_object
 from pathlib import Path
 from typing import Any
 
-_library = ctypes.CDLL(str(Path(__file__).with_name("libehsx.so")))
+_library = ctypes.CDLL(str(Path(__file__).absolute().parent.with_name("libehsx.so")))
 _open = ctypes.CFUNCTYPE(c_void_p, c_char_p, c_char_p, c_void_p, c_void_p, c_char_p, c_size_t)(
     ("ehsx_open", _library)
 )

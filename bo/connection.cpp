@@ -1,15 +1,15 @@
 #include "bo/connection.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "bo/fail.hpp"
 #include "bo/spelling.hpp"
 
 namespace ehsx {
 namespace {
 
-std::string between(char quote, std::string_view text) {
-  std::string quoted(1, quote);
-  for (const char c : text) quoted.append(c == quote ? 2 : 1, c);
-  return quoted + quote;
+std::string between(const std::string& quote, std::string_view text) {
+  return quote + boost::replace_all_copy(std::string(text), quote, quote + quote) + quote;
 }
 
 }  // namespace
@@ -45,8 +45,8 @@ std::vector<std::string> Connection::texts(const std::string& sql, Arguments arg
   return found;
 }
 
-std::string sql_name(std::string_view name) { return between('"', name); }
-std::string sql_text(std::string_view text) { return between('\'', text); }
+std::string sql_name(std::string_view name) { return between("\"", name); }
+std::string sql_text(std::string_view text) { return between("'", text); }
 
 std::string placeholders(std::size_t count) {
   return join(std::vector<std::string_view>(count, "?"));

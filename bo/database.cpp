@@ -8,7 +8,6 @@
 #include "bo/fail.hpp"
 #include "bo/files.hpp"
 #include "bo/raw_statement.hpp"
-#include "bo/spelling.hpp"
 
 namespace ehsx {
 namespace {

@@ -58,6 +58,9 @@ class Database : public Connection {
   // fast as stepping, because SQLite never leaves its loop. Returns false if `visit` ended it.
   bool scan(const std::string& sql, Arguments arguments, const RowVisitor& visit);
 
+  bool has_table(const std::string& name) {
+    return integer("SELECT count(*) FROM sqlite_schema WHERE name = ?", {name}) > 0;
+  }
   bool has_wal() { return texts("PRAGMA journal_mode").front() == "wal"; }
   Key last_inserted_key() const;
   sqlite3* handle() const;

@@ -50,9 +50,25 @@ std::optional<Key> NodeBatch::read(StoreConnection& store, const KeyRanges& rang
   highest_ = ranges.back().high;
   budget_ = budget;
   unread_.reset();
+  last_start_.reset();
   store.fill(*this, store.rows_in(*node_, fields_, ranges, RangeClause::Order::ByKeyUnbounded));
   if (mapping != nullptr) require_distinct_keys(*mapping);
   return unread_;
+}
+
+// An incident is read whole, so only these limits bound the memory. Both are above any budget.
+void NodeBatch::require_room_for(Key root_key) {
+  constexpr std::size_t most_rows = 1'000'000;
+  constexpr std::size_t most_text = std::size_t{256} << 20;
+  if (!last_start_)
+    last_start_ = static_cast<std::size_t>(std::ranges::lower_bound(root_keys(), root_key) -
+                                           root_keys().begin());
+  std::size_t text = 0;
+  for (const Column& cells : columns_) text += cells.text_size(*last_start_, size_);
+  if (size_ - *last_start_ <= most_rows && text <= most_text) return;
+  fail(ErrorCode::LimitReached,
+       "the incident at root_key {} has over {} in {}; split it, or leave it out by a selection",
+       root_key, text > most_text ? "256 MiB of text" : counted(most_rows, "row"), node_->name);
 }
 
 void NodeBatch::note_bad_cell(Key root_key, std::size_t place, std::optional<std::string> content) {

@@ -70,6 +70,7 @@ class NodeBatch {
   }
   void truncate(std::size_t rows);
   void note_bad_cell(Key root_key, std::size_t place, std::optional<std::string> content);
+  void require_room_for(Key root_key);
   void require_distinct_keys(const StoreMapping& mapping) const;
 
   const Node* node_;
@@ -84,6 +85,7 @@ class NodeBatch {
   Key highest_ = 0;
   std::size_t budget_ = 0;
   std::optional<Key> unread_;
+  std::optional<std::size_t> last_start_;  // the first row of the incident that passed the budget
 };
 
 template <class Row>
@@ -105,6 +107,8 @@ bool NodeBatch::take(Row row) {
   }
   bytes_ += bytes;
   ++size_;
+  if (bytes_ > budget_) [[unlikely]]
+    require_room_for(key);
   return true;
 }
 

@@ -46,7 +46,9 @@ void add_declared_fields(Node& node, const toml::table& declared) {
 Node table_declared(const toml::table& declared) {
   return {.name = declared["name"].value_or(""),
           .about = declared["about"].value_or(""),
-          .at_most_one = declared["at_most_one"].value_or(false)};
+          .at_most_one = declared["at_most_one"].value_or(false),
+          .source = declared["source"].value_or(""),
+          .title = declared["title"].value_or("")};
 }
 
 }  // namespace
@@ -87,7 +89,9 @@ Model::Model(const Extension& extension) {
     add_node({.name = custom.name,
               .about = custom.about,
               .at_most_one = custom.at_most_one,
-              .is_custom = true},
+              .is_custom = true,
+              .source = custom.name,
+              .title = custom.about},
              custom.parent);
   }
   for (const Extension::CustomField& custom : extension.fields) {
@@ -122,6 +126,14 @@ const Model& Model::extended(const Extension& extension) {
     if (known == extension) return *model;
   }
   return *models.emplace_back(extension, new Model(extension)).second;
+}
+
+std::vector<const Node*> Model::tables() const {
+  std::vector<const Node*> all;
+  for (const auto* some : {&nodes_, &master_data_}) {
+    for (const Node& table : *some) all.push_back(&table);
+  }
+  return all;
 }
 
 const Node* Model::find_table(std::string_view name) const {

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "bo/fail.hpp"
+#include "bo/padded.hpp"
 
 namespace ehsx {
 namespace {

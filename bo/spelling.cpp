@@ -148,11 +148,7 @@ char* spell(char* out, Timestamp value) {
 
 std::string_view type_name(Type type) { return type_names.at(static_cast<std::size_t>(type)); }
 
-Type type_named(std::string_view name) {
-  const auto* const found = std::ranges::find(type_names, name);
-  if (found != type_names.end()) return static_cast<Type>(found - type_names.begin());
-  fail(ErrorCode::Usage, "there is no type {}; there are {}", shown(name), join(type_names));
-}
+Type type_named(std::string_view name) { return named<Type>(type_names, name, "type"); }
 
 std::string_view expected(Type type) {
   switch (type) {

@@ -1,8 +1,10 @@
 #include "bo/text.hpp"
 
+#include <fmt/core.h>
 #include <simdjson.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/encoding_utf.hpp>
 #include <locale>
 #include <map>
@@ -102,9 +104,16 @@ std::string shell_word(std::string_view text) {
     return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.';
   };
   if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
-  std::string word = "'";
-  for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
-  return word + "'";
+  return "'" + boost::replace_all_copy(std::string(text), "'", "'\\''") + "'";
+}
+
+std::string percent_encoded(std::string_view text, std::string_view plain) {
+  std::string encoded;
+  for (const char c : text) {
+    const bool stays = is_name({&c, 1}) || plain.find(c) != std::string_view::npos;
+    encoded += stays ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return encoded;
 }
 
 void add_once(std::vector<std::string>& list, const std::string& text) {

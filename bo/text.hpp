@@ -37,6 +37,9 @@ std::string printable(std::string_view text, std::size_t width);
 // For a command that a message suggests: in single quotes, unless it needs none.
 std::string shell_word(std::string_view text);
 
+// For a URL. Besides letters, digits and underscores, those in `plain` stay.
+std::string percent_encoded(std::string_view text, std::string_view plain = "-.");
+
 void add_once(std::vector<std::string>& list, const std::string& text);
 
 // Of ASCII letters, digits and underscores.

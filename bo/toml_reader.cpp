@@ -1,12 +1,23 @@
 #include "bo/toml_reader.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 #include "bo/fail.hpp"
 
 namespace ehsx {
 
 toml::table TomlReader::parse(std::string_view text) const {
+  // toml++ limits the depth of values, but would overflow the stack on a key such as a.a.a...
+  constexpr std::size_t most_dots = 2000;
+  std::size_t line = 1;
+  std::size_t dots = 0;
+  for (const char c : text) {
+    line += c == '\n' ? 1 : 0;
+    dots = c == '\n' || c == ',' ? 0 : dots + (c == '.' ? 1 : 0);
+    if (dots > most_dots)
+      fail(ErrorCode::LimitReached, "{} line {}: it is nested too deeply", file_, line);
+  }
   try {
     return toml::parse(text);
   } catch (const toml::parse_error& error) {
@@ -84,6 +95,12 @@ std::vector<std::pair<std::string, const toml::node*>> TomlReader::entries(
 std::vector<const toml::table*> TomlReader::tables_at(const toml::table& table,
                                                       std::string_view key) const {
   return table.contains(key) ? tables_of(*table.get(key)) : std::vector<const toml::table*>();
+}
+
+std::string toml_text(const std::string& text) {
+  std::ostringstream spelt;
+  spelt << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return spelt.str();
 }
 
 }  // namespace ehsx

@@ -55,4 +55,7 @@ class TomlReader {
   std::string file_;
 };
 
+// "name", as TOML spells a text.
+std::string toml_text(const std::string& text);
+
 }  // namespace ehsx

@@ -3,7 +3,6 @@
 
 #include "bo/extension.hpp"
 #include "bo/fail.hpp"
-#include "bo/schema.hpp"
 #include "bo/settings.hpp"
 #include "changedoc/capture.hpp"
 #include "ehsx/extension.hpp"

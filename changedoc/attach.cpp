@@ -4,7 +4,6 @@
 
 #include "bo/attached/draft.hpp"
 #include "bo/fail.hpp"
-#include "bo/text.hpp"
 #include "changedoc/capture/kinds.hpp"
 
 namespace ehsx {
@@ -41,21 +40,19 @@ AttachPlan::Table summary_of(const MappedTable& table) {
 void advise_on_index(const MappedTable& table, AttachPlan& plan) {
   const std::string& link =
       table.columns[table.knows_its_root() ? root_key_index : parent_key_index][0].name;
-  if (std::ranges::count(table.facts.indexed, link) > 0) return;
   const TableName& name = table.facts.name;
+  if (table.knows_its_root() && is_hashed(table.columns[root_key_index]) &&
+      !is_hashed(table.origin_of_key(root_key_index)))
+    plan.advice.push_back(fmt::format(
+        "{}.{} is not declared INTEGER as the incident's key is, so no index helps to read it",
+        name.name, link));
+  if (std::ranges::count(table.facts.indexed, link) > 0) return;
   plan.advice.push_back(fmt::format(
       "{0} has no index on {1}, so it is read again and again: CREATE INDEX {2} ON {3} ({4});",
       name.name, link, sql_name(name.name + '_' + link + "_index"), name.sql(), sql_name(link)));
 }
 
-void advise_on_writers(StoreConnection& store, AttachPlan& plan) {
-  if (store.file() != nullptr) {
-    if (!store.file()->has_wal())
-      plan.advice.emplace_back(
-          "while ehsx reads this file, your program cannot write it; to allow that: PRAGMA "
-          "journal_mode = WAL;");
-    return;
-  }
+void advise_on_rights(StoreConnection& store, AttachPlan& plan) {
   for (const MappedTable& table : store.layout().mapping->nodes) {
     if (store.sql().integer(
             "SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = CAST(? AS regclass)",
@@ -89,9 +86,22 @@ AttachPlan plan_attachment(const fs::path& workspace) {
   for (const auto* tables : {&mapping.nodes, &mapping.master_data})
     std::ranges::transform(*tables, std::back_inserter(plan.tables), summary_of);
   for (const MappedTable& table : mapping.nodes) advise_on_index(table, plan);
-  advise_on_writers(*store, plan);
+  if (store->file() != nullptr && !store->file()->has_wal())
+    plan.advice.emplace_back(
+        "while ehsx reads this file, your program cannot write it; to allow that: PRAGMA "
+        "journal_mode = WAL;");
+  if (mapping.root().of(mapping.model->field("occurred_on")).empty())
+    plan.advice.emplace_back("no column is mapped to occurred_on, so reports have no dates");
+  if (mapping.find(mapping.model->node("person")) == nullptr)
+    plan.advice.emplace_back(
+        "no table is mapped to [node.person], so there are no injuries, cases or rates");
   const auto capture = capture_of(*store);
-  if (!capture->fault()) return plan;
+  const std::optional<std::string> fault = capture->fault();
+  if (!fault) return plan;
+  if (store->server() != nullptr) advise_on_rights(*store, plan);
+  if (fault != not_installed)
+    plan.advice.emplace_back(
+        "this replaces the capture that is there, also if another workspace installed it");
   plan.ddl = as_script(capture->drop_triggers_sql() + capture->create_log_sql() +
                        capture->renewal_sql() + capture->create_triggers_sql());
   return plan;

@@ -29,7 +29,7 @@ void repair_capture(const Store& store) {
   const std::optional<std::string> fault = capture_of(*connect(store, Access::Read))->fault();
   if (!fault) return;
   if (layout_of(store)->is_attached()) {
-    fail(ErrorCode::Conflict,
+    fail(ErrorCode::Usage,
          "{}: {}, so no delta could follow. 'ehsx attach' shows what it takes, and 'ehsx attach "
          "--install' does it",
          store.name(), *fault);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <future>
 
-#include "bo/fail.hpp"
 #include "bo/text.hpp"
 
 namespace ehsx {

@@ -60,7 +60,7 @@ class CorrectionFinder {
  public:
   // The changes above `import_began_after` are those of the import under way.
   CorrectionFinder(StoreConnection& store, std::int64_t import_began_after)
-      : store_(store), sql_(store.sql()), model_(store.model()), began_after_(import_began_after) {}
+      : sql_(store.sql()), model_(store.model()), began_after_(import_began_after) {}
 
   // The first call goes through the log once, and keeps what matters in a temporary file.
   Corrections of(Key root_key);
@@ -76,7 +76,6 @@ class CorrectionFinder {
   std::vector<std::pair<NumberRange, bool>> stretches();
   void collect();
 
-  StoreConnection& store_;
   Connection& sql_;
   const Model& model_;
   std::int64_t began_after_;

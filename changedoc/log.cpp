@@ -45,7 +45,8 @@ ChangeWindow ChangeLog::since(const Position& position) {
   if (parts.size() < 3 && position.token != uncaptured)
     fail(ErrorCode::Usage, "{} is not a position", shown(position.token));
   if (const auto fault = capture_of(store)->fault())
-    fail(ErrorCode::InitNeeded, "{}, so changes may be missing; init needed", *fault);
+    fail(ErrorCode::InitNeeded, "{}, so changes may be missing{}; init needed", *fault,
+         store.layout().is_attached() ? "; first run 'ehsx attach --install'" : "");
   if (parts.front() != log_id()) {
     fail(ErrorCode::InitNeeded,
          "the position is from another store, or from before {}capture was repaired; init needed",

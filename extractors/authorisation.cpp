@@ -91,7 +91,7 @@ class Checks {
         std::ranges::any_of(offers_of(plan_.source, *plan_.model), delivers_it)) {
       return add("selection", name, true, "has it with " + plan_.source.name);
     }
-    const std::string owner = source_name_of(*field.node);
+    const std::string owner = field.node->source;
     add("selection", name, role_.may_use(owner),
         fmt::format("{} {}, which shows it", role_.may_use(owner) ? "has" : "does not have",
                     owner));
@@ -106,8 +106,7 @@ class Checks {
 bool Role::may_use(std::string_view source) const { return any_matches(sources, source); }
 
 bool Role::may_see(const Field& field) const {
-  return may_use(source_name_of(*field.node)) &&
-         (!field.personal || any_matches(personal, field.path()));
+  return may_use(field.node->source) && (!field.personal || any_matches(personal, field.path()));
 }
 
 std::vector<AuthorisationCheck> authorisation_checks(const Plan& plan,

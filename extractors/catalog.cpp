@@ -6,8 +6,8 @@
 #include "bo/pattern.hpp"
 #include "bo/text.hpp"
 #include "ehsx/data_source.hpp"
-#include "extractors/declared.hpp"
 #include "extractors/generic/generic_rows.hpp"
+#include "extractors/offers.hpp"
 #include "extractors/osha_cases.hpp"
 
 namespace ehsx {
@@ -32,19 +32,8 @@ struct Catalog::Sources {
 const Catalog& Catalog::standard() {
   static const Catalog catalog = [] {
     Catalog made;
-    made.insert(source_of_node("DS01", "incidents", "incident"));
-    made.insert(source_of_node("DS02", "persons", "person"));
-    made.insert(source_of_node("DS03", "injuries", "injury"));
-    made.insert(source_of_node("DS04", "absences", "absence"));
-    made.insert(source_of_node("DS05", "releases", "release"));
-    made.insert(source_of_node("DS06", "assets", "asset"));
-    made.insert(source_of_node("DS07", "investigations", "investigation"));
-    made.insert(source_of_node("DS08", "causes", "cause"));
-    made.insert(source_of_node("DS09", "violations", "violation"));
-    made.insert(source_of_node("DS10", "actions", "action"));
-    made.insert(source_of_node("DS11", "costs", "cost"));
+    for (const Node& node : Model::standard().nodes()) made.insert(source_of(node));
     made.insert(osha_cases());
-    made.insert(source_of_node("DS13", "attributes", "attribute"));
     for (DataSource& source : master_data_sources()) made.insert(std::move(source));
     return made;
   }();

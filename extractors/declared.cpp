@@ -134,22 +134,10 @@ class Reader {
 
 }  // namespace
 
-DataSource source_of_node(std::string name, std::string title, const std::string& node) {
-  return {
-      .name = std::move(name), .title = std::move(title), .node = node, .fields = {node + ".*"}};
-}
-
-std::string source_name_of(const Node& node) {
-  for (const DataSource* source : Catalog::standard().search("DS*")) {
-    if (source->fields == std::vector{node.name + ".*"}) return source->name;
-  }
-  return node.name;
-}
-
 Declared::Declared(const Settings& settings, const Store& store)
     : catalog(Catalog::standard().for_model(store.model())) {
   for (const Node& node : store.model().nodes()) {
-    if (node.is_custom) catalog.add(source_of_node(node.name, node.about, node.name));
+    if (node.is_custom) catalog.add(source_of(node));
   }
   Reader reader(settings, store, catalog);
   for (const auto& [name, value] : settings.entries("source")) reader.read_source(name, *value);

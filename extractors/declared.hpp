@@ -21,10 +21,4 @@ struct Declared {
   std::map<std::string, Role> roles;
 };
 
-// With a row for each row of `node`, and all its fields.
-DataSource source_of_node(std::string name, std::string title, const std::string& node);
-
-// That of the catalog. A custom node's has the node's name.
-std::string source_name_of(const Node& node);
-
 }  // namespace ehsx

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "bo/fail.hpp"
-#include "bo/schema.hpp"
 #include "changedoc/changes.hpp"
 #include "extractors/checker.hpp"
 

@@ -93,7 +93,14 @@ const IncidentExtractor::Nodes* IncidentExtractor::begin_call(const DataSource& 
 std::shared_ptr<IncidentExtractor::Keys> IncidentExtractor::get_delta_keys(const Nodes& nodes) {
   auto keys = std::make_shared<Keys>();
   if (state_->window) {
-    keys->delta = find_delta(*state_->snapshot, *state_->window, *nodes.node, nodes.interest);
+    Interest interest = nodes.interest;
+    // Whatever a message type lists, a bad cell takes its incident out, and a correction back in.
+    if (state_->snapshot->lease()->layout().is_attached()) {
+      for (const Field* field : nodes.reads.fields()) {
+        if (field->type != Type::Text) interest.watched.add(*field);
+      }
+    }
+    keys->delta = find_delta(*state_->snapshot, *state_->window, *nodes.node, interest);
   } else if (nodes.node != nullptr && state_->options.update_mode != UpdateMode::InitEmpty) {
     const Snapshot::Lease store = state_->snapshot->lease();
     keys->all = store->all_root_keys();

@@ -34,4 +34,10 @@ const Field& selection_field(const DataSource& source, const Model& model, std::
 // "status", "injury.body_part", or all of "cost.*".
 std::vector<const Field*> fields_at(const Model& model, const std::string& path);
 
+// With a row for each row of `node`, and all its fields.
+inline DataSource source_of(const Node& node) {
+  return {
+      .name = node.source, .title = node.title, .node = node.name, .fields = {node.name + ".*"}};
+}
+
 }  // namespace ehsx

@@ -7,6 +7,7 @@
 
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
+#include "bo/toml_reader.hpp"
 #include "import/sheet.hpp"
 #include "import/spellings.hpp"
 
@@ -96,15 +97,9 @@ std::vector<ColumnSample> sample_columns(const Sheet& sheet, std::size_t& rows_r
   return columns;
 }
 
-std::string in_toml(const std::string& text) {
-  std::ostringstream out;
-  out << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
-  return out.str();
-}
-
 std::string line_for(const ColumnSample& column) {
   const bool has_example = !column.values.empty() && !column.field->personal;
-  return fmt::format("{} = {}{}\n", column.field->name, in_toml(column.name),
+  return fmt::format("{} = {}{}\n", column.field->name, toml_text(column.name),
                      has_example ? "  # " + printable(column.values.front(), 40) : "");
 }
 
@@ -138,7 +133,7 @@ std::string draft_profile(const std::filesystem::path& file, const std::string& 
     if (column.field != nullptr) {
       sections[column.field->node->name] += line_for(column);
     } else {
-      sections["attribute"] += fmt::format("# {0} = {0}\n", in_toml(column.name));
+      sections["attribute"] += fmt::format("# {0} = {0}\n", toml_text(column.name));
     }
   }
 
@@ -146,7 +141,7 @@ std::string draft_profile(const std::filesystem::path& file, const std::string& 
       "# A draft for {}. Check each line: field = \"Column\".\n# 'ehsx sources DS01' lists an "
       "incident's fields.\n",
       printable(file.filename().string(), 80));
-  if (!encoding.empty()) text += fmt::format("encoding = {}\n", in_toml(encoding));
+  if (!encoding.empty()) text += fmt::format("encoding = {}\n", toml_text(encoding));
   text += "# dates = \"day-first\"\n# null = [\"N/A\", \"Unknown\"]\n";
   text += "\n[incident]\n";
   if (id_column == columns.end()) {

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "bo/fail.hpp"
-#include "bo/schema.hpp"
 #include "bo/spelling.hpp"
 #include "bo/text.hpp"
 

@@ -1,28 +1,14 @@
 // The profile of files that speak the model's own language.
+#include "import/plain_profile.hpp"
+
 #include <algorithm>
 #include <array>
 
 #include "bo/schema.hpp"
 #include "bo/text.hpp"
-#include "import/profile.hpp"
 
 namespace ehsx {
 namespace {
-
-// The files of a full extract. DS12 is computed, so nothing in it can be imported.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 12> extracts{
-    {{"DS01", "incident"},
-     {"DS02", "person"},
-     {"DS03", "injury"},
-     {"DS04", "absence"},
-     {"DS05", "release"},
-     {"DS06", "asset"},
-     {"DS07", "investigation"},
-     {"DS08", "cause"},
-     {"DS09", "violation"},
-     {"DS10", "action"},
-     {"DS11", "cost"},
-     {"DS13", "attribute"}}};
 
 Part plain_part(const std::filesystem::path& file, const Node& table) {
   Part part{.only_file = file};
@@ -50,13 +36,9 @@ Part plain_part(const std::filesystem::path& file, const Node& table) {
 
 const Node* table_named_by(const Model& model, const std::filesystem::path& file) {
   const std::wstring stem = loose_name(file.stem().string());
-  for (const auto& [source, node] : extracts) {
-    if (stem == loose_name(source)) return model.find(node);
-  }
-  for (const auto* tables : {&model.nodes(), &model.master_data()}) {
-    for (const Node& table : *tables) {
-      if (stem == loose_name(table.name)) return &table;
-    }
+  for (const Node* table : model.tables()) {
+    if (stem == loose_name(table->name) || (!table->is_master && stem == loose_name(table->source)))
+      return table;
   }
   return nullptr;
 }

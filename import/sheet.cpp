@@ -7,6 +7,7 @@
 #include "bo/fail.hpp"
 #include "bo/schema.hpp"
 #include "bo/text.hpp"
+#include "import/plain_profile.hpp"
 
 namespace ehsx {
 namespace {
@@ -216,6 +217,11 @@ std::vector<Sheet> possible_sheets(const fs::path& path, const std::string& enco
       fault = fault.value_or(error);
     }
   }
+  // By another separator, a row that is too wide is one long cell.
+  if (fault && fault->code() == ErrorCode::LimitReached)
+    std::erase_if(sheets, [](const Sheet& sheet) {
+      return sheet.header.size() == 1 && sheet.header[0].size() > most_columns;
+    });
   if (!sheets.empty()) return sheets;
   if (fault) throw Error(*fault);
   fail(ErrorCode::BadInput, "{} is empty", path.string());

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 
 #include "bo/spelling.hpp"
+#include "bo/text.hpp"
 
 namespace ehsx {
 namespace {
@@ -22,13 +24,8 @@ bool is_letter(char c) { return c >= 'a' && c <= 'z'; }
 
 // Lower case, with the no-break spaces that spreadsheets write as plain ones.
 std::string simplified(std::string_view text) {
-  std::string plain(text);
-  for (const std::string_view space : {"\u00a0", "\u202f"}) {
-    for (std::size_t at = 0; (at = plain.find(space, at)) != std::string::npos;) {
-      plain.replace(at, space.size(), " ");
-    }
-  }
-  for (char& c : plain) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  std::string plain = in_small_letters(text);
+  for (const char* space : {"\u00a0", "\u202f"}) boost::replace_all(plain, space, " ");
   return plain;
 }
 
@@ -196,10 +193,8 @@ Readings<DateTime> read_date(std::string_view text) {
 
 Readings<std::string> read_number(std::string_view text) {
   std::string plain = simplified(text);
-  for (const auto& [odd, usual] : {std::pair{"\u2212", "-"}, {"\u2019", "'"}}) {
-    for (std::size_t at = 0; (at = plain.find(odd)) != std::string::npos;)
-      plain.replace(at, 3, usual);
-  }
+  boost::replace_all(plain, "\u2212", "-");
+  boost::replace_all(plain, "\u2019", "'");
   std::string_view digits = plain;
   // Accountants write a loss in brackets, and SAP writes the sign last.
   const bool bracketed = digits.starts_with('(') && digits.ends_with(')');

@@ -34,9 +34,9 @@ CheckReport check_repeat(QueueFile& file, const Model& model, const Order& order
 CheckReport Workspace::check(const DataSource& source, CheckOptions options,
                              const std::string& subscriber) const {
   const UpdateMode mode = options.extract.update_mode;
-  const Model& model = store_.model();
+  const Model& model = store().model();
   if ((mode != UpdateMode::Delta && mode != UpdateMode::Repeat) || options.extract.since) {
-    return ehsx::check(store_, source, options);
+    return ehsx::check(store(), source, options);
   }
   CheckReport refused{
       .authorisation = authorisation_checks(Plan(source, model, options.extract), options.extract)};
@@ -46,7 +46,7 @@ CheckReport Workspace::check(const DataSource& source, CheckOptions options,
   const Order order{{source}, options.extract, subscriber};
   if (mode == UpdateMode::Repeat) return check_repeat(file, model, order, options);
   options.extract = next_delta(file, model, order, source);
-  CheckReport report = ehsx::check(store_, source, options);
+  CheckReport report = ehsx::check(store(), source, options);
   for (const std::int64_t open : find_requests(file, subscriber, RequestState::Open, {source.name}))
     report.waiting_request = open;
   return report;

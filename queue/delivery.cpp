@@ -189,7 +189,7 @@ class QueuedDelivery {
 }  // namespace
 
 Receipt Workspace::deliver(const Delivery& delivery) const {
-  check_sources(store_.model(), delivery.sources, delivery.options.fields);
+  check_sources(store().model(), delivery.sources, delivery.options.fields);
   if (delivery.sources.size() > 1 && delivery.out.empty()) {
     fail(ErrorCode::Usage, "several DataSources need a folder to go to; add --out DIR");
   }

@@ -9,8 +9,8 @@ namespace ehsx {
 std::vector<std::pair<const Node*, Package>> Workspace::incident(
     const std::string& incident_id, const std::vector<std::string>& personal,
     const std::optional<Role>& role) const {
-  const Model& model = store_.model();
-  const IncidentExtractor snapshot(store_, {.threads = 1});
+  const Model& model = store().model();
+  const IncidentExtractor snapshot(store(), {.threads = 1});
   std::vector<std::pair<const Node*, Package>> found;
   for (const Node& node : model.nodes()) {
     if (role && !node.is_root() && !role->may_see(node.fields.front())) continue;
@@ -20,7 +20,7 @@ std::vector<std::pair<const Node*, Package>> Workspace::incident(
       if (const Field& field = model.field(path); field.node == &node)
         options.fields.push_back(field.name);
     }
-    auto rows = IncidentExtractor(snapshot, options).extract(catalog().at(source_name_of(node)));
+    auto rows = IncidentExtractor(snapshot, options).extract(catalog().at(node.source));
     if (!rows && node.is_root())
       fail(ErrorCode::NotFound, "there is no incident {}", shown(incident_id));
     if (rows) found.emplace_back(&node, *std::move(rows));

@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view ledger_sql = R"(CREATE TABLE {} (
   source text, sequence bigint GENERATED ALWAYS AS IDENTITY, number bigint NOT NULL, id text,
   subscriber text, mode text NOT NULL, rows bigint NOT NULL, deletions bigint NOT NULL,
-  applied_at timestamptz NOT NULL DEFAULT now(), fields text NOT NULL,
+  applied_at timestamptz NOT NULL DEFAULT now(), fields text NOT NULL, store text NOT NULL,
   PRIMARY KEY (source, sequence), UNIQUE (id, source)))";
 
 class PostgresShipment final : public Shipment {
@@ -42,6 +42,7 @@ class PostgresShipment final : public Shipment {
     std::string id;
     std::string subscriber;
     std::string fields;
+    std::string store;
   };
 
   std::string file_of(const std::string& /*source*/, const std::string& /*format*/) const override {
@@ -52,13 +53,13 @@ class PostgresShipment final : public Shipment {
   std::optional<Applied> last_applied(const std::string& source, const ReceiverTable& table) {
     if (!table.exists())
       server_.execute(fmt::format("DELETE FROM {} WHERE source = ?", ledger_), {source});
-    Query row = server_.query(
-        fmt::format(
-            "SELECT id, subscriber, fields FROM {} WHERE source = ? ORDER BY sequence DESC LIMIT 1",
-            ledger_),
-        {source});
+    Query row = server_.query(fmt::format("SELECT id, subscriber, fields, store FROM {} WHERE "
+                                          "source = ? ORDER BY sequence DESC LIMIT 1",
+                                          ledger_),
+                              {source});
     if (!row.next()) return std::nullopt;
-    return Applied{std::string(row.text(0)), std::string(row.text(1)), std::string(row.text(2))};
+    return Applied{std::string(row.text(0)), std::string(row.text(1)), std::string(row.text(2)),
+                   std::string(row.text(3))};
   }
 
   std::optional<std::string> look_for(const Request& request) override {
@@ -76,6 +77,10 @@ class PostgresShipment final : public Shipment {
     require_ours(table, last);
     if (receipt.mode == UpdateMode::Delta) {
       require_no_gap(source.name, last);
+    } else if (receipt.mode == UpdateMode::InitEmpty && last) {
+      if (last->fields != table.definition())
+        fail(ErrorCode::Conflict, "{}: {} has other fields, so it needs an init with its rows",
+             address_.url(), table.name());
     } else {
       table.begin_anew(last && last->fields == table.definition());
     }
@@ -84,15 +89,32 @@ class PostgresShipment final : public Shipment {
     written_.emplace_back(receipt.sources.size() - 1, table.definition());
   }
 
+  std::string store_name() const {
+    const Store& store = workspace.store();
+    return store.file().empty() ? store.name() : weakly_canonical(absolute(store.file())).string();
+  }
+
+  // 0 if the queue does not know it.
+  std::int64_t number_of(const Applied& applied) const {
+    return QueueFile(workspace.folder())
+        .integer("SELECT number FROM request WHERE id = ?", {applied.id});
+  }
+
+  // A workspace that has moved is known by its last request.
+  bool is_ours(const Applied& last) const {
+    if (last.subscriber.empty()) return true;
+    return last.subscriber == request_.subscriber &&
+           (number_of(last) > 0 || last.store == store_name());
+  }
+
   void require_ours(const ReceiverTable& table, const std::optional<Applied>& last) const {
-    if (last ? last->subscriber.empty() || last->subscriber == request_.subscriber
-             : !table.exists())
-      return;
+    if (last ? is_ours(*last) : !table.exists()) return;
     fail(ErrorCode::Conflict,
          "{}: {} {}, and is left as it is. Drop it, or name another schema with "
          "?options=-csearch_path%3DNAME",
          address_.url(), table.name(),
-         last ? "belongs to subscriber " + shown(last->subscriber) : "was not made by ehsx");
+         last ? fmt::format("belongs to subscriber {} of {}", shown(last->subscriber), last->store)
+              : "was not made by ehsx");
   }
 
   // The receiver may have been restored, or a request may have gone elsewhere.
@@ -103,7 +125,7 @@ class PostgresShipment final : public Shipment {
            source, request_.number);
     }
     QueueFile file(workspace.folder());
-    const std::int64_t had = file.integer("SELECT number FROM request WHERE id = ?", {last->id});
+    const std::int64_t had = number_of(*last);
     if (had > request_.number)
       fail(ErrorCode::Conflict, "{} has a later request than {} already", address_.url(),
            request_.number);
@@ -125,14 +147,13 @@ class PostgresShipment final : public Shipment {
   void publish(Request& request, bool /*may_renumber*/) override {
     for (const auto& [place, fields] : written_) {
       const Receipt::Source& source = receipt.sources[place];
-      server_.execute(
-          fmt::format(
-              "INSERT INTO {} (source, number, id, subscriber, mode, rows, deletions, fields)"
-              " VALUES (?, ?, nullif(?, ''), nullif(?, ''), ?, ?, ?, ?)",
-              ledger_),
-          {source.name, request.number, request.id, request.subscriber,
-           std::string(to_string(receipt.mode)), static_cast<std::int64_t>(source.rows),
-           static_cast<std::int64_t>(source.deletions), fields});
+      server_.execute(fmt::format("INSERT INTO {} (source, number, id, subscriber, mode, rows, "
+                                  "deletions, fields, store)"
+                                  " VALUES (?, ?, nullif(?, ''), nullif(?, ''), ?, ?, ?, ?, ?)",
+                                  ledger_),
+                      {source.name, request.number, request.id, request.subscriber,
+                       std::string(to_string(receipt.mode)), static_cast<std::int64_t>(source.rows),
+                       static_cast<std::int64_t>(source.deletions), fields, store_name()});
     }
     server_.run_script("COMMIT");
   }

@@ -9,7 +9,7 @@
 namespace ehsx {
 
 void require_output(const Delivery& delivery) {
-  if (delivery.out.native().find("://") == std::string::npos)
+  if (!seems_meant_for_a_server(delivery.out.native()))
     return require_format(delivery.format, delivery.out.empty() && ::isatty(STDOUT_FILENO) != 0);
   static_cast<void>(PostgresAddress(delivery.out));
   if (delivery.format != Delivery().format) fail(ErrorCode::Usage, "a database takes no --format");

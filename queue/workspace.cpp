@@ -15,12 +15,14 @@ namespace ehsx {
 // Read on first use, so that a DataSource whose table is still to be made stops no import.
 struct Workspace::Definitions {
   const Declared& of(const Workspace& workspace) {
+    const Store& opened = workspace.store();
     const std::lock_guard lock(mutex);
-    if (!declared) declared.emplace(Settings(workspace.folder()), workspace.store());
+    if (!declared) declared.emplace(Settings(workspace.folder()), opened);
     return *declared;
   }
 
   std::mutex mutex;
+  std::optional<Store> store;
   std::optional<Declared> declared;
 };
 
@@ -40,7 +42,15 @@ Workspace Workspace::create(const std::filesystem::path& folder, const std::stri
 }
 
 Workspace::Workspace(const std::filesystem::path& folder)
-    : folder_(folder), store_(folder), definitions_(std::make_shared<Definitions>()) {}
+    : folder_(folder), definitions_(std::make_shared<Definitions>()) {
+  if (std::error_code none; !exists(folder / store_toml, none)) store();
+}
+
+const Store& Workspace::store() const {
+  const std::lock_guard lock(definitions_->mutex);
+  if (!definitions_->store) definitions_->store.emplace(folder_);
+  return *definitions_->store;
+}
 
 const Catalog& Workspace::catalog() const { return definitions_->of(*this).catalog; }
 

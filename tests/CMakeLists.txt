@@ -2,14 +2,13 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX /faults.cpp)
+list(FILTER sources EXCLUDE REGEX "/faults.cpp|/fuzz/")
 add_library(ehsx_faults MODULE support/faults.cpp)
 target_compile_options(ehsx_faults PRIVATE -fno-sanitize=all)
 target_link_options(ehsx_faults PRIVATE -fno-sanitize=all)
 add_executable(ehsx_tests ${sources})
-target_include_directories(ehsx_tests PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(ehsx_tests PRIVATE ehsx::ehsx GTest::gmock_main fmt::fmt SQLiteCpp
-                                         PostgreSQL::PostgreSQL nlohmann_json::nlohmann_json)
+ehsx_expose(ehsx_tests tests)
+target_link_libraries(ehsx_tests PRIVATE ehsx_warehouse ehsx_import GTest::gmock_main PostgreSQL::PostgreSQL)
 target_compile_definitions(ehsx_tests PRIVATE
   EHSX_PROGRAM="$<TARGET_FILE:ehsx>" EHSX_EXAMPLE="$<TARGET_FILE:ehsx_example>"
   EHSX_FAULTS="$<TARGET_FILE:ehsx_faults>" EHSX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -17,7 +16,7 @@ target_compile_definitions(ehsx_tests PRIVATE
 target_compile_options(ehsx_tests PRIVATE -O0)
 target_precompile_headers(ehsx_tests PRIVATE <gmock/gmock.h> <filesystem> <chrono> <fmt/core.h>
                                              <nlohmann/json.hpp>)
-add_dependencies(ehsx_tests ehsx ehsx_c ehsx_example ehsx_faults)
+add_dependencies(ehsx_tests ehsx ehsx_shared ehsx_example ehsx_faults)
 gtest_discover_tests(ehsx_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
 
 # With Debian's Python, which has Selenium.
@@ -25,3 +24,6 @@ foreach(name api page)
   add_test(NAME Web.${name} COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/web/${name}_test.py)
   set_tests_properties(Web.${name} PROPERTIES ENVIRONMENT EHSX_PROGRAM=$<TARGET_FILE:ehsx>)
 endforeach()
+
+add_test(NAME Soak COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/soak.py --kills 60
+                           --program $<TARGET_FILE:ehsx> --faults $<TARGET_FILE:ehsx_faults>)

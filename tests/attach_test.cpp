@@ -128,6 +128,24 @@ TEST_P(Attached, FollowsAGrandchildThatKnowsOnlyItsParent) {
   EXPECT_EQ(take("DS03 --mode delta"), "");
 }
 
+TEST_P(Attached, TakesARowThatIsMarkedAsDeletedForGone) {
+  theirs->run(
+      R"(ALTER TABLE "SafetyEvent" ADD deleted_at timestamp; ALTER TABLE involved ADD is_deleted boolean)");
+  attach();
+  edit_mapping(R"({ name = "body_part")",
+               R"({ name = "side", value = "left" }, { name = "body_part")");
+  output_of("ehsx -C w attach --install");
+  take("DS03 --mode init --fields side");
+  for (const auto& [change, delta] : std::vector<std::pair<std::string, std::string>>{
+           {"involved SET is_deleted = TRUE", "D,7,1,E-7,;"},
+           {"involved SET is_deleted = FALSE", "U,7,1,E-7,left;"},
+           {R"("SafetyEvent" SET deleted_at = '2025-01-01')", "D,7,1,E-7,;"}}) {
+    theirs->run("UPDATE " + change);
+    EXPECT_EQ(take("DS03 --mode delta"), delta);
+  }
+  EXPECT_EQ(take("DS01"), "");
+}
+
 TEST_P(Attached, FollowsRowsWithCompositeKeys) {
   attach("--install");
   output_of("ehsx -C w load");
@@ -152,12 +170,30 @@ TEST_P(Attached, ReportsACellOfTheWrongTypeAndLoadsTheOtherIncidents) {
   Sql warehouse(folder / "w/warehouse.db");
   EXPECT_EQ(warehouse.rows("SELECT root_key FROM ds11"), "8");
   EXPECT_THAT(shell("ehsx -C w verify").out, testing::ContainsRegex("E-7 +held +cost.amount"));
-  EXPECT_EQ(shell("ehsx -C w extract DS11").status, 3);
+  EXPECT_EQ(shell("ehsx -C w extract DS11").status + shell("ehsx -C w load").status +
+                shell("ehsx -C w status").status,
+            9);
+  EXPECT_THAT(shell("ehsx -C w errors list; ehsx -C w report costs 2>&1").out,
+              AllOf(HasSubstr("left out: cost.amount"), HasSubstr("Missing: 1 incident")));
   EXPECT_THAT(failure([&] { IncidentExtractor(Store(folder / "w"), {}).ex_ds11_costs(); }),
               HasSubstr("bad_data: cost.amount at id 7"));
   theirs->run("UPDATE expenses SET amount = 1 WHERE event = 7");
   output_of("ehsx -C w load; ehsx -C w verify");
   EXPECT_EQ(warehouse.rows("SELECT root_key FROM ds11 ORDER BY 1"), "7; 8");
+}
+
+TEST_P(Attached, BringsBackAnIncidentWhoseFlagIsCorrectedWhateverItsMessageType) {
+  attach();
+  edit_mapping(R"(name = "title")", R"(name = "significant")");
+  write(
+      "w/ehsx.toml",
+      "message_type.M.fields = ['status']\nsource.alerts = { like = 'DS01', message_type = 'M' }");
+  theirs->run(R"(UPDATE "SafetyEvent" SET summary = 'No' WHERE id = 8)");
+  output_of("ehsx -C w attach --install");
+  EXPECT_THAT(shell("ehsx -C w extract alerts --mode init --fields significant").out,
+              testing::EndsWith("significant\r\nU,8,0,8,false\r\n"));
+  theirs->run(R"(UPDATE "SafetyEvent" SET summary = 'Y' WHERE id = 7)");
+  EXPECT_EQ(take("alerts --mode delta"), "U,7,0,E-7,true;");
 }
 
 TEST_P(Attached, NeedsAnInitAfterAMigrationOrAnEditOfTheMapping) {
@@ -222,6 +258,22 @@ TEST_P(AttachedFile, SeesWhatReplaceRemovesByAnyUniqueIndex) {
   EXPECT_EQ(take("DS01 --mode delta", "1,4"), "D,E-7;D,8;U,9;");
 }
 
+TEST_P(AttachedFile, LogsOnlyRowsThatAnIndexHasAndKnowsItsDefaults) {
+  theirs->run(
+      R"sql(CREATE TABLE "e (new)" (id TEXT PRIMARY KEY, slot TEXT NOT NULL DEFAULT 'main', lead);
+    CREATE UNIQUE INDEX one_lead ON "e (new)" (upper(slot) /* ) */) WHERE (lead = 1);
+    CREATE TABLE causes (id INTEGER PRIMARY KEY, e INTEGER REFERENCES "e (new)");
+    INSERT INTO "e (new)" VALUES ('1', 'MAIN', 1), ('2', 'main', 0))sql");
+  output_of("ehsx -C w attach theirs.db --root 'e (new)' --install");
+  take("DS08 --mode init");
+  take("DS01 --mode init");
+  theirs->run(
+      R"sql(REPLACE INTO "e (new)" VALUES ('3', NULL, 1); INSERT INTO causes VALUES (1, 3))sql");
+  EXPECT_EQ(theirs->rows("SELECT root_key FROM ehsx_change_document WHERE operation = 'R'"), "1");
+  EXPECT_THAT(take("DS01 --mode delta", "1,4"), AllOf(HasSubstr("D,1;"), HasSubstr("U,3;")));
+  EXPECT_EQ(take("DS08 --mode delta", "1,4"), "U,3;");
+}
+
 TEST_P(AttachedFile, MayHaveBytesForKeys) {
   theirs->run(
       "CREATE TABLE e (id BLOB PRIMARY KEY, title TEXT) WITHOUT ROWID; CREATE TABLE causes (id "
@@ -261,6 +313,20 @@ TEST_P(AttachedServer, FindsTheIncidentOfAGrandchildWhoseParentMovedMeanwhile) {
   take("DS03 --mode delta");
   slow.run("COMMIT");
   EXPECT_EQ(take("DS03 --mode delta"), "U,8,1,8,hand;U,8,2,8,eye;");
+}
+
+TEST_P(AttachedServer, NoticesANewLabelOfAnEnumAndOutlivesItsDatabase) {
+  theirs->run(
+      R"(CREATE TYPE stage AS ENUM ('Open', 'closed'); ALTER TABLE "SafetyEvent" ALTER state TYPE stage USING state::stage;
+                 ALTER TABLE expenses ALTER amount TYPE money)");
+  attach("--install");
+  EXPECT_EQ(take("DS11 --fields amount", "5"), "12.50;3.00;");
+  output_of("ehsx -C w load");
+  theirs->run("ALTER TYPE stage RENAME VALUE 'Open' TO 'void'");
+  EXPECT_THAT(shell("ehsx -C w load").err, HasSubstr("first run 'ehsx attach --install'"));
+  server.reset();
+  output_of("ehsx -C w report costs; ehsx -C w errors list; ehsx -C w queue requests");
+  EXPECT_THAT(shell("ehsx -C w status").out, HasSubstr("ATTENTION"));
 }
 
 TEST_P(AttachedServer, MayBePartitionedAndInAnotherSchema) {

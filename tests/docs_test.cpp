@@ -15,7 +15,75 @@ std::string block(const std::string& page, const std::string& heading,
   return rest.substr(0, rest.find("```"));
 }
 
+// All of a page's blocks of shell commands.
+std::string commands_of(const std::string& page) {
+  const std::string text = read_file(EHSX_SOURCE_DIR "/" + page);
+  std::string script;
+  for (std::size_t at = 0; (at = text.find("```sh\n", at)) != std::string::npos;) {
+    at = text.find('\n', at);
+    script += text.substr(at, text.find("```", at) - at);
+  }
+  return script;
+}
+
 using Manual = WorkspaceTest;
+
+TEST_F(Manual, TheTutorialGoesAsItSays) {
+  EXPECT_THAT(output_of("mkdir empty; cd empty" + commands_of("docs/tutorial.md")),
+              AllOf(HasSubstr("U,2,0,A-2"), HasSubstr("D,3,0,A-3"), HasSubstr("U,4,0,A-4"),
+                    Not(HasSubstr("U,1,0,A-1")), HasSubstr(" 160000  2.50 "), HasSubstr("\nOK\n")));
+}
+
+TEST_F(Manual, TheGeneratedPagesAreUpToDate) {
+  EXPECT_EQ(
+      output_of("/usr/bin/python3 " EHSX_SOURCE_DIR "/tools/reference.py --check " EHSX_PROGRAM),
+      "");
+}
+
+TEST_F(Manual, ABackupRestoresAWorkspaceWhoseFeedsThenStartAgain) {
+  const std::string change =
+      "ehsx -C plant generate --changes 20; ehsx -C plant load; ehsx -C plant extract DS01 --mode "
+      "delta --out feed;";
+  output_of(
+      "ehsx -C plant init; ehsx -C plant generate --incidents 50; touch plant/ehsx.toml; ehsx -C "
+      "plant extract DS01 --mode init --out feed;" +
+      change + "ehsx -C plant extract DS01 > then.csv\n" +
+      block("docs/operations.md", "## Backup", "sh") + change);
+  output_of("rm -r plant\n" + block("docs/operations.md", "## Restore", "sh"));
+  EXPECT_EQ(output_of("ehsx -C plant extract DS01"), read_file(folder / "then.csv"));
+  EXPECT_THAT(shell("ehsx -C plant extract DS01 --mode delta --out feed").err,
+              HasSubstr("init needed"));
+  EXPECT_THAT(output_of("ehsx -C plant extract DS01 --mode init --out feed; ls feed"),
+              testing::EndsWith("0000000006\n"));
+}
+
+TEST_F(Manual, TheAttachCommandsAndMappingWork) {
+  Sql(folder / "safety.db")
+      .run(
+          "CREATE TABLE event (id INTEGER PRIMARY KEY, ref_no, state, reported_by, is_deleted); "
+          "CREATE TABLE site (id, name);"
+          "CREATE TABLE involved (id INTEGER PRIMARY KEY, event_id INTEGER); CREATE TABLE harm (id "
+          "INTEGER PRIMARY KEY, involved_id, part);"
+          "CREATE TABLE work_permit (event_id INTEGER, kind, line); INSERT INTO event VALUES (1, "
+          "'E-1', 'O', 'ana', 0)");
+  output_of(block("docs/attach.md", "# Attaching", "sh"));
+  write("own/store.toml", block("docs/attach.md", "## The mapping", "toml"));
+  EXPECT_THAT(output_of("cp safety.db own; ehsx -C own extract DS01 --fields status"),
+              HasSubstr("E-1,open"));
+}
+
+TEST_F(Manual, TheShellCompletesCommandsOptionsAndChoices) {
+  const auto offered = [&](const std::string& line) {
+    return output_of(
+        "source <(ehsx completion bash); COMP_WORDS=(ehsx " + line +
+        "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _ehsx || true; echo -n ${COMPREPLY[*]}");
+  };
+  EXPECT_EQ(offered("-C plant ext"), "extract");
+  EXPECT_EQ(offered("queue pu"), "purge");
+  EXPECT_EQ(offered("extract DS01 --su"), "--subscriber");
+  EXPECT_EQ(offered("extract --mode ini"), "init init-empty");
+  EXPECT_EQ(offered("extract --out ''") + offered("import ''"), "");
+}
 
 TEST_F(Manual, TheReadmesCommandsWork) {
   fs::create_directory_symlink(EHSX_SOURCE_DIR "/data", folder / "data");

@@ -1,4 +1,6 @@
 // Every format, read back by a reader that shares nothing with its writer.
+#include "ehsx/formats.hpp"
+
 #include <nlohmann/json.hpp>
 
 #include "ehsx/arrow.hpp"
@@ -139,8 +141,7 @@ TEST_P(EveryFormat, EndsCleanlyWhenTheDiskIsFull) {
               HasSubstr("that was init request 1 again"));
 }
 
-INSTANTIATE_TEST_SUITE_P(Formats, EveryFormat,
-                         testing::Values("csv", "jsonl", "arrow", "parquet", "xlsx"),
+INSTANTIATE_TEST_SUITE_P(Formats, EveryFormat, testing::ValuesIn(format_names()),
                          [](const auto& test) { return test.param; });
 
 TEST_F(WorkspaceTest, TextFormatsTellNullFromEmptyAndJsonDeletionsAreShort) {
@@ -161,13 +162,13 @@ TEST_F(WorkspaceTest, TextFormatsTellNullFromEmptyAndJsonDeletionsAreShort) {
 }
 
 TEST_F(WorkspaceTest, XlsxRefusesWhatASheetCannotHold) {
-  sql("INSERT INTO incident (incident_id, title) VALUES ('A', hex(zeroblob(16384)))");
+  sql("INSERT INTO incident (incident_id, title) VALUES ('A', hex(zeroblob(16384))), ('B', '')");
   EXPECT_THAT(shell("ehsx extract DS01 --format xlsx").err,
               HasSubstr("title in row 2 has over 32,767 characters"));
   sql("DROP TRIGGER ehsx_cause_insert; DROP TRIGGER ehsx_cause_before_insert; DROP TRIGGER "
       "ehsx_cause_replace;"
       "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1048576) INSERT "
-      "INTO cause (root_key, node_key) SELECT 1, i FROM n");
+      "INTO cause (root_key, node_key) SELECT 1 + i % 2, i FROM n");
   EXPECT_THAT(shell("ehsx extract DS08 --fields incident_id --format xlsx --out feed").err,
               HasSubstr("holds 1,048,575 rows"));
   EXPECT_FALSE(fs::exists(folder / "feed"));
@@ -233,7 +234,7 @@ capsule = ehsx.Extract(".", "DS11", ["incident_id=E"]).__arrow_c_stream__()
 print(len(pyarrow.RecordBatchReader._import_from_c_capsule(capsule).read_all()))
 )py");
   const Outcome run =
-      shell("PYTHONPATH=" + (fs::path(EHSX_PROGRAM).parent_path() / "lib ").string() +
+      shell("PYTHONPATH=" + (fs::path(EHSX_PROGRAM).parent_path() / "lib/ehsx ").string() +
             conda_python + " take.py");
   EXPECT_EQ(run.err, "");
   EXPECT_EQ(run.out,

@@ -217,9 +217,13 @@ TEST_F(PostgresStore, GoesOnAfterARestartAndNoticesARestore) {
     ehsx -C own extract DS01 --mode init --fields title
     add before_restart; server stop; delta
     cp -a "$data" "$data.backup"; server start; delta
+    ehsx -C own extract DS01 --mode init --subscriber idle --fields title > /dev/null
+    for _ in 1 2 3; do psql -qc 'SELECT pg_current_xact_id()' > /dev/null; done
+    ehsx -C own extract DS01 --mode delta --subscriber idle
     add lost; delta
     server stop; rm -r "$data"; mv "$data.backup" "$data"; server start
     for id in 1 2 3 4; do add "after_restore_$id"; done; delta
+    if ehsx -C own extract DS01 --mode delta --subscriber idle; then exit 1; fi
     ehsx -C own queue purge --before 2999-01-01; delta)sh");
   const std::string told = run("env -u PGPORT pg_virtualenv -t -i '-E UTF8' bash own_server.sh");
   EXPECT_THAT(told, testing::ContainsRegex(
@@ -233,11 +237,12 @@ TEST_F(PostgresStore, NeitherStoresNorShowsAPassword) {
   const Outcome made = shell(
       fmt::format(R"(secret=$PGPASSWORD; unset PGPASSWORD; url="{}?options=-csearch_path%3Dsecond"
     ehsx -C new init --store "${{url/@/:$secret@}}"
-    ehsx -C new status
+    ehsx -C new extract DS01
     ehsx -C x init --store "${{url/@/:no$secret@}}"
     ehsx -C x init --store "${{url/@/:$secret@x/y@}}"
     ehsx -C x init --store "${{url/@/:$secret%zz@}}"
     ehsx -C x init "${{url/@/:$secret@}}"
+    ehsx extract DS01 --out "x/postgres:/me:$secret@localhost/db"; ls -R x
     PGPASSWORD=$secret ehsx -C new --json extract DS01 --mode init --out "$url&password=$secret"
     grep -rl "$secret" new x .out .err)",
                   database->url()));
@@ -252,7 +257,7 @@ TEST_F(PostgresStore, IsNotMadeOverAnotherOrOpenedIfNewer) {
   EXPECT_THAT(again.err, HasSubstr("already exists. Nothing was changed"));
   EXPECT_FALSE(fs::exists(folder / "again/store.toml"));
   server->run("UPDATE store_format SET version = 99");
-  EXPECT_THAT(failure([&] { Workspace(folder / "pg"); }), HasSubstr("newer_format"));
+  EXPECT_THAT(failure([&] { Store(folder / "pg"); }), HasSubstr("newer_format"));
 }
 
 TEST_F(PostgresStore, KeepsPersonalFieldsOutOfQueries) {

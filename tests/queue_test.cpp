@@ -317,19 +317,6 @@ TEST_F(DeltaQueue, ADamagedUnitIsNamedAndNeverShared) {
               HasSubstr("only 1 of the 2 units of DS01 are left"));
 }
 
-TEST_F(WorkspaceTest, AQueueOfFormat1KeepsItsSubscriptions) {
-  sql("INSERT INTO incident (incident_id) VALUES ('A'), ('B')");
-  const Position position = IncidentExtractor(store, {}).position();
-  fs::remove(folder / "queue.db");
-  Sql(folder / "queue.db")
-      .run(read_file(EHSX_SOURCE_DIR "/tests/formats/queue-1.sql") +
-           fmt::format("UPDATE subscription SET position = '{}'", position.token));
-  sql("UPDATE incident SET title = 't' WHERE incident_id = 'B'");
-  const Outcome run = shell(
-      "ehsx extract DS01 DS12 --mode delta --subscriber dwh --out feed && cat feed/*8/DS01.csv");
-  EXPECT_EQ(run.out, "record_mode,root_key,node_key,incident_id,title\r\nU,2,0,B,t\r\n") << run.err;
-}
-
 TEST_F(WorkspaceTest, AUnitGivesBackEveryValueAndRefusesOtherBytes) {
   Transaction transaction(store);
   generate_incidents(transaction, 300, 1);

@@ -109,6 +109,15 @@ TEST_F(PostgresReceiver, RefusesADeltaThatWouldLeaveAGap) {
   EXPECT_THAT(shell(deliver("repeat")).err, HasSubstr("init needed"));
 }
 
+TEST_F(PostgresReceiver, KeepsItsRowsInAnEmptyInitAndFromAnotherWorkspace) {
+  run("ehsx generate --incidents 9; ehsx extract DS01 --out $URL;" + deliver("init-empty"));
+  EXPECT_THAT(shell("ehsx -C second init; cd second;" + deliver("init")).err,
+              HasSubstr("belongs to subscriber 'bi' of"));
+  sql("DELETE FROM incident WHERE root_key = 1");
+  run(deliver("delta"));
+  EXPECT_EQ(server->rows("SELECT count(*) FROM ds01"), "8");
+}
+
 TEST_F(PostgresReceiver, LeavesTheTablesOfOthersAlone) {
   server->run("CREATE TABLE ds02 AS SELECT 'mine' AS word");
   EXPECT_THAT(shell(deliver("init", "DS01 DS02")).err, HasSubstr("was not made by ehsx"));

@@ -7,6 +7,7 @@
 #include "bo/text.hpp"
 #include "warehouse/copies.hpp"
 #include "warehouse/ledger.hpp"
+#include "warehouse/left_out.hpp"
 #include "warehouse/warehouse_state.hpp"
 
 namespace ehsx {
@@ -178,6 +179,12 @@ std::vector<Fault> Warehouse::faults(const std::string& incident_id, Page page) 
                      row.integer(3), std::string(row.text(4)), row.value(5), row.integer(6) != 0,
                      std::string(row.text(7)), row.integer(8)});
   }
+  if (!incident_id.empty() || page.offset > 0) return found;
+  for (const LeftOut& each : read_left_out(*warehouse))
+    found.push_back({.incident_id = each.incident_id,
+                     .root_key = each.root_key,
+                     .source = each.source,
+                     .reason = "left out: " + each.message});
   return found;
 }
 

@@ -11,6 +11,7 @@
 #include "queue/subscriptions.hpp"
 #include "warehouse/copies.hpp"
 #include "warehouse/ledger.hpp"
+#include "warehouse/left_out.hpp"
 #include "warehouse/subscription.hpp"
 #include "warehouse/warehouse_file.hpp"
 #include "warehouse/warehouse_state.hpp"
@@ -53,11 +54,12 @@ class FaultCount {
 class RequestLoad {
  public:
   RequestLoad(WarehouseWriter& writer, const LoadOptions& options, const Order& order,
-              const Request& opened)
+              const Request& opened, const std::vector<LeftOut>& left_out)
       : writer_(writer),
         options_(options),
         order_(order),
         opened_(opened),
+        newly_left_out_(left_out),
         queue_file_(writer.workspace.folder()) {
     const Position reached = reached_by(queue_file_, opened.number);
     for (std::size_t i = 0; i < opened.parts.size(); ++i) {
@@ -75,6 +77,7 @@ class RequestLoad {
     try {
       writer_.write([&](Database& warehouse) {
         refresh_copies(warehouse, writer_.workspace, copies);
+        left_out_ = read_left_out(warehouse);
         const auto sink = [&](const Fault& fault) {
           if (options_.on_fault) options_.on_fault(fault);
           faults.add(fault);
@@ -82,6 +85,8 @@ class RequestLoad {
         writer_.run(
             warehouse, request, [&] { stage(warehouse, request); }, opened_.id, sink,
             [&] { return is_red(faults); });
+        std::ranges::copy(newly_left_out_, std::back_inserter(left_out_));
+        write_left_out(warehouse, left_out_);
       });
     } catch (const Error& error) {
       record_failure(error, std::max(faults.count(), early_faults_.count()));
@@ -121,7 +126,11 @@ class RequestLoad {
   void fetch(std::size_t place, const std::function<void(const Package&)>& take) {
     std::size_t rows = 0;
     const auto total = static_cast<double>(counts_of(place).rows);
+    const std::string& source = opened_.parts[place].source;
+    if (is_init())
+      std::erase_if(left_out_, [&](const LeftOut& each) { return each.source == source; });
     writer_.queue.fetch(opened_, opened_.parts[place], [&](const Package& package) {
+      forget_arrivals(left_out_, source, package);
       take(package);
       rows += package.size();
       if (options_.progress)
@@ -212,6 +221,8 @@ class RequestLoad {
   const LoadOptions& options_;
   const Order& order_;
   const Request& opened_;
+  const std::vector<LeftOut>& newly_left_out_;
+  std::vector<LeftOut> left_out_;
   QueueFile queue_file_;
   std::vector<Target> targets_;  // beside the parts, as they will be afterwards
   FaultCount early_faults_{options_};
@@ -285,12 +296,12 @@ LoadReport Warehouse::load(const LoadOptions& options) {
   if (!plan.by_init.empty()) require_all_released(*state_->reader(), "an init");
 
   std::vector<std::int64_t> made;
-  std::vector<LeftOut> left_out;
   for (const auto& [sources, mode] :
        {std::pair(&plan.by_delta, UpdateMode::Delta), std::pair(&plan.by_init, UpdateMode::Init)}) {
     if (sources->empty() ||
         (mode == UpdateMode::Init && !unreleased_requests(*state_->reader()).empty()))
       continue;
+    std::vector<LeftOut> left_out;
     const Order order{*sources,
                       {.update_mode = mode,
                        .fields = state_->settings.fields_of(*sources),
@@ -300,7 +311,7 @@ LoadReport Warehouse::load(const LoadOptions& options) {
                       options.progress};
     if (const auto opened =
             open_for_load(writer.queue, order, targets, workspace.store().model())) {
-      made.push_back(RequestLoad(writer, options, order, *opened).run(plan.copies));
+      made.push_back(RequestLoad(writer, options, order, *opened, left_out).run(plan.copies));
       continue;
     }
     // No change concerns it, and yet it has moved on.
@@ -316,9 +327,7 @@ LoadReport Warehouse::load(const LoadOptions& options) {
   }
   if (made.empty())
     writer.write([&](Database& warehouse) { refresh_copies(warehouse, workspace, plan.copies); });
-  LoadReport report = writer.report(made);
-  report.left_out = std::move(left_out);
-  return report;
+  return writer.report(made);
 }
 
 }  // namespace ehsx

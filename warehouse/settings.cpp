@@ -59,11 +59,11 @@ std::string SqlRule::select(const Structure& structure, const std::string& from)
 
 WarehouseSettings::WarehouseSettings(const Workspace& workspace) {
   const Settings settings(workspace.folder());
-  const Model& model = workspace.store().model();
   const toml::table& section = settings.section("warehouse", {"open_lists", "personal", "history"});
   open_lists = settings.texts_at(section, "open_lists");
   for (const std::string& list : open_lists)
-    settings.located(*section.get("open_lists"), [&] { check_list(model, list); });
+    settings.located(*section.get("open_lists"),
+                     [&] { check_list(workspace.store().model(), list); });
   for (const std::string& field : settings.texts_at(section, "personal")) {
     personal.push_back(settings.located(*section.get("personal"),
                                         [&] { return personal_field(workspace, field); }));
@@ -85,7 +85,8 @@ WarehouseSettings::WarehouseSettings(const Workspace& workspace) {
     rule.reason = fmt::format(
         "rule {}: {}", name,
         table.contains("message") ? settings.text_at(table, "message") : rule.condition);
-    const Plan plan(source, model, {.fields = fields_for(model, source, fields_of({source}))});
+    const Plan plan(source, workspace.store().model(),
+                    {.fields = fields_for(workspace.store().model(), source, fields_of({source}))});
     settings.located(*table.get("require"), [&] { check_rule(rule, *plan.structure); });
   }
 }

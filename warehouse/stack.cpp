@@ -1,6 +1,9 @@
 #include "warehouse/stack.hpp"
 
+#include <set>
+
 #include "bo/fail.hpp"
+#include "warehouse/left_out.hpp"
 
 namespace ehsx {
 namespace {
@@ -160,7 +163,12 @@ void name_holds(Database& warehouse) {
 }
 
 std::int64_t count_held(Database& warehouse) {
-  return warehouse.integer("SELECT count(*) FROM ehsx_hold WHERE ended_by = 0 AND NOT dropped");
+  std::set<Key> left_out;
+  for (const LeftOut& each : read_left_out(warehouse)) left_out.insert(each.root_key);
+  return std::ssize(left_out) +
+         warehouse.integer(fmt::format("SELECT count(*) FROM ehsx_hold WHERE ended_by = 0 AND NOT "
+                                       "dropped AND root_key NOT IN ({})",
+                                       join_numbers(left_out)));
 }
 
 void restore_stack(Database& warehouse, std::int64_t request) {

@@ -109,6 +109,13 @@ void check_warehouse(Database& warehouse, const StatusLimits& limits, Status& st
 }  // namespace
 
 Status status_of(const Workspace& workspace, const StatusLimits& limits) {
+  try {
+    workspace.store();
+  } catch (const Error& error) {
+    return {.concerns = {{.code = "store",
+                          .message = error.what(),
+                          .remedy = "check the database and store.toml"}}};
+  }
   QueueMonitor monitor(workspace);
   Status status{.subscriptions = monitor.subscriptions()};
   try {

@@ -6,6 +6,7 @@
 #include "warehouse/copies.hpp"
 #include "warehouse/cube.hpp"
 #include "warehouse/ledger.hpp"
+#include "warehouse/left_out.hpp"
 #include "warehouse/subscription.hpp"
 #include "warehouse/warehouse_file.hpp"
 #include "warehouse/warehouse_state.hpp"
@@ -54,6 +55,7 @@ LoadReport WarehouseWriter::report(const std::vector<std::int64_t>& requests) co
       "SELECT count(*) FROM ehsx_hold WHERE ended_by = 0 AND NOT dropped AND since IN ({})",
       join_numbers(requests)));
   report.still_held = count_held(*warehouse) - report.newly_held;
+  report.left_out = read_left_out(*warehouse);
   return report;
 }
 

@@ -3,7 +3,6 @@
 #include "app/command.hpp"
 #include "app/sheet.hpp"
 #include "bo/fail.hpp"
-#include "bo/text.hpp"
 
 namespace ehsx::app {
 namespace {

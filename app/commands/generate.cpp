@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/command.hpp"
-#include "app/console.hpp"
+#include "app/listing.hpp"
 #include "bo/fail.hpp"
 
 namespace ehsx::app {
@@ -48,12 +48,9 @@ class Generate : public Command {
       if (changes_) generate_changes(transaction, *changes_, seed);
       transaction.commit();
     }
-    if (context.json) {
-      print_json({{"incidents", incidents}, {"changes", changes}});
-    } else {
-      note(fmt::format("generated {} and {}", counted(incidents, "incident"),
-                       counted(changes, "change")));
-    }
+    print_outcome(context, {{"incidents", incidents}, {"changes", changes}},
+                  fmt::format("generated {} and {}", counted(incidents, "incident"),
+                              counted(changes, "change")));
     return Exit::Done;
   }
 

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/arguments.hpp"
-#include "app/console.hpp"
+#include "app/listing.hpp"
 #include "ehsx/workspace.hpp"
 
 namespace ehsx::app {
@@ -19,11 +19,8 @@ class Init : public Command {
   Exit run(const Context& context) override {
     const std::string store = Workspace::create(context.folder, url_).store().name();
     warn_of_password(url_);
-    if (context.json) {
-      print_json({{"store", store}});
-    } else {
-      note((url_.empty() ? "made " : "made a store in ") + store);
-    }
+    print_outcome(context, {{"store", store}},
+                  (url_.empty() ? "made " : "made a store in ") + store);
     return Exit::Done;
   }
 

@@ -29,13 +29,6 @@ std::string token_for(const std::string& role) {
   return fmt::format("{:016x}{:016x}", random[0], random[1]);
 }
 
-std::string for_a_link(const std::string& token) {
-  return join(token, "", [](char c) {
-    return is_name({&c, 1}) || c == '-' ? std::string(1, c)
-                                        : fmt::format("%{:02X}", static_cast<int>(c));
-  });
-}
-
 class Serve : public Command {
   Description describe() override {
     return {.name = "serve",
@@ -92,7 +85,7 @@ class Serve : public Command {
   void tell(const Context& context, const std::string& url) const {
     Json links = Json::array();
     for (const auto& [role, token] : options_.tokens) {
-      const std::string link = url + "#/?token=" + for_a_link(token);
+      const std::string link = url + "#/?token=" + percent_encoded(token);
       links.push_back({{"role", or_null(role)}, {"token", token}, {"link", link}});
       if (!context.json) print_line(role.empty() ? link : fmt::format("{}  as {}", link, role));
     }

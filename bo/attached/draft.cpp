@@ -64,6 +64,8 @@ class Draft {
     std::string text;
     for (const DraftedTable& table : tables_) text += section_of(table);
     text += location_section();
+    if (tables_.size() == 1)
+      text += "\n# No foreign key leads to that table, so add its children by hand.\n";
     for (const auto& [table, cause] : left_out_)
       text += fmt::format("\n# {} is left out: {}.\n", printable(table, 100), cause);
     return text;
@@ -111,8 +113,9 @@ class Draft {
         if (key.to != parent.facts.name || is_taken(key.from)) continue;
         DraftedTable child{table_facts(database_, key.from), &parent};
         if (&parent == &root() && belongs_further_down(child.facts)) continue;
-        const std::string_view cause =
-            &parent == &root() ? link_child(child, key) : link_grandchild(child, key);
+        const std::string_view cause = !child.facts.may_be_read ? "this role may not read it"
+                                       : &parent == &root()     ? link_child(child, key)
+                                                                : link_grandchild(child, key);
         if (!cause.empty()) {
           left_out_[key.from.name] = cause;
           continue;
@@ -174,6 +177,14 @@ class Draft {
       table.node += "_x";
   }
 
+  // So is all that is said below a person.
+  bool is_of_persons(const DraftedTable& table) const {
+    if (table.parent == nullptr) return false;
+    const Node* const guess = guess_node(*root().standard, table.facts.name.name);
+    return (guess != nullptr && guess->name == "person") || seems_of_persons(table.facts) ||
+           is_of_persons(*table.parent);
+  }
+
   std::string table_lines(const TableName& table) const {
     return fmt::format(
         "table = {}\n{}", toml_text(table.name),
@@ -188,12 +199,13 @@ class Draft {
     ColumnNames keys = table.root_key;
     for (const ColumnNames* some : {&table.node_key, &table.parent_key})
       keys.insert(keys.end(), some->begin(), some->end());
-    const bool is_of_person =
-        table.node == "person" ||
-        guess_node(*root().standard, table.facts.name.name) == Model::standard().find("person");
+    const ColumnNames deleted_if = guess_deleted_if(table.facts);
+    keys.insert(keys.end(), deleted_if.begin(), deleted_if.end());
     return text + table_lines(table.facts.name) + key_line("root_key", table.root_key) +
            key_line("node_key", table.node_key) + key_line("parent_key", table.parent_key) +
-           draft_fields(database_, {table.facts, table.node, keys, table.node_key, is_of_person});
+           key_line("deleted_if", deleted_if) +
+           draft_fields(database_,
+                        {table.facts, table.node, keys, table.node_key, is_of_persons(table)});
   }
 
   // The table that the incident's location refers to, if there is one.
@@ -204,6 +216,7 @@ class Draft {
           key.columns != ColumnNames{columns[0]->name})
         continue;
       const TableFacts facts = table_facts(database_, key.to);
+      if (!facts.may_be_read) break;
       return "\n[master.location]\n" + table_lines(key.to) +
              draft_fields(database_, {facts, "location", key.referenced});
     }

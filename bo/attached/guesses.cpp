@@ -24,6 +24,15 @@ std::vector<std::string> listed_words(const std::string& path) {
   return words;
 }
 
+ColumnNames columns_listed(const TableFacts& table, const std::string& path) {
+  const std::vector<std::string> names = listed_words(path);
+  ColumnNames found;
+  for (const ColumnFacts& column : table.columns) {
+    if (std::ranges::count(names, snake_name(column.name)) > 0) found.push_back(column.name);
+  }
+  return found;
+}
+
 std::string singular(std::string word) {
   if (word.ends_with("ies")) return word.replace(word.size() - 3, 3, "y");
   if (word.ends_with('s') && !word.ends_with("ss")) word.pop_back();
@@ -64,7 +73,9 @@ std::vector<const ColumnFacts*> guess_columns(const TableFacts& table, const Fie
   for (const std::string& name : names) {
     for (const ColumnFacts& column : table.columns) {
       const std::string own = snake_name(column.name);
-      if (own == name || own == prefix + name) found.push_back(&column);
+      const bool is_meant = own == name || own == prefix + name ||
+                            own == field.node->name + '_' + name || own == name + "_utc";
+      if (is_meant) found.push_back(&column);
     }
   }
   return found;
@@ -73,6 +84,16 @@ std::vector<const ColumnFacts*> guess_columns(const TableFacts& table, const Fie
 bool seems_personal(const std::string& column) {
   const std::vector<std::string> words = split(snake_name(column), "_");
   return std::ranges::find_first_of(words, listed_words("personal")) != words.end();
+}
+
+bool seems_of_persons(const TableFacts& table) {
+  return !columns_listed(table, "of_persons").empty();
+}
+
+ColumnNames guess_deleted_if(const TableFacts& table) {
+  ColumnNames found = columns_listed(table, "deleted_if");
+  found.resize(std::min<std::size_t>(found.size(), 1));
+  return found;
 }
 
 std::string guess_code(const std::string& list, const std::string& value) {

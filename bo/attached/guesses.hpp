@@ -19,6 +19,10 @@ const Node* guess_node(const Node& parent, const std::string& table);
 std::vector<const ColumnFacts*> guess_columns(const TableFacts& table, const Field& field);
 
 bool seems_personal(const std::string& column);
+// Whether its rows seem to be people, whatever it is called.
+bool seems_of_persons(const TableFacts& table);
+// The column that marks a row as deleted, or none.
+ColumnNames guess_deleted_if(const TableFacts& table);
 
 // The standard code of `list` that `value` spells in some way; empty if there is none.
 std::string guess_code(const std::string& list, const std::string& value);

@@ -18,7 +18,8 @@ void KeyDirectory::add(Key root_key, std::string_view source) {
     return;
   }
   const std::string other = sources_in({{root_key, root_key}}).front();
-  if (other == source) return;
+  // SQLite may hold one key as a number in one table, and as text in another.
+  if (other == source || (!other.empty() && source.ends_with(other.substr(1)))) return;
   fail(ErrorCode::BadData,
        "the keys {} and {} come to the same root_key, {}; give one of the incidents another key",
        shown(other), shown(source), root_key);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "bo/fail.hpp"
-#include "bo/spelling.hpp"
 #include "bo/stores/store_file.hpp"
 
 namespace ehsx {
@@ -48,12 +47,14 @@ class TableReader {
       : file_(file), engine_(database.engine()), entry_(file.table_of(entry)), table_(table) {
     const Node& node = *table.node;
     file.table_of(entry, {"table", "schema", "root_key", "node_key", "parent_key", "fields",
-                          "parent", "at_most_one", "about"});
+                          "deleted_if", "parent", "at_most_one", "about"});
     const TableName name{entry_.contains("schema") ? file.text_at(entry_, "schema") : file.schema(),
                          file.text_at(entry_, "table")};
     table.facts = file.located(entry, [&] { return table_facts(database, name); });
     table.columns.resize(node.fields.size());
     for (const toml::table* field : file.tables_at(entry_, "fields")) read_field(*field);
+    if (const toml::node* const flag = entry_.get("deleted_if"))
+      table.deleted_if = {column_named(*flag, file.text_of(*flag))};
     if (node.is_master) {
       require_master_key();
     } else {
@@ -75,15 +76,22 @@ class TableReader {
 
   void read_field(const toml::table& entry) {
     const Node& node = *table_.node;
-    file_.table_of(entry, {"name", "column", "values", "type", "personal", "codes", "about"});
+    file_.table_of(entry,
+                   {"name", "column", "values", "value", "type", "personal", "codes", "about"});
     const Field& field = file_.located(
         entry, [&]() -> const Field& { return node.field(file_.text_at(entry, "name")); });
     if (!table_.of(field).empty() || (!node.is_master && field.index < node.key_count))
       file_.refuse(entry, fmt::format("{} has a column already", field.name));
     const Node* const standard = Model::standard().find_table(node.name);
     if (standard != nullptr && standard->find(field.name) != nullptr)
-      file_.table_of(entry, {"name", "column", "values"});
+      file_.table_of(entry, {"name", "column", "values", "value"});
 
+    if (const toml::node* const constant = entry.get("value")) {
+      if (field.type != Type::Text || entry.contains("column"))
+        file_.refuse(entry, "only a text field without a column has a value");
+      table_.constants[field.index] = file_.text_of(*constant);
+      return;
+    }
     MappedColumn column = column_named(entry, file_.text_at(entry, "column"));
     if (!can_hold(engine_, column, field.type)) {
       file_.refuse(entry,
@@ -153,6 +161,16 @@ class TableReader {
 
 }  // namespace
 
+MappedColumns MappedTable::identity(std::size_t key_count) const {
+  MappedColumns all = deleted_if;
+  for (const MappedColumns& key : std::span(columns).first(key_count)) {
+    std::ranges::copy_if(key, std::back_inserter(all), [&](const MappedColumn& column) {
+      return std::ranges::count(all, column.name, &MappedColumn::name) == 0;
+    });
+  }
+  return all;
+}
+
 const MappedColumns& MappedTable::origin_of_key(std::size_t index) const {
   if (index == parent_key_index) return parent->columns[node_key_index];
   return index == root_key_index && parent != nullptr ? parent->origin_of_key(index)
@@ -167,6 +185,10 @@ StoreMapping::StoreMapping(const StoreFile& file, Connection& database)
   if (time_zone.empty()) time_zone = "UTC";
   if (const toml::node* const zone = file.top().get("time_zone")) {
     if (engine == Engine::Sqlite) file.refuse(*zone, "SQLite knows no time zones");
+    // PostgreSQL would count it westwards.
+    if (time_zone.find('/') == std::string::npos &&
+        time_zone.find_first_of("0123456789") != std::string::npos)
+      file.refuse(*zone, "name the time zone, such as Europe/Berlin, rather than its offset");
     file.located(*zone, [&] { database.execute("SELECT now() AT TIME ZONE ?", {time_zone}); });
   }
   for (const Node& node : model->nodes()) {

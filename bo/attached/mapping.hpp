@@ -27,6 +27,11 @@ struct MappedTable {
   // By Field::index: none for a field that is not mapped, and several only for a key.
   std::vector<MappedColumns> columns;
 
+  std::map<std::size_t, std::string> constants;  // for text fields that have no column
+  MappedColumns deleted_if;                      // at most one: a row in which it is set is gone
+
+  // Those by whose change a row becomes another, or comes or goes.
+  MappedColumns identity(std::size_t key_count) const;
   const MappedColumns& of(const Field& field) const { return columns[field.index]; }
   // A grandchild may know only its parent.
   bool knows_its_root() const { return !columns[root_key_index].empty(); }

@@ -16,15 +16,22 @@ std::string_view sqlite_conversion(Type type) {
     case Type::Integer: return "iif({0} = CAST({0} AS INTEGER), CAST({0} AS INTEGER), {0})";
     case Type::Real: return "iif({0} = CAST({0} AS REAL), CAST({0} AS REAL), {0})";
     case Type::Decimal: return "CAST({0} AS TEXT)";
-    case Type::Boolean:
-      return "CASE WHEN lower({0}) IN ('1', 'true', 't', 'yes', 'y') THEN 1"
-             " WHEN lower({0}) IN ('0', 'false', 'f', 'no', 'n') THEN 0 ELSE {0} END";
+    case Type::Boolean: break;
     case Type::Date: return "iif({0} GLOB '[0-9]???[-]??[-]??[ T]*', substr({0}, 1, 10), {0})";
     case Type::Timestamp:
       return "iif({0} GLOB '[0-9]???[-]??[-]??[ T]*',"
              " coalesce(strftime('%Y-%m-%dT%H:%M:%SZ', {0}), {0}), {0})";
   }
   return {};
+}
+
+std::string yes_or_no(const std::string& cell, std::string_view yes, std::string_view no,
+                      std::string_view other) {
+  return fmt::format(
+      "CASE WHEN lower(CAST({0} AS text)) IN ('1', 'true', 't', 'yes', 'y') THEN {1}"
+      " WHEN lower(CAST({0} AS text)) IN ('0', 'false', 'f', 'no', 'n') THEN {2} WHEN {0} IS NOT "
+      "NULL THEN {3} END",
+      cell, yes, no, other);
 }
 
 class RelationSpeller {
@@ -66,9 +73,9 @@ class RelationSpeller {
     const Node& node = *table.node;
     const std::string from = table.facts.name.sql() + " AS t";
     if (node.is_master) {
-      return fmt::format("SELECT {} FROM {}",
+      return fmt::format("SELECT {} FROM {}{}",
                          outputs(node, [&](const Field& field) { return value(table, field); }),
-                         from);
+                         from, undeleted(table));
     }
     const auto spell = [&](const Field& field) {
       if (field.index < node.key_count) return key(table, field.index);
@@ -76,8 +83,30 @@ class RelationSpeller {
       return fmt::format("coalesce({}, {})", value(table, field),
                          text_sql(mapping_.engine, source(table, root_key_index)));
     };
-    return fmt::format("SELECT {}, {} AS {} FROM {}{}", outputs(node, spell),
-                       source(table, root_key_index), root_source, from, join_to_parent(table));
+    return fmt::format("SELECT {}, {} AS {} FROM {}{}{}", outputs(node, spell) + flag_bytes(table),
+                       source(table, root_key_index), root_source, from, join_to_parent(table),
+                       undeleted(table));
+  }
+
+  std::string flag_bytes(const MappedTable& table) const {
+    std::string more;
+    for (const Field& field : table.node->fields) {
+      const std::optional<std::string> name = flag_byte_column(mapping_, field);
+      if (!name) continue;
+      more += fmt::format(", CAST({} AS bytea) AS {}",
+                          yes_or_no("t." + sql_name(table.of(field)[0].name), R"('\x01')",
+                                    R"('\x00')", R"('\x02')"),
+                          *name);
+    }
+    return more;
+  }
+
+  // The column is a flag, or such a thing as the time of the deletion.
+  static std::string undeleted(const MappedTable& table) {
+    if (table.deleted_if.empty()) return {};
+    return fmt::format(
+        " WHERE lower(coalesce(CAST(t.{} AS text), '')) IN ('', '0', 'n', 'no', 'f', 'false')",
+        sql_name(table.deleted_if[0].name));
   }
 
   static std::string join_to_parent(const MappedTable& table) {
@@ -105,6 +134,8 @@ class RelationSpeller {
   }
 
   std::string value(const MappedTable& table, const Field& field) const {
+    if (table.constants.contains(field.index))
+      return text_sql(mapping_.engine, sql_text(table.constants.at(field.index)));
     if (table.of(field).empty()) return null_of(field.type);
     const MappedColumn& column = table.of(field)[0];
     std::string plain = converted(field.type, column, "t." + sql_name(column.name));
@@ -116,15 +147,19 @@ class RelationSpeller {
   }
 
   std::string converted(Type type, const MappedColumn& column, std::string cell) const {
+    if (is_sqlite() && type == Type::Boolean) return yes_or_no(cell, "1", "0", cell);
     if (is_sqlite()) return fmt::format(fmt::runtime(sqlite_conversion(type)), cell);
     if (column.type == Type::Timestamp && type != Type::Text) {
       const bool is_instant = column.declared.ends_with("with time zone");
       if (is_instant == (type == Type::Date))
         cell = fmt::format("{} AT TIME ZONE {}", cell, sql_text(mapping_.time_zone));
     }
-    // By way of text, 0.1 in a real stays 0.1, and 'Y' becomes true.
-    if (column.declared == "real" || (type == Type::Boolean && column.type != type))
-      cell = fmt::format("CAST({} AS text)", cell);
+    if (type == Type::Boolean && column.type != type)
+      return yes_or_no(cell, "TRUE", "FALSE", "NULL");
+    // As the triggers see it.
+    if (column.declared.starts_with("json")) cell = fmt::format("to_jsonb({}) #>> '{{}}'", cell);
+    // By way of text, 0.1 in a real stays 0.1.
+    if (column.declared == "real") cell = fmt::format("CAST({} AS text)", cell);
     return fmt::format("CAST({} AS {})", cell, postgres_type(type));
   }
 
@@ -154,6 +189,13 @@ class RelationSpeller {
 
 std::string relation_sql(const StoreMapping& mapping, const Node& table) {
   return '(' + RelationSpeller(mapping).of(table) + ')';
+}
+
+std::optional<std::string> flag_byte_column(const StoreMapping& mapping, const Field& field) {
+  if (mapping.engine == Engine::Sqlite || field.type != Type::Boolean) return std::nullopt;
+  const MappedColumns& columns = mapping.find(*field.node)->of(field);
+  if (columns.empty() || columns[0].type == Type::Boolean) return std::nullopt;
+  return sql_name(field.name + " is");
 }
 
 // Each part but the last is preceded by its length, so that no two keys have one text.

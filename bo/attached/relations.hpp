@@ -17,6 +17,10 @@ inline constexpr std::string_view root_source = "ehsx_root";
 // A query in brackets that has every field of `table`, be it a node or master data.
 std::string relation_sql(const StoreMapping& mapping, const Node& table);
 
+// In PostgreSQL, a boolean that comes from a text or a number has a second column, with one byte:
+// 0, 1, or 2 if the cell says neither. A cast would fail the whole run there.
+std::optional<std::string> flag_byte_column(const StoreMapping& mapping, const Field& field);
+
 // `cell` spells one column. With no columns, the key is 1.
 std::string key_source_sql(const MappedColumns& columns,
                            const std::function<std::string(const MappedColumn&)>& cell);

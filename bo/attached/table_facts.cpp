@@ -13,14 +13,15 @@ namespace {
 
 // Those about one table take its name as SQL spells it, or in SQLite as it is.
 struct CatalogQueries {
-  const char* tables;   // schema, name, whether it can be captured, whether SQL finds it by itself
+  const char* tables;   // schema, name, whether it can be captured, whether SQL finds it by itself,
+                        // whether it may be read
   const char* columns;  // name, type's name, whether NOT NULL, type's OID
   const char* indexes;  // columns as JSON, whether unique; the primary key first
   const char* foreign_keys;  // schema, table and columns as JSON; then the same of its target
 };
 
 constexpr CatalogQueries sqlite_catalog{
-    .tables = R"(SELECT '', name, type = 'table', TRUE FROM pragma_table_list
+    .tables = R"(SELECT '', name, type = 'table', TRUE, TRUE FROM pragma_table_list
                  WHERE schema = 'main' AND name NOT GLOB 'sqlite_*' ORDER BY name)",
     .columns = R"(SELECT name, type, "notnull" OR pk, 0 FROM pragma_table_xinfo(?)
                   WHERE hidden <> 1)",
@@ -43,7 +44,7 @@ constexpr CatalogQueries sqlite_catalog{
 constexpr CatalogQueries postgres_catalog{.tables = R"(
       SELECT nspname, relname,
         relkind = 'p' OR relkind = 'r' AND c.oid NOT IN (SELECT inhparent FROM pg_inherits),
-        pg_table_is_visible(c.oid)
+        pg_table_is_visible(c.oid), has_table_privilege(c.oid, 'SELECT')
       FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
       WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition
         AND nspname !~ '^(pg_|information_schema$)' ORDER BY 1, 2)",
@@ -90,8 +91,9 @@ std::optional<Type> nearest_type(Engine engine, const std::string& declared, std
   const std::string name = in_small_letters(declared);
   if (name == "bytea" || name == "blob") return std::nullopt;
   if (name.starts_with("timestamp") || name.starts_with("datetime")) return Type::Timestamp;
+  if (name == "money") return Type::Decimal;
   if (engine == Engine::Postgres) return type_with_oid(oid);
-  if (name.starts_with("numeric") || name == "money") return Type::Decimal;
+  if (name.starts_with("numeric")) return Type::Decimal;
   return type_declared_as(name);
 }
 
@@ -105,7 +107,8 @@ TableFacts find_table(Connection& database, const TableName& wanted) {
     const bool is_in_reach = wanted.schema.empty() ? is_visible : name.schema == wanted.schema;
     if (is_in_reach &&
         (name.name == wanted.name || (!found && fold_case(name.name) == fold_case(wanted.name))))
-      found = TableFacts{.name = name, .can_be_captured = row.integer(2) != 0};
+      found = TableFacts{
+          .name = name, .can_be_captured = row.integer(2) != 0, .may_be_read = row.integer(4) != 0};
   }
   if (found) return *found;
   fail(ErrorCode::NotFound, "there is no table {}; {}", shown(wanted.name),

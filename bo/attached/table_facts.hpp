@@ -45,6 +45,7 @@ struct TableFacts {
   ColumnNames indexed;                   // those with which an index of all rows begins
   std::vector<TableName> partitions;     // of any depth
   bool can_be_captured = false;          // it is no view, and no table inherits from it
+  bool may_be_read = false;
 
   // Whatever its letter case, if no other column has that very name.
   const ColumnFacts* find(std::string_view column) const;

@@ -3,7 +3,6 @@
 #include "bo/fail.hpp"
 #include "bo/generate/incidents.hpp"
 #include "bo/master_data.hpp"
-#include "bo/schema.hpp"
 #include "bo/writing.hpp"
 
 namespace ehsx {

@@ -15,15 +15,6 @@ using Keywords = std::map<std::string, std::string>;
 
 bool is_secret(const Keywords::value_type& setting) { return setting.first.ends_with("password"); }
 
-std::string percent_encoded(std::string_view text, std::string_view plain = "-.") {
-  std::string encoded;
-  for (const char c : text) {
-    const bool stays = is_name({&c, 1}) || plain.find(c) != std::string_view::npos;
-    encoded += stays ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return encoded;
-}
-
 std::string url_of(Keywords settings) {
   std::erase_if(settings, is_secret);
   const auto take = [&](const char* keyword, const char* before, const char* after) {
@@ -73,6 +64,13 @@ Keywords keywords_in(const std::string& url) {
 
 bool is_postgres_url(std::string_view text) {
   return text.starts_with("postgresql://") || text.starts_with("postgres://");
+}
+
+bool seems_meant_for_a_server(std::string_view text) {
+  const std::string small = in_small_letters(text);
+  const auto has = [&](std::string_view part) { return small.find(part) != std::string::npos; };
+  return std::ranges::any_of(
+      std::array{"://", "postgres:", "postgresql:", "password=", "pwd=", "dbname="}, has);
 }
 
 bool has_password(const std::string& url) {

@@ -32,7 +32,7 @@ class BinaryRow {
         text_bytes += cell_.size();
         break;
       case Type::Integer: column.append(number<std::int64_t>(0)); break;
-      case Type::Boolean: column.append(cell_[0] != 0); break;
+      case Type::Boolean: column.append(cell_[0] != 0); return cell_[0] <= 1;
       case Type::Real: return append(column, real());
       case Type::Decimal: return append(column, amount());
       case Type::Date: return append(column, since_2000<Date>(number<std::int32_t>(0)));

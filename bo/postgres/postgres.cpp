@@ -9,7 +9,6 @@
 #include "bo/fail.hpp"
 #include "bo/postgres/libpq.hpp"
 #include "bo/postgres/types.hpp"
-#include "bo/spelling.hpp"
 #include "bo/text.hpp"
 
 namespace ehsx {

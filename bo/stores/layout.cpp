@@ -18,11 +18,8 @@ StoreLayout StoreLayout::of(const std::filesystem::path& workspace) {
   StoreLayout layout{file.database(), file.schema()};
   if (!file.is_attached()) return layout;
   layout.mapping = std::make_shared<StoreMapping>(file, *layout.database.connect(Access::Read));
-  const Model& model = *layout.mapping->model;
-  for (const auto* tables : {&model.nodes(), &model.master_data()}) {
-    for (const Node& node : *tables)
-      layout.relations[node.name] = relation_sql(*layout.mapping, node);
-  }
+  for (const Node* table : layout.mapping->model->tables())
+    layout.relations[table->name] = relation_sql(*layout.mapping, *table);
   return layout;
 }
 

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "bo/attached/relations.hpp"
 #include "bo/cores.hpp"
 #include "bo/fail.hpp"
 #include "bo/mass_read.hpp"
@@ -101,7 +102,9 @@ class PostgresStore final : public StoreConnection {
   }
 
   void fill(NodeBatch& batch, const RangeClause& rows) override {
-    const std::string columns = join(batch.fields(), ", ", [](const Field* field) {
+    const std::string columns = join(batch.fields(), ", ", [&](const Field* field) {
+      if (auto byte = layout().mapping ? flag_byte_column(*layout().mapping, *field) : std::nullopt)
+        return *byte;
       return fmt::format("CAST(t.{} AS {})", sql_name(field->name), postgres_type(field->type));
     });
     bool wants_more = true;

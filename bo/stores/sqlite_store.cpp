@@ -38,9 +38,7 @@ class SqliteStore final : public StoreConnection {
   Connection& sql() override { return *database_; }
   Database* file() override { return database_.get(); }
 
-  bool has_table(const std::string& name) override {
-    return database_->integer("SELECT count(*) FROM sqlite_schema WHERE name = ?", {name}) > 0;
-  }
+  bool has_table(const std::string& name) override { return database_->has_table(name); }
 
   void begin_read() override { database_->execute("BEGIN"); }
 

@@ -122,9 +122,7 @@ void StoreConnection::store_extension(const Extension& extension) {
 
 void StoreConnection::create_tables() {
   const Model& standard = Model::standard();
-  for (const auto* tables : {&standard.nodes(), &standard.master_data()}) {
-    for (const Node& table : *tables) create_table(table);
-  }
+  for (const Node* table : standard.tables()) create_table(*table);
   const std::string insert = insert_sql(standard.master_table("code_text"));
   for (const CodeText& each : standard_codes())
     sql().execute(insert, {each.list, each.code, each.language, each.text});

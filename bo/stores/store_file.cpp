@@ -1,7 +1,5 @@
 #include "bo/stores/store_file.hpp"
 
-#include <sstream>
-
 #include "bo/fail.hpp"
 #include "bo/files.hpp"
 #include "bo/postgres/postgres.hpp"
@@ -23,7 +21,7 @@ std::optional<std::filesystem::path> store_in(const std::filesystem::path& works
 }  // namespace
 
 DatabasePlace DatabasePlace::named(const std::string& name, const std::filesystem::path& folder) {
-  if (name.find("://") != std::string::npos) return {.server = PostgresAddress(name)};
+  if (seems_meant_for_a_server(name)) return {.server = PostgresAddress(name)};
   return {.file = absolute(folder / name).lexically_normal()};
 }
 
@@ -57,12 +55,6 @@ std::string StoreFile::head(const DatabasePlace& database, const std::string& sc
 void StoreFile::create(const std::filesystem::path& workspace, const std::string& text) {
   make_folder(workspace);
   replace_file(workspace / store_toml, [&](const File& file) { file.write(text); });
-}
-
-std::string toml_text(const std::string& text) {
-  std::ostringstream spelt;
-  spelt << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
-  return spelt.str();
 }
 
 bool has_store(const std::filesystem::path& workspace) { return store_in(workspace).has_value(); }

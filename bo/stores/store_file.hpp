@@ -45,9 +45,6 @@ class StoreFile : public TomlReader {
   DatabasePlace database_;
 };
 
-// "name", as TOML spells a text.
-std::string toml_text(const std::string& text);
-
 bool has_store(const std::filesystem::path& workspace);
 // An Error if it has one.
 void require_no_store(const std::filesystem::path& workspace);

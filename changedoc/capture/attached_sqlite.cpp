@@ -5,11 +5,9 @@
 //
 // REPLACE fires no delete trigger. So before each write, the rows in its way get an 'R' document. A
 // delta takes that for a delete, which does no harm if the row is still there.
-#include <regex>
-
 #include "bo/attached/relations.hpp"
 #include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "changedoc/capture/collisions.hpp"
 #include "changedoc/capture/kinds.hpp"
 
 namespace ehsx {
@@ -23,42 +21,6 @@ CREATE TABLE IF NOT EXISTS ehsx_change_document (
   root_key, node TEXT, node_key, parent_key, operation TEXT, field TEXT, old_value, new_value
 );
 )";
-
-// Of an index on expressions. SQLite tells those only as part of the index's statement.
-std::string collision_in(const std::string& index_sql, const TableFacts& table) {
-  static const std::regex list(R"(\(([\s\S]*?)\)\s*(WHERE\b[\s\S]*)?$)", std::regex::icase);
-  static const std::regex direction(R"(\s(ASC|DESC)\b)", std::regex::icase);
-  std::smatch found;
-  std::regex_search(index_sql, found, list);
-  const std::string terms = std::regex_replace(found.str(1), direction, "");
-  std::vector<std::string> new_row;
-  for (const ColumnFacts& column : table.columns) {
-    if (in_small_letters(terms).find(in_small_letters(column.name)) != std::string::npos)
-      new_row.push_back(fmt::format("new.{0} AS {0}", sql_name(column.name)));
-  }
-  return fmt::format("({0}) = (SELECT {0} FROM (SELECT {1}))", terms, join(new_row));
-}
-
-// A condition for each unique key by which a row can be in the way of `new`.
-std::vector<std::string> collisions_in(Connection& database, const TableFacts& table) {
-  const std::vector<Value> name{table.name.name};
-  std::vector<std::string> collisions = database.texts(
-      R"(SELECT printf('"%w" = new."%w"', name, name) FROM pragma_table_info(?1)
-         WHERE pk AND NOT EXISTS (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk'))",
-      name);
-  for (
-      Query index = database.query(
-          R"(SELECT group_concat(printf('"%w" = new."%w" COLLATE "%w"', c.name, c.name, coll), ' AND '),
-                min(cid) = -2, (SELECT sql FROM sqlite_schema WHERE name = i.name)
-              FROM pragma_index_list(?) AS i JOIN pragma_index_xinfo(i.name) AS c
-              WHERE "unique" AND key GROUP BY i.name ORDER BY i.name)",
-          name);
-      index.next();) {
-    collisions.push_back(index.integer(1) != 0 ? collision_in(std::string(index.text(2)), table)
-                                               : std::string(index.text(0)));
-  }
-  return collisions;
-}
 
 // Spells the triggers of one table. `row` is "old.", "new." or nothing.
 class TableCapture {
@@ -78,11 +40,13 @@ class TableCapture {
     add("update", "AFTER UPDATE",
         log('D', "old.", rekeyed) + log('I', "new.", rekeyed) + log_fields());
     if (collisions.empty()) return;
-    const std::string in_the_way =
-        fmt::format(" FROM {} WHERE ({})", name, join(collisions, " OR "));
-    add("before_insert", "BEFORE INSERT", log('R', "", in_the_way));
-    add("before_update", "BEFORE UPDATE",
-        log('R', "", fmt::format("{} AND ({})", in_the_way, keys_differ(""))));
+    const auto log_in_the_way = [&](const std::string& condition) {
+      return join(collisions, "", [&](const std::string& collision) {
+        return log('R', "", fmt::format(" FROM {} WHERE {}{}", name, collision, condition));
+      });
+    };
+    add("before_insert", "BEFORE INSERT", log_in_the_way(""));
+    add("before_update", "BEFORE UPDATE", log_in_the_way(" AND (" + keys_differ("") + ')'));
   }
 
  private:
@@ -91,11 +55,8 @@ class TableCapture {
   }
 
   std::string keys_differ(std::string_view row) const {
-    std::vector<std::string> terms;
-    for (const MappedColumns& key : std::span(table_.columns).first(node_.key_count)) {
-      for (const MappedColumn& column : key) add_once(terms, differs(column, row));
-    }
-    return join(terms, " OR ");
+    return join(table_.identity(node_.key_count), " OR ",
+                [&](const MappedColumn& column) { return differs(column, row); });
   }
 
   std::string key(std::size_t index, const std::string& row) const {

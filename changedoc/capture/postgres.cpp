@@ -36,7 +36,9 @@ CREATE TABLE {4}{1} (
   field text, old_value text, new_value text
 );
 CREATE INDEX {4}{5}change_document_xid ON {1} (xid);
-CREATE TABLE {4}{2} (number serial PRIMARY KEY, before bigint NOT NULL, spared bigint[] NOT NULL);
+CREATE TABLE {4}{2} (
+  number bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, before bigint NOT NULL, spared bigint[] NOT NULL
+);
 )";
 
 constexpr std::string_view postgres_import_tables = R"(CREATE TABLE import_run (
@@ -108,12 +110,9 @@ class FunctionBody {
   }
 
   std::string same_keys() const {
-    std::vector<std::string> terms;
-    for (const MappedColumns& key : std::span(table_.columns).first(key_count_)) {
-      for (const MappedColumn& column : key)
-        add_once(terms, cell("old", column) + " IS NOT DISTINCT FROM " + cell("new", column));
-    }
-    return join(terms, " AND ");
+    return join(table_.identity(key_count_), " AND ", [&](const MappedColumn& column) {
+      return cell("old", column) + " IS NOT DISTINCT FROM " + cell("new", column);
+    });
   }
 
   std::string key(std::size_t index, std::string_view row) const {
@@ -167,6 +166,8 @@ class PostgresCapture final : public Capture {
            layout_.database.name());
     }
     if (!store_.has_table(head_)) return std::string(not_installed);
+    if (store_.sql().integer("SELECT has_table_privilege(?, 'SELECT')", {head_}) == 0)
+      return "this role may not read " + head_;
     const auto tables = mapping();
     const std::string seal = seal_sql(*tables, triggers_sql(*tables));
     if (store_.sql().integer(fmt::format("SELECT seal = {} FROM {}", seal, head_)) != 0)
@@ -253,15 +254,20 @@ class PostgresCapture final : public Capture {
   std::string seal_sql(const StoreMapping& tables, const std::string& triggers) const {
     std::vector<std::string> columns;
     for (const MappedTable& table : tables.nodes) {
+      for (const MappedColumn& column : table.deleted_if) add_once(columns, sql_text(column.name));
       for (const MappedColumns& some : table.columns) {
         for (const MappedColumn& column : some) add_once(columns, sql_text(column.name));
       }
     }
     return fmt::format(
         "(SELECT '{}' || encode(sha256(convert_to(string_agg(concat_ws(' ',\n"
-        "    t.oid, t.xmin, tgenabled, relnamespace, relname, prosrc,\n"
+        "    t.oid, t.xmin, tgenabled, relnamespace, relname, p.xmin,\n"
         "    ARRAY(SELECT inhrelid FROM pg_inherits WHERE inhparent = tgrelid ORDER BY 1),\n"
-        "    ARRAY(SELECT concat_ws(' ', attnum, attname, atttypid) FROM pg_attribute\n"
+        "    ARRAY(SELECT concat_ws(' ', attnum, attname, atttypid,\n"
+        "            CASE WHEN atttypid <> 'varchar'::regtype THEN atttypmod END, ARRAY(SELECT "
+        "enumlabel FROM "
+        "pg_enum\n"
+        "            WHERE enumtypid = atttypid ORDER BY oid)) FROM pg_attribute\n"
         "          WHERE attrelid = tgrelid AND attname IN ({}) ORDER BY attnum)\n"
         "  ), ' ' ORDER BY t.oid), 'UTF8')), 'hex')\n"
         "  FROM pg_trigger t JOIN pg_proc p ON p.oid = tgfoid JOIN pg_class c ON c.oid = tgrelid\n"

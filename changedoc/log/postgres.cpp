@@ -4,6 +4,8 @@
 //
 // A server that is restored from a backup hands out the same IDs again. So a mark also has a
 // fingerprint of the last documents that it saw, which holds until the next purge.
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "bo/fail.hpp"
@@ -86,11 +88,12 @@ class PostgresLog final : public ChangeLog {
 
   std::int64_t last_purge() { return sql.integer("SELECT max(number) FROM " + purges_); }
 
+  // A later document counts too if `seen` has its transaction, whose ID was then given out again.
   std::string fingerprint(const LogStart& seen, std::int64_t newest) {
     return sql
         .texts(fmt::format("SELECT coalesce(sum(hashtext(concat(xid, changed_at))), 0) FROM {}"
-                           " WHERE number > {} AND number <= {} AND {}",
-                           table, newest - documents_in_fingerprint, newest, condition_for(seen)))
+                           " WHERE number > {} AND {}",
+                           table, newest - documents_in_fingerprint, condition_for(seen)))
         .front();
   }
 
@@ -104,8 +107,7 @@ class PostgresLog final : public ChangeLog {
     std::vector<std::int64_t> numbers{last_purge(), sql.integer("SELECT max(number) FROM " + table),
                                       seen.end};
     numbers.insert(numbers.end(), seen.spared.begin(), seen.spared.end());
-    return join(numbers, ",", [](std::int64_t each) { return std::to_string(each); }) + '/' +
-           fingerprint(seen, numbers[1]);
+    return fmt::format("{}/", fmt::join(numbers, ",")) + fingerprint(seen, numbers[1]);
   }
 
   std::optional<ChangeWindow> since_mark(const std::vector<std::string>& parts) override {

@@ -9,15 +9,17 @@
 namespace ehsx {
 namespace {
 
-// Where the build put it; empty in a build without Arrow.
-constexpr std::string_view module_file = EHSX_ARROW_MODULE;
-
 decltype(&ehsx_open_batch_writer) load_module() {
-  require_arrow();
-  void* const module = ::dlopen(std::string(module_file).c_str(), RTLD_LAZY);
+  void* const module = ::dlopen("libehsx_arrow.so", RTLD_LAZY);
   void* const entry = module == nullptr ? nullptr : ::dlsym(module, "ehsx_open_batch_writer");
-  if (entry == nullptr) fail(ErrorCode::NotFound, "cannot load Apache Arrow: {}", ::dlerror());
-  return reinterpret_cast<decltype(&ehsx_open_batch_writer)>(entry);
+  if (entry != nullptr) return reinterpret_cast<decltype(&ehsx_open_batch_writer)>(entry);
+  fail(ErrorCode::Usage,
+       "this ehsx was built without Apache Arrow, which the formats arrow and parquet need, or "
+       "cannot"
+       " load it ({}). Put micromamba, mamba or conda on PATH and run './run build', or install "
+       "Arrow"
+       " where CMake finds it",
+       ::dlerror());
 }
 
 class ModuleWriter : public PackageWriter {
@@ -48,13 +50,7 @@ class ModuleWriter : public PackageWriter {
 
 }  // namespace
 
-void require_arrow() {
-  if (!module_file.empty()) return;
-  fail(ErrorCode::Usage,
-       "this ehsx was built without Apache Arrow, which the formats arrow and parquet need. Put"
-       " micromamba, mamba or conda on PATH and run './run build', or install Arrow where CMake "
-       "finds it");
-}
+void require_arrow() { load_module(); }
 
 std::unique_ptr<PackageWriter> arrow_writer(Output output) {
   return std::make_unique<ModuleWriter>(std::move(output), BatchOutput::Format::Ipc);

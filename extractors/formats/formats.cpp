@@ -8,11 +8,19 @@
 #include "extractors/formats/writers.hpp"
 
 namespace ehsx {
+
+// Each is in the file of its format.
+using OpenWriter = std::unique_ptr<PackageWriter>(Output);
+OpenWriter csv_writer, jsonl_writer, arrow_writer, parquet_writer, xlsx_writer;
+// Each is an Error if what it asks for cannot be had.
+void require_arrow();
+void require_sheet_rows(std::size_t rows);
+
 namespace {
 
 struct Format {
   std::string_view name;
-  std::unique_ptr<PackageWriter> (*open)(Output);
+  OpenWriter* open;
   bool is_text = false;
   void (*require)() = nullptr;
   void (*require_rows)(std::size_t) = nullptr;

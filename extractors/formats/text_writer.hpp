@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bo/padded.hpp"
 #include "extractors/formats/writers.hpp"
 
 namespace ehsx {

@@ -14,20 +14,10 @@ struct Output {
   unsigned threads;  // at least 1
 };
 
-std::unique_ptr<PackageWriter> csv_writer(Output output);
-std::unique_ptr<PackageWriter> jsonl_writer(Output output);
-std::unique_ptr<PackageWriter> arrow_writer(Output output);
-std::unique_ptr<PackageWriter> parquet_writer(Output output);
-std::unique_ptr<PackageWriter> xlsx_writer(Output output);
-
 // An Error unless this build can write `format`, and to a terminal if need be.
 void require_format(std::string_view format, bool to_terminal);
 // Whether one file of `format` holds only so many rows, and an Error if `rows` are more.
 bool limits_rows(std::string_view format);
 void require_rows(std::string_view format, std::size_t rows);
-
-// Each is an Error if what it asks for cannot be had.
-void require_arrow();
-void require_sheet_rows(std::size_t rows);
 
 }  // namespace ehsx

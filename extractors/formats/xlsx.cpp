@@ -9,6 +9,14 @@
 #include "extractors/formats/writers.hpp"
 
 namespace ehsx {
+
+void require_sheet_rows(std::size_t rows) {
+  if (rows < LXW_ROW_MAX) return;
+  fail(ErrorCode::LimitReached,
+       "an xlsx sheet holds 1,048,575 rows below its header, and there are more;"
+       " narrow them down, or choose another format");
+}
+
 namespace {
 
 namespace chrono = std::chrono;
@@ -174,13 +182,6 @@ class XlsxWriter : public PackageWriter {
 };
 
 }  // namespace
-
-void require_sheet_rows(std::size_t rows) {
-  if (rows < LXW_ROW_MAX) return;
-  fail(ErrorCode::LimitReached,
-       "an xlsx sheet holds 1,048,575 rows below its header, and there are more;"
-       " narrow them down, or choose another format");
-}
 
 std::unique_ptr<PackageWriter> xlsx_writer(Output output) {
   return std::make_unique<XlsxWriter>(std::move(output));

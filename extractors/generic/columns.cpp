@@ -57,8 +57,10 @@ bool TableMeaning::is_personal(const TableColumn& column) const {
   if (column.table.ends_with("change_document")) return column.column.ends_with("_value");
   if (mapping == nullptr) return false;
   return std::ranges::any_of(mapping->nodes, [&](const MappedTable& table) {
-    return table.facts.name.name == column.table &&
-           std::ranges::any_of(table.node->fields, [&](const Field& field) {
+    const bool is_it =
+        table.facts.name.name == column.table ||
+        std::ranges::count(table.facts.partitions, column.table, &TableName::name) > 0;
+    return is_it && std::ranges::any_of(table.node->fields, [&](const Field& field) {
              return field.personal &&
                     std::ranges::count(table.of(field), column.column, &MappedColumn::name) > 0;
            });

@@ -10,9 +10,7 @@ std::unique_ptr<Database> replica_of(const Model& model) {
   auto database = std::make_unique<Database>("", Access::Write);
   add_store_functions(*database);
   database->run_script("PRAGMA journal_mode = OFF; BEGIN");
-  for (const auto* tables : {&model.nodes(), &model.master_data()}) {
-    for (const Node& table : *tables) database->run_script(loose_table_sql(table));
-  }
+  for (const Node* table : model.tables()) database->run_script(loose_table_sql(*table));
   return database;
 }
 

@@ -92,9 +92,6 @@ class Catalog {
   // DS01 to DS13, and the master data in MD01 to MD04. Copy it, or a workspace's, to add your own.
   static const Catalog& standard();
 
-  // The same DataSources, to which those of a store with custom fields and nodes can be added.
-  Catalog for_model(const Model& model) const;
-
   // A faulty definition, or a name that is taken, is an Error.
   void add(DataSource source);
 
@@ -105,6 +102,11 @@ class Catalog {
   std::vector<const DataSource*> search(std::string_view pattern) const;
 
  private:
+  friend struct Declared;
+
+  // The same DataSources, to which those of a store with custom fields and nodes can be added.
+  Catalog for_model(const Model& model) const;
+
   struct Sources;
 
   void insert(DataSource source);

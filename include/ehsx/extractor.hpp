@@ -84,19 +84,20 @@ class IncidentExtractor {
   IncidentExtractor& operator=(const IncidentExtractor&) = delete;
   virtual ~IncidentExtractor();
 
-  std::optional<Package> ex_ds01_incidents();
-  std::optional<Package> ex_ds02_persons();
-  std::optional<Package> ex_ds03_injuries();
-  std::optional<Package> ex_ds04_absences();
-  std::optional<Package> ex_ds05_releases();
-  std::optional<Package> ex_ds06_assets();
-  std::optional<Package> ex_ds07_investigations();
-  std::optional<Package> ex_ds08_causes();
-  std::optional<Package> ex_ds09_violations();
-  std::optional<Package> ex_ds10_actions();
-  std::optional<Package> ex_ds11_costs();
-  std::optional<Package> ex_ds12_osha_cases();
-  std::optional<Package> ex_ds13_attributes();
+  // Each has the fields of one node of data/model.toml, but for DS12, which is computed.
+  std::optional<Package> ex_ds01_incidents() { return extract_standard("DS01"); }
+  std::optional<Package> ex_ds02_persons() { return extract_standard("DS02"); }
+  std::optional<Package> ex_ds03_injuries() { return extract_standard("DS03"); }
+  std::optional<Package> ex_ds04_absences() { return extract_standard("DS04"); }
+  std::optional<Package> ex_ds05_releases() { return extract_standard("DS05"); }
+  std::optional<Package> ex_ds06_assets() { return extract_standard("DS06"); }
+  std::optional<Package> ex_ds07_investigations() { return extract_standard("DS07"); }
+  std::optional<Package> ex_ds08_causes() { return extract_standard("DS08"); }
+  std::optional<Package> ex_ds09_violations() { return extract_standard("DS09"); }
+  std::optional<Package> ex_ds10_actions() { return extract_standard("DS10"); }
+  std::optional<Package> ex_ds11_costs() { return extract_standard("DS11"); }
+  std::optional<Package> ex_ds12_osha_cases() { return extract_standard("DS12"); }
+  std::optional<Package> ex_ds13_attributes() { return extract_standard("DS13"); }
 
   // The same for any DataSource; a subclass's method is a call of this.
   std::optional<Package> extract(const DataSource& source);
@@ -130,6 +131,11 @@ class IncidentExtractor {
 
  private:
   friend class Checker;
+
+  std::optional<Package> extract_standard(std::string_view name) {
+    return extract(Catalog::standard().at(name));
+  }
+
   struct State;
   std::unique_ptr<State> state_;
 };

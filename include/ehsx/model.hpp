@@ -44,6 +44,9 @@ struct Node {
   bool is_master = false;
   bool is_custom = false;  // declared in ehsx.toml
   const Model* model = nullptr;
+  // The name and the title of the DataSource that has its rows.
+  std::string source;
+  std::string title;
 
   // The keys come first: root_key, then node_key in a child, then parent_key in a grandchild.
   std::vector<Field> fields;
@@ -76,6 +79,9 @@ class Model {
   // The root first, and every parent before its children.
   const std::deque<Node>& nodes() const { return nodes_; }
   const std::deque<Node>& master_data() const { return master_data_; }
+
+  // The nodes, and then the master data.
+  std::vector<const Node*> tables() const;
 
   const Node* find(std::string_view node_name) const;
   // A node or a master data table.

@@ -59,16 +59,6 @@ class Buffer {
   std::size_t capacity_ = 0;
 };
 
-// Copies `text` from one Buffer into another, and returns the end of the copy.
-inline char* copy_padded(char* out, std::string_view text) {
-  if (text.size() <= Buffer::slack) {
-    std::memcpy(out, text.data(), Buffer::slack);
-  } else {
-    std::memcpy(out, text.data(), text.size());
-  }
-  return out + text.size();
-}
-
 // Values of one type. T below is the type's alternative of Value, with std::string_view for text.
 class Column {
  public:

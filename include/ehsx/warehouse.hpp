@@ -95,11 +95,9 @@ struct LoadReport {
   std::int64_t newly_held = 0;
   std::int64_t still_held = 0;
   std::vector<std::int64_t> unreleased;  // red and waiting requests
-  std::vector<LeftOut> left_out;
+  std::vector<LeftOut> left_out;         // they count among still_held
 
-  bool is_clean() const {
-    return newly_held + still_held == 0 && unreleased.empty() && left_out.empty();
-  }
+  bool is_clean() const { return newly_held + still_held == 0 && unreleased.empty(); }
 };
 
 // Which held rows an edit is for. Left open, they are those with a fault in that field, or else the

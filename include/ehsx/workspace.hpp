@@ -75,7 +75,8 @@ class Workspace {
   explicit Workspace(const std::filesystem::path& folder);
 
   const std::filesystem::path& folder() const { return folder_; }
-  const Store& store() const { return store_; }
+  // One that store.toml names is opened at the first call, so what needs no store works without.
+  const Store& store() const;
   // With the DataSources of ehsx.toml, as it is at the first call of one of these two.
   const Catalog& catalog() const;
   const Role& role(const std::string& name) const;
@@ -103,7 +104,6 @@ class Workspace {
   struct Definitions;
 
   std::filesystem::path folder_;
-  Store store_;
   std::shared_ptr<Definitions> definitions_;
 };
 

@@ -1,4 +1,4 @@
-#include "ehsx/dashboard.hpp"
+#include "warehouse/reports/dashboard.hpp"
 
 #include <algorithm>
 #include <mutex>

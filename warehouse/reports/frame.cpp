@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "bo/fail.hpp"
-#include "bo/spelling.hpp"
 #include "warehouse/ledger.hpp"
 #include "warehouse/stack.hpp"
 #include "warehouse/warehouse_file.hpp"

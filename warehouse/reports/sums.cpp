@@ -3,7 +3,6 @@
 #include <set>
 
 #include "bo/fail.hpp"
-#include "bo/spelling.hpp"
 #include "warehouse/reports/frame.hpp"
 
 namespace ehsx {

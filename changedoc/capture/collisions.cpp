@@ -1,0 +1,103 @@
+#include "changedoc/capture/collisions.hpp"
+
+#include <regex>
+
+#include "bo/fail.hpp"
+#include "bo/text.hpp"
+
+namespace ehsx {
+namespace {
+
+// SQLite tells an index's expressions and its WHERE only as part of its statement.
+struct IndexParts {
+  explicit IndexParts(const std::string& sql) {
+    static const std::regex token(
+        R"('[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|--.*|/\*[\s\S]*?\*/|\w+|[\s\S])");
+    int depth = 0;
+    for (auto each = std::sregex_iterator(sql.begin(), sql.end(), token);
+         each != std::sregex_iterator(); ++each) {
+      const std::string word = in_small_letters(each->str());
+      if (word == "asc" || word == "desc" || word.starts_with("--") || word.starts_with("/*"))
+        continue;
+      if (!condition.empty() || (depth == 0 && word == "where")) {
+        condition += condition.empty() ? " " : each->str();
+        continue;
+      }
+      depth -= word == ")" ? 1 : 0;
+      if (depth > 0) terms += each->str();
+      depth += word == "(" ? 1 : 0;
+    }
+  }
+
+  std::string terms;
+  std::string condition;
+};
+
+class Collisions {
+ public:
+  Collisions(Connection& database, const TableFacts& table) : database_(database), table_(table) {}
+
+  std::vector<std::string> all() const {
+    const std::vector<Value> name{table_.name.name};
+    std::vector<std::string> found;
+    for (const std::string& rowid :
+         database_.texts("SELECT name FROM pragma_table_info(?1) WHERE pk AND NOT EXISTS"
+                         " (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk')",
+                         name)) {
+      found.push_back(fmt::format("{0} = new.{0}", sql_name(rowid)));
+    }
+    for (Query index = database_.query(
+             "SELECT name, sql FROM pragma_index_list(?) LEFT JOIN sqlite_schema USING (name)"
+             " WHERE \"unique\" ORDER BY name",
+             name);
+         index.next();) {
+      const IndexParts parts{std::string(index.text(1))};
+      found.push_back(same_entry(std::string(index.text(0)), parts.terms) +
+                      (parts.condition.empty() ? "" : " AND (" + parts.condition + ')'));
+    }
+    return found;
+  }
+
+ private:
+  // REPLACE puts the default in the place of a NULL that is not allowed, after the trigger has run.
+  std::string written(const std::string& column) const {
+    const auto otherwise = database_.texts(
+        R"(SELECT dflt_value FROM pragma_table_xinfo(?) WHERE name = ? AND "notnull" AND dflt_value NOT NULL)",
+        {table_.name.name, column});
+    const std::string value = "new." + sql_name(column);
+    return otherwise.empty() ? value : fmt::format("coalesce({}, {})", value, otherwise[0]);
+  }
+
+  std::string same_entry(const std::string& index, const std::string& terms) const {
+    std::vector<std::string> equalities;
+    for (Query column =
+             database_.query("SELECT name, coll FROM pragma_index_xinfo(?) WHERE key", {index});
+         column.next();) {
+      if (column.is_null(0)) return same_expressions(terms);
+      const std::string name(column.text(0));
+      equalities.push_back(fmt::format("{} = {} COLLATE {}", sql_name(name), written(name),
+                                       sql_name(column.text(1))));
+    }
+    return join(equalities, " AND ");
+  }
+
+  std::string same_expressions(const std::string& terms) const {
+    std::vector<std::string> new_row;
+    for (const ColumnFacts& column : table_.columns) {
+      if (in_small_letters(terms).find(in_small_letters(column.name)) != std::string::npos)
+        new_row.push_back(written(column.name) + " AS " + sql_name(column.name));
+    }
+    return fmt::format("({0}) = (SELECT {0} FROM (SELECT {1}))", terms, join(new_row));
+  }
+
+  Connection& database_;
+  const TableFacts& table_;
+};
+
+}  // namespace
+
+std::vector<std::string> collisions_in(Connection& database, const TableFacts& table) {
+  return Collisions(database, table).all();
+}
+
+}  // namespace ehsx

@@ -1,0 +1,85 @@
+// A workspace of each format version opens, whole. The files in formats/ never change: a new
+// version gets new files, and a migration for these.
+#include "tests/support/server_test.hpp"
+
+namespace ehsx::test {
+namespace {
+
+std::string kept(const std::string& name) {
+  return read_file(EHSX_SOURCE_DIR "/tests/formats/" + name);
+}
+
+class StoredFormats : public WorkspaceTest {
+ protected:
+  StoredFormats() { fs::create_directory(folder / "old"); }
+
+  void restore(const std::string& file, const std::string& from) const {
+    Sql(folder / "old" / file).run(kept(from));
+  }
+  std::string in_old(const std::string& script) const {
+    return output_of("cd old; { " + script + "; } | tr -d '\\r'");
+  }
+};
+
+TEST_F(StoredFormats, Store1Queue2AndWarehouse1) {
+  restore("incidents.db", "incidents-1.sql");
+  restore("queue.db", "queue-2.sql");
+  restore("warehouse.db", "warehouse-1.sql");
+  const std::string delta = "ehsx extract DS03 --mode delta --subscriber dwh | tail -n +2;";
+  EXPECT_EQ(in_old(delta + delta + delta + "true"),
+            "U,2,1,INC-1002,eye\nU,2,2,INC-1002,eye\nD,1,1,INC-1001,\n");
+  EXPECT_THAT(
+      in_old("ehsx errors list; ehsx changes --user ana --incident INC-1001; ehsx queue log 3"),
+      AllOf(HasSubstr("OHOI"), HasSubstr("insert"), HasSubstr("confirmed")));
+  EXPECT_THAT(in_old("sqlite3 incidents.db \"UPDATE incident SET location_id = 'OHIO' WHERE "
+                     "location_id = 'OHOI'\";"
+                     "ehsx load 2>&1; ehsx verify; ehsx report rates; ehsx extract '*' --out all; "
+                     "ehsx status"),
+              AllOf(HasSubstr("request 2 (delta)"), HasSubstr("Werk Ulm")));
+}
+
+TEST_F(StoredFormats, Store2) {
+  restore("incidents.db", "incidents-2.sql");
+  EXPECT_THAT(
+      in_old("ehsx extract DS01 --fields shift; ehsx extract '*' --out all; ehsx extract permit "
+             "--mode init;"
+             "sqlite3 incidents.db 'DELETE FROM incident'; ehsx extract permit --mode delta"),
+      AllOf(HasSubstr("U,1,0,A,late"), HasSubstr("2025-01-31"), HasSubstr("D,1,1,A")));
+}
+
+TEST_F(StoredFormats, Queue1) {
+  sql("INSERT INTO incident (incident_id) VALUES ('A'), ('B')");
+  fs::remove(folder / "queue.db");
+  Sql(folder / "queue.db")
+      .run(kept("queue-1.sql") + fmt::format("UPDATE subscription SET position = '{}'",
+                                             IncidentExtractor(store, {}).position().token));
+  sql("UPDATE incident SET title = 't' WHERE incident_id = 'B'");
+  EXPECT_EQ(
+      output_of(
+          "ehsx extract DS01 DS12 --mode delta --subscriber dwh --out feed; cat feed/*8/DS01.csv"),
+      "record_mode,root_key,node_key,incident_id,title\r\nU,2,0,B,t\r\n");
+}
+
+// With the hash of its key, which receivers have.
+TEST_F(StoredFormats, Attached1) {
+  restore("theirs.db", "attached-1.sql");
+  write("old/store.toml", kept("attached-1.toml"));
+  Sql(folder / "old/theirs.db").run("DELETE FROM event");
+  IncidentExtractor delta(Store(folder / "old"),
+                          {.update_mode = UpdateMode::Delta,
+                           .since = Position{"ec045ead0c0564ee.31adb9d34d22/1/c16b156f2b0e"}});
+  EXPECT_EQ(delta.ex_ds01_incidents().value().column("root_key").get<Key>(0), 8314517215945369359);
+}
+
+using StoredServerFormats = ServerTest;
+
+TEST_F(StoredServerFormats, Postgres1) {
+  Sql(database->url()).run(kept("postgres-1.sql"));
+  write("old/store.toml", "format = 1\nschema = 'public'\ndatabase = '" + database->url() + "'");
+  EXPECT_THAT(
+      run("cd old; ehsx extract '*' --out all; ehsx extract DS11 --mode init; ehsx changes"),
+      AllOf(HasSubstr("U,1,1,A,2024-03-31,,,12.50"), HasSubstr("cost 1")));
+}
+
+}  // namespace
+}  // namespace ehsx::test
