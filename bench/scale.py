@@ -5,24 +5,24 @@ import shlex
 import shutil
 import subprocess
 import time
-import urllib.request
 from pathlib import Path
 
 import stores
+from monitor import views
 from stores import EHSX
 
 FEED = "--subscriber dwh --out feed"
 COMMANDS = (
     "sources",
     "check DS03 --debug",
-    "check DS01 --explain 0GEN-00000500",
+    "check DS01 --explain GEN-00000500",
     "extract DS01 DS03 --out full",
     "import full/0000000001/DS01.csv --source generate",
     f"extract DS01 DS03 DS12 --mode init {FEED}",
     "load",
     "generate --changes 1000 --seed 9",
     "changes --last 10",
-    "changes --incident 0GEN-00000500",
+    "changes --incident GEN-00000500",
     "status",
     f"extract DS01 DS03 DS12 --mode delta {FEED}",
     "load --on-error abort",
@@ -33,34 +33,29 @@ COMMANDS = (
     "verify",
     "report rates",
     "report cases --group body_part",
-    "report osha300 --year 2020 --location DE",
+    "report osha300 --year 2020 --location US",
     "warehouse rollback",
     "apply",
     "queue purge --before 2999-01-01",
 )
 
 
-def finish(run: "subprocess.Popen[bytes]", start: float) -> tuple[float, float]:
+def once(store: Path, command: str) -> tuple[float, float]:
+    start = time.perf_counter()
+    run = subprocess.Popen([EHSX, *shlex.split(command)], cwd=store, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(run.pid, 0)
     run.returncode = os.waitstatus_to_exitcode(status)
     if run.returncode not in (0, 3):
-        raise subprocess.CalledProcessError(run.returncode, run.args)
+        raise subprocess.CalledProcessError(run.returncode, command)
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
 def first_views(store: Path) -> tuple[float, float]:
     start = time.perf_counter()
-    command = [EHSX, "--json", "serve", "--port", "0"]
-    environment = {**os.environ, "EHSX_TOKEN": 32 * "x"}
-    server = subprocess.Popen(command, cwd=store, env=environment, stdout=subprocess.PIPE)
-    assert server.stdout
-    url = next(line for line in server.stdout if b"http://" in line).split(b'"')[3].decode()
-    for path in PATHS:
-        call = urllib.request.Request(f"{url.split('/#')[0].rstrip('/')}/api/{path}")
-        call.add_header("Authorization", "Bearer " + environment["EHSX_TOKEN"])
-        urllib.request.urlopen(call).read()
-    server.terminate()
-    return finish(server, start)
+    with views(store):
+        (server,) = Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()
+        peak = Path(f"/proc/{server}/status").read_text().split("VmHWM:")[1].split()[0]
+        return time.perf_counter() - start, int(peak) / 1024
 
 
 def every_command(original: Path, copies: int) -> dict[str, tuple[float, float]]:
@@ -71,8 +66,6 @@ def every_command(original: Path, copies: int) -> dict[str, tuple[float, float]]
         if command == "apply":
             (store / "ehsx.toml").write_text('node.incident.fields = [{ name = "shift" }]')
             found["serve, up to its first views"] = first_views(store)
-        start = time.perf_counter()
-        run = subprocess.Popen([EHSX, *shlex.split(command)], cwd=store, stdout=subprocess.DEVNULL)
-        found[command] = finish(run, start)
+        found[command] = once(store, command)
     shutil.rmtree(store)
     return found

@@ -75,7 +75,10 @@ def copied(original: Path, copies: int) -> Path:
                 database.execute(f"INSERT INTO main.{table} SELECT * FROM original.{table}")
             for table in ("incident", "person", "injury"):
                 names = [row[1] for row in database.execute(f"PRAGMA table_info({table})")]
-                made = {"root_key": "root_key + ?1 * ?2", "incident_id": "?1 || incident_id"}
+                made = {
+                    "root_key": "root_key + ?1 * ?2",
+                    "incident_id": "iif(?1, ?1, '') || incident_id",
+                }
                 columns = ", ".join(made.get(name, name) for name in names)
                 for copy in range(copies):
                     insert = f"INSERT INTO main.{table} SELECT {columns} FROM original.{table}"

@@ -31,6 +31,7 @@ if(EHSX_CONDA_LIBRARIES)
   set_target_properties(ehsx_arrow PROPERTIES INSTALL_RPATH $ORIGIN/conda)
   install(TARGETS ehsx_arrow DESTINATION ${own_dir} COMPONENT arrow)
   configure_file(cmake/copy_conda_libraries.cmake copy_conda_libraries.cmake @ONLY)
+  install(CODE "set(module \"$<TARGET_FILE:ehsx_arrow>\")" COMPONENT arrow)
   install(SCRIPT ${PROJECT_BINARY_DIR}/copy_conda_libraries.cmake COMPONENT arrow)
   target_link_options(ehsx_shared INTERFACE
                       "$<INSTALL_INTERFACE:LINKER:--disable-new-dtags,-rpath,$<INSTALL_PREFIX>/${own_dir}>")
