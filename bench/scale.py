@@ -4,6 +4,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -16,9 +17,9 @@ COMMANDS = (
     "sources",
     "check DS03 --debug",
     "check DS01 --explain GEN-00000500",
-    "extract DS01 DS03 --out full",
-    "import full/0000000001/DS01.csv --source generate",
     f"extract DS01 DS03 DS12 --mode init {FEED}",
+    "extract DS01 DS03 --out full",
+    "import full/0000000002/DS01.csv",
     "load",
     "generate --changes 1000 --seed 9",
     "changes --last 10",
@@ -64,8 +65,9 @@ def every_command(original: Path, copies: int) -> dict[str, tuple[float, float]]
     found = {}
     for command in COMMANDS:
         if command == "apply":
-            (store / "ehsx.toml").write_text('node.incident.fields = [{ name = "shift" }]')
             found["serve, up to its first views"] = first_views(store)
+            (store / "ehsx.toml").write_text('node.incident.fields = [{ name = "shift" }]')
         found[command] = once(store, command)
+        print(f"{command}: {found[command][0]:.2f} s", file=sys.stderr)
     shutil.rmtree(store)
     return found

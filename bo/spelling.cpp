@@ -1,5 +1,7 @@
 #include "bo/spelling.hpp"
 
+#include <fmt/compile.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -65,7 +67,11 @@ std::optional<Value> parse_boolean(std::string_view text) {
 struct InRange {
   bool operator()(const std::string& text) const { return is_utf8(text); }
   bool operator()(double number) const { return std::isfinite(number); }
-  bool operator()(Decimal amount) const { return parse_decimal(to_string(amount)).has_value(); }
+  bool operator()(Decimal amount) const {
+    constexpr Decimal::Units root =
+        100'000'000'000'000'000;  // of 10 to the power of all its digits
+    return amount.units > -root * root && amount.units < root * root;
+  }
   bool operator()(Date day) const { return day >= first_date && day < past_last_date; }
   bool operator()(Timestamp time) const { return time >= first_date && time < past_last_date; }
   bool operator()(const auto& /*any other*/) const { return true; }
@@ -120,7 +126,7 @@ char* spell(char* out, Decimal value) {
   if (value.units < 0) *out++ = '-';
   const Decimal::Units units = value.units < 0 ? -value.units : value.units;
   const auto fraction = static_cast<int>(units % 10'000);
-  out = spell_part(fmt::format_to(out, "{}", units / 10'000), '.', fraction / 100);
+  out = spell_part(fmt::format_to(out, FMT_COMPILE("{}"), units / 10'000), '.', fraction / 100);
   if (fraction % 100 == 0) return out;
   return spell_two_digits(out, fraction % 100) - (fraction % 10 == 0 ? 1 : 0);
 }
@@ -191,9 +197,10 @@ std::string to_string(const Value& value) {
       value);
 }
 
+bool is_in_range(const Value& value) { return std::visit(InRange{}, value); }
+
 Value convert(const Field& field, Value value) {
-  if (is_null(value) || (type_of(value) == field.type && std::visit(InRange{}, value)))
-    return value;
+  if (is_null(value) || (type_of(value) == field.type && is_in_range(value))) return value;
   const std::string text = to_string(value);
   if (std::holds_alternative<std::string>(value) || std::holds_alternative<std::int64_t>(value)) {
     if (auto parsed = parse_value(field.type, text)) return *std::move(parsed);

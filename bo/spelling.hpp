@@ -50,6 +50,9 @@ Type type_named(std::string_view name);
 // What a value of `type` looks like, for messages: "a date such as 2024-03-31".
 std::string_view expected(Type type);
 
+// Whether it has a spelling that can be read back.
+bool is_in_range(const Value& value);
+
 // `value` in the type of `field`, reading text and widening whole numbers. Otherwise an Error.
 Value convert(const Field& field, Value value);
 

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "bo/fail.hpp"
+#include "bo/spelling.hpp"
 
 namespace ehsx {
 namespace {
@@ -80,7 +81,7 @@ class Unpacker {
     if (is_text && (offsets.front() != 0 || !std::ranges::is_sorted(offsets))) return false;
     if (read_frame(text, is_text ? offsets.back() : 0) == nullptr) return false;
     column = Column(column.type(), std::move(valid), std::move(values), std::move(text));
-    return true;
+    return are_in_range(column);
   }
 
   bool at_end() const { return rest_.empty(); }
@@ -89,6 +90,23 @@ class Unpacker {
   static bool are_flags(const Buffer& buffer) {
     const std::string_view bytes = buffer.view();
     return (std::reduce(bytes.begin(), bytes.end(), 0, std::bit_or<>()) & ~1) == 0;
+  }
+
+  // Spelling a date or an amount counts on that.
+  static bool are_in_range(const Column& column) {
+    return with_type(column.type(), [&]<class T>(std::type_identity<T>) {
+      if constexpr (std::is_same_v<T, Date> || std::is_same_v<T, Timestamp> ||
+                    std::is_same_v<T, Decimal>) {
+        T lowest{};
+        T highest{};
+        for (std::size_t row = 0; row < column.size(); ++row) {
+          lowest = std::min(lowest, column.get<T>(row));
+          highest = std::max(highest, column.get<T>(row));
+        }
+        return is_in_range(lowest) && is_in_range(highest);
+      }
+      return true;
+    });
   }
 
   // Returns where its bytes are, or null unless the next frame has exactly `capacity` of them.

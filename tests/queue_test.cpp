@@ -333,6 +333,15 @@ TEST_F(WorkspaceTest, AUnitGivesBackEveryValueAndRefusesOtherBytes) {
   }
 }
 
+TEST(Units, WithADateThatCannotBeSpeltAreRefused) {
+  const auto structure =
+      std::make_shared<const Structure>(Structure{{"record_mode"}, {"day", Type::Date}});
+  Package package(structure);
+  package.columns()[0].append(std::string_view("U"));
+  package.columns()[1].append(Date(std::chrono::days(99'999'999)));
+  EXPECT_FALSE(unpack(pack(package), structure, 1));
+}
+
 // Subscribers at different paces, whose requests are confirmed, left open, closed or repeated.
 TEST_F(WorkspaceTest, EverySubscriberEndsUpEqualToAFullRun) {
   std::mt19937 random(5);

@@ -1,4 +1,6 @@
 // One JSON object a line. Amounts are strings, since most readers would round a number.
+#include <fmt/compile.h>
+
 #include "bo/fail.hpp"
 #include "extractors/formats/text_writer.hpp"
 
@@ -7,7 +9,7 @@ namespace {
 
 char* spell_escape(char* out, char c) {
   if (c != '"' && c != '\\' && c != '\n')
-    return fmt::format_to(out, "\\u{:04x}", static_cast<int>(c));
+    return fmt::format_to(out, FMT_COMPILE("\\u{:04x}"), static_cast<int>(c));
   *out++ = '\\';
   *out++ = c == '\n' ? 'n' : c;
   return out;
