@@ -314,7 +314,8 @@ class Comparison:
         for name, (seconds, mib) in usual.items():
             more, peak = large[name]
             beside = f"ten times the rows {time_text(more)}, {peak:,.0f} MiB"
-            row(name, f"{time_text(seconds)}, {mib:,.0f} MiB", beside, "", f"{more / seconds:.1f}x", "")
+            ours = f"{time_text(seconds)}, {mib:,.0f} MiB"
+            row(name, ours, beside, "", f"{more / seconds:.1f}x the time", "")
 
     def postgres(self) -> None:
         server = Server(self.store, self.options.incidents)
@@ -323,11 +324,13 @@ class Comparison:
         stores_there = {"own": "public.incident", "attached": "theirs.event"}
         for (kind, table), workspace in zip(stores_there.items(), (server.own, server.attached)):
             for source in SOURCES:
-                contenders = [server.delta(workspace, table, source), Read(workspace, source).ehsx("csv")]
+                whole = Read(workspace, source).ehsx("csv")
+                contenders = [server.delta(workspace, table, source), whole]
                 delta, full = self.medians(contenders, same_rows=False)
                 self.bound(f"{source}, {kind}, a delta of 1,000", delta, "a full run", full, 0)
             for write in WRITES:
-                bare, captured = self.medians([server.pgbench(write, table, on) for on in (False, True)])
+                contenders = [server.pgbench(write, table, on) for on in (False, True)]
+                bare, captured = self.medians(contenders)
                 self.bound(f"capture, {kind}: {write}", captured, "no triggers", bare, 0)
         direct, piped = server.receive("DS01")
         self.race("DS01 into a receiver", direct, {"ehsx into psql \\copy": piped}, 0)

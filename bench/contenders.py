@@ -59,7 +59,7 @@ def google_benchmarks(store: Path, pattern: str) -> dict[str, dict[str, float]]:
 def in_python(reader: str, job: Mapping[str, object]) -> Contender:
     """See readers.py."""
     environment = "connectorx" if reader == "connectorx" else "adbc"
-    whole = {**job, "reader": reader, "out": str(OUT), "library": str(BUILD / "release/lib/ehsx")}
+    whole = dict(job, reader=reader, out=str(OUT), library=str(BUILD / "release/lib/ehsx"))
     script = Path(__file__).with_name("readers.py")
     command = [str(BUILD / "conda" / environment / "bin/python"), str(script), json.dumps(whole)]
 

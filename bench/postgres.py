@@ -118,7 +118,7 @@ class Server:
         """The seconds for each transaction, with as many clients as there are cores."""
         script = WORK / "out.sql"
         key = ("id, ", "gen_random_uuid(), ") if table.startswith("theirs") else ("", "")
-        command = ["pgbench", "-n", "-M", "prepared", "-c", str(CORES), "-T", "3", "-f", str(script)]
+        command = ["pgbench", "-n", "-M", "prepared", f"-c{CORES}", "-T3", "-f", str(script)]
 
         def run() -> tuple[float, int]:
             script.write_text(

@@ -92,14 +92,15 @@ class Soak:
         self.failed.wait(0.2)
 
     def write_by_ehsx(self, chance):
-        self.with_fault(self.ehsx("generate", "--changes", 20, "--seed", chance.randrange(1, 9999)), chance)
+        seed = chance.randrange(1, 9999)
+        self.with_fault(self.ehsx("generate", "--changes", 20, "--seed", seed), chance)
 
     def deliver(self, chance):
         self.with_fault(self.extract(chance.choice(list(SELECTIONS)), "delta"), chance)
 
     def keep_house(self, chance):
-        chores = [["load"]] * 6 + [["errors", "retry"], ["queue", "purge", "--before", "2999-01-01"]]
-        self.with_fault(self.ehsx(*chance.choice(chores)), chance)
+        chores = ["load"] * 6 + ["errors retry", "queue purge --before 2999-01-01"]
+        self.with_fault(self.ehsx(*chance.choice(chores).split()), chance)
 
     def rows_in(self, feed):
         rows = {}

@@ -8,7 +8,19 @@ import sys
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
-ORIGIN = "`./run docs` writes this page"
+MODEL_HEAD = """# The model and its DataSources
+
+`./run docs` writes this page from [data/model.toml](../data/model.toml). [The store](store.md) has
+the keys, and [data/codes.toml](../data/codes.toml) the codes. Each row of DS01 to DS13 begins with
+`record_mode`, `root_key`, `node_key` and `incident_id`, and a child's also has its incident's
+`occurred_on` and `location_id`. A *personal* field is delivered only when it is named.
+"""
+COMMANDS_HEAD = """# Commands
+
+`ehsx [-C DIR] [--json] COMMAND`. `ehsx COMMAND --help` lists the options, and
+[operations](operations.md) the exit statuses. `./run docs` writes this page from the program.
+
+"""
 LEADING_FIELDS = ("record_mode", "root_key", "node_key", "incident_id")
 
 
@@ -26,13 +38,7 @@ class Reference:
         return subprocess.check_output([self.program, *arguments], text=True, cwd=DOCS)
 
     def model(self) -> str:
-        text = (
-            f"# The model and its DataSources\n\n{ORIGIN} from [data/model.toml](../data/model.toml)."
-            " [The store](store.md) has the keys, and\n[data/codes.toml](../data/codes.toml) the"
-            " codes. Each row of DS01 to DS13 begins with `record_mode`, `root_key`, `node_key`\nand"
-            " `incident_id`, and a child's also has its incident's `occurred_on` and `location_id`."
-            "\nA *personal* field is delivered only when it is named.\n"
-        )
+        text = MODEL_HEAD
         for source in json.loads(self.ask("--json", "sources")):
             node = source["node"]
             carried = ("occurred_on", "location_id") if node not in (None, "incident") else ()
@@ -41,7 +47,8 @@ class Reference:
                 if field["name"] not in LEADING_FIELDS + carried:
                     codes = field.get("codes") and f"codes: `{field['codes']}`"
                     notes = [field["personal"] and "*personal*", codes, field["about"]]
-                    rows.append((f"`{field['name']}`", field["type"], "; ".join(filter(None, notes))))
+                    told = "; ".join(filter(None, notes))
+                    rows.append((f"`{field['name']}`", field["type"], told))
             tables = ", ".join(f"`{name}`" for name in source["base_tables"])
             text += f"\n## {source['name']}: {source['title']}\n\nFrom {tables}.\n\n{table(*rows)}"
         return text
@@ -56,11 +63,7 @@ class Reference:
         return [row for name in names for row in self.command_rows(*group, name)]
 
     def commands(self) -> str:
-        return (
-            "# Commands\n\n`ehsx [-C DIR] [--json] COMMAND`. `ehsx COMMAND --help` lists the options,"
-            " and [operations](operations.md) the\nexit statuses."
-            f" {ORIGIN} from the program.\n\n"
-        ) + table(("command", "does", "example"), *self.command_rows())
+        return COMMANDS_HEAD + table(("command", "does", "example"), *self.command_rows())
 
 
 def main() -> None:
