@@ -41,6 +41,9 @@ struct Extension {
   bool operator==(const Extension&) const = default;
 };
 
+// The standard model with that. It lasts as long as the process.
+const Model& model_with(const Extension& extension);
+
 // Checks declarations one by one. A fault is an Error that names the line.
 class ExtensionReader {
  public:

@@ -113,12 +113,12 @@ void Model::add_node(Node node, std::string_view parent) {
 }
 
 const Model& Model::standard() {
-  static const Model& model = extended({});
+  static const Model& model = model_with({});
   return model;
 }
 
 // Packages point into their model, and may outlive everything else. So none is ever destroyed.
-const Model& Model::extended(const Extension& extension) {
+const Model& model_with(const Extension& extension) {
   static std::mutex mutex;
   static std::vector<std::pair<Extension, std::unique_ptr<const Model>>> models;
   const std::lock_guard lock(mutex);

@@ -16,7 +16,7 @@ Store::Store(const std::filesystem::path& workspace)
   }
   const Extension stored = StoreConnection::open(layout_, Access::Read)->extension();
   require_applied(settings, stored);
-  model_ = &Model::extended(stored);
+  model_ = &model_with(stored);
 }
 
 const std::filesystem::path& Store::file() const { return layout_->database.file; }

@@ -54,7 +54,7 @@ struct Transaction::State {
   }
 
   // Returns false if the row's key is taken.
-  bool insert(const Node& node, std::span<Value> values, Key root_key) {
+  bool insert(const Node& node, std::span<Value> values, Key root_key) const {
     values[root_key_index] = root_key;
     return store->insert_child(node, values);
   }

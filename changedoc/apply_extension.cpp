@@ -33,7 +33,7 @@ class Migration {
       // Backwards, so that a table goes before the one that it refers to.
       for (; !removals_.empty(); removals_.pop_back()) store_.sql().run_script(removals_.back());
       store_.store_extension(wanted_);
-      const Model& model = Model::extended(wanted_);
+      const Model& model = model_with(wanted_);
       for (const CustomNode& node : wanted_.nodes) {
         if (!is_staying(node.name)) store_.create_table(model.node(node.name));
       }

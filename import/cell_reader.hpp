@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "import/sheet.hpp"
+#include "import/layout.hpp"
 #include "import/spellings.hpp"
 
 namespace date {

@@ -8,6 +8,7 @@
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
 #include "bo/toml_reader.hpp"
+#include "import/profile.hpp"
 #include "import/sheet.hpp"
 #include "import/spellings.hpp"
 

@@ -9,9 +9,9 @@
 #include "import/cell_reader.hpp"
 #include "import/code_lists.hpp"
 #include "import/expressions.hpp"
+#include "import/layout.hpp"
 #include "import/problems.hpp"
 #include "import/row_shape.hpp"
-#include "import/sheet.hpp"
 
 namespace ehsx {
 

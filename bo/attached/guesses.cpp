@@ -51,10 +51,11 @@ std::string snake_name(const std::string& name) {
 }
 
 const Node* guess_node(const Node& parent, const std::string& table) {
-  const std::vector<std::string> words = split(snake_name(table), "_");
-  for (auto word = words.rbegin(); word != words.rend(); ++word) {
+  std::vector<std::string> words = split(snake_name(table), "_");
+  std::ranges::reverse(words);
+  for (const std::string& word : words) {
     for (const Node& node : Model::standard().nodes()) {
-      const std::string one = singular(*word);
+      const std::string one = singular(word);
       if (node.is_root() ||
           (one != node.name && std::ranges::count(listed_words("table." + node.name), one) == 0))
         continue;

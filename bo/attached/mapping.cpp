@@ -180,7 +180,7 @@ const MappedColumns& MappedTable::origin_of_key(std::size_t index) const {
 StoreMapping::StoreMapping(const StoreFile& file, Connection& database)
     : engine(database.engine()),
       extension(extension_in(file)),
-      model(&Model::extended(extension)),
+      model(&model_with(extension)),
       time_zone(file.text_at(file.top(), "time_zone")) {
   if (time_zone.empty()) time_zone = "UTC";
   if (const toml::node* const zone = file.top().get("time_zone")) {

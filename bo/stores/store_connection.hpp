@@ -69,7 +69,7 @@ class StoreConnection {
   KeyDirectory* directory() const { return directory_.get(); }
 
   // As it is now.
-  const Model& model() { return Model::extended(extension()); }
+  const Model& model() { return model_with(extension()); }
   Extension extension();
   void store_extension(const Extension& extension);
 

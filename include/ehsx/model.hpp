@@ -70,7 +70,6 @@ struct Node {
 class Model {
  public:
   static const Model& standard();
-  static const Model& extended(const Extension& extension);
 
   Model(const Model&) = delete;
   Model& operator=(const Model&) = delete;
@@ -93,6 +92,8 @@ class Model {
   const Field& field(std::string_view path) const;
 
  private:
+  friend const Model& model_with(const Extension& extension);
+
   explicit Model(const Extension& extension);
   void add_node(Node node, std::string_view parent);
 

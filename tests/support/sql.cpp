@@ -89,9 +89,10 @@ ServerDatabase::ServerDatabase() : name_(fmt::format("test_{:x}", std::random_de
 }
 
 ServerDatabase::~ServerDatabase() {
-  Sql server(as_superuser);
-  server.refusal(fmt::format("DROP DATABASE {} WITH (FORCE)", name_));
-  server.refusal(fmt::format("DROP ROLE {}, {}", role("owner"), role("other")));
+  const std::unique_ptr<PGconn, void (*)(PGconn*)> server(PQconnectdb(as_superuser), PQfinish);
+  for (const std::string& what :
+       {"DATABASE " + name_ + " WITH (FORCE)", "ROLE " + role("owner") + ", " + role("other")})
+    PQclear(PQexec(server.get(), ("DROP " + what).c_str()));
 }
 
 std::string ServerDatabase::url(const std::string& which) const {

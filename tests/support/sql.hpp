@@ -40,7 +40,7 @@ class ServerDatabase {
   ~ServerDatabase();
 
   // Of the owner, or of a second role that has no rights at first.
-  std::string url(const std::string& role = "owner") const;
+  std::string url(const std::string& which = "owner") const;
   std::string role(const std::string& which) const { return name_ + '_' + which; }
 
  private:

@@ -1,0 +1,34 @@
+// Which profile an import's files have, and where its columns stand in them.
+#pragma once
+
+#include "import/profile.hpp"
+#include "import/sheet.hpp"
+
+namespace ehsx {
+
+// A file as one part of a profile sees it.
+struct Binding {
+  static constexpr auto absent = static_cast<std::size_t>(-1);
+
+  Part part;  // without the rules and mappings whose optional columns are absent
+  Sheet sheet;
+  std::vector<std::size_t> cells;    // where each of the part's columns stands, or absent
+  std::vector<std::string> missing;  // the absent ones that are not optional
+
+  bool shares_file = false;  // with another part, as when there is a row for each child
+
+  std::size_t found() const;
+};
+
+struct Layout {
+  const Model* model;
+  Profile profile;
+  std::vector<Binding> bindings;
+  std::vector<std::string> warnings;
+};
+
+// Chooses the profile if the options do not, and gives each file to the parts that it fits.
+Layout find_layout(const Model& model, std::vector<std::filesystem::path> files,
+                   const ImportOptions& options);
+
+}  // namespace ehsx
