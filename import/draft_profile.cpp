@@ -1,9 +1,6 @@
 // A first profile for a file that has none, from its header and its first rows.
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <set>
-#include <sstream>
 
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
