@@ -39,15 +39,17 @@ find_package(PostgreSQL REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(XLSX_LIBRARY xlsxwriter REQUIRED)
 
-# Compiles the files in `folder`, and any NAME=PATH after it, into `target`.
+# Compiles the files in `folder` into `target`. Any NAME=PATH after it adds one, or takes its place.
 function(ehsx_embed target header function folder)
+  cmake_path(ABSOLUTE_PATH folder)
+  list(TRANSFORM ARGN REPLACE "^[a-z.]+=" "" OUTPUT_VARIABLE others)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)
   set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
   add_custom_command(
     OUTPUT embedded.cpp
-    COMMAND ${CMAKE_COMMAND} -DROOT=${CMAKE_CURRENT_SOURCE_DIR}/${folder} "-DFILES=${files};${ARGN}"
+    COMMAND ${CMAKE_COMMAND} -DROOT=${folder} "-DFILES=${ARGN};${files}"
             -DHEADER=${header} -DFUNCTION=${function} -DOUTPUT=embedded.cpp -P ${script}
-    DEPENDS ${files} ${script}
+    DEPENDS ${files} ${others} ${script}
     VERBATIM)
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
   set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES

@@ -5,6 +5,7 @@
 #include "app/sheet.hpp"
 #include "app/views/json.hpp"
 #include "bo/fail.hpp"
+#include "bo/spelling.hpp"
 #include "bo/text.hpp"
 #include "extractors/formats/writers.hpp"
 
@@ -82,12 +83,11 @@ ChangeSheet::ChangeSheet(std::filesystem::path file)
                                                   {"number", Type::Integer}})) {}
 
 void ChangeSheet::add(const ChangeDocument& document) {
-  const auto or_null = [](const auto& text) { return text ? Value(*text) : Value(); };
   const auto text = [&](const Value& value) {
     if (document.withheld) return Value("(personal)");
     return is_null(value) ? value : to_string(value);
   };
-  const std::array<Value, 10> row{or_null(document.incident_id),
+  const std::array<Value, 10> row{value_or_null(document.incident_id),
                                   operation_of(document),
                                   document.node->name,
                                   document.node->is_root() ? Value() : document.node_key,
@@ -95,7 +95,7 @@ void ChangeSheet::add(const ChangeDocument& document) {
                                   text(document.old_value),
                                   text(document.new_value),
                                   std::chrono::floor<std::chrono::seconds>(document.time),
-                                  or_null(document.user),
+                                  value_or_null(document.user),
                                   document.number};
   require_rows("xlsx", rows_.size() + 1);
   for (std::size_t i = 0; i < row.size(); ++i) rows_.columns()[i].append_value(row[i]);

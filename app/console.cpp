@@ -26,11 +26,6 @@ void say(spdlog::level::level_enum level, std::string_view message) {
   logger.log(level, message);
 }
 
-std::size_t characters_in(std::string_view text) {
-  return static_cast<std::size_t>(
-      std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
-}
-
 }  // namespace
 
 void print(std::string_view text) {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "app/views/json.hpp"
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
 #include "extractors/formats/writers.hpp"
@@ -42,9 +43,8 @@ std::string workbook_of(Package rows) {
 
 Package without_personal(const Package& rows, const std::vector<std::string>& personal) {
   Structure kept = rows.structure();
-  std::erase_if(kept, [&](const Field& field) {
-    return field.personal && std::ranges::count(personal, field.name) == 0;
-  });
+  std::erase_if(
+      kept, [&](const Field& field) { return is_withheld(field.personal, field.name, personal); });
   Package some(std::make_shared<const Structure>(kept));
   for (std::size_t i = 0; i < kept.size(); ++i)
     some.columns()[i].append_range(rows.column(kept[i].name), 0, rows.size());

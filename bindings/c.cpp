@@ -1,6 +1,7 @@
 #include "ehsx/c.h"
 
 #include "bo/fail.hpp"
+#include "bo/stores/layout.hpp"
 #include "bo/text.hpp"
 #include "ehsx/arrow.hpp"
 #include "ehsx/workspace.hpp"
@@ -61,7 +62,9 @@ ehsx_extract* ehsx_open(const char* workspace, const char* source, const char* c
       options.since = {since};
     }
     const ehsx::Workspace opened(workspace);
-    if (since == nullptr && !opened.catalog().at(source).has_deltas())
+    // An init would insist on capture, which an attached database need not have.
+    if (since == nullptr &&
+        (!opened.catalog().at(source).has_deltas() || layout_of(opened.store())->is_attached()))
       options.update_mode = ehsx::UpdateMode::Full;
     return new ehsx_extract(opened, source, options);
   });

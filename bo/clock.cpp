@@ -1,5 +1,6 @@
 #include "bo/clock.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "bo/fail.hpp"
@@ -10,7 +11,8 @@ namespace {
 
 constexpr std::array<std::pair<char, std::int64_t>, 4> units{
     {{'d', 86'400}, {'h', 3'600}, {'m', 60}, {'s', 1}}};
-constexpr std::int64_t largest_count = 1'000'000'000;
+// A longer one is as good as this, and could reach back before the year 0.
+constexpr std::chrono::seconds longest = std::chrono::years{1000};
 
 }  // namespace
 
@@ -24,7 +26,8 @@ std::chrono::seconds parse_duration(std::string_view text) {
     if (!text.ends_with(letter)) continue;
     const auto parsed = parse_value(Type::Integer, trim(text.substr(0, text.size() - 1)));
     const std::int64_t count = parsed ? std::get<std::int64_t>(*parsed) : -1;
-    if (count >= 0 && count <= largest_count) return std::chrono::seconds{count * seconds};
+    if (count >= 0)
+      return std::chrono::seconds{std::min(count, longest.count() / seconds) * seconds};
   }
   fail(ErrorCode::Usage, "{} is not a length of time such as 90s, 15m, 24h or 7d", shown(text));
 }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "bo/fail.hpp"
+#include "bo/schema.hpp"
 #include "bo/settings.hpp"
 #include "bo/spelling.hpp"
 #include "bo/text.hpp"
@@ -53,9 +54,15 @@ bool is_free_name(const std::string& name, const std::string& node) {
   }
   // It becomes a DataSource, so it cannot be named like DS01 or MD01.
   const bool is_numbered = (name.starts_with("ds") || name.starts_with("md")) && name.size() == 4 &&
-                           parse_value(Type::Integer, name.substr(3));
+                           parse_value(Type::Integer, name.substr(2));
   return !is_numbered && std::ranges::count(reserved_nodes, name) == 0 &&
          model.find_table(name) == nullptr;
+}
+
+bool has_room(const std::string& node, std::size_t custom_fields) {
+  const Node* const standard = Model::standard().find(node);
+  return custom_fields + (standard != nullptr ? standard->fields.size() : parent_key_index + 1) <
+         most_fields;
 }
 
 void ExtensionReader::check_name(const toml::node& at, const std::string& name,
@@ -110,10 +117,9 @@ void ExtensionReader::read_field(const std::string& node, const toml::table& tab
       !is_free_name(field.name, node) ||
           std::ranges::count(extension.fields, field.path(), &Extension::CustomField::path) > 0);
   if (!field.codes.empty() && field.type != Type::Text) file_.refuse(table, "only text has codes");
-  const Node* const standard = Model::standard().find(node);
   const auto custom = static_cast<std::size_t>(
       std::ranges::count(extension.fields, node, &Extension::CustomField::node));
-  if (custom + (standard != nullptr ? standard->fields.size() : 3) >= most_fields)
+  if (!has_room(node, custom))
     file_.refuse(table, fmt::format("a node has at most {} fields", most_fields));
   add(table, field.path(), field, &Extension::fields);
 }

@@ -1,6 +1,7 @@
 // Custom nodes and fields: as ehsx.toml declares them, and as a store has them.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,7 @@ class Settings;
 
 inline constexpr std::size_t most_fields = 120;  // one SQL function call takes all of a node's
 
-// What a model has beyond the standard one, in the order of its columns.
+// How a model differs from the standard one, in the order of its columns.
 struct Extension {
   struct CustomNode {
     std::string name;
@@ -37,9 +38,13 @@ struct Extension {
 
   std::vector<CustomNode> nodes;
   std::vector<CustomField> fields;
+  std::vector<std::string> lacking;  // standard tables and fields that are newer than the store
 
   bool operator==(const Extension&) const = default;
 };
+
+// The standard tables and fields that format 1 did not have, each with the format that brought it.
+std::map<std::string, int> later_additions();
 
 // The standard model with that. It lasts as long as the process.
 const Model& model_with(const Extension& extension);
@@ -70,6 +75,8 @@ class ExtensionReader {
 
 // Whether a custom field of `node` may be called so, or with no `node`, a custom node.
 bool is_free_name(const std::string& name, const std::string& node = {});
+// For one more field in a node that has `custom_fields` so far.
+bool has_room(const std::string& node, std::size_t custom_fields);
 
 Extension declared_extension(const Settings& settings);
 // An Error, which names the line, unless the store has all that is declared.

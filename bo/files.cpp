@@ -171,8 +171,10 @@ void replace_file(const fs::path& target, const std::function<void(const File&)>
   const StagingFolder staging(real.parent_path());
   const File draft(staging.path() / real.filename(), O_WRONLY | O_CREAT);
   fill(draft);
+  if (exists(real)) permissions(draft.path(), status(real).permissions());
   draft.sync();
   if (std::rename(draft.path().c_str(), real.c_str()) != 0) fail_io("write", target);
+  File(real.parent_path(), O_RDONLY).sync();
 }
 
 }  // namespace ehsx

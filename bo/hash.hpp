@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -12,5 +13,7 @@ std::uint64_t hash_of(std::string_view bytes, std::uint64_t seed = 0);
 
 // Of 128 bits, in hexadecimal: enough to stand for `bytes`.
 std::string digest_of(std::string_view bytes);
+// As `xxh128sum` prints it.
+std::string digest_of_file(const std::filesystem::path& path);
 
 }  // namespace ehsx

@@ -18,6 +18,10 @@ std::vector<Row*> rows_in(const Range& range) {
   return rows;
 }
 
+bool is_of(const Node& node, const Field& field) {
+  return field.node != nullptr && field.node->is(node) && field.index < node.fields.size();
+}
+
 const Node& require_child(const Row& parent, const Node& node) {
   if (node.is_root() || !node.parent->is(parent.node())) {
     fail(ErrorCode::Usage, "{} is not a child of {}", node.name, parent.node().name);
@@ -34,9 +38,13 @@ Row::Row(const Node& node, Key node_key, Key parent_key)
   if (node.is_grandchild()) values_[parent_key_index] = parent_key;
 }
 
+const Value& Row::get(const Field& field) const {
+  if (is_of(*node_, field)) return values_[field.index];
+  fail(ErrorCode::Usage, "a row of {} has no field {}", node_->name, field.name);
+}
+
 void Row::set(const Field& field, Value value) {
-  if (field.node == nullptr || !field.node->is(*node_) || field.index < node_->key_count ||
-      field.index >= values_.size()) {
+  if (!is_of(*node_, field) || field.index < node_->key_count) {
     fail(ErrorCode::Usage, "{} cannot be set in a row of {}", field.name, node_->name);
   }
   value = convert(field, std::move(value));

@@ -41,6 +41,7 @@ struct Incident::Children {
       Entry, boost::multi_index::indexed_by<Index<NodeOf, KeyOf>, Index<NodeOf, ParentOf, KeyOf>>>
       entries;
   std::shared_ptr<const bool> undone;  // whether the transaction that last saved it rolled back
+  std::string stored_id;  // since its root key may be another incident's in another store
   std::map<const Node*, Key> highest_key;
   std::vector<std::pair<const Node*, Key>> removed;  // and still in the store
 };

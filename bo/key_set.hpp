@@ -12,7 +12,7 @@
 
 namespace ehsx {
 
-// A bit a key, in blocks: all of ten million incidents take 3 MB.
+// A bit a key, in blocks: ten million in a row take 3 MB. A key far from others takes a block.
 class KeySet {
  public:
   // Returns whether `key` is new.

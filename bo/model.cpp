@@ -30,9 +30,24 @@ void add_key(Node& node, std::string name, std::string about) {
   ++node.key_count;
 }
 
-void add_declared_fields(Node& node, const toml::table& declared) {
+const toml::table& declaration() {
+  static const toml::table file = toml::parse(embedded_files().at("model.toml"));
+  return file;
+}
+
+std::string path_of(const toml::table& table, const toml::table* field = nullptr) {
+  const std::string name = table["name"].value_or("");
+  return field == nullptr ? name : name + '.' + (*field)["name"].value_or("");
+}
+
+bool lacks(const Extension& extension, const std::string& path) {
+  return std::ranges::count(extension.lacking, path) > 0;
+}
+
+void add_declared_fields(Node& node, const toml::table& declared, const Extension& extension) {
   for (const toml::node& entry : *declared["fields"].as_array()) {
     const toml::table& field = *entry.as_table();
+    if (lacks(extension, path_of(declared, &field))) continue;
     add_field(node, {.name = field["name"].value_or(""),
                      .type = type_named(field["type"].value_or("text")),
                      .about = field["about"].value_or(""),
@@ -70,20 +85,21 @@ bool Field::is(const Field& other) const {
 }
 
 Model::Model(const Extension& extension) {
-  const toml::table file = toml::parse(embedded_files().at("model.toml"));
-  for (const toml::node& entry : *file["node"].as_array()) {
+  for (const toml::node& entry : *declaration()["node"].as_array()) {
     const toml::table& declared = *entry.as_table();
+    if (lacks(extension, path_of(declared))) continue;
     add_node(table_declared(declared), declared["parent"].value_or(""));
-    add_declared_fields(nodes_.back(), declared);
+    add_declared_fields(nodes_.back(), declared, extension);
   }
-  for (const toml::node& entry : *file["master"].as_array()) {
+  for (const toml::node& entry : *declaration()["master"].as_array()) {
     const toml::table& declared = *entry.as_table();
+    if (lacks(extension, path_of(declared))) continue;
     Node& added = master_data_.emplace_back(table_declared(declared));
     added.index = master_data_.size() - 1;
     added.is_master = true;
     added.model = this;
     added.key_count = declared["keys"].value_or(1U);
-    add_declared_fields(added, declared);
+    add_declared_fields(added, declared, extension);
   }
   for (const Extension::CustomNode& custom : extension.nodes) {
     add_node({.name = custom.name,
@@ -117,10 +133,26 @@ const Model& Model::standard() {
   return model;
 }
 
+std::map<std::string, int> later_additions() {
+  std::map<std::string, int> additions;
+  const auto note = [&](const toml::table& table, const toml::table* field) {
+    if (const auto since = (field == nullptr ? table : *field)["since"].value<int>())
+      additions[path_of(table, field)] = *since;
+  };
+  for (const char* kind : {"node", "master"}) {
+    for (const toml::node& entry : *declaration()[kind].as_array()) {
+      const toml::table& table = *entry.as_table();
+      note(table, nullptr);
+      for (const toml::node& field : *table["fields"].as_array()) note(table, field.as_table());
+    }
+  }
+  return additions;
+}
+
 // Packages point into their model, and may outlive everything else. So none is ever destroyed.
 const Model& model_with(const Extension& extension) {
   static std::mutex mutex;
-  static std::vector<std::pair<Extension, std::unique_ptr<const Model>>> models;
+  static auto& models = *new std::vector<std::pair<Extension, std::unique_ptr<const Model>>>;
   const std::lock_guard lock(mutex);
   for (const auto& [known, model] : models) {
     if (known == extension) return *model;

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "bo/embedded.hpp"
+#include "bo/extension.hpp"
 #include "bo/fail.hpp"
 #include "bo/spelling.hpp"
 #include "bo/text.hpp"
@@ -70,6 +71,14 @@ std::string for_descendants(const Node& node, Statement statement) {
 }
 
 }  // namespace
+
+// Larger pages read a little faster, but SQLite copies each page that a statement with triggers
+// touches, which made writers three times slower.
+FileFormat store_format() {
+  int newest = 1;
+  for (const auto& [path, since] : later_additions()) newest = std::max(newest, since);
+  return {.what = "an ehsx store", .application_id = 0x45485349, .version = newest + 1};
+}
 
 const Field& incident_id_field() {
   static const Field& field = Model::standard().field("incident_id");

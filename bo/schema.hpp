@@ -13,13 +13,10 @@
 namespace ehsx {
 
 inline constexpr std::string_view store_file_name = "incidents.db";
-// Larger pages read a little faster, but SQLite copies each page that a statement with triggers
-// touches, which made writers three times slower.
-inline constexpr FileFormat store_format{
-    .what = "an ehsx store", .application_id = 0x45485349, .version = 2};
-// A store stays at this version until it gets a custom field or node. So the header says whether to
-// look for those, and SQLite need not read all the triggers to find out.
-inline constexpr int version_without_extension = 1;
+// Its versions come in pairs, one for each standard model. A store has the odd one until it gets a
+// custom field or node. So the header says whether to look for those, and SQLite need not read all
+// the triggers to find out.
+FileFormat store_format();
 
 // Where the keys stand in Node::fields.
 inline constexpr std::size_t root_key_index = 0;

@@ -136,6 +136,7 @@ char* spell(char* out, bool value) {
 }
 
 char* spell(char* out, Date value) {
+  if (!InRange()(value)) return fmt::format_to(out, "out of range");
   const chrono::year_month_day day{value};
   const int year = static_cast<int>(day.year());
   out = spell_two_digits(spell_two_digits(out, year / 100), year % 100);
@@ -145,6 +146,7 @@ char* spell(char* out, Date value) {
 
 char* spell(char* out, Timestamp value) {
   const Date day = chrono::floor<chrono::days>(value);
+  if (!InRange()(value)) return spell(out, day);
   const std::int64_t seconds = (value - day).count();
   out = spell_part(spell(out, day), 'T', seconds / 3600);
   out = spell_part(spell_part(out, ':', seconds / 60 % 60), ':', seconds % 60);
@@ -205,7 +207,8 @@ Value convert(const Field& field, Value value) {
   if (std::holds_alternative<std::string>(value) || std::holds_alternative<std::int64_t>(value)) {
     if (auto parsed = parse_value(field.type, text)) return *std::move(parsed);
   }
-  fail(ErrorCode::Usage, "{}: {} is not {}", field.name, shown(text), expected(field.type));
+  fail(ErrorCode::Usage, "{}: {} is not {}", field.name, field.personal ? "the value" : shown(text),
+       expected(field.type));
 }
 
 }  // namespace ehsx

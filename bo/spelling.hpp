@@ -56,4 +56,9 @@ bool is_in_range(const Value& value);
 // `value` in the type of `field`, reading text and widening whole numbers. Otherwise an Error.
 Value convert(const Field& field, Value value);
 
+template <class T>
+Value value_or_null(const std::optional<T>& given) {
+  return given ? Value(*given) : Value();
+}
+
 }  // namespace ehsx

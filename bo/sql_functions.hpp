@@ -1,4 +1,4 @@
-// Exact amounts in SQL, which holds them as text.
+// What SQLite lacks: exact amounts, which it holds as text, patterns and hashed keys.
 #pragma once
 
 #include "bo/database.hpp"

@@ -1,5 +1,6 @@
 #include "ehsx/store.hpp"
 
+#include "bo/fail.hpp"
 #include "bo/settings.hpp"
 #include "bo/stores/store_connection.hpp"
 
@@ -15,6 +16,10 @@ Store::Store(const std::filesystem::path& workspace)
     return;
   }
   const Extension stored = StoreConnection::open(layout_, Access::Read)->extension();
+  if (!stored.lacking.empty()) {
+    fail(ErrorCode::Conflict, "{} is from an earlier release, and lacks {}; run 'ehsx apply'",
+         name(), join(stored.lacking));
+  }
   require_applied(settings, stored);
   model_ = &model_with(stored);
 }

@@ -53,6 +53,11 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
   }
 }
 
+std::size_t characters_in(std::string_view text) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
+}
+
 bool is_utf8(std::string_view text) { return simdjson::validate_utf8(text); }
 
 std::string as_utf8(std::string_view text) {

@@ -102,6 +102,7 @@ std::optional<Incident> Transaction::load(Key root_key) {
   Incident incident{model, std::string(root.text(static_cast<int>(incident_id_field().index)))};
   incident.root_key_ = root_key;
   incident.root_.stored_ = true;
+  incident.children_->stored_id = incident.id();
   read_values(*state_->store, root, model.root(), incident.root_.values_);
 
   for (const Node& node : model.nodes()) {
@@ -132,9 +133,9 @@ bool Transaction::save(Incident& incident) {
   }
   incident.children_->undone = state.undone;
   if (incident.root_.stored_ &&
-      state.database.integer("SELECT count(*) FROM incident WHERE root_key = ?",
-                             {incident.root_key_}) == 0) {
-    fail(ErrorCode::Conflict, "incident {} was deleted meanwhile", shown(incident.id()));
+      state.database.integer("SELECT count(*) FROM incident WHERE root_key = ? AND incident_id = ?",
+                             {incident.root_key_, incident.children_->stored_id}) == 0) {
+    fail(ErrorCode::Conflict, "incident {} was deleted or renamed meanwhile", shown(incident.id()));
   }
   state.saving = true;
   auto& removed = incident.children_->removed;
@@ -145,6 +146,7 @@ bool Transaction::save(Incident& incident) {
   removed.clear();
   written |= write(incident, incident.root_);
   for (const auto& entry : incident.children_->by_key()) written |= write(incident, entry.row);
+  incident.children_->stored_id = incident.id();
   state.saving = false;
   return written;
 }

@@ -4,6 +4,7 @@
 #include "bo/extension.hpp"
 #include "bo/fail.hpp"
 #include "bo/settings.hpp"
+#include "bo/text.hpp"
 #include "changedoc/capture.hpp"
 #include "ehsx/extension.hpp"
 
@@ -23,6 +24,7 @@ class Migration {
  public:
   Migration(StoreConnection& store, Extension declared)
       : store_(store), declared_(std::move(declared)), old_(store.extension()) {
+    report.added = old_.lacking;
     sort_nodes();
     sort_fields();
   }
@@ -34,11 +36,12 @@ class Migration {
       for (; !removals_.empty(); removals_.pop_back()) store_.sql().run_script(removals_.back());
       store_.store_extension(wanted_);
       const Model& model = model_with(wanted_);
+      for (const std::string& path : old_.lacking) add_standard(model, path);
       for (const CustomNode& node : wanted_.nodes) {
         if (!is_staying(node.name)) store_.create_table(model.node(node.name));
       }
       for (const CustomField& field : new_fields_) {
-        if (is_staying(field.node)) store_.add_column(model.field(field.path()));
+        if (has_table_already(field.node)) store_.add_column(model.field(field.path()));
       }
     });
   }
@@ -46,8 +49,20 @@ class Migration {
   ExtensionReport report;
 
  private:
+  void add_standard(const Model& model, const std::string& path) {
+    const std::vector<std::string> names = split(path, ".");
+    const Node& table = *model.find_table(names[0]);
+    if (names.size() == 1) return store_.create_table(table);
+    if (has_table_already(table.name)) store_.add_column(table.field(names[1]));
+  }
+
+  // Otherwise it is made with all its columns.
+  bool has_table_already(const std::string& node) const {
+    return is_staying(node) && std::ranges::count(old_.lacking, node) == 0;
+  }
+
   bool is_staying(const std::string& node) const {
-    return Model::standard().find(node) != nullptr || std::ranges::count(staying_, node) > 0;
+    return Model::standard().find_table(node) != nullptr || std::ranges::count(staying_, node) > 0;
   }
 
   // With no `field`, whether the node has or had a row.
@@ -140,7 +155,10 @@ ExtensionReport apply_extension(const std::filesystem::path& workspace, bool dry
   const auto store = StoreConnection::open(layout, Access::Write);
   store->format();
   store->begin_write();
-  Migration migration(*store, declared_extension(Settings(workspace)));
+  Extension declared = declared_extension(Settings(workspace));
+  // What seems unused must stay so until it is dropped.
+  if (declared != store->extension()) store->write_alone();
+  Migration migration(*store, std::move(declared));
   migration.run();
   if (!dry_run) store->commit();
   return migration.report;

@@ -11,6 +11,14 @@
 #include "changedoc/log.hpp"
 
 namespace ehsx {
+namespace {
+
+// Never 0, which stands for a document that was purged.
+char16_t tag_of(Key root_key) {
+  return static_cast<char16_t>(static_cast<std::uint64_t>(root_key) % 65'535 + 1);
+}
+
+}  // namespace
 
 struct ChangeIndex::State {
   explicit State(Store of) : store(std::move(of)) {}
@@ -22,7 +30,7 @@ struct ChangeIndex::State {
     const auto log = log_of(*connection);
     if (!reached || !log->why_void(*reached).empty()) {
       first = connection->sql().integer("SELECT min(number) FROM change_document");
-      low_bits.clear();
+      tags.clear();
       former_ids.clear();
     }
     reached.reset();
@@ -30,11 +38,11 @@ struct ChangeIndex::State {
         "SELECT emit(number, root_key, iif(node = 'incident' AND (operation = 'D' OR field = "
         "'incident_id'), old_value, NULL))"
         " FROM change_document WHERE number >= ?",
-        {first + std::ssize(low_bits)}, [&](std::span<sqlite3_value*> cells) {
+        {first + std::ssize(tags)}, [&](std::span<sqlite3_value*> cells) {
           throw_if_interrupted();
           const Key root_key = sqlite3_value_int64(cells[1]);
-          low_bits.resize(static_cast<std::size_t>(sqlite3_value_int64(cells[0]) - first));
-          low_bits.push_back(static_cast<char16_t>(root_key));
+          tags.resize(static_cast<std::size_t>(sqlite3_value_int64(cells[0]) - first));
+          tags.push_back(tag_of(root_key));
           if (sqlite3_value_type(cells[2]) != SQLITE_NULL)
             former_ids.emplace(text_of(cells[2]), root_key);
           return true;
@@ -47,10 +55,9 @@ struct ChangeIndex::State {
   std::vector<std::int64_t> numbers_of(const std::vector<Key>& keys) const {
     std::vector<std::int64_t> numbers;
     for (const Key key : keys) {
-      for (auto at = low_bits.begin();
-           (at = std::find(at, low_bits.end(), static_cast<char16_t>(key))) != low_bits.end();
+      for (auto at = tags.begin(); (at = std::find(at, tags.end(), tag_of(key))) != tags.end();
            ++at) {
-        numbers.push_back(first + (at - low_bits.begin()));
+        numbers.push_back(first + (at - tags.begin()));
       }
     }
     return numbers;
@@ -59,8 +66,8 @@ struct ChangeIndex::State {
   const Store store;
   std::mutex mutex;
   std::optional<Position> reached;
-  std::int64_t first = 0;  // the number that low_bits begins with
-  std::vector<char16_t> low_bits;
+  std::int64_t first = 0;  // the number that tags begins with
+  std::vector<char16_t> tags;
   std::unordered_multimap<std::string, Key> former_ids;
 };
 
@@ -78,13 +85,10 @@ void ChangeIndex::read(const ChangeFilter& filter,
   if (!layout_of(state_->store)->is_own_file()) return read_changes(state_->store, filter, visit);
   std::unique_lock lock(state_->mutex);
   const auto store = state_->catch_up();
-  IncidentDocuments known;
-  if (const auto key = store->root_key_of(filter.incident_id)) known.keys.push_back(*key);
+  std::vector<Key> former_keys;
   const auto [first, last] = state_->former_ids.equal_range(filter.incident_id);
-  for (auto former = first; former != last; ++former) known.keys.push_back(former->second);
-  if (known.keys.empty())
-    fail(ErrorCode::NotFound, "there is no incident {}, nor was there one",
-         shown(filter.incident_id));
+  for (auto former = first; former != last; ++former) former_keys.push_back(former->second);
+  IncidentDocuments known{keys_of_incident(*store, filter.incident_id, std::move(former_keys))};
   known.among = state_->numbers_of(known.keys);
   lock.unlock();
   read_changes(*store, filter, visit, &known);

@@ -161,11 +161,18 @@ class DocumentSearch {
 }  // namespace
 
 std::vector<Key> keys_of_incident(StoreConnection& store, const std::string& incident_id) {
-  std::vector<Key> keys = store.sql().integers(
-      fmt::format("SELECT DISTINCT root_key FROM {} AS c WHERE old_value = ? AND node = 'incident'"
-                  " AND (operation = 'D' OR field = 'incident_id')",
-                  log_of(store)->documents_sql()),
-      {incident_id});
+  return keys_of_incident(
+      store, incident_id,
+      store.sql().integers(
+          fmt::format(
+              "SELECT DISTINCT root_key FROM {} AS c WHERE old_value = ? AND node = 'incident'"
+              " AND (operation = 'D' OR field = 'incident_id')",
+              log_of(store)->documents_sql()),
+          {incident_id}));
+}
+
+std::vector<Key> keys_of_incident(StoreConnection& store, const std::string& incident_id,
+                                  std::vector<Key> keys) {
   const std::optional<Key> present = store.root_key_of(incident_id);
   if (present && std::ranges::count(keys, *present) == 0) keys.push_back(*present);
   if (keys.empty())

@@ -18,5 +18,8 @@ void read_changes(StoreConnection& store, const ChangeFilter& filter,
 
 // Of every incident that has or had this ID. With none, it is an Error.
 std::vector<Key> keys_of_incident(StoreConnection& store, const std::string& incident_id);
+// The same, from the `keys` of those that had it.
+std::vector<Key> keys_of_incident(StoreConnection& store, const std::string& incident_id,
+                                  std::vector<Key> keys);
 
 }  // namespace ehsx

@@ -1,7 +1,7 @@
 #include "changedoc/log.hpp"
 
+#include "bo/attached/relations.hpp"
 #include "bo/fail.hpp"
-#include "bo/hash.hpp"
 #include "bo/text.hpp"
 #include "changedoc/capture.hpp"
 #include "changedoc/log/kinds.hpp"
@@ -29,10 +29,8 @@ std::string ChangeLog::log_id() {
   const std::string head = layout.log_table("change_log");
   const std::vector<std::string> id = sql.texts("SELECT store_id FROM " + head);
   if (id.empty()) fail(ErrorCode::ForeignFile, "the store's table {} has been emptied", head);
-  if (!layout.is_attached()) return id[0];
-  const std::string relations = join(
-      layout.mapping->nodes, "", [&](const MappedTable& each) { return layout.table(*each.node); });
-  return id[0] + '.' + digest_of(relations).substr(0, 12);
+  return layout.is_attached() ? id[0] + '.' + digest_of_relations(*layout.mapping).substr(0, 12)
+                              : id[0];
 }
 
 Position ChangeLog::position() {

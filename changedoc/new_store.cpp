@@ -18,7 +18,7 @@ void fill_new_store(StoreConnection& store) {
 
 void create_sqlite_store(const std::filesystem::path& workspace) {
   const auto fill = [](Database& draft) { fill_new_store(*sqlite_store(draft)); };
-  if (!Database::create(workspace / store_file_name, store_format, fill))
+  if (!Database::create(workspace / store_file_name, store_format(), fill))
     require_no_store(workspace);
 }
 

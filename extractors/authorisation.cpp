@@ -4,7 +4,6 @@
 
 #include "bo/fail.hpp"
 #include "bo/pattern.hpp"
-#include "extractors/declared.hpp"
 #include "extractors/generic/generic_rows.hpp"
 
 namespace ehsx {
@@ -64,11 +63,15 @@ class Checks {
     } else {
       paths = plan_.source.computed[origin.computed].reads;
     }
-    std::erase_if(paths, [&](const std::string& path) {
-      return plan_.model->find(path) != nullptr || !plan_.model->field(path).personal;
-    });
-    return !paths.empty() && std::ranges::all_of(paths, [&](const std::string& path) {
-      return any_matches(role_.personal, plan_.model->field(path).path());
+    std::vector<std::string> personal;
+    for (const std::string& path : paths) {
+      if (plan_.model->find(path) != nullptr) continue;
+      for (const Field* read : fields_at(*plan_.model, path)) {
+        if (read->personal) personal.push_back(read->path());
+      }
+    }
+    return !personal.empty() && std::ranges::all_of(personal, [&](const std::string& path) {
+      return any_matches(role_.personal, path);
     });
   }
 

@@ -1,5 +1,6 @@
 #include "extractors/conditions.hpp"
 
+#include <algorithm>
 #include <span>
 
 #include "bo/fail.hpp"
@@ -17,9 +18,20 @@ struct Operand {
   std::string covered;  // the condition that it fits the pattern `?`
 };
 
+// What SQLite holds in one way, as the value that it is read as.
+std::string as_type(Type type, const std::string& column) {
+  switch (type) {
+    case Type::Integer: return fmt::format("CAST({} AS INTEGER)", column);
+    case Type::Real: return fmt::format("CAST({} AS REAL)", column);
+    case Type::Boolean: return fmt::format("({} IN (1, '1', 'true'))", column);
+    default: return fmt::format("CAST({} AS TEXT)", column);
+  }
+}
+
 // The unary plus keeps SQLite off an index: for all but equality, walking the keys is better.
-Operand operand_of(Engine engine, const Field& field) {
+Operand operand_of(Engine engine, const Field& field, bool is_retyped) {
   std::string column = "t." + sql_name(field.name);
+  if (is_retyped) column = as_type(field.type, column);
   if (engine == Engine::Sqlite) {
     if (field.type == Type::Decimal) column += " COLLATE decimal";
     return {column, '+' + column, fmt::format("covers_pattern({}, ?)", column)};
@@ -53,9 +65,8 @@ std::string any_of(std::span<const std::string> terms) {
 }
 
 // "Some line with `sign` holds", or "" if there is no such line. NULL makes it NULL.
-std::string some_line_holds(Engine engine, const Field& field, const Selection& lines, Sign sign,
-                            std::vector<Value>& arguments) {
-  const Operand operand = operand_of(engine, field);
+std::string some_line_holds(Engine engine, const Operand& operand, const Selection& lines,
+                            Sign sign, std::vector<Value>& arguments) {
   std::vector<std::string> terms;
   std::vector<Value> equal_to;
   for (const SelectOption& line : lines) {
@@ -78,12 +89,17 @@ std::string some_line_holds(Engine engine, const Field& field, const Selection& 
 
 }  // namespace
 
-Condition condition_of(Engine engine, const LinesByField& lines) {
+Condition condition_of(Engine engine, const LinesByField& lines,
+                       const std::vector<std::string>& retyped) {
   Condition condition;
   std::vector<std::string> terms;
   for (const auto& [field, own] : lines) {
-    const std::string included = some_line_holds(engine, *field, own, Sign::I, condition.arguments);
-    const std::string excluded = some_line_holds(engine, *field, own, Sign::E, condition.arguments);
+    const Operand operand =
+        operand_of(engine, *field, std::ranges::count(retyped, field->name) > 0);
+    const std::string included =
+        some_line_holds(engine, operand, own, Sign::I, condition.arguments);
+    const std::string excluded =
+        some_line_holds(engine, operand, own, Sign::E, condition.arguments);
     if (!included.empty()) terms.push_back(included);
     if (!excluded.empty()) terms.push_back(fmt::format("({}) IS NOT TRUE", excluded));
   }

@@ -23,7 +23,9 @@ inline bool takes_range(Option option) { return option == Option::BT || option =
 inline bool takes_pattern(Option option) { return option == Option::CP || option == Option::NP; }
 
 // Their values must be of their fields' types.
-Condition condition_of(Engine engine, const LinesByField& lines);
+// In SQLite, the `retyped` columns may hold their values as another type than their fields have.
+Condition condition_of(Engine engine, const LinesByField& lines,
+                       const std::vector<std::string>& retyped = {});
 
 // There may be more `locations` than a statement takes arguments.
 Condition is_at_one_of(Engine engine, const std::vector<std::string>& locations);

@@ -135,6 +135,8 @@ CheckReport::Explanation Checker::explain() {
     for (const Key key : keys_of_incident(*state_->snapshot->lease(), options_.explain)) {
       if (keys->delta->changed.contains(key)) own.insert(key);
     }
+    std::erase_if(keys->delta->removed,
+                  [&](const RowKey& row) { return !own.contains(row.root_key); });
     keys->delta->changed = std::move(own);
   } else if (keys->all) {
     keys->all = {root_key.value(), root_key.value()};

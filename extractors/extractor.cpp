@@ -18,11 +18,20 @@ constexpr std::array mode_names{"full", "init", "init-empty", "delta", "repeat"}
 IncidentExtractor::State::Run::Run(const DataSource& source, const State& state)
     : nodes(source, state.model, state.options) {
   require_authorised(nodes, state.options);
+  if (!state.is_attached) return;
+  // Whatever a message type lists, a bad cell takes its incident out, and a correction back in.
+  for (const Field* field : nodes.reads.fields()) {
+    if (field->type != Type::Text) nodes.interest.watched.add(*field);
+  }
 }
 
 IncidentExtractor::State::State(const Model& of, std::shared_ptr<Snapshot> shared,
-                                ExtractOptions given)
-    : model(of), options(std::move(given)), snapshot(std::move(shared)) {
+                                ExtractOptions given, const State* beside)
+    : model(of),
+      options(std::move(given)),
+      snapshot(std::move(shared)),
+      is_attached(beside != nullptr ? beside->is_attached
+                                    : snapshot->lease()->layout().is_attached()) {
   if (options.max_size == 0) fail(ErrorCode::Usage, "max_size must be at least 1");
   if (options.update_mode == UpdateMode::Repeat) {
     fail(ErrorCode::Usage, "an extractor keeps no request to repeat; the queue does");
@@ -32,7 +41,9 @@ IncidentExtractor::State::State(const Model& of, std::shared_ptr<Snapshot> share
     fail(ErrorCode::InitNeeded, "a delta needs the position of an earlier run; init needed");
   }
   if (!is_delta && options.since) fail(ErrorCode::Usage, "only a delta starts from a position");
-  if (is_delta) window = log_of(*snapshot->lease())->since(*options.since);
+  if (!is_delta) return;
+  const bool is_known = beside != nullptr && beside->options.since == options.since;
+  window = is_known ? beside->window : log_of(*snapshot->lease())->since(*options.since);
 }
 
 Walk& IncidentExtractor::State::walk() const {
@@ -74,7 +85,7 @@ IncidentExtractor::IncidentExtractor(const Store& store, ExtractOptions options)
 
 IncidentExtractor::IncidentExtractor(const IncidentExtractor& beside, ExtractOptions options)
     : state_(std::make_unique<State>(beside.state_->model, beside.state_->snapshot,
-                                     std::move(options))) {}
+                                     std::move(options), beside.state_.get())) {}
 
 IncidentExtractor::~IncidentExtractor() = default;
 
@@ -93,14 +104,7 @@ const IncidentExtractor::Nodes* IncidentExtractor::begin_call(const DataSource& 
 std::shared_ptr<IncidentExtractor::Keys> IncidentExtractor::get_delta_keys(const Nodes& nodes) {
   auto keys = std::make_shared<Keys>();
   if (state_->window) {
-    Interest interest = nodes.interest;
-    // Whatever a message type lists, a bad cell takes its incident out, and a correction back in.
-    if (state_->snapshot->lease()->layout().is_attached()) {
-      for (const Field* field : nodes.reads.fields()) {
-        if (field->type != Type::Text) interest.watched.add(*field);
-      }
-    }
-    keys->delta = find_delta(*state_->snapshot, *state_->window, *nodes.node, interest);
+    keys->delta = find_delta(*state_->snapshot, *state_->window, *nodes.node, nodes.interest);
   } else if (nodes.node != nullptr && state_->options.update_mode != UpdateMode::InitEmpty) {
     const Snapshot::Lease store = state_->snapshot->lease();
     keys->all = store->all_root_keys();

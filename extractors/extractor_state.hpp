@@ -26,7 +26,8 @@ struct IncidentExtractor::State {
     std::optional<Walk> walk;
   };
 
-  State(const Model& of, std::shared_ptr<Snapshot> shared, ExtractOptions given);
+  State(const Model& of, std::shared_ptr<Snapshot> shared, ExtractOptions given,
+        const State* beside = nullptr);
 
   Walk& walk() const;
   // The selection, within the role's locations. Null if it lets everything through.
@@ -35,6 +36,7 @@ struct IncidentExtractor::State {
   const Model& model;
   ExtractOptions options;
   std::shared_ptr<Snapshot> snapshot;
+  bool is_attached;
   std::optional<ChangeWindow> window;
   std::map<std::string, Run> runs;  // by DataSource
   Run* current = nullptr;

@@ -46,6 +46,14 @@ SelectOption checked(const Field& field, SelectOption line, bool is_shadowed) {
   return line;
 }
 
+// Otherwise parse_selection() may have taken two bounds on it for alternatives.
+void require_one_spelling(const std::map<std::string, const Field*>& meant, const Field& field) {
+  if (field.node == nullptr || field.node->is_root()) return;
+  if (std::ranges::count(meant, &field, [](const auto& each) { return each.second; }) < 2) return;
+  fail(ErrorCode::Usage, "the selection has both {} and {}; write it one way", field.name,
+       field.path());
+}
+
 // An orphan chooses no incident.
 std::string has_parent_sql(const StoreLayout& layout, const Node& grandchild) {
   return fmt::format(
@@ -64,7 +72,10 @@ Filter::Filter(const Selection& selection, const DataSource& source, const Model
   std::map<std::string, const Field*> meant;
   for (const SelectOption& line : selection) {
     const Field*& field = meant[line.field];
-    if (field == nullptr) field = &selection_field(source, model, line.field);
+    if (field == nullptr) {
+      field = &selection_field(source, model, line.field);
+      require_one_spelling(meant, *field);
+    }
     auto entry = std::ranges::find(by_field_, field, &LinesByField::value_type::first);
     if (entry == by_field_.end()) entry = by_field_.insert(entry, {field, {}});
     lines_.push_back(
@@ -86,6 +97,15 @@ Filter::Filter(const Selection& selection, const DataSource& source, const Model
 void Filter::limit_to(const Field& location_id, const std::vector<std::string>& locations) {
   reads_.add(location_id);
   locations_ = locations;
+}
+
+Condition Filter::own_condition() const {
+  if (!generic_) return {};
+  std::vector<std::string> retyped;
+  for (const GenericRows::Column& column : generic_->columns) {
+    if (column.is_retyped) retyped.push_back(column.field.name);
+  }
+  return condition_of(Engine::Sqlite, lines_on(nullptr), retyped);
 }
 
 LinesByField Filter::lines_on(const Node* node) const {

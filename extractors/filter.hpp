@@ -29,7 +29,7 @@ class Filter {
   // The lines on a generic DataSource's own columns.
   bool tests_own_columns() const { return generic_ != nullptr; }
   // For SQLite.
-  Condition own_condition() const { return condition_of(Engine::Sqlite, lines_on(nullptr)); }
+  Condition own_condition() const;
 
   // The keys among `ranges` that the selection chooses.
   KeyRanges narrow(StoreConnection& store, KeyRanges ranges) const;

@@ -1,7 +1,5 @@
 // Chunks of incidents, which other threads read ahead.
 #include <algorithm>
-#include <deque>
-#include <future>
 #include <limits>
 
 #include "bo/fail.hpp"
@@ -26,8 +24,7 @@ class IncidentBatches : public Batches {
     if (current_) spare_.push_back(std::move(current_));
     read_ahead();
     if (ahead_.empty()) return nullptr;
-    current_ = ahead_.front().get();
-    ahead_.pop_front();
+    current_ = ahead_.take();
     for (const LeftOut& incident : current_->left_out()) report(incident);
     adapt_to(*current_);
     read_ahead();
@@ -49,22 +46,18 @@ class IncidentBatches : public Batches {
     on_left_out_(incident);
   }
 
-  // Two chunks for each connection keep every core busy while the caller works on a package.
   void read_ahead() {
-    const bool threaded = snapshot_.threads() > 1;
-    while (next_key_ && ahead_.size() < (threaded ? 2 * snapshot_.threads() : 1)) {
+    while (next_key_ && ahead_.has_room()) {
       KeyRanges ranges = keys_.take(*next_key_, keys_per_chunk_);
       next_key_.reset();
       if (ranges.empty()) return;
       if (ranges.back().high < std::numeric_limits<Key>::max()) next_key_ = ranges.back().high + 1;
 
       if (spare_.empty()) spare_.push_back(std::make_unique<Chunk>(plan_, keys_));
-      ahead_.push_back(std::async(
-          threaded ? std::launch::async : std::launch::deferred,
-          [this, chunk = std::move(spare_.back()), ranges = std::move(ranges)]() mutable {
-            chunk->fill(snapshot_, std::move(ranges));
-            return std::move(chunk);
-          }));
+      ahead_.add([this, chunk = std::move(spare_.back()), ranges = std::move(ranges)]() mutable {
+        chunk->fill(snapshot_, std::move(ranges));
+        return std::move(chunk);
+      });
       spare_.pop_back();
     }
   }
@@ -94,7 +87,7 @@ class IncidentBatches : public Batches {
   std::unique_ptr<Chunk> current_;
   std::vector<std::unique_ptr<Chunk>> spare_;
   // Last, so that its threads end before anything that they use.
-  std::deque<std::future<std::unique_ptr<Chunk>>> ahead_;
+  ReadsAhead<std::unique_ptr<Chunk>> ahead_{snapshot_};
 };
 
 }  // namespace

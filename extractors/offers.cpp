@@ -7,7 +7,6 @@
 #include "bo/schema.hpp"
 #include "bo/text.hpp"
 #include "extractors/generic/generic_rows.hpp"
-#include "extractors/plan.hpp"
 
 namespace ehsx {
 namespace {
@@ -64,36 +63,6 @@ void put_key_first(const DataSource& source, std::vector<Offer>& offers) {
            source.name, offer.field.name);
     }
   }
-}
-
-// Whether or not it is selectable. A bare name is first of all a generic column. Those of built-in
-// DataSources stand behind the incident's fields: in DS07, `status` is the incident's.
-const Field& field_meant(const DataSource& source, const Model& model, std::string_view name) {
-  if (source.generic) {
-    for (const GenericRows::Column& column : source.generic->columns) {
-      if (column.field.name != name) continue;
-      return source.has_deltas() && column.shows.starts_with("incident.")
-                 ? model.field(column.shows)
-                 : column.field;
-    }
-  }
-  if (!source.has_deltas()) {
-    fail(ErrorCode::Usage, "{} has no field {} to select on; its fields are {}", source.name,
-         shown(name), names_of(source.structure(model)));
-  }
-  const Field* const own = model.node(source.node).find(name);
-  return own != nullptr && model.root().find(name) == nullptr ? *own : model.field(name);
-}
-
-bool is_selectable(const DataSource& source, const Model& model, const Field& field) {
-  const auto means_it = [&](const std::string& name) {
-    return &field_meant(source, model, name) == &field;
-  };
-  if (source.selectable) return std::ranges::any_of(*source.selectable, means_it);
-  return std::ranges::none_of(offers_of(source, model), [&](const Offer& offer) {
-    return offer.hidden && (offer.origin.copied == &field ||
-                            (offer.origin.queried != nullptr && means_it(offer.field.name)));
-  });
 }
 
 }  // namespace
@@ -154,6 +123,36 @@ std::vector<Offer> offers_of(const DataSource& source, const Model& model) {
   return offers;
 }
 
+// A bare name is first of all a generic column. Those of built-in
+// DataSources stand behind the incident's fields: in DS07, `status` is the incident's.
+const Field& field_meant(const DataSource& source, const Model& model, std::string_view name) {
+  if (source.generic) {
+    for (const GenericRows::Column& column : source.generic->columns) {
+      if (column.field.name != name) continue;
+      return source.has_deltas() && column.shows.starts_with("incident.")
+                 ? model.field(column.shows)
+                 : column.field;
+    }
+  }
+  if (!source.has_deltas()) {
+    fail(ErrorCode::Usage, "{} has no field {} to select on; its fields are {}", source.name,
+         shown(name), names_of(source.structure(model)));
+  }
+  const Field* const own = model.node(source.node).find(name);
+  return own != nullptr && model.root().find(name) == nullptr ? *own : model.field(name);
+}
+
+bool is_selectable(const DataSource& source, const Model& model, const Field& field) {
+  const auto means_it = [&](const std::string& name) {
+    return &field_meant(source, model, name) == &field;
+  };
+  if (source.selectable) return std::ranges::any_of(*source.selectable, means_it);
+  return std::ranges::none_of(offers_of(source, model), [&](const Offer& offer) {
+    return offer.hidden && (offer.origin.copied == &field ||
+                            (offer.origin.queried != nullptr && means_it(offer.field.name)));
+  });
+}
+
 const Field& selection_field(const DataSource& source, const Model& model, std::string_view name) {
   const Field& field = field_meant(source, model, name);
   if (is_selectable(source, model, field)) return field;
@@ -161,43 +160,6 @@ const Field& selection_field(const DataSource& source, const Model& model, std::
     fail(ErrorCode::Usage, "{} hides {}, so it cannot be selected on", source.name, name);
   fail(ErrorCode::Usage, "{} cannot be selected on {}; its selection fields are: {}", source.name,
        name, source.selectable->empty() ? "none" : join(*source.selectable));
-}
-
-Structure DataSource::structure(const Model& model) const {
-  Structure all = leading_fields(*this, model);
-  for (const Offer& offer : offers_of(*this, model)) {
-    if (!offer.hidden) all.push_back(offer.field);
-  }
-  return all;
-}
-
-std::string_view to_string(SourceKind kind) {
-  constexpr std::array names{"transaction", "attributes", "texts", "hierarchy"};
-  return names.at(static_cast<std::size_t>(kind));
-}
-
-SourceInfo describe(const DataSource& source, const Model& model) {
-  SourceInfo info{.key = {"root_key", "node_key"}};
-  for (const Field& field : leading_fields(source, model)) {
-    info.fields.push_back(
-        {field, field.node != nullptr && is_selectable(source, model, model.field(field.name))});
-  }
-  for (const Offer& offer : offers_of(source, model)) {
-    const Field* selected = offer.origin.copied;
-    if (offer.origin.queried != nullptr) selected = &field_meant(source, model, offer.field.name);
-    info.fields.push_back({offer.field,
-                           selected != nullptr && is_selectable(source, model, *selected),
-                           offer.hidden});
-  }
-  for (const std::string& name : source.selectable.value_or(std::vector<std::string>())) {
-    static_cast<void>(selection_field(source, model, name));
-  }
-  info.base_tables = Plan(source, model, {}).base_tables();
-  if (!source.has_deltas()) {
-    info.key = source.generic->key;
-    info.full_only_because = source.generic->full_only_because;
-  }
-  return info;
 }
 
 }  // namespace ehsx

@@ -28,7 +28,10 @@ Structure leading_fields(const DataSource& source, const Model& model);
 std::vector<Offer> offers_of(const DataSource& source, const Model& model);
 
 // The field that `name` means in a selection: one of the model, or a generic column. An Error if
-// there is none, or it is not selectable.
+// there is none.
+const Field& field_meant(const DataSource& source, const Model& model, std::string_view name);
+bool is_selectable(const DataSource& source, const Model& model, const Field& field);
+// The field meant, which must be selectable.
 const Field& selection_field(const DataSource& source, const Model& model, std::string_view name);
 
 // "status", "injury.body_part", or all of "cost.*".

@@ -28,7 +28,7 @@ struct Plan {
   std::shared_ptr<const Filter> filter;
 
   Reads reads;    // what is read node by node
-  Reads skipped;  // what only the computed fields that were not asked for would read
+  Reads skipped;  // what any computed field reads, whether it was asked for or not
   Interest interest;
 };
 

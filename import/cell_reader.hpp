@@ -17,6 +17,9 @@ class time_zone;
 
 namespace ehsx {
 
+// An unknown word or time zone is an Error.
+void check_spelling(const Spelling& spelling);
+
 // A value that can be read only one way is read that way. Whether 01/02/2024 begins with its day,
 // and whether 1.234 has decimals, is settled by the values that can be read only one way, together
 // with the profile, as docs/importing.md sets out. If they do not settle it, the value is refused.

@@ -1,15 +1,10 @@
 #include "ehsx/import.hpp"
 
-#include <fcntl.h>
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <algorithm>
 #include <future>
 
 #include "bo/fail.hpp"
-#include "bo/files.hpp"
+#include "bo/hash.hpp"
 #include "bo/writing.hpp"
 #include "changedoc/changes.hpp"
 #include "import/pass.hpp"
@@ -19,20 +14,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// As `xxh128sum` prints it.
-std::string hash_of(const fs::path& path) {
-  const File file(path, O_RDONLY);
-  XXH3_state_t state;
-  XXH3_128bits_reset(&state);
-  std::vector<char> block(256 << 10);
-  while (const std::size_t size = file.read(block)) XXH3_128bits_update(&state, block.data(), size);
-  const XXH128_hash_t hash = XXH3_128bits_digest(&state);
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
-
 std::string hashes_of(const std::vector<fs::path>& files) {
   std::vector<std::string> hashes;
-  std::ranges::transform(files, std::back_inserter(hashes), hash_of);
+  std::ranges::transform(files, std::back_inserter(hashes), digest_of_file);
   std::ranges::sort(hashes);
   return join(hashes, " ");
 }

@@ -7,6 +7,7 @@
 #include "bo/fail.hpp"
 #include "bo/schema.hpp"
 #include "bo/text.hpp"
+#include "import/cell_reader.hpp"
 #include "import/plain_profile.hpp"
 
 namespace ehsx {
@@ -81,7 +82,7 @@ Binding bind(const Part& part, const std::vector<Sheet>& candidates) {
   best.part = part;
   if (!best.missing.empty()) return best;
   // Only in what `extract` wrote does a column named source say who owns an incident.
-  if (!part.only_file.empty() && part.holds_roots() && best.sheet.header[0] != "record_mode") {
+  if (!part.only_file.empty() && part.holds_roots() && !best.sheet.is_extract()) {
     const auto owner = std::ranges::find_if(
         part.rule->mappings, [](const Mapping& each) { return each.field->is(source_field()); });
     best.cells[owner->formula.columns.front()] = Binding::absent;
@@ -152,7 +153,7 @@ void warn_of_unused_columns(Layout& layout, std::span<const Binding> of_one_file
   for (const std::string& name : layout.profile.ignored_columns) expected.insert(loose_name(name));
   if (layout.profile.is_plain) {
     for (const char* name : {"record_mode", "root_key", "node_key", "occurred_on", "location_id"}) {
-      if (first.sheet.header[0] == "record_mode") expected.insert(loose_name(name));
+      if (first.sheet.is_extract()) expected.insert(loose_name(name));
     }
   }
   std::vector<std::string> unused;
@@ -200,7 +201,7 @@ Layout find_layout(const Model& model, std::vector<fs::path> files, const Import
       // What `extract` wrote is exact, to the last space.
       binding.sheet.dialect.keep_spaces = layout.profile.is_plain &&
                                           binding.sheet.dialect.separator == ',' &&
-                                          binding.sheet.header[0] == "record_mode";
+                                          binding.sheet.is_extract();
     }
     warn_of_unused_columns(layout, bindings);
     layout.bindings.insert(layout.bindings.end(), bindings.begin(), bindings.end());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/replace.hpp>
 #include <utility>
 
 #include "bo/fail.hpp"
@@ -20,12 +21,15 @@ const Field any_text{};
 const Field any_count{.type = Type::Integer};
 const Field any_flag{.type = Type::Boolean};
 
-std::string with_line_feeds(std::string_view text) {
-  std::string plain;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text.substr(i, 2) != "\r\n") plain += text[i] == '\r' ? '\n' : text[i];
-  }
-  return plain;
+bool id_comes_first(const Binding& binding) {
+  return !binding.part.incident_id ||
+         std::ranges::all_of(binding.part.incident_id->columns,
+                             [&](std::size_t column) { return binding.cells[column] == 0; });
+}
+
+// For a message.
+Value unless_personal(const Field& field, const Value& value) {
+  return field.personal ? Value() : value;
 }
 
 // Why `value` can hardly be right, if so.
@@ -53,7 +57,7 @@ Mapper::Mapper(const Binding& binding, const Profile& profile, const ImportOptio
       profile_(profile),
       codes_(codes),
       id_prefix_(options.id_prefix),
-      shape_(binding.sheet, profile.is_plain || !binding.part.incident_id),
+      shape_(binding.sheet, profile.is_plain || !binding.part.incident_id, id_comes_first(binding)),
       cells_(binding.sheet, options.spelling, profile.spelling),
       expressions_([this](std::string_view text) {
         try {
@@ -62,7 +66,7 @@ Mapper::Mapper(const Binding& binding, const Profile& profile, const ImportOptio
           fail(ErrorCode::BadInput, "{} {}", shown(text), error.what());
         }
       }) {
-  for (const std::string& word : profile.null_words) null_words_.push_back(fold_case(trim(word)));
+  for (const std::string& word : profile.null_words) null_words_.push_back(fold_case(word));
   if (binding.part.rule) take_note_of(*binding.part.rule);
   for (const Rule& rule : binding.part.master_data) take_note_of(rule);
 }
@@ -95,13 +99,15 @@ void Mapper::identify(const Record& record, Mapped& mapped) {
       part.incident_id ? to_string(value_of(*part.incident_id, any_text, {})) : "";
   if (!id.empty()) mapped.incident_id.append(id_prefix_).append(id);
   if (!mapped.problems.empty()) return;
-  std::string fault =
-      part.incident_id && id.empty()
-          ? fmt::format("the row has no {}; is it a footer?", problem(*part.incident_id, {}).column)
-          : shape_.fault(record, part.incident_id ? id : trim(record[0]));
-  if (!fault.empty())
-    mapped.problems.push_back(
-        {.sheet = &binding_.sheet, .line = record.line, .cause = std::move(fault)});
+  auto fault = part.incident_id && id.empty()
+                   ? RowShape::Fault{fmt::format("the row has no {}; is it a footer?",
+                                                 problem(*part.incident_id, {}).column)}
+                   : shape_.fault(record, part.incident_id ? id : trim(record[0]));
+  if (!fault) return;
+  mapped.problems.push_back({.sheet = &binding_.sheet,
+                             .line = record.line,
+                             .cause = std::move(fault->cause),
+                             .id_in_doubt = fault->id_in_doubt});
 }
 
 void Mapper::map(const Record& record, Mapped& mapped) {
@@ -158,7 +164,7 @@ void Mapper::respell_code(std::string& text, const Formula& formula, const Field
     if (!code) {
       const auto cause =
           fmt::format("is not in the code list {}, and was imported as it is", field.codes);
-      result_->warnings.push_back(problem(formula, cause, text).message());
+      result_->warnings.push_back(problem(formula, cause, unless_personal(field, text)).message());
     }
   }
   text = code.value_or(text);
@@ -211,15 +217,18 @@ Value Mapper::value_of(const Formula& formula, const Field& field, const Value& 
     }
     const std::string& text = std::get<std::string>(value);
     if (text.empty()) return {};
-    if (const auto month = field.name == "month" ? parse_date(text + "-01") : std::nullopt)
+    if (const auto month = field.name == "month" && field.type == Type::Date
+                               ? parse_date(text + "-01")
+                               : std::nullopt)
       return *month;
     const bool from_cell = formula.kind == Formula::Kind::Column;
     Value typed = cells_.read(text, field.type,
                               from_cell ? binding_.cells[formula.columns[0]] : CellReader::no_cell);
     if (is_null(typed)) {
-      result_->warnings.push_back(
-          problem(formula, "falls in a clock change, so the instant is left unknown", value)
-              .message());
+      result_->warnings.push_back(problem(formula,
+                                          "falls in a clock change, so the instant is left unknown",
+                                          unless_personal(field, value))
+                                      .message());
     }
     return typed;
   } catch (const Error& error) {
@@ -227,7 +236,7 @@ Value Mapper::value_of(const Formula& formula, const Field& field, const Value& 
     std::string cause = error.what();
     if (is_null(value))
       cause = field.personal ? "makes the SQL fail" : "makes the SQL fail: " + cause;
-    result_->problems.push_back(problem(formula, cause, field.personal ? Value() : value));
+    result_->problems.push_back(problem(formula, cause, unless_personal(field, value)));
     return {};
   }
 }
@@ -269,7 +278,9 @@ void Mapper::fill_with_cell(Value& value, std::size_t column) const {
   }
   auto* const held = std::get_if<std::string>(&value);
   std::string& stored = held == nullptr ? value.emplace<std::string>(text) : held->assign(text);
-  if (!exact && text.find('\r') != std::string_view::npos) stored = with_line_feeds(text);
+  if (exact || text.find('\r') == std::string_view::npos) return;
+  boost::replace_all(stored, "\r\n", "\n");
+  std::ranges::replace(stored, '\r', '\n');
 }
 
 void Mapper::point_out(const Formula& formula, const Field& field, const Value& value) {
@@ -283,7 +294,7 @@ void Mapper::point_out(const Formula& formula, const Field& field, const Value& 
   const std::string_view doubt = doubt_about(field, value);
   if (doubt.empty()) return;
   const std::string cause = fmt::format("{}, and was imported as it is", doubt);
-  result_->warnings.push_back(problem(formula, cause, field.personal ? Value() : value).message());
+  result_->warnings.push_back(problem(formula, cause, unless_personal(field, value)).message());
 }
 
 Problem Mapper::problem(const Formula& formula, std::string cause, const Value& value) const {

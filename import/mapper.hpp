@@ -53,7 +53,7 @@ class Mapper {
 
   // Both replace what `mapped` holds, and reuse its memory if this Mapper filled it before.
   void map(const Record& record, Mapped& mapped);
-  // Stops at the incident_id, which stays empty if the record is skipped or has a problem with it.
+  // Stops at the incident_id, which stays empty if the record is skipped or has none.
   void identify(const Record& record, Mapped& mapped);
 
  private:

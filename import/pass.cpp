@@ -126,9 +126,11 @@ bool ImportPass::take_lone_root(const std::string& incident_id, Draft& root) {
 
 bool ImportPass::take_whole(Mapped& mapped, bool has_root, bool sound) {
   const std::string& id = mapped.incident_id;
-  std::optional<Incident> incident = transaction_.load(id);
+  std::optional<Incident> incident =
+      repeated_ && repeated_->id() == id ? std::exchange(repeated_, {}) : transaction_.load(id);
   if (incident && !seen_.insert(incident->root_key())) {
     if (sound) take_again(*incident, mapped.rows.front());
+    repeated_ = std::move(incident);
     return false;
   }
   child_rows_.for_incident(id, [&](std::size_t file, const Record& record) {
@@ -165,12 +167,6 @@ bool ImportPass::reconcile_and_save(Incident& incident, Mapped& mapped, bool has
   mapped.problems = std::move(reconciliation.problems);
   mapped.warnings.clear();
   if (!accept(mapped, mapped.incident_id)) return false;
-  if (std::ranges::any_of(reconciliation.removed,
-                          [&](auto& each) { return may_stand_for(*each.first); })) {
-    undecided_.insert(incident.root_key());
-    ++report_.unchanged;
-    return false;
-  }
   for (const auto& [node, had] : reconciliation.had) {
     gone_and_had_[node].first += reconciliation.removed[node];
     gone_and_had_[node].second += had;
@@ -220,8 +216,10 @@ bool ImportPass::check_owner(const Incident& incident, const Draft& first, const
 }
 
 Reconciliation ImportPass::reconciliation_of(Incident& incident) {
-  if (options_.overwrite || incident.root_key() == 0) return {incident, {}};
-  return {incident, [this, &incident] { return corrections_.of(incident.root_key()); }};
+  const auto is_incomplete = [this](const Node& node) { return may_stand_for(node); };
+  if (options_.overwrite || incident.root_key() == 0) return {incident, {}, is_incomplete};
+  return {incident, [this, &incident] { return corrections_.of(incident.root_key()); },
+          is_incomplete};
 }
 
 void ImportPass::refuse(const Draft& draft, const std::string& incident_id,
@@ -233,7 +231,7 @@ void ImportPass::refuse(const Draft& draft, const std::string& incident_id,
                  .incident_id = incident_id});
 }
 
-// Whether a rejected row with no ID might be a row of `node` that seems to be gone.
+// Whether a rejected row with no sure ID might be a row of `node` that seems to be gone.
 bool ImportPass::may_stand_for(const Node& node) const {
   return std::ranges::any_of(mappers_, [&](const Mapper& each) {
     const Binding& binding = each.binding();
@@ -248,7 +246,7 @@ void ImportPass::finish() {
     if (!part.rule) continue;
     if (nameless_.contains(&sheet) && (options_.snapshot || !part.holds_roots())) {
       report_.warnings.push_back(
-          fmt::format("{}: a row with no ID might be any {}, so none is deleted",
+          fmt::format("{}: a row with no sure ID might be any {}, so none is deleted",
                       sheet.path.string(), part.rule->node->name));
     }
     const auto [gone, had] = gone_and_had_[part.rule->node];

@@ -56,11 +56,12 @@ class ImportPass {
 
   const CodeLists codes_{store_.sql()};
   std::deque<Mapper> mappers_;       // one for each file and part
-  std::set<const Sheet*> nameless_;  // those that have a rejected row with no ID
+  std::set<const Sheet*> nameless_;  // those that have a rejected row with no sure ID
   RulesByNode rules_;
   ChildRows child_rows_;
   MasterDataWriter master_data_;
   KeySet seen_;
+  std::optional<Incident> repeated_;  // the last that came again, which may have thousands of rows
   KeySet undecided_;  // those of them whose root is not in the files, or that have a conflict
   std::map<const Node*, std::pair<std::size_t, std::size_t>> gone_and_had_;
   std::set<std::string> refused_;  // incidents with a bad row

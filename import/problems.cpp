@@ -49,8 +49,9 @@ std::set<std::string> Problems::incident_ids() const {
 }
 
 bool Problems::has_nameless_row(const Sheet& sheet) const {
-  return std::ranges::any_of(
-      all_, [&](const Problem& each) { return each.sheet == &sheet && each.incident_id.empty(); });
+  return std::ranges::any_of(all_, [&](const Problem& each) {
+    return each.sheet == &sheet && (each.incident_id.empty() || each.id_in_doubt);
+  });
 }
 
 void Problems::require_replaceable(const std::filesystem::path& file) {

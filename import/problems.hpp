@@ -19,6 +19,7 @@ struct Problem {
   std::optional<std::string> value;  // none if it is personal, too
   std::string cause;                 // follows the value: "is not a number"
   std::string incident_id;           // if the row has one
+  bool id_in_doubt = false;
 
   std::string message() const;
 };
@@ -32,7 +33,7 @@ class Problems {
   std::size_t size() const { return all_.size(); }
   std::size_t rows() const;
   std::set<std::string> incident_ids() const;
-  // Whether a row of `sheet` has no ID, and so might be any incident's.
+  // Whether a row of `sheet` has no sure ID, and so might be any incident's.
   bool has_nameless_row(const Sheet& sheet) const;
 
   // Throws the Error that lists the first of them.

@@ -10,6 +10,7 @@
 #include "bo/spelling.hpp"
 #include "bo/text.hpp"
 #include "bo/toml_reader.hpp"
+#include "import/cell_reader.hpp"
 #include "import/expressions.hpp"
 
 namespace ehsx {
@@ -55,7 +56,7 @@ class ProfileReader : TomlReader {
       *texts.at(key) = text_of(value);
       located(value, [&] { check_spelling(profile_.spelling); });
     } else if (lists.contains(key)) {
-      *lists.at(key) = texts_of(value);
+      for (const std::string& text : texts_of(value)) lists.at(key)->emplace_back(trim(text));
     } else if (key == "aliases") {
       for (const auto& [name, others] : table_of(value))
         aliases_[loose_name(name)] = texts_of(others);
@@ -101,11 +102,10 @@ class ProfileReader : TomlReader {
   void add_attributes(Part& part, const Node& node, const toml::table& table) {
     for (const auto& [name, value] : table) {
       const Formula constant{.kind = Formula::Kind::Constant, .constant = std::string(name)};
-      part.rule->children.push_back(
-          {.node = &node,
-           .mappings = {{&node.field("name"), constant},
-                        {&node.field("value"), read_formula(part, value)}},
-           .key = {&node.field("name")}});
+      part.rule->children.push_back({.node = &node,
+                                     .mappings = {{&node.field("name"), constant},
+                                                  read_mapping(part, &node.field("value"), value)},
+                                     .key = {&node.field("name")}});
     }
   }
 

@@ -77,9 +77,6 @@ struct Profile {
   std::vector<Part> parts;
 };
 
-// An unknown word or time zone is an Error.
-void check_spelling(const Spelling& spelling);
-
 // A shipped profile by name, or else a file. A fault is an Error that names the line.
 Profile load_profile(const Model& model, const std::string& name_or_path);
 std::vector<Profile> shipped_profiles(const Model& model);

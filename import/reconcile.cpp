@@ -49,6 +49,7 @@ void Reconciliation::apply(const std::vector<Draft>& drafts, const RulesByNode& 
   for (const Draft& draft : drafts) {
     if (!draft.rule->node->is_root()) {
       by_node[draft.rule->node->index].push_back({&draft, nullptr});
+      for (const Rule& nested : draft.rule->children) by_node[nested.node->index];
       continue;
     }
     update(incident_.root(), draft, incident_.root_key() == 0);
@@ -104,6 +105,7 @@ void Reconciliation::reconcile(const Node& node, std::vector<Placed>& placed,
 
 // The files no longer have `row`.
 void Reconciliation::let_go(const Row& row) {
+  if (is_incomplete_(row.node())) return;
   if (holds_handwork(row)) {
     conflicts.push_back(
         {incident_.id(), &row.node().fields[node_key_index], row.node_key(), row.node_key()});
@@ -143,6 +145,10 @@ void Reconciliation::match_by_key(std::span<Placed> placed, std::vector<Row*>& f
     taken.insert(row);
     if (row->parent_key() == each.parent->node_key()) {
       each.row = row;
+    } else if (holds_handwork(*row)) {
+      each.row = row;
+      conflicts.push_back({incident_.id(), &node.fields[parent_key_index], *key, row->parent_key(),
+                           each.parent->node_key()});
     } else {
       incident_.remove(*row);
     }

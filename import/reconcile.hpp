@@ -20,8 +20,12 @@ class Reconciliation {
  public:
   // `load_corrections` is called at most once, and only if something would be overwritten. If it
   // is empty, nothing counts as a correction.
-  Reconciliation(Incident& incident, std::function<Corrections()> load_corrections)
-      : incident_(incident), load_corrections_(std::move(load_corrections)) {}
+  // No row is removed from the nodes that `is_incomplete` holds for.
+  Reconciliation(Incident& incident, std::function<Corrections()> load_corrections,
+                 std::function<bool(const Node&)> is_incomplete)
+      : incident_(incident),
+        load_corrections_(std::move(load_corrections)),
+        is_incomplete_(std::move(is_incomplete)) {}
 
   // `drafts` are the incident's rows from all files, with or without its root.
   void apply(const std::vector<Draft>& drafts, const RulesByNode& rules);
@@ -59,6 +63,7 @@ class Reconciliation {
 
   Incident& incident_;
   std::function<Corrections()> load_corrections_;
+  std::function<bool(const Node&)> is_incomplete_;
   std::optional<Corrections> corrections_;
 };
 

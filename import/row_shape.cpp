@@ -24,19 +24,21 @@ bool was_rounded(std::string_view id) {
 
 }  // namespace
 
-std::string RowShape::fault(const Record& record, std::string_view id) {
-  if (sheet_.header[0] == "record_mode") {
-    if (record[0] != "U") return "the row is a deletion from a delta; import a full extract";
+std::optional<RowShape::Fault> RowShape::fault(const Record& record, std::string_view id) {
+  if (sheet_.is_extract()) {
+    if (record[0] != "U") return Fault{"the row is a deletion from a delta; import a full extract"};
   } else if (is_footer(record, id)) {
-    return fmt::format("the row with {} looks like a footer", shown(id));
+    return Fault{fmt::format("the row with {} looks like a footer", shown(id))};
   }
   if (was_rounded(id))
-    return fmt::format("a spreadsheet has rounded the key {}; export it as text", shown(id));
+    return Fault{fmt::format("a spreadsheet has rounded the key {}; export it as text", shown(id)),
+                 true};
   std::size_t used = record.size();
   while (used > width_ && trim(record[used - 1]).empty()) --used;
-  return used == width_
-             ? ""
-             : fmt::format("the row has {} and the header {}", counted(used, "cell"), width_);
+  if (used == width_) return std::nullopt;
+  // Its cells may have shifted, or it may have been cut within the ID.
+  return Fault{fmt::format("the row has {} and the header {}", counted(used, "cell"), width_),
+               !id_comes_first_ || used == 1};
 }
 
 // Words where the other rows have an ID, and little beside them.

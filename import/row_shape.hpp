@@ -1,6 +1,7 @@
 // Telling a file's data rows from its footers, and from rows that were cut or mangled.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -10,12 +11,20 @@ namespace ehsx {
 
 class RowShape {
  public:
-  // With `id_is_enough`, a row that has nothing but its ID is sound.
-  RowShape(const Sheet& sheet, bool id_is_enough)
-      : sheet_(sheet), width_(sheet.width()), id_is_enough_(id_is_enough) {}
+  struct Fault {
+    std::string cause;
+    bool id_in_doubt = false;  // the row may be another incident's than it seems
+  };
 
-  // What is wrong with `record`, whose key is `id`; empty if nothing is. Rows must come in order.
-  std::string fault(const Record& record, std::string_view id);
+  // With `id_is_enough`, a row that has nothing but its ID is sound.
+  RowShape(const Sheet& sheet, bool id_is_enough, bool id_comes_first)
+      : sheet_(sheet),
+        width_(sheet.width()),
+        id_is_enough_(id_is_enough),
+        id_comes_first_(id_comes_first) {}
+
+  // What is wrong with `record`, whose key is `id`. Rows must come in order.
+  std::optional<Fault> fault(const Record& record, std::string_view id);
 
  private:
   bool is_footer(const Record& record, std::string_view id);
@@ -23,6 +32,7 @@ class RowShape {
   const Sheet& sheet_;
   std::size_t width_;
   bool id_is_enough_;
+  bool id_comes_first_;
   bool had_plain_id_ = false;  // with no space in it
 };
 

@@ -17,6 +17,8 @@ struct Sheet {
   std::string place(std::size_t line) const;  // "injury.csv line 14"
   // Its cells up to the last that has a name.
   std::size_t width() const;
+  // Whether ehsx wrote it.
+  bool is_extract() const { return header[0] == "record_mode"; }
 };
 
 // The rows below a sheet's header.

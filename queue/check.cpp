@@ -3,6 +3,7 @@
 #include "ehsx/queue.hpp"
 #include "extractors/authorisation.hpp"
 #include "extractors/checker.hpp"
+#include "queue/personal.hpp"
 #include "queue/requests.hpp"
 #include "queue/subscriptions.hpp"
 #include "queue/units.hpp"
@@ -10,14 +11,15 @@
 namespace ehsx {
 namespace {
 
-CheckReport check_repeat(QueueFile& file, const Model& model, const Order& order,
+CheckReport check_repeat(QueueFile& file, const Workspace& workspace, const Order& order,
                          const CheckOptions& options) {
   if (options.debug || !options.explain.empty()) {
     fail(ErrorCode::Usage, "a repeat comes from the queue, so it has no steps to show or explain");
   }
-  const Request request = last_request(file, model, order);
-  const Request::Part& part =
+  Request request = last_request(file, workspace.store().model(), order);
+  Request::Part& part =
       *std::ranges::find(request.parts, order.sources[0].name, &Request::Part::source);
+  part.structure = PersonalFields(workspace).marked(part.source, part.structure);
   CheckReport report{.structure = part.structure};
   auto unit = part.units.begin();
   take_calls(
@@ -44,7 +46,7 @@ CheckReport Workspace::check(const DataSource& source, CheckOptions options,
 
   QueueFile file(folder_);
   const Order order{{source}, options.extract, subscriber};
-  if (mode == UpdateMode::Repeat) return check_repeat(file, model, order, options);
+  if (mode == UpdateMode::Repeat) return check_repeat(file, *this, order, options);
   options.extract = next_delta(file, model, order, source);
   CheckReport report = ehsx::check(store(), source, options);
   for (const std::int64_t open : find_requests(file, subscriber, RequestState::Open, {source.name}))

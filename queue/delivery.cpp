@@ -117,7 +117,6 @@ class QueuedDelivery {
     receipt.is_again = !request.is_new;
     const std::int64_t number = receipt.request.value();
     file_.write([&] {
-      if (receipt.was_there) mark_all_fetched(file_, number);
       RequestLog(file_, number)
           .info(fmt::format("{} {}", receipt.was_there ? "found in" : "delivered to",
                             delivery_.out.empty() ? "standard output" : receipt.folder.string()));
@@ -202,12 +201,7 @@ Receipt Workspace::fetch(std::int64_t number, const Delivery& delivery,
   Queue queue(*this);
   Request request = queue.request(number);
   if (delivery.out.empty()) narrow(request, delivery.sources, unit);
-  Receipt receipt = Shipment::of(delivery, *this)->send(queue, request, false);
-  if (receipt.was_there) {
-    QueueFile file(folder_);
-    mark_all_fetched(file, number);
-  }
-  return receipt;
+  return Shipment::of(delivery, *this)->send(queue, request, false);
 }
 
 }  // namespace ehsx

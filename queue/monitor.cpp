@@ -5,6 +5,7 @@
 
 #include "bo/fail.hpp"
 #include "changedoc/log.hpp"
+#include "queue/personal.hpp"
 #include "queue/requests.hpp"
 #include "queue/subscriptions.hpp"
 #include "queue/units.hpp"
@@ -81,16 +82,6 @@ struct QueueMonitor::State {
     }
   }
 
-  // Null if only the program that subscribed knows it. The monitor also works while ehsx.toml is
-  // faulty.
-  const DataSource* source_named(const std::string& name) const {
-    try {
-      return workspace.catalog().find(name);
-    } catch (const Error&) {
-      return Catalog::standard().find(name);
-    }
-  }
-
   Workspace workspace;
   QueueFile file;
 };
@@ -137,8 +128,8 @@ std::vector<SubscriptionInfo> QueueMonitor::subscriptions(const MonitorFilter& f
       groups;
   for (const Subscription& each : all) {
     const std::string position = each.position.value_or(Position()).token;
-    std::string obstacle =
-        obstacle_of(each, state_->workspace.store().model(), state_->source_named(each.source));
+    std::string obstacle = obstacle_of(each, state_->workspace.store().model(),
+                                       known_source(state_->workspace, each.source));
     if (each.position) {
       const Lag& backlog = backlogs.try_emplace(position, *log, *each.position).first->second;
       if (obstacle.empty()) obstacle = backlog.obstacle;
@@ -226,12 +217,7 @@ std::pair<std::string, Package> QueueMonitor::rows(std::int64_t sequence) {
     fail(ErrorCode::NotFound, "the queue has no unit {}; see 'ehsx queue units'", sequence);
   }
   Request::Part part = read_extraction(file, extraction);
-  // A field may have been marked personal since.
-  const DataSource* const source = state_->source_named(part.source);
-  for (const Field& now :
-       source == nullptr ? Structure() : source->structure(state_->workspace.store().model())) {
-    for (Field& stored : part.structure) stored.personal |= now.personal && now.name == stored.name;
-  }
+  part.structure = PersonalFields(state_->workspace).marked(part.source, part.structure);
   return {part.source,
           read_unit(file, part, *std::ranges::find(part.units, sequence, &Unit::sequence))};
 }

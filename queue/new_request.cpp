@@ -154,10 +154,8 @@ class NewRequest {
 
   void account_for(const DataSource& source, bool shared) {
     const Request::Part part = read_extraction(file_, extraction_of(source));
-    std::size_t rows = 0;
-    for (const Unit& unit : part.units) rows += unit.rows;
-    rows_ += rows;
-    log().info(fmt::format("{}: {} in {}{}", source.name, counted(rows, "row"),
+    rows_ += part.rows();
+    log().info(fmt::format("{}: {} in {}{}", source.name, counted(part.rows(), "row"),
                            counted(part.units.size(), "unit"),
                            shared ? ", shared with an earlier request" : ""));
   }

@@ -20,6 +20,7 @@ class PostgresShipment final : public Shipment {
  public:
   PostgresShipment(const Delivery& given, const Workspace& of)
       : Shipment(given, of),
+        file_(workspace.folder()),
         address_(delivery.out),
         server_(address_),
         schema_(server_.current_schema()),
@@ -32,14 +33,14 @@ class PostgresShipment final : public Shipment {
     server_.execute(
         "SELECT set_config('synchronous_commit', 'on', true) WHERE "
         "current_setting('synchronous_commit') = 'off'");
-    if (server_.integer("SELECT to_regclass(?) IS NULL", {ledger_}) != 0)
-      server_.run_script(fmt::format(ledger_sql, ledger_));
+    if (!server_.has_table(ledger_)) server_.run_script(fmt::format(ledger_sql, ledger_));
   }
 
  private:
   // The last request of a source.
   struct Applied {
     std::string id;
+    std::int64_t number;  // in this workspace's queue; 0 if that does not know it
     std::string subscriber;
     std::string fields;
     std::string store;
@@ -50,22 +51,26 @@ class PostgresShipment final : public Shipment {
   }
 
   // A table that was dropped has lost all that it was sent.
-  std::optional<Applied> last_applied(const std::string& source, const ReceiverTable& table) {
+  void forget_if_dropped(const std::string& source, const ReceiverTable& table) {
     if (!table.exists())
       server_.execute(fmt::format("DELETE FROM {} WHERE source = ?", ledger_), {source});
+  }
+
+  std::optional<Applied> last_applied(const std::string& source) {
     Query row = server_.query(fmt::format("SELECT id, subscriber, fields, store FROM {} WHERE "
                                           "source = ? ORDER BY sequence DESC LIMIT 1",
                                           ledger_),
                               {source});
     if (!row.next()) return std::nullopt;
-    return Applied{std::string(row.text(0)), std::string(row.text(1)), std::string(row.text(2)),
-                   std::string(row.text(3))};
+    return Applied{std::string(row.text(0)),
+                   file_.integer("SELECT number FROM request WHERE id = ?", {row.value(0)}),
+                   std::string(row.text(1)), std::string(row.text(2)), std::string(row.text(3))};
   }
 
   std::optional<std::string> look_for(const Request& request) override {
     request_ = request;
     for (const Request::Part& part : request.parts)
-      last_applied(part.source, {server_, schema_, part.source, part.structure});
+      forget_if_dropped(part.source, {server_, schema_, part.source, part.structure});
     had_ = server_.texts(fmt::format("SELECT source FROM {} WHERE id = ?", ledger_), {request.id});
     return had_.size() == request.parts.size() ? std::optional(delivery.format) : std::nullopt;
   }
@@ -73,7 +78,8 @@ class PostgresShipment final : public Shipment {
   void write(const Receipt::Source& source, const Packages& packages) override {
     if (std::ranges::count(had_, source.name) > 0) return packages([](const Package&) {});
     ReceiverTable table(server_, schema_, source.name, source.structure);
-    const std::optional<Applied> last = last_applied(source.name, table);
+    forget_if_dropped(source.name, table);
+    const std::optional<Applied> last = last_applied(source.name);
     require_ours(table, last);
     if (receipt.mode == UpdateMode::Delta) {
       require_no_gap(source.name, last);
@@ -94,17 +100,11 @@ class PostgresShipment final : public Shipment {
     return store.file().empty() ? store.name() : weakly_canonical(absolute(store.file())).string();
   }
 
-  // 0 if the queue does not know it.
-  std::int64_t number_of(const Applied& applied) const {
-    return QueueFile(workspace.folder())
-        .integer("SELECT number FROM request WHERE id = ?", {applied.id});
-  }
-
   // A workspace that has moved is known by its last request.
   bool is_ours(const Applied& last) const {
     if (last.subscriber.empty()) return true;
     return last.subscriber == request_.subscriber &&
-           (number_of(last) > 0 || last.store == store_name());
+           (last.number > 0 || last.store == store_name());
   }
 
   void require_ours(const ReceiverTable& table, const std::optional<Applied>& last) const {
@@ -118,20 +118,18 @@ class PostgresShipment final : public Shipment {
   }
 
   // The receiver may have been restored, or a request may have gone elsewhere.
-  void require_no_gap(const std::string& source, const std::optional<Applied>& last) const {
+  void require_no_gap(const std::string& source, const std::optional<Applied>& last) {
     if (!last || last->id.empty()) {
       fail(ErrorCode::InitNeeded,
            "{} has had no init of {} that request {} could follow; init needed", address_.url(),
            source, request_.number);
     }
-    QueueFile file(workspace.folder());
-    const std::int64_t had = number_of(*last);
-    if (had > request_.number)
+    if (last->number > request_.number)
       fail(ErrorCode::Conflict, "{} has a later request than {} already", address_.url(),
            request_.number);
     for (const std::int64_t missed :
-         find_requests(file, request_.subscriber, RequestState::Confirmed, {source})) {
-      if (missed <= had || missed >= request_.number) continue;
+         find_requests(file_, request_.subscriber, RequestState::Confirmed, {source})) {
+      if (missed <= last->number || missed >= request_.number) continue;
       fail(ErrorCode::InitNeeded,
            "{0} lacks request {1} of {2}; init needed, or first: ehsx queue fetch {1} --out URL",
            address_.url(), missed, source);
@@ -139,8 +137,7 @@ class PostgresShipment final : public Shipment {
   }
 
   void publish_full_run() override {
-    QueueFile file(workspace.folder());
-    file.write([&] { receipt.request = request_.number = new_request_number(file); });
+    file_.write([&] { receipt.request = request_.number = new_request_number(file_); });
     publish(request_, false);
   }
 
@@ -158,6 +155,7 @@ class PostgresShipment final : public Shipment {
     server_.run_script("COMMIT");
   }
 
+  QueueFile file_;
   const PostgresAddress address_;
   Postgres server_;
   const std::string schema_;

@@ -44,26 +44,6 @@ Order order_of(QueueFile& file, const Request& request, const Catalog& catalog) 
   return order;
 }
 
-void fetch_units(QueueFile& file, const Request& request, const Request::Part& part,
-                 std::span<const Unit> units, unsigned threads,
-                 const std::function<void(Package)>& take) {
-  std::size_t unmarked_rows = 0;
-  std::int64_t first_unmarked = units.empty() ? 0 : units.front().sequence;
-  const auto take_and_mark = [&](const Unit& unit, Package package) {
-    take(std::move(package));
-    unmarked_rows += unit.rows;
-    if (unmarked_rows < rows_between_marks && &unit != &units.back()) return;
-    file.execute(
-        "INSERT OR IGNORE INTO fetched SELECT number, sequence FROM request"
-        " JOIN part ON request = number JOIN unit USING (extraction)"
-        " WHERE number = ? AND state = 'open' AND source = ? AND sequence BETWEEN ? AND ?",
-        {request.number, part.source, first_unmarked, unit.sequence});
-    unmarked_rows = 0;
-    first_unmarked = unit.sequence;
-  };
-  naming_damage(request, [&] { read_units(file, part, units, threads, take_and_mark); });
-}
-
 void require_unfinished(const Request& request) {
   if (request.state == RequestState::Open || request.state == RequestState::Failed) return;
   fail(ErrorCode::Conflict, "request {} is {} already", request.number, to_string(request.state));
@@ -112,7 +92,7 @@ std::optional<Request> Queue::open(const Order& order) {
   }
   state_->require_current(request_head(file, unconfirmed.front()));
   RequestLog(file, unconfirmed.front()).info("opened again, since it is not confirmed");
-  return request_for(file, order, unconfirmed.front());
+  return request_for(file, model, order, unconfirmed.front());
 }
 
 Request Queue::request(std::int64_t number) { return whole_request(state_->file, number); }
@@ -122,8 +102,8 @@ Package Queue::fetch(const Request& request, std::int64_t sequence) {
     const auto unit = std::ranges::lower_bound(part.units, sequence, {}, &Unit::sequence);
     if (unit == part.units.end() || unit->sequence != sequence) continue;
     std::optional<Package> found;
-    fetch_units(state_->file, request, part, {unit, 1}, 1,
-                [&](Package package) { found = std::move(package); });
+    naming_damage(request, [&] { found = read_unit(state_->file, part, *unit); });
+    mark_fetched(state_->file, request.number, part, {unit, 1});
     return std::move(found).value();
   }
   fail(ErrorCode::NotFound, "request {} has no unit {}", request.number, sequence);
@@ -131,7 +111,18 @@ Package Queue::fetch(const Request& request, std::int64_t sequence) {
 
 void Queue::fetch(const Request& request, const Request::Part& part,
                   const std::function<void(Package)>& take, unsigned threads) {
-  fetch_units(state_->file, request, part, part.units, threads, take);
+  QueueFile& file = state_->file;
+  const Unit* first_unmarked = part.units.data();
+  std::size_t unmarked_rows = 0;
+  const auto take_and_mark = [&](const Unit& unit, Package package) {
+    take(std::move(package));
+    unmarked_rows += unit.rows;
+    if (unmarked_rows < rows_between_marks && &unit != &part.units.back()) return;
+    mark_fetched(file, request.number, part, {first_unmarked, &unit + 1});
+    first_unmarked = &unit + 1;
+    unmarked_rows = 0;
+  };
+  naming_damage(request, [&] { read_units(file, part, part.units, threads, take_and_mark); });
 }
 
 void Queue::confirm(std::int64_t number) {

@@ -26,9 +26,7 @@ ReceiverTable::ReceiverTable(Postgres& server, const std::string& schema, const 
       fields_(std::make_shared<const Structure>(structure.begin() + 1, structure.end())),
       csv_(csv_format(*fields_)) {}
 
-bool ReceiverTable::exists() const {
-  return server_.integer("SELECT to_regclass(?) IS NOT NULL", {name_}) != 0;
-}
+bool ReceiverTable::exists() const { return server_.has_table(name_); }
 
 std::string ReceiverTable::definition() const {
   return join(*fields_, ", ", [](const Field& field) {

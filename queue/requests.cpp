@@ -6,6 +6,7 @@
 #include "bo/clock.hpp"
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
+#include "extractors/authorisation.hpp"
 #include "queue/order.hpp"
 #include "queue/request_log.hpp"
 #include "queue/subscriptions.hpp"
@@ -104,14 +105,20 @@ std::vector<std::int64_t> find_requests(QueueFile& file, const std::string& subs
       {subscriber, std::string(to_string(state)), list_text(sources)});
 }
 
-Request request_for(QueueFile& file, const Order& order, std::int64_t number) {
-  const std::vector<std::string> checked = source_names(order.sources);
-  for (const std::string& source : sources_of(file, number)) {
-    if (!order.options.role || std::ranges::count(checked, source) > 0) continue;
-    fail(ErrorCode::Forbidden, "request {} also has {}; a role must ask for all of it", number,
-         source);
+// It may be from before the subscription was changed, or a field was marked personal.
+Request request_for(QueueFile& file, const Model& model, const Order& order, std::int64_t number) {
+  Request request = whole_request(file, number);
+  if (!order.options.role) return request;
+  for (const Request::Part& part : request.parts) {
+    const auto source = std::ranges::find(order.sources, part.source, &DataSource::name);
+    if (source == order.sources.end())
+      fail(ErrorCode::Forbidden, "request {} also has {}; a role must ask for all of it", number,
+           part.source);
+    ExtractOptions stored{.role = order.options.role};
+    for (const Field& field : part.structure) stored.fields.push_back(field.name);
+    require_authorised(Plan(*source, model, stored), stored);
   }
-  return whole_request(file, number);
+  return request;
 }
 
 Request last_request(QueueFile& file, const Model& model, const Order& order) {
@@ -132,15 +139,17 @@ Request last_request(QueueFile& file, const Model& model, const Order& order) {
     fail(ErrorCode::Usage, "the last request, {}, has only {}; repeat {} by itself", last,
          join(held), source.name);
   }
-  return request_for(file, order, last);
+  return request_for(file, model, order, last);
 }
 
-void mark_all_fetched(QueueFile& file, std::int64_t number) {
+void mark_fetched(QueueFile& file, std::int64_t number, const Request::Part& part,
+                  std::span<const Unit> units) {
+  if (units.empty()) return;
   file.execute(
-      "INSERT OR IGNORE INTO fetched SELECT number, sequence FROM request JOIN part ON request = "
-      "number"
-      " JOIN unit USING (extraction) WHERE number = ? AND state = 'open'",
-      {number});
+      "INSERT OR IGNORE INTO fetched SELECT number, sequence FROM request"
+      " JOIN part ON request = number JOIN unit USING (extraction)"
+      " WHERE number = ? AND state = 'open' AND source = ? AND sequence BETWEEN ? AND ?",
+      {number, part.source, units.front().sequence, units.back().sequence});
 }
 
 void note_failed_delivery(QueueFile& file, const Request& request, std::string_view error) {

@@ -9,6 +9,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,11 +44,12 @@ std::vector<std::int64_t> find_requests(QueueFile& file, const std::string& subs
                                         const std::vector<std::string>& sources);
 
 // An earlier request, to be handed out for `order` again; and the last one of its sources.
-Request request_for(QueueFile& file, const Order& order, std::int64_t number);
+Request request_for(QueueFile& file, const Model& model, const Order& order, std::int64_t number);
 Request last_request(QueueFile& file, const Model& model, const Order& order);
 
-// For a request that the receiver turned out to have.
-void mark_all_fetched(QueueFile& file, std::int64_t number);
+// Of a request that is open. `units` follow one another in `part`.
+void mark_fetched(QueueFile& file, std::int64_t number, const Request::Part& part,
+                  std::span<const Unit> units);
 // It stays open, and shows the error until it is confirmed.
 void note_failed_delivery(QueueFile& file, const Request& request, std::string_view error);
 

@@ -5,6 +5,7 @@
 #include "bo/fail.hpp"
 #include "bo/postgres/address.hpp"
 #include "extractors/formats/writers.hpp"
+#include "queue/requests.hpp"
 
 namespace ehsx {
 
@@ -53,6 +54,8 @@ void Shipment::add_part(Queue& queue, const Request& request, const Request::Par
   Receipt::Source whole{part.source, part.structure};
   for (const Unit& unit : part.units) whole.add(unit.rows, unit.deletions);
   if (there_as) {
+    QueueFile file(workspace.folder());
+    mark_fetched(file, request.number, part, part.units);
     whole.file = file_of(part.source, *there_as);
     return receipt.sources.push_back(std::move(whole));
   }

@@ -1,5 +1,7 @@
 #include "queue/units.hpp"
 
+#include <numeric>
+
 #include "bo/cores.hpp"
 #include "bo/fail.hpp"
 #include "bo/hash.hpp"
@@ -35,6 +37,16 @@ StoredUnit load(QueueFile& file, const Unit& unit) {
 }
 
 }  // namespace
+
+std::size_t Request::Part::rows() const {
+  return std::transform_reduce(units.begin(), units.end(), std::size_t{0}, std::plus(),
+                               std::mem_fn(&Unit::rows));
+}
+
+std::size_t Request::Part::deletions() const {
+  return std::transform_reduce(units.begin(), units.end(), std::size_t{0}, std::plus(),
+                               std::mem_fn(&Unit::deletions));
+}
 
 UnitWriter::UnitWriter(QueueFile& file, std::int64_t extraction, unsigned threads)
     : file_(file),

@@ -30,7 +30,7 @@ std::vector<Subscription> named_subscriptions(QueueFile& file, const std::string
   return all;
 }
 
-std::vector<std::string> names_in(const std::vector<Subscription>& subscriptions) {
+std::vector<std::string> sources_in(const std::vector<Subscription>& subscriptions) {
   std::vector<std::string> sources;
   sources.reserve(subscriptions.size());
   for (const Subscription& each : subscriptions) sources.push_back(each.source);
@@ -90,7 +90,7 @@ std::vector<std::string> Queue::reset(const std::string& subscriber,
   const std::vector<Subscription> found = named_subscriptions(state_->file, subscriber, sources);
   state_->file.write_durably([&] { state_->end(found, "it was reset"); });
   clean();
-  return names_in(found);
+  return sources_in(found);
 }
 
 std::vector<std::string> Queue::drop(const std::string& subscriber,
@@ -105,7 +105,7 @@ std::vector<std::string> Queue::drop(const std::string& subscriber,
     }
   });
   clean();
-  return names_in(found);
+  return sources_in(found);
 }
 
 std::int64_t Queue::clean() {

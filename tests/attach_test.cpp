@@ -1,4 +1,5 @@
 // Attaching to a database of the user's. The conformance suite and the delta law cover it too.
+#include "ehsx/warehouse.hpp"
 #include "tests/support/stores.hpp"
 
 namespace ehsx::test {
@@ -177,6 +178,9 @@ TEST_P(Attached, ReportsACellOfTheWrongTypeAndLoadsTheOtherIncidents) {
               AllOf(HasSubstr("left out: cost.amount"), HasSubstr("Missing: 1 incident")));
   EXPECT_THAT(failure([&] { IncidentExtractor(Store(folder / "w"), {}).ex_ds11_costs(); }),
               HasSubstr("bad_data: cost.amount at id 7"));
+  Warehouse stack{Workspace(folder / "w")};
+  EXPECT_EQ(stack.faults({}, {.offset = 1}).size() + 1, stack.faults().size());
+  EXPECT_EQ(stack.faults({}, {.limit = 0}).size(), 0U);
   theirs->run("UPDATE expenses SET amount = 1 WHERE event = 7");
   output_of("ehsx -C w load; ehsx -C w verify");
   EXPECT_EQ(warehouse.rows("SELECT root_key FROM ds11 ORDER BY 1"), "7; 8");
@@ -246,6 +250,24 @@ INSTANTIATE_TEST_SUITE_P(Engines, Attached,
                          [](const auto& test) { return name_of(test.param); });
 
 using AttachedFile = Attached;
+
+TEST_P(AttachedFile, IsDraftedWithManyNamesInOtherLettersAndAForeignKeyToNothing) {
+  theirs->run(
+      "CREATE TABLE plants (name); ALTER TABLE \"SafetyEvent\" ADD location_id REFERENCES plants");
+  for (std::string name = "я"; name.size() <= 80; name += "я")
+    theirs->run("ALTER TABLE review ADD " + name + " text");
+  attach();
+  EXPECT_THAT(read_file(folder / "w/store.toml"), HasSubstr("\"x_40\""));
+}
+
+TEST_P(AttachedFile, IsReadFromPythonWithoutCapture) {
+  if (is_sanitized) GTEST_SKIP() << "Python has no sanitizer";
+  attach();
+  EXPECT_EQ(output_of("PYTHONPATH=$(dirname " EHSX_PROGRAM
+                      ")/lib/ehsx /usr/bin/python3 -Bc \"import ehsx; print(ehsx.Extract('w', "
+                      "'DS01').position)\""),
+            "uncaptured\n");
+}
 
 TEST_P(AttachedFile, SeesWhatReplaceRemovesByAnyUniqueIndex) {
   theirs->run(

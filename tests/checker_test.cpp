@@ -139,6 +139,20 @@ TEST_F(Checking, ARoleDoesNotGetThroughTheQueueWhatItIsRefused) {
   }
 }
 
+TEST_F(Checking, NorByRepeatingARequestOfAnEarlierSubscription) {
+  output_of(
+      "ehsx extract DS02 --mode init --fields sex; ehsx queue open DS02 --mode init; ehsx queue "
+      "close 2");
+  EXPECT_THAT(shell("ehsx extract DS02 --role nurse --mode repeat").err,
+              HasSubstr("field sex is refused"));
+}
+
+TEST_F(Checking, TakesFieldsAsAnExtractDoes) {
+  EXPECT_THAT(output_of("ehsx check DS02 --fields DS02.name --package 1"), HasSubstr("Made Up"));
+  EXPECT_THAT(shell("ehsx check DS04 --select 'days>=1' --select 'absence.days<=9'").err,
+              HasSubstr("write it one way"));
+}
+
 TEST_F(Checking, TheTraceListsEachCheckAlsoWhenOneFails) {
   const Outcome run =
       shell("ehsx --json check DS02 --role plant --fields name --select status=open");

@@ -1,6 +1,7 @@
 // The manual's examples, run as they are printed.
 #include <cstdlib>
 
+#include "ehsx/queue.hpp"
 #include "tests/support/fixture.hpp"
 
 namespace ehsx::test {
@@ -96,6 +97,24 @@ TEST_F(Manual, TheSqlExampleNamesItsUser) {
   sql(block("docs/store.md", "## Writing with SQL", "sql"));
   EXPECT_EQ(extract("DS11", {.fields = {"amount"}}), "U 1.1 INC-9 1250.00");
   EXPECT_THAT(shell("ehsx changes --user ana").out, HasSubstr("cost 1"));
+}
+
+TEST_F(Manual, TheLibrarysExamplesWork) {
+  const fs::path elsewhere = fs::current_path();
+  fs::current_path(folder);
+  const Workspace workspace = Workspace::create("plant");
+  output_of("ehsx -C plant extract DS03 --mode init --subscriber dwh");
+  Position last = IncidentExtractor(workspace.store(), {}).position();
+  std::string sent;
+  const auto send = [&](const Package& rows) {
+    sent += to_string(rows.column("body_part").value(0)) + ' ';
+  };
+#include "writing.inc"
+// And what follows it.
+#include "extracting.inc"
+#include "queue.inc"
+  fs::current_path(elsewhere);
+  EXPECT_EQ(sent, "knee knee ");
 }
 
 TEST_F(Manual, TheProfileExampleImports) {

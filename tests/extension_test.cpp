@@ -180,6 +180,36 @@ TEST_F(Extending, SqlIsTakenAsPeopleWriteIt) {
   EXPECT_EQ(csv("Q --mode init"), "U,1,0,A,now,2024,29");
 }
 
+TEST_F(Extending, AColumnIsSelectedOnAsTheTypeThatItWasGiven) {
+  sql("UPDATE incident SET occurred_on = '2024-03-01' WHERE incident_id = 'A'");
+  apply(R"toml([source.Q]
+    row_node = 'incident'
+    types = { year = 'integer', total = 'decimal', dated = 'boolean' }
+    sql = """SELECT root_key, strftime('%Y', occurred_on) AS year, root_key * 99.5 AS total,
+      iif(occurred_on IS NULL, 'false', 'true') AS dated FROM incident""")toml");
+  for (const std::string line : {"year=2024", "'year<3000'", "'total<100'", "dated=true"})
+    EXPECT_EQ(csv("Q --select " + line), "U,1,0,A,2024,99.50,true") << line;
+}
+
+TEST_F(Extending, APersonalCodeIsInNoWarningAndAFieldThatIsMarkedLaterOnNoList) {
+  const auto declare = [&](const std::string& more) {
+    apply("node.incident.fields = [{ name = 'illness', codes = 'nature'" + more + " }]");
+  };
+  declare("");
+  sql("UPDATE incident SET illness = 'Secret'");
+  EXPECT_THAT(shell("ehsx load; ehsx errors list").out, HasSubstr("Secret"));
+  shell("ehsx errors edit A illness=Secret2");
+  declare(", personal = true");
+  write("incident.csv", "incident_id,illness\nC,Secret\n");
+  const std::string shown = shell(
+                                "exec 2>&1; ehsx import incident.csv; ehsx errors list; ehsx "
+                                "errors show A; ehsx errors history")
+                                .out;
+  EXPECT_THAT(shown, AllOf(HasSubstr("is not in the code list"), Not(HasSubstr("Secret"))));
+  shell("ehsx load --init");
+  EXPECT_THAT(read_file(folder / "warehouse.db"), Not(HasSubstr("Secret")));
+}
+
 TEST_F(Extending, ACodeListAndAFunctionAreDataSources) {
   apply("[source.SIDES]\ncode_list = 'side'");
   EXPECT_EQ(csv("SIDES --select code=left"), "U,left,de,Links; U,left,en,Left");

@@ -197,6 +197,40 @@ TEST_F(Import, ARejectedRowWithNoIdMightBeAnyOneSoNothingIsDeleted) {
   EXPECT_EQ(report.warnings.size(), 2U);
 }
 
+TEST_F(Import, SoMightOneWhoseIdWasRoundedOrShifted) {
+  incidents("title,incident_id\na,123456789012\nb,B\n");
+  for (const std::string row : {"a,1.23457E+11", "a, too,123456789012"}) {
+    EXPECT_EQ(incidents("title,incident_id\nb,B\n" + row,
+                        {.snapshot = true, .rejects = folder / "rejects.csv"}),
+              "0 new, 0 edited, 0 gone");
+  }
+}
+
+TEST_F(Import, ARejectedRowWithNoIdHoldsBackNoOtherEdit) {
+  import({{"incident.csv", "incident_id,title\nA,a\n"},
+          { "person.csv",
+            "incident_id,name\nA,x\nA,y\n" }});
+  import({{"incident.csv", "incident_id,title\nA,a2\n"},
+          { "person.csv",
+            "incident_id,name\nA,x\n,y\n" }},
+         {.rejects = folder / "rejects.csv"});
+  EXPECT_EQ(rows("SELECT title, name FROM incident JOIN person USING (root_key)"), "a2,x; a2,y");
+}
+
+TEST_F(Import, ACorrectedInjuryThatTheFileMovesIsAConflict) {
+  const std::string header = "incident_id,node_key,parent_key,body_part\n";
+  import({{"incident.csv", "incident_id\nA\n"},
+          {"person.csv", "incident_id,node_key\nA,1\nA,2\n"},
+          { "injury.csv",
+            header + "A,1,1,hand\n" }});
+  sql("UPDATE injury SET body_part = 'knee'");
+  import({{ "injury.csv", header + "A,1,2,hand\n" }});
+  EXPECT_EQ(rows("SELECT parent_key, body_part FROM injury"), "1,knee");
+  EXPECT_EQ(report.conflict_count, 2U);
+  import({{ "injury.csv", header + "A,1,2,hand\n" }}, {.overwrite = true});
+  EXPECT_EQ(rows("SELECT parent_key, body_part FROM injury"), "2,hand");
+}
+
 TEST_F(Import, ACutOffFileOfChildrenAsksForTheFlagToo) {
   const std::string all = numbered_incidents(1, 30);
   import({{"incident.csv", all}, { "cause.csv", all }});

@@ -87,6 +87,15 @@ TEST_F(PostgresStore, TakesGeneratedIncidentsAndAnyText) {
   EXPECT_THAT(failure([&] { transaction.save(twin); }), HasSubstr("exists already"));
 }
 
+TEST_F(PostgresStore, KeepsWhatWasSavedBeforeAQuestionFailed) {
+  Transaction transaction{Store(folder / "pg")};
+  Incident incident("A");
+  transaction.save(incident);
+  EXPECT_THAT(failure([&] { transaction.load(std::string("B\0", 2)); }), HasSubstr("NUL"));
+  transaction.commit();
+  EXPECT_EQ(server->rows("SELECT incident_id FROM incident"), "A");
+}
+
 TEST_F(PostgresStore, ReadsAmountsAndTimesToTheirLimits) {
   server->run(
       insert("A") +

@@ -97,6 +97,24 @@ TEST_F(Profiles, LeaveAloneTheChildrenOfAnOptionalColumnThatIsAbsent) {
               HasSubstr("lacks the optional columns of a [[cause]]"));
 }
 
+TEST_F(Profiles, RemoveTheLastNestedChildFromAFileOfChildren) {
+  const std::string profile = R"toml(
+    null = [" n/a "]
+    [[person]]
+    incident_id = "Case"
+    job_title = "Job"
+    [[person.injury]]
+    body_part = "Part")toml";
+  incidents("incident_id\nA\n");
+  for (const auto& [part, injuries] : {std::pair{"hand", "1"}, {"n/a", "0"}}) {
+    import({{"p.toml", profile},
+            { "hurt.csv",
+              std::string("Case,Job,Part\nA,Driver,") + part }},
+           {.source = "csv"});
+    EXPECT_EQ(rows("SELECT count(*) FROM injury"), injuries);
+  }
+}
+
 TEST_F(Profiles, ThatAreWrongAreRefusedByLine) {
   for (const auto& [lines, message] : std::map<std::string, std::string>{
            {"titel = 'T'", "p.toml line 3: incident has no field 'titel'"},

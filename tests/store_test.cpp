@@ -90,7 +90,29 @@ TEST_F(StoreApi, AChildIsNotAddedToAnIncidentThatWasDeletedMeanwhile) {
   save(incident);
   sql("DELETE FROM incident");
   incident.add("cause");
-  EXPECT_THAT(failure([&] { save(incident); }), HasSubstr("deleted meanwhile"));
+  EXPECT_THAT(failure([&] { save(incident); }), HasSubstr("deleted or renamed meanwhile"));
+}
+
+TEST_F(StoreApi, NorToTheOneThatGotItsKeyAfterARollback) {
+  std::optional<Incident> loaded;
+  {
+    Transaction undone(store);
+    Incident first("A");
+    undone.save(first);
+    loaded = undone.load("A");
+  }
+  sql("INSERT INTO incident (incident_id) VALUES ('B')");
+  loaded->add("cause");
+  EXPECT_THAT(failure([&] { save(*loaded); }), HasSubstr("meanwhile"));
+}
+
+TEST_F(StoreApi, AnInstantInMillisecondsAndAnotherNodesFieldAreRefused) {
+  Incident incident("A");
+  const Timestamp too_late{std::chrono::seconds{1'700'000'000'000}};
+  EXPECT_THAT(failure([&] { incident.root().set("occurred_at", too_late); }),
+              HasSubstr("'out of range' is not an instant"));
+  EXPECT_THAT(failure([&] { incident.root().get(store.model().field("injury.side")); }),
+              HasSubstr("has no field side"));
 }
 
 TEST_F(StoreApi, ANewPersonDoesNotAdoptAnOrphan) {

@@ -71,6 +71,38 @@ TEST_F(StoredFormats, Attached1) {
   EXPECT_EQ(delta.ex_ds01_incidents().value().column("root_key").get<Key>(0), 8314517215945369359);
 }
 
+// With a program whose model has gained incident.weather and the node witness.
+const std::string next_release = "PATH=" EHSX_NEXT_FOLDER ":$PATH; ";
+
+TEST_F(StoredFormats, TakeAFieldThatALaterReleaseAdds) {
+  restore("incidents.db", "incidents-1.sql");
+  restore("queue.db", "queue-2.sql");
+  restore("warehouse.db", "warehouse-1.sql");
+  EXPECT_THAT(shell(next_release + "ehsx -C old extract DS01").err,
+              HasSubstr("lacks incident.weather, witness; run 'ehsx apply'"));
+  EXPECT_THAT(in_old(next_release +
+                     R"(ehsx apply; ehsx extract DS03 --mode delta --subscriber dwh --out feed
+      sqlite3 incidents.db "UPDATE incident SET weather = 'icy', location_id = 'OHIO'"
+      ehsx load --init; ehsx verify; ehsx changes --field weather; ehsx extract DS99)"),
+              AllOf(HasSubstr("icy"), HasSubstr("statement")));
+  EXPECT_THAT(shell("ehsx -C old extract DS01").err, HasSubstr("upgrade ehsx"));
+}
+
+TEST_F(StoredFormats, TakeItBesideCustomFields) {
+  restore("incidents.db", "incidents-2.sql");
+  EXPECT_THAT(in_old(next_release + "ehsx apply; ehsx extract DS01 --fields weather,shift"),
+              HasSubstr("U,1,0,A,,late"));
+}
+
+TEST_F(StoredFormats, KeepTheirPositionsThenIfAttached) {
+  restore("theirs.db", "attached-1.sql");
+  write("old/store.toml", kept("attached-1.toml"));
+  const std::string take = "ehsx extract DS01 --fields title --mode ";
+  EXPECT_THAT(
+      in_old(take + "init; sqlite3 theirs.db 'DELETE FROM event';" + next_release + take + "delta"),
+      HasSubstr("\nD,"));
+}
+
 using StoredServerFormats = ServerTest;
 
 TEST_F(StoredServerFormats, Postgres1) {
@@ -79,6 +111,11 @@ TEST_F(StoredServerFormats, Postgres1) {
   EXPECT_THAT(
       run("cd old; ehsx extract '*' --out all; ehsx extract DS11 --mode init; ehsx changes"),
       AllOf(HasSubstr("U,1,1,A,2024-03-31,,,12.50"), HasSubstr("cost 1")));
+  server->run("DELETE FROM cost");
+  EXPECT_THAT(
+      run(next_release +
+          "cd old; ehsx apply; ehsx extract DS01 DS99 --out new; ehsx extract DS11 --mode delta"),
+      HasSubstr("D,1,1,A"));
 }
 
 }  // namespace

@@ -160,8 +160,11 @@ TEST_F(Loading, AbortScanAndMaxErrorsLoadNothing) {
     sql("UPDATE incident SET title = 't', country = 'Germany'");
     EXPECT_THAT(failure([&] { load(OnError::Abort); }),
                 HasSubstr("nothing was loaded: A, DS01, country 'Germany': not an ISO 3166"));
-    EXPECT_THAT(failure([&] { warehouse.load({.max_errors = 1}); }),
+    std::string told_of;
+    const auto note = [&](const Fault& fault) { told_of += fault.incident_id; };
+    EXPECT_THAT(failure([&] { warehouse.load({.max_errors = 1, .on_fault = note}); }),
                 HasSubstr("more than 1 error"));
+    EXPECT_EQ(told_of, "AB");
     const Outcome scan = shell("ehsx load --on-error scan");
     EXPECT_EQ(scan.status, 1);
     EXPECT_THAT(scan.out, AllOf(HasSubstr("A, DS01"), HasSubstr("B, DS01")));
@@ -299,6 +302,12 @@ TEST_F(Loading, VerifyNamesWhatIsWrongAndRepairReloadsJustThat) {
                              HasSubstr("DS03 row 1 is not in the warehouse")));
   EXPECT_EQ(warehouse.verify(true).repair->loaded, 3);
   EXPECT_EQ(differences(), "D pending; ");
+}
+
+TEST_F(Loading, AnInitReplacesTheMasterDataToo) {
+  load();
+  loaded("DELETE FROM location");
+  EXPECT_EQ(told(warehouse.load({.init = true})), "2 loaded, 0 new, 0 still");
 }
 
 TEST_F(Loading, TheWarehousesOwnPositionCountsWhateverHappensToTheQueue) {

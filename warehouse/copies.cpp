@@ -77,8 +77,7 @@ void refresh(Database& warehouse, const IncidentExtractor& snapshot, const DataS
   const std::vector<std::string> old =
       warehouse.texts("SELECT structure FROM ehsx_copy WHERE source = ?", {source.name});
   if (old != std::vector{structure_text(structure)} ||
-      warehouse.integer("SELECT count(*) FROM sqlite_schema WHERE name = ?",
-                        {table_of(source.name)}) == 0) {
+      !warehouse.has_table(table_of(source.name))) {
     if (old.empty()) require_free_name(warehouse, source.name);
     warehouse.run_script("DROP TABLE IF EXISTS " + table);
     create_copy(warehouse, source, structure);
@@ -116,6 +115,7 @@ bool drop_copy(Database& warehouse, const std::string& source) {
        warehouse.texts("SELECT source FROM ehsx_copy WHERE source = ? COLLATE NOCASE", {source})) {
     if (is_master(name))
       fail(ErrorCode::Usage, "{} is master data, which the checks and reports need", name);
+    wipe_what_leaves(warehouse, name);
     warehouse.execute("DELETE FROM ehsx_copy WHERE source = ?", {name});
     warehouse.run_script("DROP TABLE IF EXISTS " + sql_name(table_of(name)));
     return true;

@@ -5,6 +5,7 @@
 #include "bo/fail.hpp"
 #include "bo/spelling.hpp"
 #include "bo/text.hpp"
+#include "queue/personal.hpp"
 #include "warehouse/copies.hpp"
 #include "warehouse/ledger.hpp"
 #include "warehouse/left_out.hpp"
@@ -147,6 +148,23 @@ class FieldEdit {
   std::vector<const Target*> not_held_;  // that carry the field too
 };
 
+// Those within `page`, which then stands for what follows them.
+std::vector<Fault> take_left_out(Database& warehouse, Page& page) {
+  std::vector<Fault> found;
+  for (const LeftOut& each : read_left_out(warehouse)) {
+    if (page.offset > 0) {
+      --page.offset;
+    } else if (page.limit != 0) {
+      if (page.limit) --*page.limit;
+      found.push_back({.incident_id = each.incident_id,
+                       .root_key = each.root_key,
+                       .source = each.source,
+                       .reason = "left out: " + each.message});
+    }
+  }
+  return found;
+}
+
 // The touched incidents have no faults, so all their open versions will load.
 void describe_retry(Database& warehouse, LoadRequest& request) {
   request.refers_to = warehouse.integers(
@@ -166,6 +184,9 @@ std::vector<Fault> Warehouse::faults(const std::string& incident_id, Page page) 
       incident_id.empty()
           ? ""
           : fmt::format("AND h.root_key IN ({})", join_numbers(held_keys(*warehouse, incident_id)));
+  std::vector<Fault> found;
+  if (incident_id.empty()) found = take_left_out(*warehouse, page);
+  PersonalFields personal(state_->workspace);
   Query row = warehouse->query(
       "SELECT incident_id, h.root_key, source, node_key, field, value, personal, coalesce(reason, "
       "'no fault is left; it waits for a retry'), since"
@@ -173,18 +194,12 @@ std::vector<Fault> Warehouse::faults(const std::string& incident_id, Page page) 
       "0 AND NOT dropped " +
           chosen + " ORDER BY h.root_key, f.rowid LIMIT ? OFFSET ?",
       {page.limit.value_or(-1), page.offset});
-  std::vector<Fault> found;
   while (row.next()) {
     found.push_back({std::string(row.text(0)), row.integer(1), std::string(row.text(2)),
-                     row.integer(3), std::string(row.text(4)), row.value(5), row.integer(6) != 0,
+                     row.integer(3), std::string(row.text(4)), row.value(5),
+                     row.integer(6) != 0 || personal.has(std::string(row.text(2)), row.text(4)),
                      std::string(row.text(7)), row.integer(8)});
   }
-  if (!incident_id.empty() || page.offset > 0) return found;
-  for (const LeftOut& each : read_left_out(*warehouse))
-    found.push_back({.incident_id = each.incident_id,
-                     .root_key = each.root_key,
-                     .source = each.source,
-                     .reason = "left out: " + each.message});
   return found;
 }
 
@@ -195,7 +210,8 @@ std::vector<std::pair<std::string, Package>> Warehouse::held_rows(const std::str
   std::vector<std::pair<std::string, Package>> found;
   for (const Key root_key : held_keys(*warehouse, incident_id)) {
     for (const Target& target : read_targets(*warehouse)) {
-      Package all(std::make_shared<const Structure>(target.structure));
+      Package all(std::make_shared<const Structure>(
+          PersonalFields(state_->workspace).marked(target.source, target.structure)));
       read_rows(*warehouse, target.source, target.structure, open_rows(target, "?"),
                 {target.source, root_key}, [&](const Package& rows) { all.append(rows); });
       if (all.size() > 0) found.emplace_back(target.source, std::move(all));
@@ -264,12 +280,14 @@ std::vector<Intervention> Warehouse::interventions(const std::string& incident_i
       "FROM ehsx_intervention"
       " WHERE ?1 IN ('', incident_id) ORDER BY rowid",
       {incident_id});
+  PersonalFields personal(state_->workspace);
   std::vector<Intervention> found;
   while (row.next()) {
     found.push_back({row.time(0).value_or(Timestamp()), std::string(row.text(1)),
                      std::string(row.text(2)), std::string(row.text(3)),
                      row.is_null(4) ? std::nullopt : std::optional(row.integer(4)),
-                     std::string(row.text(5)), row.value(6), row.value(7), row.integer(8) != 0});
+                     std::string(row.text(5)), row.value(6), row.value(7),
+                     row.integer(8) != 0 || personal.has(std::string(row.text(3)), row.text(5))});
   }
   return found;
 }

@@ -4,6 +4,7 @@
 
 #include "bo/clock.hpp"
 #include "bo/fail.hpp"
+#include "bo/spelling.hpp"
 #include "bo/text.hpp"
 #include "warehouse/cube.hpp"
 #include "warehouse/stack.hpp"
@@ -30,8 +31,7 @@ void activate(Database& warehouse, LoadRequest request) {
   for (const Target& target : replaced_by(warehouse, request)) {
     swap_init(warehouse, target);
     if (can_be_undone(warehouse, request)) continue;
-    // It may have personal fields that are no longer wanted.
-    warehouse.run_script("PRAGMA secure_delete = ON");
+    wipe_what_leaves(warehouse, target.source, target.structure);
     drop_init(warehouse, target);
   }
   for (const Target& target : read_targets(warehouse)) {
@@ -61,7 +61,7 @@ void begin_request(Database& warehouse, LoadRequest& request, const std::string&
       "INSERT INTO ehsx_request (kind, status, time, queue_request, queue_id) VALUES (?, ?, ?, ?, "
       "nullif(?, ''))",
       {std::string(to_string(request.kind)), std::string(to_string(request.status)), request.time,
-       request.queue_request ? Value(*request.queue_request) : Value(), queue_id});
+       value_or_null(request.queue_request), queue_id});
   request.number = warehouse.last_inserted_key();
 }
 
@@ -120,6 +120,11 @@ LoadRequest read_request(Database& warehouse, std::int64_t number) {
     fail(ErrorCode::NotFound, "the warehouse has no request {}; see 'ehsx warehouse requests'",
          number);
   return std::move(found.front());
+}
+
+std::optional<LoadRequest> last_load(Database& warehouse) {
+  const auto found = read_requests(warehouse, "kind IN ('init', 'delta')", {.limit = 1});
+  return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
 std::vector<std::int64_t> unreleased_requests(Database& warehouse) {

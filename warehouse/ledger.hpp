@@ -22,6 +22,8 @@ void add_part(Database& warehouse, LoadRequest& request, const LoadRequest::Part
 std::vector<LoadRequest> read_requests(Database& warehouse, const std::string& condition,
                                        Page page = {});
 LoadRequest read_request(Database& warehouse, std::int64_t number);
+// The latest init or delta, whatever came of it.
+std::optional<LoadRequest> last_load(Database& warehouse);
 // Red and waiting ones, the oldest first.
 std::vector<std::int64_t> unreleased_requests(Database& warehouse);
 // `action` is what would have to wait for them.

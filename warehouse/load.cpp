@@ -76,7 +76,7 @@ class RequestLoad {
     FaultCount faults(options_);
     try {
       writer_.write([&](Database& warehouse) {
-        refresh_copies(warehouse, writer_.workspace, copies);
+        refresh_copies(warehouse, writer_.workspace, copies, options_.init);
         left_out_ = read_left_out(warehouse);
         const auto sink = [&](const Fault& fault) {
           if (options_.on_fault) options_.on_fault(fault);
@@ -115,12 +115,9 @@ class RequestLoad {
   }
 
   LoadRequest::Part counts_of(std::size_t place) const {
-    LoadRequest::Part part{opened_.parts[place].source};
-    for (const Unit& unit : opened_.parts[place].units) {
-      part.rows += static_cast<std::int64_t>(unit.rows);
-      part.deletions += static_cast<std::int64_t>(unit.deletions);
-    }
-    return part;
+    const Request::Part& part = opened_.parts[place];
+    return {part.source, static_cast<std::int64_t>(part.rows()),
+            static_cast<std::int64_t>(part.deletions())};
   }
 
   void fetch(std::size_t place, const std::function<void(const Package&)>& take) {
@@ -165,7 +162,10 @@ class RequestLoad {
     const bool is_reshaped =
         structure_text(before->structure) != structure_text(target.structure) ||
         before->is_of_root != target.is_of_root;
-    if (is_reshaped) make_final(warehouse, request.number);
+    if (is_reshaped) {
+      make_final(warehouse, request.number);
+      wipe_what_leaves(warehouse, target.source, target.structure);
+    }
     is_final_ = is_final_ || is_reshaped;
     prepare_init(warehouse, target, is_reshaped);
   }
@@ -174,7 +174,7 @@ class RequestLoad {
   void write_straight_in(Database& warehouse, LoadRequest& request) {
     KeySet incidents;
     Checks checks = writer_.make_checks(warehouse, [&](const Fault& fault) {
-      early_faults_.add(fault);
+      count_early(fault);
       touch(warehouse, fault.root_key);
     });
     for (std::size_t place = 0; place < targets_.size(); ++place) {
@@ -193,6 +193,18 @@ class RequestLoad {
     request.loaded = static_cast<std::int64_t>(incidents.size());
     for (const Key key : warehouse.integers("SELECT root_key FROM touched"))
       request.loaded -= incidents.contains(key) ? 1 : 0;
+  }
+
+  // The stack's check tells of these faults, unless they end the request before it.
+  void count_early(const Fault& fault) {
+    if (options_.on_fault && (options_.max_errors || options_.on_error == OnError::Abort))
+      untold_.push_back(fault);
+    try {
+      early_faults_.add(fault);
+    } catch (const Error&) {
+      std::ranges::for_each(untold_, options_.on_fault);
+      throw;
+    }
   }
 
   // The queue's request is given up, so that the next load has whatever is corrected until then.
@@ -226,6 +238,7 @@ class RequestLoad {
   QueueFile queue_file_;
   std::vector<Target> targets_;  // beside the parts, as they will be afterwards
   FaultCount early_faults_{options_};
+  std::vector<Fault> untold_;
   bool is_final_ = false;
 };
 

@@ -16,7 +16,8 @@ struct SqlRule {
   std::string field;
   std::string reason;
 
-  // Root key, node key and the field's value of each row that breaks it. `from` is "FROM ... AS t".
+  // Root key, node key, incident ID and the field's value of each row that breaks it. `from` is
+  // "FROM ... AS t".
   std::string select(const Structure& structure, const std::string& from) const;
 };
 

@@ -20,8 +20,10 @@ std::optional<Concern> concern_about(const SubscriptionInfo& each, const StatusL
       fmt::format("subscriber {} ({})", shown(each.subscriber),
                   join(each.fields, ", ", [](const auto& source) { return source.first; }));
   const std::string remedy =
-      fmt::format("run its job again, or if it has gone for good: ehsx queue drop {}",
-                  shell_word(each.subscriber));
+      each.subscriber == warehouse_subscriber
+          ? "ehsx load"
+          : fmt::format("run its job again, or if it has gone for good: ehsx queue drop {}",
+                        shell_word(each.subscriber));
   if (!each.init_needed.empty()) {
     return Concern{
         "init_needed",
@@ -90,18 +92,16 @@ void check_warehouse(Database& warehouse, const StatusLimits& limits, Status& st
          fmt::format("request {} of the warehouse is red, and reports end before it", red.number),
          "ehsx warehouse release, or: ehsx warehouse rollback"});
   }
-  for (const LoadRequest& last :
-       read_requests(warehouse, "kind IN ('init', 'delta')", {.limit = 1})) {
-    const auto has_run_since = [&](const SubscriptionInfo& each) {
-      return each.subscriber == warehouse_subscriber && each.confirmed_at > last.time;
-    };
-    if (last.status != LoadRequest::Status::Failed ||
-        std::ranges::any_of(status.subscriptions, has_run_since))
-      continue;
+  const std::optional<LoadRequest> last = last_load(warehouse);
+  const auto has_run_since = [&](const SubscriptionInfo& each) {
+    return each.subscriber == warehouse_subscriber && each.confirmed_at > last->time;
+  };
+  if (last && last->status == LoadRequest::Status::Failed &&
+      std::ranges::none_of(status.subscriptions, has_run_since)) {
     status.concerns.push_back({"load_failed",
                                warehouse_subscriber,
                                {},
-                               "the last load failed: " + last.failure,
+                               "the last load failed: " + last->failure,
                                "once the cause is gone: ehsx load"});
   }
 }
@@ -136,7 +136,9 @@ Status status_of(const Workspace& workspace, const StatusLimits& limits) {
         {"failed", failed.subscriber, failed.number,
          fmt::format("request {} of subscriber {} failed: {}", failed.number,
                      shown(failed.subscriber), failed.error),
-         fmt::format("once the cause is gone: ehsx queue retry {}", failed.number)});
+         failed.subscriber == warehouse_subscriber
+             ? "once the cause is gone: ehsx load"
+             : fmt::format("once the cause is gone: ehsx queue retry {}", failed.number)});
   }
   for (const RequestInfo& open : monitor.requests({.state = RequestState::Open})) {
     if (open.error.empty()) continue;

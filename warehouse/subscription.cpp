@@ -19,7 +19,8 @@ void align_subscription(const Workspace& workspace, Queue& queue) {
       file.write([&] { close_request(file, open, "since it was not loaded"); });
       continue;
     }
-    mark_all_fetched(file, open);
+    const Request loaded = queue.request(open);
+    for (const Request::Part& part : loaded.parts) mark_fetched(file, open, part, part.units);
     queue.confirm(open);
   }
 

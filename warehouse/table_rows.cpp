@@ -46,7 +46,7 @@ char* bind(sqlite3_stmt* statement, int place, T value, char* spare) {
 
 }  // namespace
 
-std::string column_list(const Structure& structure, std::string_view prefix) {
+std::string stored_columns(const Structure& structure, std::string_view prefix) {
   return join(stored_fields(structure), ", ",
               [&](const Field& field) { return std::string(prefix) + sql_name(field.name); });
 }

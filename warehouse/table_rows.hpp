@@ -12,7 +12,7 @@
 namespace ehsx {
 
 // "a, b", each with `prefix`.
-std::string column_list(const Structure& structure, std::string_view prefix = {});
+std::string stored_columns(const Structure& structure, std::string_view prefix = {});
 // With their types and checks, for CREATE TABLE.
 std::string column_definitions(const Structure& structure);
 

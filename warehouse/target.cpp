@@ -29,7 +29,7 @@ void apply_images(Database& warehouse, const Target& target, std::int64_t reques
                     {request});
   warehouse.execute(
       fmt::format("REPLACE INTO {0} ({1}) SELECT {1} FROM {2} WHERE request = ? AND image IN ({3})",
-                  target.table(), column_list(target.structure), target.table("_log"), coming),
+                  target.table(), stored_columns(target.structure), target.table("_log"), coming),
       {request});
 }
 
@@ -102,6 +102,16 @@ const DataSource& loaded_source(const Workspace& workspace, const std::string& n
        name);
 }
 
+void wipe_what_leaves(Database& warehouse, const std::string& source, const Structure& staying) {
+  std::vector<std::string> names;
+  for (const Field& field : staying) names.push_back(field.name);
+  warehouse.run_script("PRAGMA secure_delete = ON");
+  warehouse.execute(
+      "UPDATE ehsx_intervention SET old_value = NULL, new_value = NULL"
+      " WHERE source = ? AND field NOT IN (SELECT atom FROM json_each(?))",
+      {source, list_text(names)});
+}
+
 void create_active_table(Database& warehouse, const Target& target) {
   create_row_table(warehouse, target, "");
 }
@@ -172,9 +182,9 @@ void activate_rows(Database& warehouse, const Target& target, std::int64_t reque
                     "CROSS JOIN {6}"
                     " LEFT JOIN {7} AND a.node_key = s.node_key WHERE {8} AND ({9}) IS NOT ({10})",
                     target.table("_log"), other, if_alone, if_changed,
-                    column_list(target.structure, fmt::format("{}.", own)), versions, table_of(own),
-                    table_of(other), are_loaded, column_list(target.structure, "a."),
-                    column_list(target.structure, "s.")),
+                    stored_columns(target.structure, fmt::format("{}.", own)), versions,
+                    table_of(own), table_of(other), are_loaded,
+                    stored_columns(target.structure, "a."), stored_columns(target.structure, "s.")),
         loaded);
   };
   log("a", "s", "reverse", "before");

@@ -41,6 +41,11 @@ void require_free_name(Database& warehouse, const std::string& source);
 // An Error, with a remedy, if the catalog no longer has it.
 const DataSource& loaded_source(const Workspace& workspace, const std::string& name);
 
+// Before fields of `source` leave the warehouse, all but those `staying`. They may be personal, so
+// their values go from the history of edits, and whatever is deleted from now on is overwritten.
+void wipe_what_leaves(Database& warehouse, const std::string& source,
+                      const Structure& staying = {});
+
 // The active table, unless it is there.
 void create_active_table(Database& warehouse, const Target& target);
 // An empty init table. With `is_reshaped`, the log and the staged table start again too.

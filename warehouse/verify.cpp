@@ -105,6 +105,7 @@ class TargetComparison {
         {target_.source});
     while (edit.next()) {
       const auto field = std::ranges::find(target_.structure, edit.text(2), &Field::name);
+      if (field == target_.structure.end()) continue;
       edits_[{edit.integer(0), edit.integer(1), field->name}] =
           edit.value(3, field->type).value_or(Value());
     }
@@ -249,6 +250,11 @@ std::size_t Verification::count(Cause cause) const {
   return static_cast<std::size_t>(
       std::ranges::count(incidents, cause, &Difference::cause) +
       std::ranges::count(tables, cause, &decltype(tables)::value_type::second));
+}
+
+bool Verification::is_clean() const {
+  const std::size_t wrong = repair ? static_cast<std::size_t>(repair->errors) : count(Cause::Wrong);
+  return wrong + count(Cause::Pending) + count(Cause::Held) == 0;
 }
 
 Verification Warehouse::verify(bool repair) {

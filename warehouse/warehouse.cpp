@@ -130,6 +130,7 @@ void Warehouse::drop_target(const std::string& source) {
       fail(ErrorCode::NotFound, "the warehouse does not have {}", shown(source));
     require_all_released(warehouse, "dropping a DSO");
     make_final(warehouse, std::numeric_limits<std::int64_t>::max());
+    wipe_what_leaves(warehouse, target->source);
     drop_tables(warehouse, *target);
     warehouse.execute("REPLACE INTO ehsx_dropped VALUES (?)", {target->source});
     for (const char* table : {"ehsx_target", "ehsx_version", "ehsx_fault"}) {

@@ -126,15 +126,15 @@ void prepare_to_write(Database& database) {
       "PRAGMA secure_delete = FAST");
 }
 
-bool is_there(const std::filesystem::path& file) {
-  std::error_code unreadable;
-  return std::filesystem::exists(file, unreadable) || unreadable;
-}
-
 }  // namespace
 
 std::filesystem::path warehouse_path(const std::filesystem::path& workspace) {
   return workspace / "warehouse.db";
+}
+
+bool has_warehouse(const std::filesystem::path& workspace) {
+  std::error_code unreadable;
+  return std::filesystem::exists(warehouse_path(workspace), unreadable) || unreadable;
 }
 
 std::unique_ptr<Database> empty_warehouse() {
@@ -146,7 +146,7 @@ std::unique_ptr<Database> empty_warehouse() {
 }
 
 std::unique_ptr<Database> read_warehouse(const std::filesystem::path& workspace) {
-  if (!is_there(warehouse_path(workspace))) return empty_warehouse();
+  if (!has_warehouse(workspace)) return empty_warehouse();
   auto database = std::make_unique<Database>(warehouse_path(workspace), Access::Read);
   add_decimal_functions(*database);
   database->execute("BEGIN");
@@ -157,7 +157,7 @@ std::unique_ptr<Database> read_warehouse(const std::filesystem::path& workspace)
 void write_warehouse(const std::filesystem::path& workspace,
                      const std::function<void(Database&)>& work) {
   const std::filesystem::path file = warehouse_path(workspace);
-  if (is_there(file)) {
+  if (has_warehouse(workspace)) {
     Database database(file, Access::Write);
     database.require(warehouse_format);
     prepare_to_write(database);

@@ -10,6 +10,7 @@
 namespace ehsx {
 
 std::filesystem::path warehouse_path(const std::filesystem::path& workspace);
+bool has_warehouse(const std::filesystem::path& workspace);
 
 // A temporary one.
 std::unique_ptr<Database> empty_warehouse();

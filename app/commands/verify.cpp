@@ -22,10 +22,7 @@ class Verify : public Command {
     } else {
       tell(found);
     }
-    // What someone edited or dropped is as they wanted it.
-    const std::size_t wrong =
-        found.repair ? static_cast<std::size_t>(found.repair->errors) : found.count(Wrong);
-    return wrong + found.count(Pending) + found.count(Held) == 0 ? Exit::Done : Exit::SomeHeld;
+    return found.is_clean() ? Exit::Done : Exit::SomeHeld;
   }
 
   static void tell(const Verification& found) {

@@ -18,6 +18,11 @@ Json to_json(const Value& value) {
       value);
 }
 
+bool is_withheld(bool is_personal, const std::string& field,
+                 const std::vector<std::string>& named) {
+  return is_personal && std::ranges::count(named, field) == 0;
+}
+
 Json rows_json(const Package& package, const std::vector<std::string>& personal, Page page) {
   Json rows = Json::array();
   for (auto row = static_cast<std::size_t>(page.offset);
@@ -25,7 +30,7 @@ Json rows_json(const Package& package, const std::vector<std::string>& personal,
     Json& object = rows.emplace_back(Json::object());
     for (std::size_t place = 0; place < package.structure().size(); ++place) {
       const Field& field = package.structure()[place];
-      if (field.personal && std::ranges::count(personal, field.name) == 0) continue;
+      if (is_withheld(field.personal, field.name, personal)) continue;
       object[field.name] = to_json(package.columns()[place].value(row));
     }
   }

@@ -31,4 +31,7 @@ Json array_of(const std::vector<Item>& items, Convert convert) {
   return all;
 }
 
+// A personal field shows only if it is `named`.
+bool is_withheld(bool is_personal, const std::string& field, const std::vector<std::string>& named);
+
 }  // namespace ehsx::app

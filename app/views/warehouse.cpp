@@ -3,14 +3,6 @@
 #include <algorithm>
 
 namespace ehsx::app {
-namespace {
-
-bool is_withheld(bool is_personal, const std::string& field,
-                 const std::vector<std::string>& personal) {
-  return is_personal && std::ranges::count(personal, field) == 0;
-}
-
-}  // namespace
 
 Json load_request_json(const LoadRequest& request) {
   Json sources = Json::object();

@@ -65,6 +65,7 @@ struct Route {
   std::function<Reply(const Call&)> answer;
 };
 
+std::vector<Route> caller_routes();
 std::vector<Route> checker_routes();
 std::vector<Route> incident_routes();
 std::vector<Route> queue_routes();

@@ -10,26 +10,6 @@ namespace {
 constexpr std::size_t most_calls = 1000;
 constexpr std::size_t most_rows = 200'000;
 
-Reply me(const Call& call) {
-  call.read({});
-  Json personal = Json::array();
-  for (const Node& node : call.workspace.store().model().nodes()) {
-    for (const Field& field : node.fields) {
-      if (field.personal && (!call.role || call.role->may_see(field)))
-        personal.push_back(field.path());
-    }
-  }
-  return Json{
-      {"workspace", std::filesystem::canonical(call.workspace.folder()).filename().string()},
-      {"role", call.role ? Json(call.role->name) : Json()},
-      {"may",
-       {{"monitor", is_met(Need::Monitor, call.role)},
-        {"operate", is_met(Need::Operate, call.role)},
-        {"reports", is_met(Need::Reports, call.role)},
-        {"history", is_met(Need::History, call.role)}}},
-      {"personal", personal}};
-}
-
 Reply sources(const Call& call) {
   std::string text;
   call.read({{"search", &text}});
@@ -69,8 +49,13 @@ Reply check(const Call& call) {
     if (number == trial.package.value_or(1))
       rows = rows_json(package, trial.options.extract.fields, page);
   };
+  std::vector<std::string> left_out;
+  trial.options.extract.on_left_out = [&](const LeftOut& each) {
+    left_out.push_back(to_string(each));
+  };
   const CheckReport report = call.workspace.check(trial.source, trial.options, trial.subscriber);
   Json json = check_json(trial.source, report);
+  json["left_out"] = left_out;
   json["rows"] = paged(rows, page);
   json["refusal"] = report.refusal() ? Json(report.refusal()->what()) : Json();
   return json;
@@ -94,8 +79,7 @@ Reply check_workbook(const Call& call) {
 }  // namespace
 
 std::vector<Route> checker_routes() {
-  return {{false, "me", Need::Nothing, me},
-          {false, "sources", Need::Nothing, sources},
+  return {{false, "sources", Need::Nothing, sources},
           {false, "check", Need::Nothing, check},
           {false, "check\\.xlsx", Need::Nothing, check_workbook}};
 }

@@ -24,7 +24,8 @@ Json tree_of(const Node& node, const Json& row, const NodeRows& all) {
     // Where a role does not have the node between, its children stand below the incident.
     const bool stands_here = child->parent == &node ||
                              (node.is_root() && !child->is_root() && !all.contains(child->parent));
-    for (const Json& below : stands_here ? rows : Json::array()) {
+    if (!stands_here) continue;
+    for (const Json& below : rows) {
       if (node.is_root() || below["parent_key"] == row["node_key"])
         tree["children"].push_back(tree_of(*child, below, all));
     }

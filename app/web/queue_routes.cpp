@@ -7,10 +7,14 @@ namespace ehsx::app {
 namespace {
 
 struct Asked {
-  explicit Asked(const Call& call)
-      : page(call.read_paged({{"subscriber", &filter.subscriber},
-                              {"source", &filter.source},
-                              {"request", &filter.request}})) {
+  // Each level of the queue has one filter more than the one above it.
+  enum Level { Queues = 1, Subscriptions, Requests };
+
+  explicit Asked(const Call& call, Level level = Requests) {
+    const std::vector<Parameter> all{{"source", &filter.source},
+                                     {"subscriber", &filter.subscriber},
+                                     {"request", &filter.request}};
+    page = call.read_paged({all.begin(), all.begin() + level});
     filter.offset = page.offset;
     filter.limit = page.limit;
   }
@@ -25,13 +29,13 @@ Reply status(const Call& call) {
 }
 
 Reply queues(const Call& call) {
-  const Asked asked(call);
+  const Asked asked(call, Asked::Queues);
   return page_of(array_of(QueueMonitor(call.workspace).queues(asked.filter), queue_json),
                  asked.page);
 }
 
 Reply subscriptions(const Call& call) {
-  const Asked asked(call);
+  const Asked asked(call, Asked::Subscriptions);
   return page_of(
       array_of(QueueMonitor(call.workspace).subscriptions(asked.filter), subscription_json),
       asked.page);
@@ -76,7 +80,9 @@ Reply unit_rows(const Call& call) {
 
 Reply retry(const Call& call) {
   call.read({});
-  return opened_json(Queue(call.workspace).retry(call.number, call.workspace.catalog()));
+  const auto is_in_its_log = [](const LeftOut&) {};
+  return opened_json(
+      Queue(call.workspace).retry(call.number, call.workspace.catalog(), is_in_its_log));
 }
 
 Reply close(const Call& call) {

@@ -98,7 +98,8 @@ class Server {
       refuse(response, response.status, is_unknown ? "not_found" : "usage",
              is_unknown ? "there is no such call" : "the request is malformed or too large");
     });
-    for (const auto routes : {checker_routes, incident_routes, queue_routes, warehouse_routes}) {
+    for (const auto routes :
+         {caller_routes, checker_routes, incident_routes, queue_routes, warehouse_routes}) {
       for (const Route& route : routes()) add(route);
     }
     http_.Get("/([a-z/.]{0,40})", send_file);

@@ -170,11 +170,11 @@ class Draft {
       table.node = guess->name;
       return;
     }
-    table.node = snake_name(table.facts.name.name);
     const Node* const above = table.parent->standard;
-    while (!is_free_name(table.node) || is_used(table.node) ||
-           (above != nullptr && above->find(table.node) != nullptr))
-      table.node += "_x";
+    table.node = free_name(table.facts.name.name, [&](const std::string& tried) {
+      return is_free_name(tried) && !is_used(tried) &&
+             (above == nullptr || above->find(tried) == nullptr);
+    });
   }
 
   // So is all that is said below a person.
@@ -240,7 +240,7 @@ std::string time_zone_line(Connection& database) {
 
 void require_attachable(Connection& database, const std::string& name) {
   if (database.engine() == Engine::Postgres) return;
-  if (database.integer("PRAGMA application_id") == store_format.application_id)
+  if (database.integer("PRAGMA application_id") == store_format().application_id)
     fail(ErrorCode::Usage, "{} is an ehsx store already; name its folder with -C", name);
   if (database.texts("PRAGMA encoding").front() != "UTF-8")
     fail(ErrorCode::Usage, "{} holds its texts as UTF-16, and ehsx reads only UTF-8", name);

@@ -91,16 +91,14 @@ class FieldDraft {
   void add_custom(const ColumnFacts& column) {
     const bool holds_bytes = !column.type && (database_.engine() == Engine::Postgres ||
                                               in_small_letters(column.declared) == "blob");
-    const std::size_t standard_fields =
-        standard_ != nullptr ? standard_->fields.size() : parent_key_index + 1;
-    if ((holds_bytes && !is_among(table_.keys, column)) ||
-        standard_fields + custom_fields_ + 1 >= most_fields) {
+    if ((holds_bytes && !is_among(table_.keys, column)) || !has_room(table_.node, custom_fields_)) {
       lines_ += fmt::format("  # {} is left out: {}.\n", printable(column.name, 100),
                             holds_bytes ? "it holds bytes" : "a node has room for no more fields");
       return;
     }
-    std::string name = snake_name(column.name);
-    while (!is_free_name(name, table_.node) || std::ranges::count(names_, name) > 0) name += "_x";
+    const std::string name = free_name(column.name, [&](const std::string& tried) {
+      return is_free_name(tried, table_.node) && std::ranges::count(names_, tried) == 0;
+    });
     const bool is_personal = seems_personal(column.name) || table_.is_of_persons;
     add_line(name, column,
              fmt::format(", type = \"{}\"{}", type_name(column.type.value_or(Type::Text)),

@@ -50,6 +50,14 @@ std::string snake_name(const std::string& name) {
   return words.empty() || words[0] < 'a' ? "x" + words : words;
 }
 
+std::string free_name(const std::string& name,
+                      const std::function<bool(const std::string&)>& is_free) {
+  const std::string plain = snake_name(name);
+  std::string tried = plain;
+  for (int number = 2; !is_free(tried); ++number) tried = fmt::format("{}_{}", plain, number);
+  return tried;
+}
+
 const Node* guess_node(const Node& parent, const std::string& table) {
   std::vector<std::string> words = split(snake_name(table), "_");
   std::ranges::reverse(words);

@@ -1,6 +1,7 @@
 // What a user's names probably mean. The words are in data/attach.toml.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,9 @@ namespace ehsx {
 
 // "InvolvedPerson" and "Involved person" become "involved_person". It always begins with a letter.
 std::string snake_name(const std::string& name);
+// That, or else with _2, _3 and so on after it.
+std::string free_name(const std::string& name,
+                      const std::function<bool(const std::string&)>& is_free);
 
 // The standard child of `parent` that `table` seems to hold, if any.
 const Node* guess_node(const Node& parent, const std::string& table);

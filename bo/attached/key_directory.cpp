@@ -1,10 +1,11 @@
 #include "bo/attached/key_directory.hpp"
 
+#include "bo/attached/relations.hpp"
 #include "bo/fail.hpp"
 
 namespace ehsx {
 
-KeyDirectory::KeyDirectory() : known_({}, Access::Write) {
+KeyDirectory::KeyDirectory(Engine engine) : engine_(engine), known_({}, Access::Write) {
   known_.run_script(
       "PRAGMA journal_mode = OFF; PRAGMA cache_size = -32768; BEGIN;"
       "CREATE TABLE known (root_key INTEGER PRIMARY KEY, source TEXT)");
@@ -18,8 +19,7 @@ void KeyDirectory::add(Key root_key, std::string_view source) {
     return;
   }
   const std::string other = sources_in({{root_key, root_key}}).front();
-  // SQLite may hold one key as a number in one table, and as text in another.
-  if (other == source || (!other.empty() && source.ends_with(other.substr(1)))) return;
+  if (is_same_source(engine_, other, source)) return;
   fail(ErrorCode::BadData,
        "the keys {} and {} come to the same root_key, {}; give one of the incidents another key",
        shown(other), shown(source), root_key);

@@ -14,7 +14,7 @@ namespace ehsx {
 // It is kept in a temporary file. Sources are spelt by source_as_text(). Thread-safe.
 class KeyDirectory {
  public:
-  KeyDirectory();
+  explicit KeyDirectory(Engine engine);
 
   // Two sources with one key are an Error.
   void add(Key root_key, std::string_view source);
@@ -27,6 +27,7 @@ class KeyDirectory {
   std::optional<KeyRange> complete(const std::function<void()>& add_all);
 
  private:
+  const Engine engine_;
   std::recursive_mutex mutex_;
   Database known_;
   std::uint64_t size_ = 0;

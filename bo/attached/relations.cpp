@@ -1,6 +1,9 @@
 #include "bo/attached/relations.hpp"
 
+#include <set>
+
 #include "bo/fail.hpp"
+#include "bo/hash.hpp"
 #include "bo/postgres/types.hpp"
 
 namespace ehsx {
@@ -36,7 +39,8 @@ std::string yes_or_no(const std::string& cell, std::string_view yes, std::string
 
 class RelationSpeller {
  public:
-  explicit RelationSpeller(const StoreMapping& mapping) : mapping_(mapping) {}
+  explicit RelationSpeller(const StoreMapping& mapping, std::set<const Field*> omitted = {})
+      : mapping_(mapping), omitted_(std::move(omitted)) {}
 
   std::string of(const Node& node) const {
     const MappedTable* const table = mapping_.find(node);
@@ -60,9 +64,12 @@ class RelationSpeller {
   bool is_sqlite() const { return mapping_.engine == Engine::Sqlite; }
 
   template <class Spell>
-  static std::string outputs(const Node& node, Spell spell) {
-    return join(node.fields, ", ",
-                [&](const Field& field) { return spell(field) + " AS " + sql_name(field.name); });
+  std::string outputs(const Node& node, Spell spell) const {
+    std::vector<std::string> all;
+    for (const Field& field : node.fields) {
+      if (!omitted_.contains(&field)) all.push_back(spell(field) + " AS " + sql_name(field.name));
+    }
+    return join(all);
   }
 
   std::string null_of(Type type) const {
@@ -116,18 +123,20 @@ class RelationSpeller {
                        sql_name(table.columns[parent_key_index][0].name));
   }
 
+  static const MappedTable& holder_of_key(const MappedTable& table, std::size_t index) {
+    return index == root_key_index && !table.knows_its_root() ? *table.parent : table;
+  }
+
   static std::string source(const MappedTable& table, std::size_t index) {
-    const bool is_parents = index == root_key_index && !table.knows_its_root();
-    return key_source_sql((is_parents ? *table.parent : table).columns[index],
-                          [&](const MappedColumn& column) {
-                            return (is_parents ? "p." : "t.") + sql_name(column.name);
-                          });
+    const MappedTable& holder = holder_of_key(table, index);
+    return key_source_sql(holder.columns[index], [&](const MappedColumn& column) {
+      return (&holder == &table ? "t." : "p.") + sql_name(column.name);
+    });
   }
 
   // A cast would keep an integer from its index.
   std::string key(const MappedTable& table, std::size_t index) const {
-    const bool is_parents = index == root_key_index && !table.knows_its_root();
-    const MappedColumns& own = (is_parents ? *table.parent : table).columns[index];
+    const MappedColumns& own = holder_of_key(table, index).columns[index];
     const MappedColumns& origin = table.origin_of_key(index);
     if (!is_hashed(origin) && !is_hashed(own)) return source(table, index);
     return key_sql(mapping_.engine, origin, source(table, index));
@@ -183,12 +192,29 @@ class RelationSpeller {
   }
 
   const StoreMapping& mapping_;
+  const std::set<const Field*> omitted_;
 };
 
 }  // namespace
 
 std::string relation_sql(const StoreMapping& mapping, const Node& table) {
   return '(' + RelationSpeller(mapping).of(table) + ')';
+}
+
+std::string digest_of_relations(const StoreMapping& mapping) {
+  const std::map<std::string, int> additions = later_additions();
+  std::set<const Field*> new_and_unmapped;
+  for (const MappedTable& table : mapping.nodes) {
+    for (const Field& field : table.node->fields) {
+      if (additions.contains(field.path()) && table.of(field).empty() &&
+          !table.constants.contains(field.index))
+        new_and_unmapped.insert(&field);
+    }
+  }
+  const RelationSpeller speller(mapping, std::move(new_and_unmapped));
+  return digest_of(join(mapping.nodes, "", [&](const MappedTable& table) {
+    return '(' + speller.of(*table.node) + ')';
+  }));
 }
 
 std::optional<std::string> flag_byte_column(const StoreMapping& mapping, const Field& field) {
@@ -229,6 +255,12 @@ std::string source_as_text(Engine engine, const std::string& source) {
                        ? "CAST({0} AS text)"
                        : "substr(typeof({0}), 1, 1) || iif(typeof({0}) = 'blob', hex({0}), {0})"),
       source);
+}
+
+// SQLite may hold one key as a number in one table, and as text in another.
+bool is_same_source(Engine engine, std::string_view a, std::string_view b) {
+  const std::size_t letters = engine == Engine::Sqlite ? 1 : 0;
+  return a.substr(letters) == b.substr(letters);
 }
 
 std::string source_from_text(Engine engine, const MappedColumn& column, const std::string& text) {

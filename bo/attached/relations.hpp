@@ -17,6 +17,9 @@ inline constexpr std::string_view root_source = "ehsx_root";
 // A query in brackets that has every field of `table`, be it a node or master data.
 std::string relation_sql(const StoreMapping& mapping, const Node& table);
 
+// Differs if the same rows would make other incidents, but not once the model has gained a field.
+std::string digest_of_relations(const StoreMapping& mapping);
+
 // In PostgreSQL, a boolean that comes from a text or a number has a second column, with one byte:
 // 0, 1, or 2 if the cell says neither. A cast would fail the whole run there.
 std::optional<std::string> flag_byte_column(const StoreMapping& mapping, const Field& field);
@@ -33,5 +36,7 @@ std::string text_sql(Engine engine, const std::string& cell);
 // A source as text, and that text as a value that compares with `column`.
 std::string source_as_text(Engine engine, const std::string& source);
 std::string source_from_text(Engine engine, const MappedColumn& column, const std::string& text);
+// Whether two such texts are of one key.
+bool is_same_source(Engine engine, std::string_view a, std::string_view b);
 
 }  // namespace ehsx

@@ -171,6 +171,8 @@ std::vector<ForeignKey> foreign_keys(Connection& database) {
   for (Query row = database.query(catalog_of(database).foreign_keys); row.next();) {
     keys.push_back(
         {name_in(row, 0), list_from(row.text(2)), name_in(row, 3), list_from(row.text(5))});
+    // SQLite lets one refer to a column or a primary key that is not there.
+    if (std::ranges::count(keys.back().referenced, "") > 0) keys.pop_back();
   }
   return keys;
 }

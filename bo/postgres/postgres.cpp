@@ -3,6 +3,7 @@
 #include <poll.h>
 
 #include <array>
+#include <boost/scope_exit.hpp>
 #include <charconv>
 #include <cstdlib>
 
@@ -336,9 +337,8 @@ void Postgres::send_waiting_rows() {
 
 Query Postgres::query_aside(const std::string& sql, Arguments arguments) {
   auto waiting = std::exchange(waiting_, {});
-  Query rows = query(sql, arguments);
-  waiting_ = std::move(waiting);
-  return rows;
+  BOOST_SCOPE_EXIT_ALL(&) { waiting_ = std::move(waiting); };
+  return query(sql, arguments);
 }
 
 std::vector<Postgres::Output> Postgres::describe(const std::string& select) {

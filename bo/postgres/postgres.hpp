@@ -37,6 +37,10 @@ class Postgres final : public Connection {
 
   // The one in which CREATE TABLE makes tables. If there is none, that is an Error.
   std::string current_schema();
+  // `name` is spelt as in SQL.
+  bool has_table(const std::string& name) {
+    return integer("SELECT to_regclass(?) IS NOT NULL", {name}) != 0;
+  }
 
   // Hands over each row of `select` in COPY's binary format, from its first cell's length on.
   void copy_out(const std::string& select, Arguments arguments,

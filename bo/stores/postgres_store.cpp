@@ -67,9 +67,7 @@ class PostgresStore final : public StoreConnection {
   Connection& sql() override { return server_; }
   Postgres* server() override { return &server_; }
 
-  bool has_table(const std::string& name) override {
-    return server_.integer("SELECT to_regclass(?) IS NOT NULL", {name}) != 0;
-  }
+  bool has_table(const std::string& name) override { return server_.has_table(name); }
 
   void begin_read() override { server_.run_script(std::string(begin_reading)); }
 
@@ -87,7 +85,7 @@ class PostgresStore final : public StoreConnection {
     server_.run_script("BEGIN; SET LOCAL enable_seqscan = off");
     server_.execute(
         "SELECT pg_advisory_xact_lock(?, hashtext(?)), set_config('ehsx.user_name', ?, true)",
-        {std::int64_t{store_format.application_id}, layout().schema, user});
+        {std::int64_t{store_format().application_id}, layout().schema, user});
   }
 
   void write_alone() override {
@@ -127,7 +125,7 @@ class PostgresStore final : public StoreConnection {
            layout().database.name(), layout().schema);
     }
     const std::int64_t version = server_.integer("SELECT version FROM store_format");
-    require_known_format(layout().database.name(), version, store_format.version);
+    require_known_format(layout().database.name(), version, store_format().version);
     return static_cast<int>(version);
   }
 

@@ -92,7 +92,7 @@ class SqliteStore final : public StoreConnection {
     return scan_keys(*database_, rows.sql, rows.arguments);
   }
 
-  int format() override { return database_->require(store_format); }
+  int format() override { return database_->require(store_format()); }
   void set_format(int version) override {
     database_->run_script(fmt::format("PRAGMA user_version = {}", version));
   }

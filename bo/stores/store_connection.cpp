@@ -11,8 +11,10 @@ namespace {
 
 constexpr unsigned most_threads = 64;
 
+bool has_extension_tables(int version) { return version % 2 == 0; }
+
 SharedDirectory directory_for(const StoreLayout& layout) {
-  return layout.has_hashed_roots() ? std::make_shared<KeyDirectory>() : nullptr;
+  return layout.has_hashed_roots() ? std::make_shared<KeyDirectory>(layout.engine()) : nullptr;
 }
 
 std::string keys_and_sources(const StoreLayout& layout) {
@@ -88,7 +90,11 @@ std::optional<Key> StoreConnection::root_key_of(const std::string& incident_id) 
 Extension StoreConnection::extension() {
   if (layout().mapping) return layout().mapping->extension;
   Extension stored;
-  if (format() == version_without_extension) return stored;
+  const int version = format();
+  for (const auto& [path, since] : later_additions()) {
+    if (since > version) stored.lacking.push_back(path);
+  }
+  if (!has_extension_tables(version)) return stored;
   for (Query row =
            sql().query("SELECT name, parent, at_most_one, about FROM custom_node ORDER BY rowid");
        row.next();) {
@@ -106,8 +112,11 @@ Extension StoreConnection::extension() {
 }
 
 void StoreConnection::store_extension(const Extension& extension) {
-  if (format() == version_without_extension) create_extension_tables();
-  set_format(store_format.version);
+  if (!has_extension_tables(format())) {
+    if (extension == Extension()) return set_format(store_format().version - 1);
+    create_extension_tables();
+  }
+  set_format(store_format().version);
   sql().run_script("DELETE FROM custom_node; DELETE FROM custom_field");
   for (const Extension::CustomNode& node : extension.nodes) {
     sql().execute("INSERT INTO custom_node VALUES (?, ?, ?, ?)",
@@ -126,7 +135,7 @@ void StoreConnection::create_tables() {
   const std::string insert = insert_sql(standard.master_table("code_text"));
   for (const CodeText& each : standard_codes())
     sql().execute(insert, {each.list, each.code, each.language, each.text});
-  set_format(version_without_extension);
+  set_format(store_format().version - 1);
 }
 
 bool StoreConnection::insert_child(const Node& node, std::span<Value> values) {

@@ -53,7 +53,6 @@ std::string StoreFile::head(const DatabasePlace& database, const std::string& sc
 }
 
 void StoreFile::create(const std::filesystem::path& workspace, const std::string& text) {
-  make_folder(workspace);
   replace_file(workspace / store_toml, [&](const File& file) { file.write(text); });
 }
 

@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "bo/fail.hpp"
+#include "bo/text.hpp"
 #include "extractors/formats/writers.hpp"
 
 namespace ehsx {
@@ -28,9 +29,8 @@ constexpr Date day_zero = chrono::year{1899} / 12 / 30;
 constexpr Date first_sound_day = chrono::year{1900} / 3 / 1;
 
 std::size_t utf16_length(std::string_view text) {
-  const auto starts = std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
-  return static_cast<std::size_t>(
-      starts + std::ranges::count_if(text, [](char byte) { return (byte & 0xf8) == 0xf0; }));
+  const auto is_a_pair = [](char first_byte) { return (first_byte & 0xf8) == 0xf0; };
+  return characters_in(text) + static_cast<std::size_t>(std::ranges::count_if(text, is_a_pair));
 }
 
 // In a cell, _x0041_ stands for A. libxlsxwriter uses that for control characters, but leaves out

@@ -24,7 +24,7 @@ class CellRows {
   void append(std::span<sqlite3_value*> cells);
   // From the row that a statement stands at.
   void append(const RawStatement& statement);
-  // After the last row. So is text that is not UTF-8.
+  // After the last row. Text that is not UTF-8 is an Error.
   void finish() const;
   // Finishes, and makes them the "U" rows of a package that has these fields after record_mode.
   void move_into(Package& package);

@@ -32,8 +32,8 @@ GenericRows::Column column_of(const Outline::Output& output, const Outline& outl
   field.name =
       in_small_letters(output.name) == output.origin.column ? output.origin.column : output.name;
   field.node = nullptr;
-  field.required = false;
   field.type = type_of(output, shown_field, definition, field.name);
+  column.is_retyped = definition.types.contains(field.name);
 
   const auto may_show = [&](const TableColumn& read) {
     return meaning.is_personal(read) &&

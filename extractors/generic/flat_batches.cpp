@@ -1,7 +1,6 @@
 // The rows of a DataSource without a node. A SQLite table is read by ranges of its primary key, on
 // several threads; anything else by one sorted statement.
 #include <algorithm>
-#include <deque>
 #include <future>
 
 #include "bo/fail.hpp"
@@ -55,8 +54,7 @@ class TableBatches : public Batches {
   const Package* next() override {
     if (current_) spare_.push_back(std::move(current_));
     read_ahead();
-    Read read = ahead_.front().get();
-    ahead_.pop_front();
+    Read read = ahead_.take();
     if (!read.batch) return nullptr;
     current_ = std::move(read.batch);
     rows_per_batch_ =
@@ -79,16 +77,14 @@ class TableBatches : public Batches {
 
   // Each job finds where its range ends, tells the next one, and only then reads.
   void read_ahead() {
-    const bool threaded = snapshot_.threads() > 1;
-    while (ahead_.size() < (threaded ? 2 * snapshot_.threads() : 1)) {
+    while (ahead_.has_room()) {
       if (spare_.empty()) spare_.push_back(std::make_unique<Batch>(plan_));
       std::promise<Bound> end;
       std::future<Bound> start = std::exchange(next_start_, end.get_future());
-      ahead_.push_back(std::async(threaded ? std::launch::async : std::launch::deferred,
-                                  [this, job = Read{std::move(spare_.back()), rows_per_batch_},
-                                   start = std::move(start), end = std::move(end)]() mutable {
-                                    return read(std::move(job), start.get(), std::move(end));
-                                  }));
+      ahead_.add([this, job = Read{std::move(spare_.back()), rows_per_batch_},
+                  start = std::move(start), end = std::move(end)]() mutable {
+        return read(std::move(job), start.get(), std::move(end));
+      });
       spare_.pop_back();
     }
   }
@@ -149,7 +145,7 @@ class TableBatches : public Batches {
   std::future<Bound> next_start_;
   std::unique_ptr<Batch> current_;
   std::vector<std::unique_ptr<Batch>> spare_;
-  std::deque<std::future<Read>> ahead_;  // last, so that its threads end first
+  ReadsAhead<Read> ahead_{snapshot_};  // last, so that its threads end first
 };
 
 bool is_in_file(const StoreLayout& layout, const GenericRows& generic) {

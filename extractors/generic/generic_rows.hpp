@@ -16,6 +16,7 @@ struct GenericRows {
   struct Column {
     Field field;
     std::string shows;  // the field of the model that it shows as it is, if any: "person.name"
+    bool is_retyped = false;  // its type is the user's word, and SQL may give another
   };
 
   // Without those that every row of an incident has anyway.

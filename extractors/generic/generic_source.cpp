@@ -4,6 +4,7 @@
 
 #include "bo/fail.hpp"
 #include "bo/hash.hpp"
+#include "bo/postgres/postgres.hpp"
 #include "extractors/generic/columns.hpp"
 #include "extractors/generic/locality.hpp"
 #include "extractors/generic/query_facts.hpp"

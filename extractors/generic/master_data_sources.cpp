@@ -1,5 +1,6 @@
 #include "bo/hierarchy.hpp"
 #include "bo/schema.hpp"
+#include "bo/spelling.hpp"
 #include "extractors/generic/generic_rows.hpp"
 
 namespace ehsx {
@@ -28,12 +29,9 @@ GenericRows rows_of(const std::string& table) {
 }
 
 void give_hierarchy(StoreConnection& store, const RowSink& take) {
-  const auto or_null = [](const std::optional<std::string>& text) {
-    return text ? Value(*text) : Value();
-  };
   const Hierarchy hierarchy(store.sql(), store.layout().table("location"));
   for (const auto& [id, place] : hierarchy.places()) {
-    take(std::vector<Value>{id, or_null(place.parent_id), or_null(place.name),
+    take(std::vector<Value>{id, value_or_null(place.parent_id), value_or_null(place.name),
                             static_cast<std::int64_t>(place.level), place.top->location_id,
                             place.children.empty()});
   }

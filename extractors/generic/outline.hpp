@@ -6,9 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "bo/postgres/postgres.hpp"
+#include "ehsx/value.hpp"
 
 namespace ehsx {
+
+class Postgres;
 
 struct TableColumn {
   std::string table;

@@ -1,4 +1,5 @@
-// Giving a store the custom fields and nodes that its ehsx.toml declares.
+// Giving a store the custom fields and nodes that its ehsx.toml declares, and the standard ones
+// that are newer than it is.
 #pragma once
 
 #include <filesystem>

@@ -23,7 +23,7 @@ class Row {
   Key node_key() const { return node_key_; }      // 0 in the root
   Key parent_key() const { return parent_key_; }  // 0 unless the node is a grandchild
 
-  const Value& get(const Field& field) const { return values_.at(field.index); }
+  const Value& get(const Field& field) const;
   const Value& get(std::string_view field) const { return get(node_->field(field)); }
 
   // Text is read as the field's type: set("occurred_on", "2024-03-01"). A value that does not fit

@@ -49,6 +49,10 @@ struct Request {
     std::string source;
     Structure structure;
     std::vector<Unit> units;
+
+    // Of all its units.
+    std::size_t rows() const;
+    std::size_t deletions() const;
   };
 
   std::int64_t number = 0;

@@ -143,6 +143,8 @@ struct Verification {
   std::optional<LoadRequest> repair;
 
   std::size_t count(Cause cause) const;
+  // After any repair. What someone edited or dropped is as they wanted it.
+  bool is_clean() const;
 };
 
 std::string_view to_string(Verification::Cause cause);

@@ -126,12 +126,15 @@ class Api(MonitorTest):
             self.assertEqual(self.call(path)[0], 400, path)
         for body in ("{", "[]", '{"incident": []}', "[" * 60000, '{"incident": {"a": {"b": 1}}}'):
             self.assertEqual(self.call("errors/retry", body=body)[0], 400)
+        self.assertEqual(self.call("errors/retry", body="{}".ljust(64 << 10))[0], 200)
+        self.assertEqual(self.call("queues?subscriber=warehouse")[0], 400)
         self.assertEqual(self.call("nothing")[0], 404)
         self.assertEqual(self.call("sources?search=" + "x" * 9000)[0], 414)
         # No body follows any of these, so an answer shows that none was waited for.
         start = "POST /api/errors/retry HTTP/1.1\r\nHost: localhost\r\n"
         start += "Authorization: Bearer secret+token\r\n"
         for request in (
+            start + "Content-Length: 65537\r\n\r\n",
             start + "Content-Length: 9999999999\r\n\r\n",
             start + "Content-Length: many\r\n\r\n",
             start + "Transfer-Encoding: chunked\r\n\r\n",

@@ -113,7 +113,7 @@ Dashboard::Dashboard() : state_(std::make_unique<State>()) {}
 Dashboard::~Dashboard() = default;
 
 void Dashboard::prepare(const std::filesystem::path& workspace) {
-  if (std::error_code none; !std::filesystem::exists(warehouse_path(workspace), none)) return;
+  if (!has_warehouse(workspace)) return;
   const std::string now = revision_of(*read_warehouse(workspace));
   if (std::exchange(state_->prepared, now) == now) return;
   for (const char* year : {"", "2000"}) figures(Workspace(workspace), {.year = year});

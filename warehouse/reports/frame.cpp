@@ -1,9 +1,10 @@
 #include "warehouse/reports/frame.hpp"
 
-#include <array>
 #include <limits>
 
 #include "bo/fail.hpp"
+#include "bo/json_list.hpp"
+#include "bo/spelling.hpp"
 #include "warehouse/ledger.hpp"
 #include "warehouse/stack.hpp"
 #include "warehouse/warehouse_file.hpp"
@@ -11,20 +12,7 @@
 namespace ehsx {
 namespace {
 
-struct ReportKind {
-  std::string_view name;
-  Report (*make)(const Workspace&, const ReportOptions&);
-};
-
-constexpr std::array<ReportKind, 7> kinds{{{"rates", rates_report},
-                                           {"osha300", osha300_report},
-                                           {"osha300a", osha300a_report},
-                                           {"cases", cases_report},
-                                           {"releases", releases_report},
-                                           {"costs", costs_report},
-                                           {"actions", actions_report}}};
-
-Month month_of_day(const std::optional<Date>& day) { return month_of(day ? to_string(*day) : ""); }
+std::string month_text(Date day) { return to_string(day).substr(0, 7); }
 
 std::string period_name(Period by, Month start) {
   if (!start) return "no date";
@@ -54,10 +42,7 @@ bool Frame::Cell::operator<(const Cell& other) const {
 
 Frame::Frame(const Workspace& workspace, const ReportOptions& options,
              std::initializer_list<const char*> sources)
-    : options_(options),
-      warehouse_(read_warehouse(workspace.folder())),
-      from_(month_of_day(options.from)),
-      to_(month_of_day(options.to)) {
+    : options_(options), warehouse_(read_warehouse(workspace.folder())) {
   const std::vector<Target> targets = read_targets(*warehouse_);
   for (const char* source : sources) {
     if (options.role && (options.role->locations || !options.role->may_use(source))) {
@@ -68,7 +53,7 @@ Frame::Frame(const Workspace& workspace, const ReportOptions& options,
       fail(ErrorCode::NotFound, "this report needs {}, which is not loaded; run: ehsx load",
            source);
   }
-  if (from_ && to_ && from_ > to_) fail(ErrorCode::Usage, "the report would end before it begins");
+  if (first_month() > last_month()) fail(ErrorCode::Usage, "the report would end before it begins");
   const Hierarchy hierarchy(*warehouse_);
   if (!options.location.empty()) {
     const auto top = hierarchy.places().find(options.location);
@@ -100,7 +85,7 @@ Frame::Site& Frame::add_site(std::optional<std::string> id, std::string name, co
   Site& site = *sites_.emplace_back(
       std::make_unique<Site>(Site{std::move(id), std::move(name),
                                   above == nullptr ? 0 : above->level + 1, above, sites_.size()}));
-  by_id_[site.id] = &site;
+  by_id_[site.id.value_or("")] = &site;
   return site;
 }
 
@@ -108,18 +93,33 @@ std::string Frame::date() const {
   return options_.by_reported_date ? "i.reported_on" : "i.occurred_on";
 }
 
+std::string Frame::covers(std::string_view location, std::string_view date) const {
+  std::vector<std::string> conditions{"TRUE"};
+  if (!options_.location.empty()) {
+    std::vector<std::string> ids;
+    for (const auto& [id, site] : by_id_) ids.push_back(id);
+    conditions.push_back(
+        fmt::format("+{} IN (SELECT atom FROM json_each({}))", location, sql_text(list_text(ids))));
+  }
+  if (options_.from || options_.to) {
+    conditions.push_back(
+        fmt::format("(coalesce({0}, '') = '' OR substr({0}, 1, 7) BETWEEN '{1}' AND '{2}')", date,
+                    first_month(), last_month()));
+  }
+  return join(conditions, " AND ");
+}
+
+std::string Frame::first_month() const {
+  return options_.from ? month_text(*options_.from) : "0000-01";
+}
+std::string Frame::last_month() const { return options_.to ? month_text(*options_.to) : "9999-12"; }
+
 const Frame::Site* Frame::site_of(const Query& row, int column) {
-  return site_of(row.text(column).empty() ? std::nullopt : row.optional_text(column));
-}
-
-const Frame::Site* Frame::site_of(const std::optional<std::string>& id) {
+  const std::string_view id = row.text(column);
   if (const auto found = by_id_.find(id); found != by_id_.end()) return found->second;
-  if (!options_.location.empty()) return nullptr;
-  return &add_site(id, id ? *id + " (unknown)" : "no location", sites_.front().get());
-}
-
-bool Frame::covers(Month month) const {
-  return !month || (*month >= from_.value_or(*month) && *month <= to_.value_or(*month));
+  const Site* const total = sites_.front().get();
+  return id.empty() ? &add_site({}, "no location", total)
+                    : &add_site(std::string(id), fmt::format("{} (unknown)", id), total);
 }
 
 Month Frame::period_of(Month month) const {
@@ -142,7 +142,7 @@ Report Frame::new_report(std::string title, Structure more_columns) {
 
 std::vector<Value> Frame::new_row(const Cell& cell) const {
   const Site& site = *cell.site;
-  return {site.id ? Value(*site.id) : Value(), site.name, static_cast<std::int64_t>(site.level),
+  return {value_or_null(site.id), site.name, static_cast<std::int64_t>(site.level),
           period_name(options_.by, cell.start)};
 }
 
@@ -169,30 +169,16 @@ Report Frame::finish(Report report) const {
        options_.by_reported_date
            ? "without a reported date, shown under \"no date\""
            : "without a date, shown under \"no date\"; try by the reported date");
-  for (const LoadRequest& last :
-       read_requests(*warehouse_, "kind IN ('init', 'delta')", {.limit = 1})) {
-    if (last.status != LoadRequest::Status::Failed &&
-        last.status != LoadRequest::Status::RolledBack)
-      continue;
-    missing.undone_request = last.number;
+  if (const auto last = last_load(*warehouse_);
+      last && (last->status == LoadRequest::Status::Failed ||
+               last->status == LoadRequest::Status::RolledBack)) {
+    missing.undone_request = last->number;
     notes.push_back(fmt::format(
         "Missing: the changes in request {} ({}). The hours may be newer than the cases.",
-        last.number, to_string(last.status)));
+        last->number, to_string(last->status)));
   }
   report.notes.insert(report.notes.begin(), notes.begin(), notes.end());
   return report;
-}
-
-std::vector<std::string> report_names() {
-  std::vector<std::string> names;
-  names.reserve(kinds.size());
-  for (const ReportKind& kind : kinds) names.emplace_back(kind.name);
-  return names;
-}
-
-Report make_report(const Workspace& workspace, std::string_view name,
-                   const ReportOptions& options) {
-  return kinds.at(named<std::size_t>(report_names(), name, "report")).make(workspace, options);
 }
 
 }  // namespace ehsx

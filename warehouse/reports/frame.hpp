@@ -7,10 +7,12 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "bo/database.hpp"
 #include "bo/hierarchy.hpp"
+#include "bo/text.hpp"
 #include "ehsx/reports.hpp"
 
 namespace ehsx {
@@ -45,11 +47,11 @@ class Frame {
 
   // The date by which the incident `i` counts, as SQL.
   std::string date() const;
-  // Of the location in `column`; null if that is outside the report.
+  // The condition that a row belongs in the report, from the SQL for its location and its date or
+  // month. What has no date is in every report, in a period of its own.
+  std::string covers(std::string_view location, std::string_view date) const;
+  // Of the location in `column`, in a row that the report covers.
   const Site* site_of(const Query& row, int column);
-  const Site* site_of(const std::optional<std::string>& id);
-  // What has no date is in every report, in a period of its own.
-  bool covers(Month month) const;
   // Calls `add` with each cell that something at `site` counts in, from there up to the top.
   template <class Add>
   void for_each_cell(const Site* site, Month month, Add add) const {
@@ -68,23 +70,14 @@ class Frame {
  private:
   void add_sites(const Hierarchy::Place& top, const Site* above);
   Site& add_site(std::optional<std::string> id, std::string name, const Site* above);
+  std::string first_month() const;
+  std::string last_month() const;
   Month period_of(Month month) const;
 
   const ReportOptions& options_;
   std::unique_ptr<Database> warehouse_;
-  Month from_;
-  Month to_;
   std::vector<std::unique_ptr<Site>> sites_;
-  std::map<std::optional<std::string>, const Site*> by_id_;
+  std::unordered_map<std::string, const Site*, TextHash, std::equal_to<>> by_id_;  // "" for none
 };
-
-// Each report, by its name.
-Report rates_report(const Workspace& workspace, const ReportOptions& options);
-Report osha300_report(const Workspace& workspace, const ReportOptions& options);
-Report osha300a_report(const Workspace& workspace, const ReportOptions& options);
-Report cases_report(const Workspace& workspace, const ReportOptions& options);
-Report releases_report(const Workspace& workspace, const ReportOptions& options);
-Report costs_report(const Workspace& workspace, const ReportOptions& options);
-Report actions_report(const Workspace& workspace, const ReportOptions& options);
 
 }  // namespace ehsx

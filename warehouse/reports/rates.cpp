@@ -2,9 +2,11 @@
 #include <array>
 #include <cmath>
 #include <set>
+#include <unordered_map>
 
 #include "bo/fail.hpp"
 #include "warehouse/reports/frame.hpp"
+#include "warehouse/reports/kinds.hpp"
 
 namespace ehsx {
 namespace {
@@ -58,22 +60,24 @@ class CasesAndHours {
 
  private:
   using Place = std::pair<const Site*, Month>;
+  struct PlaceHash {
+    std::size_t operator()(const Place& place) const {
+      return place.first->order * 120'011 + static_cast<std::size_t>(place.second.value_or(0));
+    }
+  };
 
-  // Of the location and the date in the row's first two columns; null if they are outside the
-  // report.
-  Tally* tally_for(const Query& row) {
-    const Month month = month_of(row.text(1));
-    const Site* const site = frame_.covers(month) ? frame_.site_of(row, 0) : nullptr;
-    return site == nullptr ? nullptr : &tallies_[{site, month}];
+  // Of the location and the date in the row's first two columns.
+  Tally& tally_for(const Query& row) {
+    return tallies_[{frame_.site_of(row, 0), month_of(row.text(1))}];
   }
 
   void read_hours() {
     for (Query row = frame_.warehouse().query(
-             "SELECT location_id, month, hours FROM hours_worked WHERE hours > 0");
+             "SELECT location_id, month, hours FROM hours_worked WHERE hours > 0 AND " +
+             frame_.covers("location_id", "month"));
          row.next();) {
       const Month month = month_of(row.text(1));
-      const Site* const site = frame_.covers(month) ? frame_.site_of(row, 0) : nullptr;
-      if (site == nullptr) continue;
+      const Site* const site = frame_.site_of(row, 0);
       with_hours_.emplace(site, month);
       for (const Site* above = site->above;
            above != nullptr && with_hours_below_.emplace(above, month).second;)
@@ -85,34 +89,33 @@ class CasesAndHours {
   }
 
   void read_incidents() {
-    Query row = frame_.warehouse().query("SELECT location_id, " + frame_.date() +
-                                         " FROM ds01 AS i WHERE status IS NOT 'void'");
-    while (row.next()) {
-      if (Tally* tally = tally_for(row)) ++tally->incidents;
-    }
+    Query row = frame_.warehouse().query(
+        fmt::format("SELECT location_id, {} FROM ds01 AS i WHERE status IS NOT 'void' AND {}",
+                    frame_.date(), frame_.covers("location_id", frame_.date())));
+    while (row.next()) ++tally_for(row).incidents;
   }
 
   void read_cases() {
+    const bool needs_incident = frame_.options().by_reported_date;
+    const std::string date = needs_incident ? frame_.date() : "t.occurred_on";
     Query row = frame_.warehouse().query(
-        frame_.options().by_reported_date
-            ? "SELECT t.location_id, i.reported_on, outcome, case_type, days_away, days_restricted "
-              "FROM ds12 AS t LEFT JOIN ds01 AS i USING (root_key)"
-            : "SELECT location_id, occurred_on, outcome, case_type, days_away, days_restricted "
-              "FROM ds12");
+        fmt::format("SELECT t.location_id, {}, outcome, case_type, days_away, days_restricted FROM "
+                    "ds12 AS t {} WHERE {}",
+                    date, needs_incident ? "LEFT JOIN ds01 AS i USING (root_key)" : "",
+                    frame_.covers("t.location_id", date)));
     while (row.next()) {
-      Tally* const tally = tally_for(row);
-      if (tally == nullptr) continue;
+      Tally& tally = tally_for(row);
       const std::size_t outcome =
           row.text(2).size() == 1 ? outcomes.find(row.text(2)) : std::string_view::npos;
       if (outcome == std::string_view::npos) {
-        ++tally->unclassified;
+        ++tally.unclassified;
         continue;
       }
-      ++tally->by_outcome.at(outcome);
-      ++tally->by_type.at(static_cast<std::size_t>(std::ranges::find(case_types, row.text(3)) -
-                                                   case_types.begin()));
-      tally->days_away += row.integer(4);
-      tally->days_restricted += row.integer(5);
+      ++tally.by_outcome.at(outcome);
+      ++tally.by_type.at(static_cast<std::size_t>(std::ranges::find(case_types, row.text(3)) -
+                                                  case_types.begin()));
+      tally.days_away += row.integer(4);
+      tally.days_restricted += row.integer(5);
     }
   }
 
@@ -145,7 +148,7 @@ class CasesAndHours {
   }
 
   Frame& frame_;
-  std::map<Place, Tally> tallies_;
+  std::unordered_map<Place, Tally, PlaceHash> tallies_;
   std::set<Place> with_hours_;
   std::set<Place> with_hours_below_;
 };

@@ -4,6 +4,7 @@
 
 #include "bo/fail.hpp"
 #include "warehouse/reports/frame.hpp"
+#include "warehouse/reports/kinds.hpp"
 
 namespace ehsx {
 namespace {
@@ -35,8 +36,7 @@ Report add_up(Frame& frame, std::string title, const std::string& select, const 
   for (Query row = frame.warehouse().query(select); row.next();) {
     throw_if_interrupted();
     const Month month = month_of(row.text(2));
-    const Frame::Site* const site = frame.covers(month) ? frame.site_of(row, 1) : nullptr;
-    if (site == nullptr) continue;
+    const Frame::Site* const site = frame.site_of(row, 1);
     if (!month && !row.is_null(0)) undated.insert(row.integer(0));
     int column = 3;
     for (Value& value : group) value = row.value(column++);
@@ -62,8 +62,8 @@ Report add_up(Frame& frame, std::string title, const std::string& select, const 
 std::string select_from(const Frame& frame, std::string_view table, std::string_view columns) {
   return fmt::format(
       "SELECT t.root_key, t.location_id, {}, {} FROM {} AS t JOIN ds01 AS i USING (root_key) WHERE "
-      "i.status IS NOT 'void'",
-      frame.date(), columns, table);
+      "i.status IS NOT 'void' AND {}",
+      frame.date(), columns, table, frame.covers("t.location_id", frame.date()));
 }
 
 }  // namespace
@@ -84,8 +84,8 @@ Report cases_report(const Workspace& workspace, const ReportOptions& options) {
           : fmt::format(
                 "SELECT NULL, location_id, month, nullif({}, ''), cases, unclassified, days_away, "
                 "days_restricted, injuries"
-                " FROM cube WHERE NOT void AND cases + unclassified + injuries > 0",
-                options.group);
+                " FROM cube WHERE NOT void AND cases + unclassified + injuries > 0 AND {}",
+                options.group, frame.covers("location_id", "month"));
   Structure measures;
   for (const char* name : {"cases", "unclassified", "days_away", "days_restricted", "injuries"})
     measures.push_back({name, Type::Integer});
@@ -96,11 +96,9 @@ Report cases_report(const Workspace& workspace, const ReportOptions& options) {
   }
   if (!options.by_reported_date && std::ranges::count(report.rows, Value("no date"),
                                                       [](const auto& row) { return row[3]; }) > 0) {
-    for (Query row = frame.warehouse().query(
-             "SELECT location_id FROM ds01 WHERE occurred_on IS NULL AND status IS NOT 'void'");
-         row.next();) {
-      report.missing.incidents_without_date += frame.site_of(row, 0) != nullptr ? 1 : 0;
-    }
+    report.missing.incidents_without_date += frame.warehouse().integer(
+        "SELECT count(*) FROM ds01 WHERE occurred_on IS NULL AND status IS NOT 'void' AND " +
+        frame.covers("location_id", "occurred_on"));
   }
   return frame.finish(std::move(report));
 }
@@ -115,7 +113,7 @@ Report releases_report(const Workspace& workspace, const ReportOptions& options)
   // Adding leaves noise in the last digits.
   for (std::vector<Value>& row : report.rows) {
     if (const double* quantity = std::get_if<double>(&row.back()))
-      row.back() = std::stod(fmt::format("{:.12g}", *quantity));
+      row.back() = parse_value(Type::Real, fmt::format("{:.12g}", *quantity)).value_or(Value());
   }
   report.notes = {"Quantities are added only within a substance and a unit."};
   return frame.finish(std::move(report));

@@ -261,6 +261,12 @@ async function results(route) {
     found.refusal
       ? notice("warn", "Your role may not run this", h("p", {}, found.refusal))
       : packages(route, found, asked),
+    found.left_out.length > 0 &&
+      notice(
+        "warn",
+        "Some incidents are left out",
+        ...found.left_out.map((/** @type {string} */ line) => h("p", {}, line)),
+      ),
     found.explanation && explanation(explain, found.explanation),
     found.authorisation.length > 0 &&
       card(

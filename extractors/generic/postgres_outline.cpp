@@ -1,6 +1,6 @@
-#include "extractors/generic/outline.hpp"
-
+#include "bo/postgres/postgres.hpp"
 #include "bo/postgres/types.hpp"
+#include "extractors/generic/outline.hpp"
 
 namespace ehsx {
 

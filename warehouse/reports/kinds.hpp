@@ -1,0 +1,16 @@
+// Each report, by its name.
+#pragma once
+
+#include "ehsx/reports.hpp"
+
+namespace ehsx {
+
+Report rates_report(const Workspace& workspace, const ReportOptions& options);
+Report osha300_report(const Workspace& workspace, const ReportOptions& options);
+Report osha300a_report(const Workspace& workspace, const ReportOptions& options);
+Report cases_report(const Workspace& workspace, const ReportOptions& options);
+Report releases_report(const Workspace& workspace, const ReportOptions& options);
+Report costs_report(const Workspace& workspace, const ReportOptions& options);
+Report actions_report(const Workspace& workspace, const ReportOptions& options);
+
+}  // namespace ehsx
