@@ -311,11 +311,12 @@ class Comparison:
 
     def scale(self) -> None:
         usual, large = (every_command(self.store, copies) for copies in (1, 10))
-        for name, (seconds, mib) in usual.items():
-            more, peak = large[name]
-            beside = f"ten times the rows {time_text(more)}, {peak:,.0f} MiB"
-            ours = f"{time_text(seconds)}, {mib:,.0f} MiB"
-            row(name, ours, beside, "", f"{more / seconds:.1f}x the time", "")
+        for name, cost in usual.items():
+            more = large[name]
+            ours = f"{time_text(cost.seconds)}, {cost.peak_mib:,.0f} MiB"
+            beside = f"ten times the rows {time_text(more.seconds)}, {more.peak_mib:,.0f} MiB"
+            growth = max(more.own_seconds, 0.01) / max(cost.own_seconds, 0.01)
+            row(name, ours, beside, "", f"{growth:.1f}x the processor time", "")
 
     def postgres(self) -> None:
         server = Server(self.store, self.options.incidents)

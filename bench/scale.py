@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import stores
 from monitor import views
@@ -41,26 +42,33 @@ COMMANDS = (
 )
 
 
-def once(store: Path, command: str) -> tuple[float, float]:
+class Cost(NamedTuple):
+    seconds: float
+    own_seconds: float  # of the processor, outside the kernel; the disk does not change them
+    peak_mib: float
+
+
+def once(store: Path, command: str) -> Cost:
     start = time.perf_counter()
     run = subprocess.Popen([EHSX, *shlex.split(command)], cwd=store, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(run.pid, 0)
     run.returncode = os.waitstatus_to_exitcode(status)
     if run.returncode not in (0, 3):
         raise subprocess.CalledProcessError(run.returncode, command)
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return Cost(time.perf_counter() - start, usage.ru_utime, usage.ru_maxrss / 1024)
 
 
-def first_views(store: Path) -> tuple[float, float]:
+def first_views(store: Path) -> Cost:
     start = time.perf_counter()
     with views(store):
         (server,) = Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()
         peak = Path(f"/proc/{server}/status").read_text().split("VmHWM:")[1].split()[0]
-        return time.perf_counter() - start, int(peak) / 1024
+        ticks = int(Path(f"/proc/{server}/stat").read_text().split()[13])
+        return Cost(time.perf_counter() - start, ticks / os.sysconf("SC_CLK_TCK"), int(peak) / 1024)
 
 
-def every_command(original: Path, copies: int) -> dict[str, tuple[float, float]]:
-    """The seconds and the peak MiB of each. The store is used up."""
+def every_command(original: Path, copies: int) -> dict[str, Cost]:
+    """The store is used up."""
     store = stores.copied(original, copies)
     found = {}
     for command in COMMANDS:
@@ -68,6 +76,6 @@ def every_command(original: Path, copies: int) -> dict[str, tuple[float, float]]
             found["serve, up to its first views"] = first_views(store)
             (store / "ehsx.toml").write_text('node.incident.fields = [{ name = "shift" }]')
         found[command] = once(store, command)
-        print(f"{command}: {found[command][0]:.2f} s", file=sys.stderr)
+        print(f"{command}: {found[command].seconds:.2f} s", file=sys.stderr)
     shutil.rmtree(store)
     return found

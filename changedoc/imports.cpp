@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "bo/fail.hpp"
-#include "bo/key_set.hpp"
 
 namespace ehsx {
 
@@ -65,9 +64,20 @@ std::vector<std::pair<NumberRange, bool>> CorrectionFinder::stretches() {
   return all;
 }
 
+KeySet CorrectionFinder::incidents_of_imports() {
+  KeySet keys;
+  for (Query row = sql_.stream(
+           "SELECT root_key FROM incident WHERE source IN (SELECT source FROM import_run)");
+       row.next();)
+    keys.insert(row.integer(0));
+  return keys;
+}
+
 // From an incident's first change by hand on, all its documents count: a later import may have
 // overwritten the correction.
-void CorrectionFinder::collect() {
+void CorrectionFinder::collect(bool all) {
+  const KeySet owned = all ? KeySet() : incidents_of_imports();
+  passed_over_ = {};
   documents_.emplace("", Access::Write);
   documents_->run_script(
       "BEGIN; CREATE TABLE document (root_key, node, node_key, field, by_hand, old, number)");
@@ -75,15 +85,21 @@ void CorrectionFinder::collect() {
   for (const auto& [window, by_hand] : stretches()) {
     if (!by_hand && touched.size() == 0) continue;
     Query row = sql_.stream(
-        fmt::format(
-            "SELECT root_key, node, node_key, field, operation <> 'D' AND {}, old_value, number"
-            " FROM change_document WHERE number > ? AND number <= ? ORDER BY number",
-            is_disputed),
+        fmt::format("SELECT root_key, node, node_key, field, operation <> 'D' AND {}, old_value, "
+                    "number, node = 'incident' AND operation = 'I'"
+                    " FROM change_document WHERE number > ? AND number <= ? ORDER BY number",
+                    is_disputed),
         {window.after, window.last});
     while (row.next()) {
-      if (by_hand) touched.insert(row.integer(0));
-      if (!touched.contains(row.integer(0))) continue;
       throw_if_interrupted();
+      const Key root_key = row.integer(0);
+      if (passed_over_.contains(root_key)) continue;
+      if (!all && by_hand && row.integer(7) != 0 && !owned.contains(root_key)) {
+        passed_over_.insert(root_key);
+        continue;
+      }
+      if (by_hand) touched.insert(root_key);
+      if (!touched.contains(root_key)) continue;
       documents_->execute(
           "INSERT INTO document VALUES (?, ?, ?, ?, ?, ?, ?)",
           {row.value(0), row.value(1), row.value(2), row.value(3), by_hand && row.integer(4) != 0,
@@ -94,7 +110,8 @@ void CorrectionFinder::collect() {
 }
 
 Corrections CorrectionFinder::of(Key root_key) {
-  if (!documents_) collect();
+  if (!documents_) collect(false);
+  if (passed_over_.contains(root_key)) collect(true);
   Corrections found;
   auto& last = found.last_change_;
   Query row = documents_->query(
@@ -133,17 +150,13 @@ void CorrectionFinder::settle(const std::function<bool(Key root_key, const Field
 }
 
 void CorrectionFinder::for_each_needed(const std::function<void(std::int64_t number)>& visit) {
-  if (!documents_) collect();
+  if (!documents_) collect(false);
   Query touched = documents_->query("SELECT DISTINCT root_key FROM document WHERE by_hand");
   while (touched.next()) {
     const Key root_key = touched.integer(0);
-    const Corrections corrections = of(root_key);
-    const bool open_to_imports =
-        sql_.integer(
-            "SELECT ? OR source IN (SELECT source FROM import_run) FROM incident WHERE root_key = "
-            "?",
-            {!corrections.added(model_.root(), 0), root_key}) != 0;
-    if (!open_to_imports || corrections.empty()) continue;
+    if (passed_over_.contains(root_key) || of(root_key).empty() ||
+        sql_.integer("SELECT count(*) FROM incident WHERE root_key = ?", {root_key}) == 0)
+      continue;
     Query row = documents_->query("SELECT number FROM document WHERE root_key = ?", {root_key});
     while (row.next()) visit(row.integer(0));
   }

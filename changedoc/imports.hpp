@@ -9,6 +9,7 @@
 #include <tuple>
 #include <vector>
 
+#include "bo/key_set.hpp"
 #include "changedoc/log.hpp"
 
 namespace ehsx {
@@ -74,12 +75,15 @@ class CorrectionFinder {
  private:
   // The log so far, each part with whether it was made by hand.
   std::vector<std::pair<NumberRange, bool>> stretches();
-  void collect();
+  KeySet incidents_of_imports();
+  // Unless `all`, it passes over the incidents that were added by hand and that no import owns.
+  void collect(bool all);
 
   Connection& sql_;
   const Model& model_;
   std::int64_t began_after_;
   std::optional<Database> documents_;
+  KeySet passed_over_;
 };
 
 }  // namespace ehsx

@@ -177,6 +177,15 @@ TEST_F(Import, WhatWasEnteredByHandDoesNotPassToAnotherPerson) {
             "Bo,1; Zed,0");
 }
 
+TEST_F(Import, WhatWasTypedInStaysWhenItsIncidentIsHandedOver) {
+  sql("INSERT INTO incident (incident_id, title, source) VALUES ('A', 'ours', 'csv')");
+  for (const std::string place : {"first", "second"}) {
+    incidents("incident_id,title,region\nA,theirs,\nB,," + place);
+    EXPECT_EQ(rows("SELECT title FROM incident WHERE incident_id = 'A'"), "ours");
+    output_of("ehsx queue purge --before 2999-01-01");
+  }
+}
+
 TEST_F(Import, ACorrectionEndsOnceAFileAgreesWithIt) {
   incidents("incident_id,status,title\nA,open,typo\n");
   sql("UPDATE incident SET status = 'closed', title = 'mended'");
