@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "bo/join.hpp"
 #include "ehsx/error.hpp"
 
 namespace ehsx {
@@ -34,34 +35,6 @@ std::string shown(std::string_view text);
 std::string counted(std::size_t count, std::string_view thing);
 inline std::string counted(std::int64_t count, std::string_view thing) {
   return counted(static_cast<std::size_t>(count), thing);
-}
-
-// "a, b, c", from whatever `spell` makes of each item.
-template <class Items, class Spell>
-std::string join(const Items& items, std::string_view separator, Spell spell) {
-  std::string text;
-  std::string_view before;
-  for (const auto& item : items) {
-    text.append(before).append(spell(item));
-    before = separator;
-  }
-  return text;
-}
-
-template <class Items>
-std::string join(const Items& items, std::string_view separator = ", ") {
-  return join(items, separator, [](std::string_view item) { return item; });
-}
-
-// "1, 2, 3".
-template <class Numbers>
-std::string join_numbers(const Numbers& numbers) {
-  return join(numbers, ", ", [](auto number) { return std::to_string(number); });
-}
-
-template <class Items>
-std::string names_of(const Items& items) {
-  return join(items, ", ", [](const auto& item) { return item.name; });
 }
 
 // The enumerator that stands where `name` does in `names`. `kind` is for the Error.

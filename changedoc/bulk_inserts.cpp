@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "bo/fail.hpp"
-#include "bo/schema.hpp"
+#include "bo/sqlite_schema.hpp"
 
 namespace ehsx {
 namespace {

@@ -41,7 +41,7 @@ class DocumentSearch {
   }
 
   void run(const std::function<void(const ChangeDocument&)>& visit) {
-    const std::map<Key, std::string> deleted = deleted_ids();
+    std::optional<std::map<Key, std::string>> deleted;  // it takes another pass over the log
     Query rows = store_.sql().stream(
         "SELECT number, changed_ms, changed_by, root_key, incident_id, node, node_key, operation,"
         " field, old_value, new_value " +
@@ -51,8 +51,11 @@ class DocumentSearch {
       throw_if_interrupted();
       std::optional<ChangeDocument> document = document_in(rows);
       if (!document || is_implied(document->root_key, document->node->name)) continue;
-      const auto gone = deleted.find(document->root_key);
-      if (!document->incident_id && gone != deleted.end()) document->incident_id = gone->second;
+      if (!document->incident_id) {
+        if (!deleted) deleted = deleted_ids();
+        if (deleted->contains(document->root_key))
+          document->incident_id = deleted->at(document->root_key);
+      }
       visit(*document);
     }
   }

@@ -3,8 +3,8 @@
 #include <sqlite3.h>
 
 #include "bo/fail.hpp"
-#include "bo/schema.hpp"
 #include "bo/spelling.hpp"
+#include "bo/sqlite_schema.hpp"
 #include "extractors/batches.hpp"
 #include "extractors/generic/cell_rows.hpp"
 

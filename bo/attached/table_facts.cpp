@@ -5,7 +5,7 @@
 #include "bo/fail.hpp"
 #include "bo/json_list.hpp"
 #include "bo/postgres/types.hpp"
-#include "bo/schema.hpp"
+#include "bo/sqlite_schema.hpp"
 #include "bo/text.hpp"
 
 namespace ehsx {

@@ -7,6 +7,7 @@
 #include "bo/joint_read.hpp"
 #include "bo/mass_read.hpp"
 #include "bo/sql_functions.hpp"
+#include "bo/sqlite_schema.hpp"
 #include "bo/stores/engines.hpp"
 
 namespace ehsx {

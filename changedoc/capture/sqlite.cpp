@@ -11,6 +11,7 @@
 // on the notes does what the delete trigger would have done. A note left by an ignored write is
 // harmless: whatever deletes or re-keys its row removes it too.
 #include "bo/fail.hpp"
+#include "bo/sqlite_schema.hpp"
 #include "changedoc/capture/kinds.hpp"
 
 namespace ehsx {

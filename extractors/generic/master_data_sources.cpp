@@ -1,6 +1,6 @@
 #include "bo/hierarchy.hpp"
-#include "bo/schema.hpp"
 #include "bo/spelling.hpp"
+#include "bo/sqlite_schema.hpp"
 #include "extractors/generic/generic_rows.hpp"
 
 namespace ehsx {

@@ -6,7 +6,7 @@
 
 #include "bo/fail.hpp"
 #include "bo/raw_statement.hpp"
-#include "bo/schema.hpp"
+#include "bo/sqlite_schema.hpp"
 #include "bo/text.hpp"
 
 namespace ehsx {

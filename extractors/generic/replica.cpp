@@ -2,6 +2,7 @@
 
 #include "bo/fail.hpp"
 #include "bo/sql_functions.hpp"
+#include "bo/sqlite_schema.hpp"
 #include "extractors/batches.hpp"
 
 namespace ehsx {
