@@ -28,7 +28,7 @@ Exit tell_load(const Context& context, const LoadReport& report, std::string_vie
   if (report.requests.empty()) note(if_nothing);
   for (const LoadRequest& request : report.requests) note(summary_of(request));
   if (report.newly_held + report.still_held > 0) {
-    warn(fmt::format("{} newly held, {} still held; see 'ehsx errors list'",
+    warn(fmt::format("{} newly held, {} still held; see 'ehsx errors list' and 'ehsx errors retry'",
                      counted(report.newly_held, "incident"), report.still_held));
   }
   for (const LeftOut& incident : report.left_out) warn(to_string(incident));

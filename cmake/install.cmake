@@ -17,7 +17,9 @@ write_basic_package_version_file(ehsxConfigVersion.cmake COMPATIBILITY SameMinor
 install(FILES ${PROJECT_BINARY_DIR}/ehsxConfigVersion.cmake DESTINATION ${package_dir})
 install(FILES bindings/ehsx.py DESTINATION ${own_dir})
 install(FILES README.md LICENSE TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+# With all that the manual links to.
+install(DIRECTORY docs data examples TYPE DOC)
+install(FILES tests/install/CMakeLists.txt DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests/install)
 
 set(completion ${PROJECT_BINARY_DIR}/completion.bash)
 install(CODE "execute_process(COMMAND \"$<TARGET_FILE:ehsx>\" completion bash

@@ -139,7 +139,12 @@ const Field& field_meant(const DataSource& source, const Model& model, std::stri
          shown(name), names_of(source.structure(model)));
   }
   const Field* const own = model.node(source.node).find(name);
-  return own != nullptr && model.root().find(name) == nullptr ? *own : model.field(name);
+  if (own == nullptr || model.root().find(name) != nullptr) return model.field(name);
+  const auto name_of = [](const ComputedField& computed) { return computed.field.name; };
+  if (std::ranges::count(source.computed, name, name_of) == 0) return *own;
+  fail(ErrorCode::Usage,
+       "{} works out its {}, so that cannot be selected on. What the store has is {}", source.name,
+       name, own->path());
 }
 
 bool is_selectable(const DataSource& source, const Model& model, const Field& field) {

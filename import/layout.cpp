@@ -177,9 +177,11 @@ std::size_t Binding::found() const {
 }
 
 Layout find_layout(const Model& model, std::vector<fs::path> files, const ImportOptions& options) {
-  // It is computed from the others, and comes along when a whole extract is named.
+  // These are computed from the others, and come along when a whole extract is named.
   if (files.size() > 1)
-    std::erase_if(files, [](const fs::path& file) { return file.filename() == "DS12.csv"; });
+    std::erase_if(files, [](const fs::path& file) {
+      return file.filename() == "DS12.csv" || file.filename() == "MD04.csv";
+    });
   if (files.empty()) fail(ErrorCode::Usage, "name at least one file to import");
   check_spelling(options.spelling);
   Layout layout{.model = &model, .profile = choose_profile(model, files, options)};

@@ -43,6 +43,7 @@ std::string_view doubt_about(const Field& field, const Value& value) {
   } else if (const auto* number = std::get_if<double>(&value)) {
     if (field.name == "latitude" && std::abs(*number) > 90) return "is not a latitude";
     if (field.name == "longitude" && std::abs(*number) > 180) return "is not a longitude";
+    if (field.name == "hours" && *number < 0) return "is below zero";
   } else if (const auto* count = std::get_if<std::int64_t>(&value)) {
     if (*count < 0) return "is below zero";
   }

@@ -37,8 +37,7 @@ Part plain_part(const std::filesystem::path& file, const Node& table) {
 const Node* table_named_by(const Model& model, const std::filesystem::path& file) {
   const std::wstring stem = loose_name(file.stem().string());
   for (const Node* table : model.tables()) {
-    if (stem == loose_name(table->name) || (!table->is_master && stem == loose_name(table->source)))
-      return table;
+    if (stem == loose_name(table->name) || stem == loose_name(table->source)) return table;
   }
   return nullptr;
 }

@@ -199,6 +199,9 @@ void Reconciliation::match_by_likeness(std::span<Placed> placed, std::vector<Row
     if (each.row == nullptr && !is_keyed(*each.draft)) left.push_back(&each);
   }
   if (left.size() * free.size() > most_comparisons) return;
+  std::map<Key, std::size_t> under_parent;  // of both sides
+  for (const Placed& each : placed) ++under_parent[each.parent->node_key()];
+  for (const Row* row : free) ++under_parent[row->parent_key()];
   struct Pair {
     std::ptrdiff_t likeness;
     Placed* placed;
@@ -208,7 +211,8 @@ void Reconciliation::match_by_likeness(std::span<Placed> placed, std::vector<Row
   for (Placed* each : left) {
     for (Row*& row : free) {
       if (row->parent_key() != each->parent->node_key()) continue;
-      if (const auto alike = likeness(*row, *each->draft)) pairs.push_back({*alike, each, &row});
+      if (const auto alike = likeness(*row, *each->draft, under_parent[row->parent_key()] == 2))
+        pairs.push_back({*alike, each, &row});
     }
   }
   std::ranges::stable_sort(pairs, std::greater(), &Pair::likeness);
@@ -218,19 +222,30 @@ void Reconciliation::match_by_likeness(std::span<Placed> placed, std::vector<Row
   std::erase(free, nullptr);
 }
 
-// In how many fields they agree. What was entered by hand must not pass to another person or thing,
-// so a row that has any is alike only if most of it agrees.
-std::optional<std::ptrdiff_t> Reconciliation::likeness(const Row& row, const Draft& draft) {
+// In how many fields they agree. What was entered by hand must not pass to another person or thing.
+// So a row that has any is alike only if most of it agrees; or if nothing personal differs, and it
+// has the same name or birth date, or there is no other on either side.
+std::optional<std::ptrdiff_t> Reconciliation::likeness(const Row& row, const Draft& draft,
+                                                       bool is_only_pair) {
   std::ptrdiff_t same = 0;
   std::ptrdiff_t differing = 0;
+  bool seems_the_same = is_only_pair;
+  bool seems_another = false;
   for (const auto& [field, formula] : draft.rule->mappings) {
     if (field->index < row.node().key_count) continue;
     const Value& value = draft.values[field->index];
-    const bool agrees = imported_value(row, *field) == value;
-    same += agrees && !is_null(value) && formula.kind != Formula::Kind::Constant ? 1 : 0;
-    differing += agrees ? 0 : 1;
+    const Value& imported = imported_value(row, *field);
+    if (imported != value && row.get(*field) != value) {
+      ++differing;
+      seems_another |= field->personal && !is_null(imported) && !is_null(value);
+    } else if (!is_null(value) && formula.kind != Formula::Kind::Constant) {
+      ++same;
+      seems_the_same |= field->personal && field->codes.empty();
+    }
   }
-  return same <= differing && holds_handwork(row) ? std::nullopt : std::optional(same - differing);
+  const bool is_alike =
+      same > differing || (seems_the_same && !seems_another) || !holds_handwork(row);
+  return is_alike ? std::optional(same - differing) : std::nullopt;
 }
 
 void Reconciliation::update(Row& row, const Draft& draft, bool is_new) {

@@ -56,7 +56,7 @@ class Reconciliation {
   bool was_added_by_hand(const Row& row);
   bool holds_handwork(const Row& row);
   const Value& imported_value(const Row& row, const Field& field);
-  std::optional<std::ptrdiff_t> likeness(const Row& row, const Draft& draft);
+  std::optional<std::ptrdiff_t> likeness(const Row& row, const Draft& draft, bool is_only_pair);
   void let_go(const Row& row);
   const Corrections* corrections();
   void refuse(const Draft& draft, std::string cause);

@@ -95,6 +95,14 @@ TEST_P(Attached, IsDraftedFromItsForeignKeysAndReadAtOnce) {
   EXPECT_EQ(everything(), before);
 }
 
+TEST_P(Attached, TakesTextForAFlagIfItSaysYesOrNo) {
+  theirs->run(
+      "ALTER TABLE involved ADD fatality text DEFAULT 'Y'; ALTER TABLE involved ADD recordable "
+      "text DEFAULT 'ask'");
+  attach();
+  EXPECT_EQ(take("DS02 --fields fatality,recordable", "5-"), "true,;");
+}
+
 TEST_P(Attached, GetsOnlyTheDdlThatItWasShownAndCanBeRidOfIt) {
   const std::string before = everything();
   attach();

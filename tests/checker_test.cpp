@@ -147,6 +147,11 @@ TEST_F(Checking, NorByRepeatingARequestOfAnEarlierSubscription) {
               HasSubstr("field sex is refused"));
 }
 
+TEST_F(Checking, DoesNotTakeAComputedFieldForTheStoredOne) {
+  EXPECT_THAT(shell("ehsx check DS12 --select outcome=J").err,
+              HasSubstr("the store has is person.outcome"));
+}
+
 TEST_F(Checking, TakesFieldsAsAnExtractDoes) {
   EXPECT_THAT(output_of("ehsx check DS02 --fields DS02.name --package 1"), HasSubstr("Made Up"));
   EXPECT_THAT(shell("ehsx check DS04 --select 'days>=1' --select 'absence.days<=9'").err,

@@ -50,7 +50,8 @@ TEST_F(Manual, ABackupRestoresAWorkspaceWhoseFeedsThenStartAgain) {
       "plant extract DS01 --mode init --out feed;" +
       change + "ehsx -C plant extract DS01 > then.csv\n" +
       block("docs/operations.md", "## Backup", "sh") + change);
-  output_of("rm -r plant\n" + block("docs/operations.md", "## Restore", "sh"));
+  output_of(block("docs/operations.md", "## Restore", "sh"));
+  EXPECT_EQ(Sql(folder / "plant/incidents.db").rows("PRAGMA journal_mode"), "wal");
   EXPECT_EQ(output_of("ehsx -C plant extract DS01"), read_file(folder / "then.csv"));
   EXPECT_THAT(shell("ehsx -C plant extract DS01 --mode delta --out feed").err,
               HasSubstr("init needed"));

@@ -177,6 +177,23 @@ TEST_F(Import, WhatWasEnteredByHandDoesNotPassToAnotherPerson) {
             "Bo,1; Zed,0");
 }
 
+TEST_F(Import, ButACorrectedPersonIsNotCountedTwice) {
+  const auto persons = [&](const std::string& lines) {
+    import({{"incident.csv", "incident_id\nA\nB\n"},
+            { "person.csv",
+              "incident_id,name,treatment\n" + lines }});
+    return rows("SELECT name, treatment FROM person ORDER BY root_key, node_key");
+  };
+  persons("A,,first_aid\nB,Meier,none\nB,Bo,none\n");
+  sql("UPDATE person SET treatment = 'medical' WHERE root_key = 1; UPDATE person SET name = "
+      "'Meyer' WHERE name = 'Meier'");
+  EXPECT_EQ(persons("A,,emergency\nB,Meier,medical\nB,Bo,none\n"),
+            "~,medical; Meyer,medical; Bo,none");
+  EXPECT_EQ(report.conflict_count, 2U);
+  EXPECT_EQ(persons("A,,medical\nB,Meyer,none\nB,Bo,none\n"), "~,medical; Meyer,none; Bo,none");
+  EXPECT_EQ(report.conflict_count, 0U);
+}
+
 TEST_F(Import, WhatWasTypedInStaysWhenItsIncidentIsHandedOver) {
   sql("INSERT INTO incident (incident_id, title, source) VALUES ('A', 'ours', 'csv')");
   for (const std::string place : {"first", "second"}) {
@@ -325,13 +342,15 @@ TEST_F(Import, ReadsBackWhatAFullExtractWrote) {
       "source = NULL WHERE root_key = 1;"
       "UPDATE person SET node_key = 7 WHERE root_key < 9 AND node_key = 1");
   const Outcome run = shell(R"(set -e
-    all() { ehsx -C "$1" extract 'DS*' --fields '*,DS02.name,birth_date,hired_on,lead,owner' --out "$2" 2>/dev/null; }
+    all() { ehsx -C "$1" extract '*' --fields '*,DS02.name,birth_date,hired_on,lead,owner' --out "$2" 2>/dev/null; }
     all . first; ehsx -C copy init 2>/dev/null; ehsx -C copy import first/*/*.csv; all copy second
     diff -r first second && ehsx import first/*/*.csv)");
   EXPECT_EQ(run.err, "");
-  EXPECT_EQ(run.out,
-            "import 1 of source csv: 300 incidents, 300 new, 0 edited, 0 gone\n"
-            "import 1 of source csv: 300 incidents, 0 new, 0 edited, 0 gone\n");
+  EXPECT_THAT(
+      run.out,
+      testing::MatchesRegex(
+          "import 1 of source csv: 300 incidents, 300 new, 0 edited, 0 gone; .* of master data\n"
+          "import 1 of source csv: 300 incidents, 0 new, 0 edited, 0 gone\n"));
   EXPECT_THAT(import({{"DS01.csv", "record_mode,incident_id\nD,A\n"}}),
               HasSubstr("import a full extract"));
 }

@@ -48,11 +48,24 @@ class FieldDraft {
   // SQLite has no types for dates and amounts, so there they are often declared as text.
   bool fits(const ColumnFacts& column, const Field& field) const {
     if (field.is(incident_id_field()) && !table_.facts.is_unique({column.name})) return false;
-    if (field.type == Type::Boolean) return column.type == Type::Boolean || column.is_integer();
+    if (field.type == Type::Boolean)
+      return column.type == Type::Boolean || column.is_integer() || spells_flags(column);
     const bool says_little =
         !column.type || (column.type == Type::Text && field.type != Type::Timestamp);
     return can_hold(Engine::Postgres, column, field.type) ||
            (database_.engine() == Engine::Sqlite && says_little);
+  }
+
+  bool spells_flags(const ColumnFacts& column) const {
+    return column.type.value_or(Type::Text) == Type::Text &&
+           can_hold(database_.engine(), column, Type::Boolean) &&
+           database_.integer(fmt::format("SELECT max({}) FROM {}", yes_or_no("cell", "0", "0", "1"),
+                                         sample_of(column))) == 0;
+  }
+
+  std::string sample_of(const ColumnFacts& column) const {
+    return fmt::format("(SELECT {} AS cell FROM {} LIMIT {}) AS t", sql_name(column.name),
+                       table_.facts.name.sql(), rows_sampled);
   }
 
   void add_standard(const Field& field) {
@@ -69,11 +82,9 @@ class FieldDraft {
   void add_coded(const Field& field, const ColumnFacts& column) {
     std::vector<std::string> translated;
     std::vector<std::string> unknown;
-    for (const std::string& value :
-         database_.texts(fmt::format("SELECT DISTINCT {} FROM (SELECT {} AS code FROM {} LIMIT {}) "
-                                     "AS t WHERE code IS NOT NULL ORDER BY 1 LIMIT {}",
-                                     text_sql(database_.engine(), "code"), sql_name(column.name),
-                                     table_.facts.name.sql(), rows_sampled, most_codes_sampled))) {
+    for (const std::string& value : database_.texts(fmt::format(
+             "SELECT DISTINCT {} FROM {} WHERE cell IS NOT NULL ORDER BY 1 LIMIT {}",
+             text_sql(database_.engine(), "cell"), sample_of(column), most_codes_sampled))) {
       const std::string code = guess_code(field.codes, value);
       if (code.empty()) unknown.push_back(shown(value));
       if (!code.empty() && code != value)

@@ -28,15 +28,6 @@ std::string_view sqlite_conversion(Type type) {
   return {};
 }
 
-std::string yes_or_no(const std::string& cell, std::string_view yes, std::string_view no,
-                      std::string_view other) {
-  return fmt::format(
-      "CASE WHEN lower(CAST({0} AS text)) IN ('1', 'true', 't', 'yes', 'y') THEN {1}"
-      " WHEN lower(CAST({0} AS text)) IN ('0', 'false', 'f', 'no', 'n') THEN {2} WHEN {0} IS NOT "
-      "NULL THEN {3} END",
-      cell, yes, no, other);
-}
-
 class RelationSpeller {
  public:
   explicit RelationSpeller(const StoreMapping& mapping, std::set<const Field*> omitted = {})
@@ -240,6 +231,15 @@ std::string key_sql(Engine engine, const MappedColumns& origin, const std::strin
   if (engine == Engine::Sqlite) return fmt::format("ehsx_key({})", source);
   return fmt::format("(hashtextextended(CAST({} AS text) COLLATE \"C\", 0) & {})", source,
                      std::numeric_limits<Key>::max());
+}
+
+std::string yes_or_no(const std::string& cell, std::string_view yes, std::string_view no,
+                      std::string_view other) {
+  return fmt::format(
+      "CASE WHEN lower(CAST({0} AS text)) IN ('1', 'true', 't', 'yes', 'y') THEN {1}"
+      " WHEN lower(CAST({0} AS text)) IN ('0', 'false', 'f', 'no', 'n') THEN {2} WHEN {0} IS NOT "
+      "NULL THEN {3} END",
+      cell, yes, no, other);
 }
 
 std::string text_sql(Engine engine, const std::string& cell) {

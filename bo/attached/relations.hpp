@@ -30,6 +30,10 @@ std::string key_source_sql(const MappedColumns& columns,
 // The integer, from a `source` of any type. `origin` is MappedTable::origin_of_key().
 std::string key_sql(Engine engine, const MappedColumns& origin, const std::string& source);
 
+// One of the three, by what `cell` says; NULL for NULL.
+std::string yes_or_no(const std::string& cell, std::string_view yes, std::string_view no,
+                      std::string_view other);
+
 // Any cell, as a text field has it.
 std::string text_sql(Engine engine, const std::string& cell);
 

@@ -14,7 +14,7 @@ DataSource source_of(std::string name, std::string title, SourceKind kind, Gener
           .generic = std::make_shared<const GenericRows>(std::move(rows))};
 }
 
-GenericRows rows_of(const std::string& table) {
+DataSource source_of_table(const std::string& table, std::string title, SourceKind kind) {
   const Node& master = Model::standard().master_table(table);
   GenericRows rows{.base_tables = {table},
                    .from = sql_name(table),
@@ -25,7 +25,7 @@ GenericRows rows_of(const std::string& table) {
     field.node = nullptr;
     rows.columns.push_back({field});
   }
-  return rows;
+  return source_of(master.source, std::move(title), kind, std::move(rows));
 }
 
 void give_hierarchy(StoreConnection& store, const RowSink& take) {
@@ -41,9 +41,9 @@ void give_hierarchy(StoreConnection& store, const RowSink& take) {
 
 std::vector<DataSource> master_data_sources() {
   using enum SourceKind;
-  return {source_of("MD01", "locations", Attributes, rows_of("location")),
-          source_of("MD02", "hours worked", Attributes, rows_of("hours_worked")),
-          source_of("MD03", "code texts", Texts, rows_of("code_text")),
+  return {source_of_table("location", "locations", Attributes),
+          source_of_table("hours_worked", "hours worked", Attributes),
+          source_of_table("code_text", "code texts", Texts),
           source_of(
               "MD04", "location hierarchy", Hierarchy,
               {.columns = {{{"location_id"}},

@@ -50,8 +50,8 @@ Frame::Frame(const Workspace& workspace, const ReportOptions& options,
            shown(options.role->name), source);
     }
     if (find_target(targets, source) == nullptr)
-      fail(ErrorCode::NotFound, "this report needs {}, which is not loaded; run: ehsx load",
-           source);
+      fail(ErrorCode::NotFound, "this report needs {}, which is not loaded; run: ehsx load{}",
+           source, targets.empty() ? "" : fmt::format(" {}", source));
   }
   if (first_month() > last_month()) fail(ErrorCode::Usage, "the report would end before it begins");
   const Hierarchy hierarchy(*warehouse_);
