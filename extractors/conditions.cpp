@@ -23,7 +23,7 @@ std::string as_type(Type type, const std::string& column) {
   switch (type) {
     case Type::Integer: return fmt::format("CAST({} AS INTEGER)", column);
     case Type::Real: return fmt::format("CAST({} AS REAL)", column);
-    case Type::Boolean: return fmt::format("({} IN (1, '1', 'true'))", column);
+    case Type::Boolean: return fmt::format("({} IN (1, '1', '1.0', 'true'))", column);
     default: return fmt::format("CAST({} AS TEXT)", column);
   }
 }

@@ -1,6 +1,7 @@
 #include "extractors/filter.hpp"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "bo/attached/relations.hpp"
@@ -46,12 +47,19 @@ SelectOption checked(const Field& field, SelectOption line, bool is_shadowed) {
   return line;
 }
 
-// Otherwise parse_selection() may have taken two bounds on it for alternatives.
-void require_one_spelling(const std::map<std::string, const Field*>& meant, const Field& field) {
-  if (field.node == nullptr || field.node->is_root()) return;
-  if (std::ranges::count(meant, &field, [](const auto& each) { return each.second; }) < 2) return;
-  fail(ErrorCode::Usage, "the selection has both {} and {}; write it one way", field.name,
-       field.path());
+// Otherwise parse_selection() has taken a bound on a field for an alternative to its other lines.
+void require_one_spelling(const Selection& selection,
+                          const std::map<std::string, const Field*>& meant) {
+  constexpr std::array bounds{Option::GT, Option::GE, Option::LT, Option::LE};
+  for (const SelectOption& line : selection) {
+    const Field& field = *meant.at(line.field);
+    if (field.node == nullptr || field.node->is_root() ||
+        std::ranges::count(bounds, line.option) == 0 ||
+        std::ranges::count(meant, &field, [](const auto& each) { return each.second; }) == 1)
+      continue;
+    fail(ErrorCode::Usage, "the selection has both {} and {}; write it one way", field.name,
+         field.path());
+  }
 }
 
 // An orphan chooses no incident.
@@ -72,15 +80,13 @@ Filter::Filter(const Selection& selection, const DataSource& source, const Model
   std::map<std::string, const Field*> meant;
   for (const SelectOption& line : selection) {
     const Field*& field = meant[line.field];
-    if (field == nullptr) {
-      field = &selection_field(source, model, line.field);
-      require_one_spelling(meant, *field);
-    }
+    if (field == nullptr) field = &selection_field(source, model, line.field);
     auto entry = std::ranges::find(by_field_, field, &LinesByField::value_type::first);
     if (entry == by_field_.end()) entry = by_field_.insert(entry, {field, {}});
     lines_.push_back(
         to_string(entry->second.emplace_back(checked(*field, line, source.generic != nullptr))));
   }
+  require_one_spelling(selection, meant);
   std::ranges::sort(lines_);
   lines_.erase(std::unique(lines_.begin(), lines_.end()), lines_.end());
 

@@ -19,6 +19,13 @@ void list_some(std::vector<T>& listed, std::vector<T>& more) {
   }
 }
 
+// What hangs on an incident's row is not touched without that row.
+bool makes_rows_of(const Rule& rule, const Node& node) {
+  const auto makes_them = [&](const Rule& nested) { return nested.node == &node; };
+  return rule.node == &node ||
+         (!rule.node->is_root() && std::ranges::any_of(rule.children, makes_them));
+}
+
 }  // namespace
 
 ImportPass::ImportPass(Transaction& transaction, const Layout& layout, const ImportOptions& options,
@@ -171,7 +178,7 @@ bool ImportPass::reconcile_and_save(Incident& incident, Mapped& mapped, bool has
     gone_and_had_[node].first += reconciliation.removed[node];
     gone_and_had_[node].second += had;
   }
-  if (!is_new && (!has_root || !reconciliation.conflicts.empty()))
+  if (!is_new && (!has_root || reconciliation.spared_a_row || !reconciliation.conflicts.empty()))
     undecided_.insert(incident.root_key());
   report_.conflict_count += reconciliation.conflicts.size();
   list_some(report_.conflicts, reconciliation.conflicts);
@@ -235,7 +242,7 @@ void ImportPass::refuse(const Draft& draft, const std::string& incident_id,
 bool ImportPass::may_stand_for(const Node& node) const {
   return std::ranges::any_of(mappers_, [&](const Mapper& each) {
     const Binding& binding = each.binding();
-    return binding.part.rule && binding.part.rule->node == &node &&
+    return binding.part.rule && makes_rows_of(*binding.part.rule, node) &&
            nameless_.contains(&binding.sheet);
   });
 }

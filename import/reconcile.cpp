@@ -99,13 +99,16 @@ void Reconciliation::reconcile(const Node& node, std::vector<Placed>& placed,
   for (Placed& each : placed) {
     const bool is_new = each.row == nullptr;
     if (is_new) each.row = &incident_.add(*each.parent, node, key_in(*each.draft, node_key_index));
-    update(*each.row, *each.draft, is_new);
+    if (!each.is_held_back) update(*each.row, *each.draft, is_new);
   }
 }
 
 // The files no longer have `row`.
 void Reconciliation::let_go(const Row& row) {
-  if (is_incomplete_(row.node())) return;
+  if (is_incomplete_(row.node())) {
+    spared_a_row = true;
+    return;
+  }
   if (holds_handwork(row)) {
     conflicts.push_back(
         {incident_.id(), &row.node().fields[node_key_index], row.node_key(), row.node_key()});
@@ -145,8 +148,9 @@ void Reconciliation::match_by_key(std::span<Placed> placed, std::vector<Row*>& f
     taken.insert(row);
     if (row->parent_key() == each.parent->node_key()) {
       each.row = row;
-    } else if (holds_handwork(*row)) {
+    } else if (!has_the_handwork(*each.draft, *row)) {
       each.row = row;
+      each.is_held_back = true;
       conflicts.push_back({incident_.id(), &node.fields[parent_key_index], *key, row->parent_key(),
                            each.parent->node_key()});
     } else {
@@ -224,12 +228,12 @@ void Reconciliation::match_by_likeness(std::span<Placed> placed, std::vector<Row
 
 // In how many fields they agree. What was entered by hand must not pass to another person or thing.
 // So a row that has any is alike only if most of it agrees; or if nothing personal differs, and it
-// has the same name or birth date, or there is no other on either side.
+// has the same name or birth date, or it is the only one on either side and differs in one field.
 std::optional<std::ptrdiff_t> Reconciliation::likeness(const Row& row, const Draft& draft,
                                                        bool is_only_pair) {
   std::ptrdiff_t same = 0;
   std::ptrdiff_t differing = 0;
-  bool seems_the_same = is_only_pair;
+  bool seems_the_same = false;
   bool seems_another = false;
   for (const auto& [field, formula] : draft.rule->mappings) {
     if (field->index < row.node().key_count) continue;
@@ -240,9 +244,10 @@ std::optional<std::ptrdiff_t> Reconciliation::likeness(const Row& row, const Dra
       seems_another |= field->personal && !is_null(imported) && !is_null(value);
     } else if (!is_null(value) && formula.kind != Formula::Kind::Constant) {
       ++same;
-      seems_the_same |= field->personal && field->codes.empty();
+      seems_the_same |= field->personal && (field->name == "name" || field->name == "birth_date");
     }
   }
+  seems_the_same |= is_only_pair && differing <= 1;
   const bool is_alike =
       same > differing || (seems_the_same && !seems_another) || !holds_handwork(row);
   return is_alike ? std::optional(same - differing) : std::nullopt;
@@ -276,6 +281,13 @@ bool Reconciliation::is_correction(const Row& row, const Field& field) {
 
 bool Reconciliation::was_added_by_hand(const Row& row) {
   return corrections() != nullptr && corrections()->added(row.node(), row.node_key());
+}
+
+bool Reconciliation::has_the_handwork(const Draft& draft, const Row& row) {
+  return std::ranges::all_of(
+      std::span(row.node().fields).subspan(parent_key_index), [&](const Field& field) {
+        return row.get(field) == draft.values[field.index] || !is_correction(row, field);
+      });
 }
 
 bool Reconciliation::holds_handwork(const Row& row) {

@@ -34,6 +34,7 @@ class Reconciliation {
 
   std::map<const Node*, std::size_t> had;      // the stored rows of each node that was compared
   std::map<const Node*, std::size_t> removed;  // those of them that the files no longer have
+  bool spared_a_row = false;                   // of a node that is incomplete
   std::vector<Conflict> conflicts;
   std::vector<Problem> problems;  // if there are any, the incident must not be saved
 
@@ -43,6 +44,7 @@ class Reconciliation {
     const Draft* draft;
     const Row* parent;
     Row* row = nullptr;
+    bool is_held_back = false;  // the row stays as it is
   };
 
   void reconcile(const Node& node, std::vector<Placed>& placed,
@@ -54,6 +56,7 @@ class Reconciliation {
   void update(Row& row, const Draft& draft, bool is_new);
   bool is_correction(const Row& row, const Field& field);
   bool was_added_by_hand(const Row& row);
+  bool has_the_handwork(const Draft& draft, const Row& row);
   bool holds_handwork(const Row& row);
   const Value& imported_value(const Row& row, const Field& field);
   std::optional<std::ptrdiff_t> likeness(const Row& row, const Draft& draft, bool is_only_pair);

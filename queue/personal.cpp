@@ -5,6 +5,19 @@
 #include "ehsx/error.hpp"
 
 namespace ehsx {
+namespace {
+
+// While the store cannot be reached, what was stored with the rows is all there is to go by.
+Structure structure_now(const Workspace& workspace, const std::string& name) {
+  try {
+    const DataSource* const source = known_source(workspace, name);
+    return source == nullptr ? Structure() : source->structure(workspace.store().model());
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+}  // namespace
 
 const DataSource* known_source(const Workspace& workspace, const std::string& name) {
   try {
@@ -16,8 +29,7 @@ const DataSource* known_source(const Workspace& workspace, const std::string& na
 
 bool PersonalFields::has(const std::string& source, std::string_view field) {
   const auto [entry, is_new] = structures_.try_emplace(source);
-  if (const DataSource* known = is_new ? known_source(workspace_, source) : nullptr)
-    entry->second = known->structure(workspace_.store().model());
+  if (is_new) entry->second = structure_now(workspace_, source);
   return std::ranges::any_of(entry->second,
                              [&](const Field& now) { return now.personal && now.name == field; });
 }

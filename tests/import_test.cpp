@@ -177,6 +177,20 @@ TEST_F(Import, WhatWasEnteredByHandDoesNotPassToAnotherPerson) {
             "Bo,1; Zed,0");
 }
 
+TEST_F(Import, NorToAnotherOfTheSameSexOrToAnotherCost) {
+  const auto take = [&](const std::string& person, const std::string& cost) {
+    import({{"incident.csv", "incident_id\nA\n"},
+            {"person.csv", "incident_id,sex,role,job_title\nA,f,witness,Clerk\nA,m," + person},
+            { "cost.csv",
+              "incident_id,type,amount,currency\nA," + cost }});
+  };
+  take("injured,Welder", "medical,100,EUR");
+  sql("UPDATE person SET name = 'Bo' WHERE node_key = 2; UPDATE cost SET amount = '120'");
+  take("witness,Driver", "property,9000,EUR");
+  EXPECT_EQ(rows("SELECT job_title FROM person WHERE name = 'Bo'"), "Welder");
+  EXPECT_EQ(rows("SELECT type, amount + 0 FROM cost"), "medical,120; property,9000.0");
+}
+
 TEST_F(Import, ButACorrectedPersonIsNotCountedTwice) {
   const auto persons = [&](const std::string& lines) {
     import({{"incident.csv", "incident_id\nA\nB\n"},
@@ -252,9 +266,9 @@ TEST_F(Import, ACorrectedInjuryThatTheFileMovesIsAConflict) {
   sql("UPDATE injury SET body_part = 'knee'");
   import({{ "injury.csv", header + "A,1,2,hand\n" }});
   EXPECT_EQ(rows("SELECT parent_key, body_part FROM injury"), "1,knee");
-  EXPECT_EQ(report.conflict_count, 2U);
-  import({{ "injury.csv", header + "A,1,2,hand\n" }}, {.overwrite = true});
-  EXPECT_EQ(rows("SELECT parent_key, body_part FROM injury"), "2,hand");
+  EXPECT_EQ(report.conflict_count, 1U);
+  import({{ "injury.csv", header + "A,1,2,knee\n" }});
+  EXPECT_EQ(rows("SELECT parent_key, body_part FROM injury"), "2,knee");
 }
 
 TEST_F(Import, ACutOffFileOfChildrenAsksForTheFlagToo) {

@@ -115,6 +115,23 @@ TEST_F(Profiles, RemoveTheLastNestedChildFromAFileOfChildren) {
   }
 }
 
+TEST_F(Profiles, LeaveThePersonOfARowWithNoIdItsInjuriesAndCorrections) {
+  const auto take = [&](const std::string& id) {
+    import({{"p.toml",
+             "[incident]\nincident_id = 'No'\n[[person]]\nincident_id = 'Case'\nname = "
+             "'Who'\njob_title = 'Job'\n[[person.injury]]\nbody_part = 'Part'"},
+            {"cases.csv", "No\nA\n"},
+            { "hurt.csv",
+              "Case,Who,Job,Part\nA,Ann,Clerk,eye\n" + id + ",Bo,Driver,hand\n" }},
+           {.rejects = folder / "rejects.csv", .allow_superseded = true});
+    return rows("SELECT job_title, body_part FROM person p JOIN injury ON parent_key = p.node_key");
+  };
+  take("A");
+  sql("UPDATE person SET job_title = 'Welder' WHERE name = 'Bo'");
+  EXPECT_EQ(take(""), "Clerk,eye; Welder,hand");
+  EXPECT_EQ(take("A"), "Clerk,eye; Welder,hand");
+}
+
 TEST_F(Profiles, ThatAreWrongAreRefusedByLine) {
   for (const auto& [lines, message] : std::map<std::string, std::string>{
            {"titel = 'T'", "p.toml line 3: incident has no field 'titel'"},

@@ -13,7 +13,8 @@ extern "C" {
 struct ehsx_extract;
 
 /* `select` and `fields` are as on the command line, each a list that ends with NULL. With `since`,
- * a position, the run is a delta, and otherwise an init. Returns NULL on failure. */
+ * a position, the run is a delta, and otherwise it has every row. In an attached database, its
+ * position can start a delta only if capture is installed. Returns NULL on failure. */
 struct ehsx_extract* ehsx_open(const char* workspace, const char* source, const char* const* select,
                                const char* const* fields, const char* since, size_t max_size);
 
