@@ -61,8 +61,8 @@ class ImportPass {
   ChildRows child_rows_;
   MasterDataWriter master_data_;
   KeySet seen_;
-  std::optional<Incident> repeated_;  // the last that came again, which may have thousands of rows
   KeySet undecided_;  // those of them whose root is not in the files, or that differ from the files
+  std::optional<Incident> repeated_;  // the last that came again, which may have thousands of rows
   std::map<const Node*, std::pair<std::size_t, std::size_t>> gone_and_had_;
   std::set<std::string> refused_;  // incidents with a bad row
   Problems problems_;

@@ -7,34 +7,8 @@ add_library(ehsx_faults MODULE support/faults.cpp)
 target_compile_options(ehsx_faults PRIVATE -fno-sanitize=all)
 target_link_options(ehsx_faults PRIVATE -fno-sanitize=all)
 
-# The program as a later release might be: its model has one more field and one more node.
-set(model_file ${PROJECT_SOURCE_DIR}/data/model.toml)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${model_file})
-file(READ ${model_file} model)
-string(REPLACE [[{ name = "organisation" },]] [[{ name = "weather", since = 97 }, { name = "organisation" },]]
-       model "${model}")
-file(GENERATE OUTPUT next/model.toml CONTENT "${model}
-[[node]]
-name = 'witness'
-parent = 'incident'
-source = 'DS99'
-since = 97
-fields = [{ name = 'statement' }]")
-add_executable(ehsx_next)
-ehsx_embed(ehsx_next bo/embedded.hpp ehsx::embedded_files ${PROJECT_SOURCE_DIR}/data
-           model.toml=${CMAKE_CURRENT_BINARY_DIR}/next/model.toml)
-target_link_libraries(ehsx_next PRIVATE ehsx_app)
-set_target_properties(ehsx_next PROPERTIES OUTPUT_NAME ehsx RUNTIME_OUTPUT_DIRECTORY next)
-
-# Each block of C++ in the library's page becomes a file for docs_test.cpp to include.
-set(page_file ${PROJECT_SOURCE_DIR}/docs/library.md)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_file})
-file(READ ${page_file} page)
-foreach(name writing extracting queue)
-  string(REGEX MATCH "```cpp\n([^`]*)```(.*)" found "${page}")
-  set(page "${CMAKE_MATCH_2}")
-  file(CONFIGURE OUTPUT manual/${name}.inc CONTENT "${CMAKE_MATCH_1}" @ONLY)
-endforeach()
+include(support/next_release.cmake)
+include(support/library_examples.cmake)
 
 add_executable(ehsx_tests ${sources})
 target_include_directories(ehsx_tests SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/manual)

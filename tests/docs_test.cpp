@@ -110,10 +110,9 @@ TEST_F(Manual, TheLibrarysExamplesWork) {
   const auto send = [&](const Package& rows) {
     sent += to_string(rows.column("body_part").value(0)) + ' ';
   };
-#include "writing.inc"
-// And what follows it.
-#include "extracting.inc"
-#include "queue.inc"
+#include "example_1.inc"
+#include "example_2.inc"
+#include "example_3.inc"
   fs::current_path(elsewhere);
   EXPECT_EQ(sent, "knee knee ");
 }

@@ -10,11 +10,11 @@ namespace {
 
 class Apply : public Command {
   Description describe() override {
-    return {.name = "apply",
-            .summary =
-                "Give the store the custom fields and nodes of ehsx.toml, and check the rest of it",
-            .parameters = {{"--dry-run", &dry_run_, "", "Only say what would change"}},
-            .examples = {"ehsx apply --dry-run", "ehsx apply"}};
+    return {
+        .name = "apply",
+        .summary = "Add the fields and nodes of ehsx.toml or of a new release, and check that file",
+        .parameters = {{"--dry-run", &dry_run_, "", "Only say what would change"}},
+        .examples = {"ehsx apply --dry-run", "ehsx apply"}};
   }
 
   Exit run(const Context& context) override {
