@@ -53,10 +53,10 @@ void fail_io(std::string_view verb, const std::filesystem::path& path) {
        path.string(), std::generic_category().message(cause));
 }
 
-std::string cause_of_init(const Error& error) {
-  const std::string message = error.what();
-  return message.substr(0, message.find("; init needed"));
-}
+InitNeeded::InitNeeded(std::string_view cause, std::string_view remedy)
+    : Error(ErrorCode::InitNeeded,
+            fmt::format("{}; init needed{}{}", cause, remedy.empty() ? "" : ": ", remedy)),
+      cause_size_(cause.size()) {}
 
 std::string counted(std::size_t count, std::string_view thing) {
   return fmt::format("{} {}{}", fmt::group_digits(count), thing, count == 1 ? "" : "s");

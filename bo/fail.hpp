@@ -21,8 +21,16 @@ template <class... Args>
 // Reports errno: "cannot write out/DS01.csv: No space left on device".
 [[noreturn]] void fail_io(std::string_view verb, const std::filesystem::path& path);
 
-// The message of an ErrorCode::InitNeeded, without its remedy.
-std::string cause_of_init(const Error& error);
+// "<cause>; init needed: <remedy>". A caller that knows a better remedy throws that with the cause.
+class InitNeeded : public Error {
+ public:
+  explicit InitNeeded(std::string_view cause, std::string_view remedy = {});
+
+  std::string cause() const { return {what(), cause_size_}; }
+
+ private:
+  std::size_t cause_size_;
+};
 
 // Long loops call this, so that interrupt() ends them.
 void throw_if_interrupted();

@@ -43,13 +43,14 @@ ChangeWindow ChangeLog::since(const Position& position) {
   if (parts.size() < 3 && position.token != uncaptured)
     fail(ErrorCode::Usage, "{} is not a position", shown(position.token));
   if (const auto fault = capture_of(store)->fault())
-    fail(ErrorCode::InitNeeded, "{}, so changes may be missing{}; init needed", *fault,
-         store.layout().is_attached() ? "; first run 'ehsx attach --install'" : "");
+    throw InitNeeded(
+        fmt::format("{}, so changes may be missing{}", *fault,
+                    store.layout().is_attached() ? "; first run 'ehsx attach --install'" : ""));
   if (parts.front() != log_id()) {
-    fail(ErrorCode::InitNeeded,
-         "the position is from another store, or from before {}capture was repaired; init needed",
-         std::string(store.layout().is_attached() ? "store.toml was edited or " : "") +
-             (sql.engine() == Engine::Postgres ? "a table was truncated or " : ""));
+    throw InitNeeded(
+        fmt::format("the position is from another store, or from before {}{}capture was repaired",
+                    store.layout().is_attached() ? "store.toml was edited or " : "",
+                    sql.engine() == Engine::Postgres ? "a table was truncated or " : ""));
   }
   parts.erase(parts.begin());
   if (auto window = since_mark(parts)) return *std::move(window);
@@ -60,9 +61,8 @@ std::string ChangeLog::why_void(const Position& position) {
   try {
     since(position);
     return {};
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::InitNeeded) throw;
-    return cause_of_init(error);
+  } catch (const InitNeeded& error) {
+    return error.cause();
   }
 }
 

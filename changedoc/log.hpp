@@ -48,7 +48,7 @@ class ChangeLog {
   // Where the connection's snapshot stands. Without a log, it is a position that is void.
   Position position();
   // What that snapshot has seen since `position`. If the position is not one of this store's
-  // present history, that is ErrorCode::InitNeeded.
+  // present history, it throws InitNeeded.
   ChangeWindow since(const Position& position);
   // Why no delta can start from `position`; empty if one can.
   std::string why_void(const Position& position);

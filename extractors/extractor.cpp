@@ -38,7 +38,7 @@ IncidentExtractor::State::State(const Model& of, std::shared_ptr<Snapshot> share
   }
   const bool is_delta = options.update_mode == UpdateMode::Delta;
   if (is_delta && !options.since) {
-    fail(ErrorCode::InitNeeded, "a delta needs the position of an earlier run; init needed");
+    throw InitNeeded("a delta needs the position of an earlier run");
   }
   if (!is_delta && options.since) fail(ErrorCode::Usage, "only a delta starts from a position");
   if (!is_delta) return;

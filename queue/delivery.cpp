@@ -9,6 +9,7 @@
 #include "ehsx/queue.hpp"
 #include "extractors/formats/writers.hpp"
 #include "extractors/plan.hpp"
+#include "queue/init_command.hpp"
 #include "queue/order.hpp"
 #include "queue/request_log.hpp"
 #include "queue/requests.hpp"
@@ -83,6 +84,17 @@ class QueuedDelivery {
   }
 
   Receipt run() {
+    try {
+      return deliver_all();
+    } catch (const InitNeeded& error) {
+      throw InitNeeded(error.cause(), init_before(file_, model(), order_, delivery_));
+    }
+  }
+
+ private:
+  const Model& model() const { return workspace_.store().model(); }
+
+  Receipt deliver_all() {
     std::vector<Receipt> receipts;
     while (const std::optional<Request> request = queue_.open(order_)) {
       receipts.push_back(deliver(*request));
@@ -97,9 +109,6 @@ class QueuedDelivery {
     last.earlier = std::move(receipts);
     return last;
   }
-
- private:
-  const Model& model() const { return workspace_.store().model(); }
 
   Receipt deliver(Request request) {
     const bool is_whole = !delivery_.out.empty() || request.parts.size() == 1;

@@ -5,6 +5,7 @@
 
 #include "bo/fail.hpp"
 #include "changedoc/log.hpp"
+#include "queue/init_command.hpp"
 #include "queue/personal.hpp"
 #include "queue/requests.hpp"
 #include "queue/subscriptions.hpp"
@@ -45,8 +46,12 @@ Volume volume_of(QueueFile& file, const MonitorFilter& filter, std::string_view 
 
 // How far behind a position is, or why it is void.
 struct Lag : Backlog {
-  Lag(ChangeLog& log, const Position& position) : obstacle(log.why_void(position)) {
-    if (obstacle.empty()) Backlog::operator=(log.backlog(log.since(position)));
+  Lag(ChangeLog& log, const Position& position) {
+    try {
+      Backlog::operator=(log.backlog(log.since(position)));
+    } catch (const InitNeeded& error) {
+      obstacle = error.cause();
+    }
   }
 
   std::string obstacle;

@@ -120,9 +120,8 @@ class PostgresShipment final : public Shipment {
   // The receiver may have been restored, or a request may have gone elsewhere.
   void require_no_gap(const std::string& source, const std::optional<Applied>& last) {
     if (!last || last->id.empty()) {
-      fail(ErrorCode::InitNeeded,
-           "{} has had no init of {} that request {} could follow; init needed", address_.url(),
-           source, request_.number);
+      throw InitNeeded(fmt::format("{} has had no init of {} that request {} could follow",
+                                   address_.url(), source, request_.number));
     }
     if (last->number > request_.number)
       fail(ErrorCode::Conflict, "{} has a later request than {} already", address_.url(),

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "bo/fail.hpp"
-#include "bo/text.hpp"
 #include "extractors/authorisation.hpp"
+#include "queue/init_command.hpp"
 #include "queue/order.hpp"
 
 namespace ehsx {
@@ -94,16 +94,17 @@ Subscription continued_by(QueueFile& file, const Model& model, const Order& orde
   const Subscription wanted = wanted_by(model, order, source);
   const std::vector<Subscription> stored = find_subscriptions(file, order.subscriber, source.name);
   if (stored.empty()) {
-    fail(ErrorCode::InitNeeded, "subscriber {} has had no init of {}; init needed: {}",
-         shown(order.subscriber), source.name, init_command({wanted}));
+    throw InitNeeded(
+        fmt::format("subscriber {} has had no init of {}", shown(order.subscriber), source.name),
+        init_advice(init_command({wanted})));
   }
   const auto keep = [&](std::string_view option, const std::vector<std::string>& kept,
                         const std::vector<std::string>& asked) {
     if (asked == kept) return;
     fail(ErrorCode::Usage,
          "a delta keeps the {0} of its init, which for {1} was: {2}. Leave {0} out or, to change "
-         "it, start over: {3}",
-         option, source.name, kept.empty() ? "none" : join(kept), init_command({wanted}));
+         "it, start over with --mode init",
+         option, source.name, kept.empty() ? "none" : join(kept));
   };
   if (!order.options.select.empty()) keep("--select", stored[0].selection, wanted.selection);
   if (!order.options.fields.empty()) keep("--fields", stored[0].fields, wanted.fields);
@@ -141,25 +142,9 @@ void require_no_obstacle(const Subscription& subscription, const Model& model,
                          const DataSource& source) {
   const std::string obstacle = obstacle_of(subscription, model, &source);
   if (obstacle.empty()) return;
-  fail(ErrorCode::InitNeeded, "subscriber {}, {}: {}; init needed: {}",
-       shown(subscription.subscriber), source.name, obstacle, init_command({subscription}));
-}
-
-std::string init_command(const std::vector<Subscription>& subscriptions) {
-  std::string sources;
-  std::vector<std::string> fields;
-  bool all_fields = true;
-  for (const Subscription& each : subscriptions) {
-    sources += each.source + ' ';
-    for (const std::string& field : each.fields) fields.push_back(each.source + '.' + field);
-    all_fields = all_fields && each.fields == std::vector<std::string>{"*"};
-  }
-  std::string command = fmt::format("ehsx extract {}--mode init --subscriber {}", sources,
-                                    shell_word(subscriptions.front().subscriber));
-  for (const std::string& line : subscriptions.front().selection) {
-    command += " --select " + shell_word(line);
-  }
-  return all_fields ? command : command + " --fields " + shell_word(join(fields, ","));
+  throw InitNeeded(
+      fmt::format("subscriber {}, {}: {}", shown(subscription.subscriber), source.name, obstacle),
+      init_advice(init_command({subscription})));
 }
 
 }  // namespace ehsx

@@ -51,7 +51,5 @@ std::string obstacle_of(const Subscription& subscription, const Model& model,
                         const DataSource* source);
 void require_no_obstacle(const Subscription& subscription, const Model& model,
                          const DataSource& source);
-// The command that makes these subscriptions, of one subscriber and one selection, again.
-std::string init_command(const std::vector<Subscription>& subscriptions);
 
 }  // namespace ehsx

@@ -7,6 +7,7 @@
 #include "bo/text.hpp"
 #include "changedoc/capture.hpp"
 #include "changedoc/purge.hpp"
+#include "queue/init_command.hpp"
 #include "queue/queue_state.hpp"
 #include "queue/request_log.hpp"
 #include "queue/requests.hpp"
@@ -45,8 +46,11 @@ std::optional<ChangeWindow> still_needed(QueueFile& file, ChangeLog& log,
        find_requests(file, subscription.subscriber, RequestState::Open, {subscription.source})) {
     if (!position) position = reached_by(file, open);
   }
-  if (!position || !log.why_void(*position).empty()) return std::nullopt;
-  return log.since(*position);
+  try {
+    return position ? std::optional(log.since(*position)) : std::nullopt;
+  } catch (const InitNeeded&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace
@@ -71,8 +75,8 @@ void Queue::State::require_current(const Request& request) {
     concerned.push_back(find_subscriptions(file, request.subscriber, source).at(0));
   }
   file.write_durably([&] { end(concerned, cause); });
-  fail(ErrorCode::InitNeeded, "request {} is void: {}; init needed: {}", request.number, cause,
-       init_command(concerned));
+  throw InitNeeded(fmt::format("request {} is void: {}", request.number, cause),
+                   init_advice(init_command(concerned)));
 }
 
 void Queue::State::fail_abandoned_requests() {

@@ -106,7 +106,8 @@ TEST_F(PostgresReceiver, RefusesADeltaThatWouldLeaveAGap) {
   run("ehsx queue fetch 4 --out $URL;" + deliver("delta"));
   expect_equal_to_a_full_run("DS01");
   server->run("DROP TABLE ds01");
-  EXPECT_THAT(shell(deliver("repeat")).err, HasSubstr("init needed"));
+  EXPECT_THAT(shell(deliver("repeat")).err,
+              HasSubstr("init needed: ehsx extract DS01 --mode init --subscriber bi --out "));
 }
 
 TEST_F(PostgresReceiver, KeepsItsRowsInAnEmptyInitAndFromAnotherWorkspace) {

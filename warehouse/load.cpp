@@ -286,14 +286,12 @@ std::optional<Request> open_for_load(Queue& queue, const Order& order,
       if (is_init(order.options.update_mode) || find_target(targets, source.name)->fields ==
                                                     fields_for(model, source, order.options.fields))
         continue;
-      fail(ErrorCode::InitNeeded,
-           "ehsx.toml names other personal fields of {} than the warehouse has; init needed",
-           source.name);
+      throw InitNeeded(fmt::format(
+          "ehsx.toml names other personal fields of {} than the warehouse has", source.name));
     }
     return queue.open(order);
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::InitNeeded) throw;
-    fail(error.code(), "{}; init needed: ehsx load --init", cause_of_init(error));
+  } catch (const InitNeeded& error) {
+    throw InitNeeded(error.cause(), warehouse_init);
   }
 }
 

@@ -6,6 +6,7 @@
 #include "bo/text.hpp"
 #include "changedoc/capture.hpp"
 #include "changedoc/imports.hpp"
+#include "queue/init_command.hpp"
 #include "warehouse/ledger.hpp"
 #include "warehouse/stack.hpp"
 #include "warehouse/subscription.hpp"
@@ -25,12 +26,12 @@ std::optional<Concern> concern_about(const SubscriptionInfo& each, const StatusL
           : fmt::format("run its job again, or if it has gone for good: ehsx queue drop {}",
                         shell_word(each.subscriber));
   if (!each.init_needed.empty()) {
-    return Concern{
-        "init_needed",
-        each.subscriber,
-        {},
-        fmt::format("{} needs an init: {}", who, each.init_needed),
-        each.subscriber == warehouse_subscriber ? "ehsx load --init" : each.init_command};
+    return Concern{"init_needed",
+                   each.subscriber,
+                   {},
+                   fmt::format("{} needs an init: {}", who, each.init_needed),
+                   each.subscriber == warehouse_subscriber ? std::string(warehouse_init)
+                                                           : init_advice(each.init_command)};
   }
   std::optional<Timestamp> waiting_since = each.behind_since;
   if (each.open_request && !waiting_since) {

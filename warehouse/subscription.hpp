@@ -6,12 +6,14 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "ehsx/queue.hpp"
 
 namespace ehsx {
 
 inline const std::string warehouse_subscriber = "warehouse";
+inline constexpr std::string_view warehouse_init = "ehsx load --init";
 
 // Brings the subscriber, which `queue` has locked, to where the warehouse is. Only a reset or an
 // expiry stands.

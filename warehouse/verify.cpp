@@ -14,6 +14,7 @@
 #include "warehouse/copies.hpp"
 #include "warehouse/cube.hpp"
 #include "warehouse/ledger.hpp"
+#include "warehouse/subscription.hpp"
 #include "warehouse/warehouse_file.hpp"
 #include "warehouse/warehouse_state.hpp"
 
@@ -50,9 +51,8 @@ class TargetComparison {
         source_(loaded_source(workspace, target.source)) {
     const Structure now = IncidentExtractor(store, {.fields = target.fields}).structure(source_);
     if (column_definitions(now) != column_definitions(target.structure)) {
-      fail(ErrorCode::InitNeeded,
-           "the fields of {} have changed since its init; init needed: ehsx load --init",
-           target.source);
+      throw InitNeeded(fmt::format("the fields of {} have changed since its init", target.source),
+                       warehouse_init);
     }
     read_excuses(*warehouse.lease()->file());
   }
@@ -124,9 +124,8 @@ class TargetComparison {
         for (std::size_t row = 0; row < package->size(); ++row)
           pending_->insert(RowAt{&*package, row}.root_key());
       }
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::InitNeeded) throw;
-      verification.init_needed = cause_of_init(error);
+    } catch (const InitNeeded& error) {
+      verification.init_needed = error.cause();
     }
     return *pending_;
   }
@@ -262,8 +261,7 @@ Verification Warehouse::verify(bool repair) {
   const WarehouseWriter writer = state_->writer();
   Verification verification = compare_all(state_->workspace);
   if (verification.count(Cause::Wrong) == 0) return verification;
-  if (!verification.init_needed.empty())
-    fail(ErrorCode::InitNeeded, "{}; init needed: ehsx load --init", verification.init_needed);
+  if (!verification.init_needed.empty()) throw InitNeeded(verification.init_needed, warehouse_init);
   std::vector<Difference> wrong = verification.incidents;
   std::erase_if(wrong, [](const Difference& each) { return each.cause != Cause::Wrong; });
   LoadRequest request{.kind = LoadRequest::Kind::Repair};

@@ -119,12 +119,12 @@ class PostgresLog final : public ChangeLog {
     const std::int64_t end_now = seen_now().end;
     if (end_now < seen.end || purge_now < purge_then ||
         (purge_now == purge_then && fingerprint(seen, (*numbers)[1]) != parts[1])) {
-      fail(ErrorCode::InitNeeded,
-           "the store no longer has the changes with which the last run ended: it was restored "
-           "from a backup; init needed");
+      throw InitNeeded(
+          "the store no longer has the changes with which the last run ended: it was restored "
+          "from a backup");
     }
     if (was_purged_past(seen, purge_then))
-      fail(ErrorCode::InitNeeded, "change documents since the last run were purged; init needed");
+      throw InitNeeded("change documents since the last run were purged");
     return ChangeWindow{seen.end - 1, end_now - 1, seen.spared};
   }
 

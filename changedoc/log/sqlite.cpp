@@ -28,8 +28,8 @@ class SqliteLog final : public ChangeLog {
       seen = scan_in_one_pass(window, nodes, visit);
     }
     if (seen == window.last - window.after) return;
-    fail(ErrorCode::InitNeeded, "change documents between {} and {} were deleted; init needed",
-         window.after, window.last);
+    throw InitNeeded(
+        fmt::format("change documents between {} and {} were deleted", window.after, window.last));
   }
 
   Backlog backlog(const ChangeWindow& window) override {
@@ -114,10 +114,10 @@ class SqliteLog final : public ChangeLog {
     if (!number) return std::nullopt;
     const ChangeWindow window{std::get<std::int64_t>(*number), newest_number()};
     if (window.after <= window.last && fingerprint(window.after) == parts[1]) return window;
-    fail(ErrorCode::InitNeeded,
-         "the store no longer has change {}, where the last run ended: it was restored from a"
-         " backup, or its change documents were deleted; init needed",
-         window.after);
+    throw InitNeeded(fmt::format(
+        "the store no longer has change {}, where the last run ended: it was restored from a"
+        " backup, or its change documents were deleted",
+        window.after));
   }
 
   std::string milliseconds_sql() const override {
