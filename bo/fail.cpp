@@ -58,8 +58,10 @@ InitNeeded::InitNeeded(std::string_view cause, std::string_view remedy)
             fmt::format("{}; init needed{}{}", cause, remedy.empty() ? "" : ": ", remedy)),
       cause_size_(cause.size()) {}
 
+std::string grouped(std::size_t count) { return fmt::to_string(fmt::group_digits(count)); }
+
 std::string counted(std::size_t count, std::string_view thing) {
-  return fmt::format("{} {}{}", fmt::group_digits(count), thing, count == 1 ? "" : "s");
+  return fmt::format("{} {}{}", grouped(count), thing, count == 1 ? "" : "s");
 }
 
 std::string shown(std::string_view text) { return fmt::format("'{}'", printable(text, 60)); }

@@ -39,6 +39,8 @@ bool is_interrupted();
 // A user's text as a message shows it: in quotes, and cut if it is long.
 std::string shown(std::string_view text);
 
+// "12,345".
+std::string grouped(std::size_t count);
 // "1 row", "12,345 rows".
 std::string counted(std::size_t count, std::string_view thing);
 inline std::string counted(std::int64_t count, std::string_view thing) {

@@ -70,8 +70,8 @@ void tell(const ImportReport& report, const std::string& rejects) {
   std::string summary = fmt::format(
       "{} of source {}: {}, {} new, {} edited, {} gone",
       report.number ? fmt::format("import {}", *report.number) : "dry run", report.source,
-      counted(report.added + report.edited + report.unchanged, "incident"), report.added,
-      report.edited, report.gone);
+      counted(report.added + report.edited + report.unchanged, "incident"), grouped(report.added),
+      grouped(report.edited), grouped(report.gone));
   if (report.master_rows > 0)
     summary += fmt::format("; {} of master data", counted(report.master_rows, "row"));
   if (report.skipped_rows > 0)
