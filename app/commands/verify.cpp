@@ -1,6 +1,7 @@
 #include "app/listing.hpp"
 #include "app/views/warehouse.hpp"
 #include "bo/fail.hpp"
+#include "warehouse/subscription.hpp"
 
 namespace ehsx::app {
 namespace {
@@ -37,7 +38,7 @@ class Verify : public Command {
     note(fmt::format("{} compared: {}", counted(found.rows, "row"),
                      json["equal"] ? "the warehouse equals the source" : join(counts)));
     if (!found.init_needed.empty())
-      return warn(found.init_needed + "; init needed: ehsx load --init");
+      return warn(InitNeeded(found.init_needed, warehouse_init).what());
     if (found.repair) {
       note(fmt::format("request {} (repair): {} reloaded, {} held", found.repair->number,
                        counted(found.repair->loaded, "incident"), found.repair->newly_held));
