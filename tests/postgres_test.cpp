@@ -31,6 +31,13 @@ class PostgresStore : public ServerTest {
     return delta.err;
   }
 
+  // Other tests share the server, and a position holds their open transactions too.
+  void await_older_transactions() const {
+    const std::string now = server->rows("SELECT pg_current_xact_id()");
+    while (server->rows("SELECT pg_snapshot_xmin(pg_current_snapshot()) > '" + now + "'") != "t")
+      std::this_thread::sleep_for(std::chrono::milliseconds{10});
+  }
+
   static std::string insert(const std::string& id) {
     return "INSERT INTO incident (incident_id) VALUES ('" + id + "');";
   }
@@ -133,12 +140,16 @@ TEST_F(PostgresStore, DeliversALateCommitAndIsNotHeldBackByIt) {
 
 TEST_F(PostgresStore, RefusesAPositionThatAPurgeHasPassed) {
   const Workspace there(folder / "pg");
+  await_older_transactions();
+  Sql bystander(database->url());
+  bystander.run("BEGIN; SELECT pg_current_xact_id()");
   Sql open(database->url());
   open.run("BEGIN;" + insert("late"));
   server->run(insert("early"));
   const Position before_the_commit = IncidentExtractor(there.store(), {}).position();
   open.run("COMMIT");
   const Position after = IncidentExtractor(there.store(), {}).position();
+  bystander.run("COMMIT");
   run("ehsx -C pg queue purge --before 2999-01-01");
   const auto delta_from = [&](const Position& since) {
     return failure([&] {
@@ -147,6 +158,25 @@ TEST_F(PostgresStore, RefusesAPositionThatAPurgeHasPassed) {
   };
   EXPECT_THAT(delta_from(before_the_commit), HasSubstr("purged; init needed"));
   EXPECT_EQ(delta_from(after), "no error");
+}
+
+TEST_F(PostgresStore, PurgesALongTransactionOnlyOnceSubscribersHaveIt) {
+  const Workspace there(folder / "pg");
+  Sql open(database->url());
+  open.run("BEGIN;" + insert("late"));
+  server->run(
+      "DO $$ BEGIN FOR n IN 1..1100 LOOP PERFORM pg_current_xact_id(); COMMIT; END LOOP; END $$");
+  server->run(insert("early"));
+  const Position own = IncidentExtractor(there.store(), {}).position();
+  take("init");
+  open.run("COMMIT");
+  run("ehsx -C pg queue purge --before 2999-01-01");
+  EXPECT_EQ(take("delta"), "U late ");
+  run("ehsx -C pg queue purge --before 2999-01-01");
+  EXPECT_THAT(failure([&] {
+                IncidentExtractor(there.store(), {.update_mode = UpdateMode::Delta, .since = own});
+              }),
+              HasSubstr("purged; init needed"));
 }
 
 TEST_F(PostgresStore, NoticesWhateverGetsPastItsTriggers) {

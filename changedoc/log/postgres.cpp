@@ -16,6 +16,9 @@ namespace ehsx {
 namespace {
 
 constexpr std::int64_t documents_in_fingerprint = 256;
+// Of this many transactions up to its last, a purge notes which had nothing for it to delete. A
+// mark cannot tell whether an open transaction will write to this store, or to any.
+constexpr std::int64_t transactions_told_apart = 1000;
 
 std::string array_sql(const std::vector<std::int64_t>& numbers) {
   return fmt::format("CAST('{{{}}}' AS bigint[])", join_numbers(numbers));
@@ -71,9 +74,12 @@ class PostgresLog final : public ChangeLog {
     if (dry_run) return sql.integer("SELECT count(*) " + rows);
     sql.run_script("BEGIN; SET LOCAL ehsx.purging = 'on'");
     const std::int64_t deleted = sql.integer(fmt::format(
-        "WITH gone AS (DELETE {} RETURNING xid), noted AS (INSERT INTO {} (before, spared)"
-        " SELECT max(xid) + 1, {} FROM gone HAVING count(*) > 0) SELECT count(*) FROM gone",
-        rows, purges_, array_sql(start.spared)));
+        "WITH gone AS (DELETE {0} RETURNING xid), noted AS (INSERT INTO {1} (before, spared)"
+        " SELECT before, {2} || ARRAY(SELECT generate_series(before - {3}, before - 1)"
+        "   EXCEPT SELECT xid FROM gone WHERE xid >= before - {3} ORDER BY 1)"
+        " FROM (SELECT max(xid) + 1 AS before FROM gone HAVING count(*) > 0) AS purge)"
+        " SELECT count(*) FROM gone",
+        rows, purges_, array_sql(start.spared), transactions_told_apart));
     sql.run_script("COMMIT");
     return deleted;
   }
