@@ -87,7 +87,7 @@ class QueuedDelivery {
     try {
       return deliver_all();
     } catch (const InitNeeded& error) {
-      throw InitNeeded(error.cause(), init_before(file_, model(), order_, delivery_));
+      throw InitNeeded(error.cause(), init_before(file_, workspace_, order_, delivery_));
     }
   }
 
@@ -144,10 +144,10 @@ class QueuedDelivery {
     }
     const auto subscription = continued_by(file_, model(), order_, order_.sources.front());
     if (request.mode == UpdateMode::Init && subscription.confirmed_at) {
-      fail(ErrorCode::InitNeeded,
-           "the init in request {} did not arrive, and must replace what the receiver has; init "
-           "needed, or --mode repeat",
-           request.number);
+      throw InitNeeded(
+          fmt::format("the init in request {} did not arrive, and must replace what the receiver "
+                      "has (--mode repeat sends it again)",
+                      request.number));
     }
   }
 

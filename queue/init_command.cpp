@@ -55,13 +55,15 @@ std::string init_advice(const std::string& command) {
   return "add the --out and --format of its deltas, if any, to: " + command;
 }
 
-std::string init_before(QueueFile& file, const Model& model, const Order& order,
+std::string init_before(QueueFile& file, const Workspace& workspace, const Order& order,
                         const Delivery& delivery) {
+  const std::string& folder = workspace.folder().native();
+  const std::string place = folder == "." ? "" : " -C " + shell_word(folder);
   std::map<std::vector<std::string>, std::vector<Subscription>> by_selection;
-  for (const Subscription& each : in_need_of_init(file, model, order))
+  for (const Subscription& each : in_need_of_init(file, workspace.store().model(), order))
     by_selection[each.selection].push_back(each);
   return join(by_selection, " && ", [&](const auto& group) {
-    return init_command(group.second) + receiver_options(delivery);
+    return init_command(group.second) + receiver_options(delivery) + place;
   });
 }
 

@@ -16,7 +16,7 @@ std::string init_command(const std::vector<Subscription>& subscriptions);
 std::string init_advice(const std::string& command);
 
 // The whole command line after which the delta of `order` can be delivered as `delivery` says.
-std::string init_before(QueueFile& file, const Model& model, const Order& order,
+std::string init_before(QueueFile& file, const Workspace& workspace, const Order& order,
                         const Delivery& delivery);
 
 }  // namespace ehsx

@@ -129,9 +129,9 @@ class PostgresShipment final : public Shipment {
     for (const std::int64_t missed :
          find_requests(file_, request_.subscriber, RequestState::Confirmed, {source})) {
       if (missed <= last->number || missed >= request_.number) continue;
-      fail(ErrorCode::InitNeeded,
-           "{0} lacks request {1} of {2}; init needed, or first: ehsx queue fetch {1} --out URL",
-           address_.url(), missed, source);
+      throw InitNeeded(fmt::format(
+          "{0} lacks request {1} of {2} ('ehsx queue fetch {1} --out URL' closes the gap)",
+          address_.url(), missed, source));
     }
   }
 

@@ -24,28 +24,37 @@ class QueueCommands : public WorkspaceTest {
   std::string feed() const { return shell("ls -A feed | sed 's/^0*//' | xargs").out; }
 
   const std::string header = "record_mode,root_key,node_key,incident_id,title\r\n";
+
+  std::string init_asked_for_by(const std::string& delta) const {
+    const std::string said = shell(delta).err;
+    const std::string_view before = "init needed: ";
+    return said.substr(said.find(before) + before.size());
+  }
 };
 
 TEST_F(QueueCommands, TheInitThatADeltaAsksForGoesWhereTheDeltaWould) {
   const std::string to = " --subscriber dwh --format jsonl --out 'my feed'";
   const std::string delta = "ehsx extract DS01 DS02 DS03 --mode delta" + to;
-  const auto advice = [&] {
-    const std::string said = shell(delta).err;
-    const std::string_view before = "init needed: ";
-    return said.substr(said.find(before) + before.size());
-  };
   output_of("ehsx extract DS01 --mode init --select incident_id=A --fields title" + to);
-  EXPECT_EQ(advice(), "ehsx extract DS02 DS03 --mode init" + to + "\n");
-  output_of(advice());
+  EXPECT_EQ(init_asked_for_by(delta), "ehsx extract DS02 DS03 --mode init" + to + "\n");
+  output_of(init_asked_for_by(delta));
 
   sql("DROP TRIGGER " + rows("SELECT min(name) FROM sqlite_schema WHERE type = 'trigger'"));
   edit("A", "unseen");
   EXPECT_THAT(shell("ehsx status").out, HasSubstr("add the --out and --format of its deltas"));
-  output_of(advice());
+  output_of(init_asked_for_by(delta));
   EXPECT_EQ(shell(delta).status, 0);
   EXPECT_EQ(output_of("ls -d my*/*/DS01.jsonl | tail -n 1 | xargs -d '\\n' cat"),
             R"({"record_mode":"U","root_key":1,"node_key":0,"incident_id":"A","title":"unseen"})"
             "\n");
+}
+
+TEST_F(QueueCommands, TheInitThatADeltaAsksForIsOfItsWorkspace) {
+  const std::string delta = "ehsx -C 'plant 2' extract DS01 --mode delta --out feed";
+  output_of("ehsx -C 'plant 2' init");
+  output_of(init_asked_for_by(delta));
+  EXPECT_EQ(shell(delta).status, 0);
+  EXPECT_EQ(shell("ehsx extract DS01 --mode delta").status, 1);
 }
 
 TEST_F(QueueCommands, AFolderGetsTheUnconfirmedRequestAndThenTheNewOne) {
