@@ -24,7 +24,8 @@ COMMANDS = (
     "load",
     "generate --changes 1000 --seed 9",
     "changes --last 10",
-    "changes --incident GEN-00000500",
+    "changes --incident GEN-00000500",  # it makes the index
+    "changes --incident GEN-00000900",
     "status",
     f"extract DS01 DS03 DS12 --mode delta {FEED}",
     "load --on-error abort",

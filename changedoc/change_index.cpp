@@ -1,97 +1,171 @@
-// The log has no index, since every writer would pay for it. This keeps two bytes of each
-// document's root key in memory instead: looking through those takes a thousandth of the time that
-// the log does. It is for a SQLite store of our own; the others search their logs.
+// The log is cut into *blocks* of numbers. The file lists the blocks that have each *term*: a group
+// of neighbouring root keys, or the hash of an ID that an incident gave up. Bulk writes come in key
+// order, so they take a row for some twenty documents.
+#include "changedoc/change_index.hpp"
+
 #include <sqlite3.h>
 
-#include <mutex>
-#include <unordered_map>
+#include <algorithm>
 
 #include "bo/fail.hpp"
-#include "changedoc/changes.hpp"
-#include "changedoc/log.hpp"
+#include "bo/hash.hpp"
+#include "bo/text.hpp"
 
 namespace ehsx {
 namespace {
 
-// Never 0, which stands for a document that was purged.
-char16_t tag_of(Key root_key) {
-  return static_cast<char16_t>(static_cast<std::uint64_t>(root_key) % 65'535 + 1);
+constexpr std::string_view index_file_name = "changes.index";
+constexpr FileFormat index_format{
+    .what = "an index of change documents", .application_id = 0x45485358, .version = 1};
+constexpr const char* index_tables = R"(
+CREATE TABLE reached (position TEXT NOT NULL, number INTEGER NOT NULL) STRICT;
+CREATE TABLE mention (term INTEGER, block INTEGER, PRIMARY KEY (term, block)) STRICT, WITHOUT ROWID;
+)";
+
+// Both are part of the format.
+constexpr std::int64_t documents_per_block = 64;
+constexpr Key keys_per_term = 32;
+
+// So many are searched in less time than it takes to write the file.
+constexpr std::int64_t most_unindexed = 20'000;
+constexpr std::size_t mentions_per_batch = 500'000;
+
+constexpr std::string_view gives_up_id =
+    "node = 'incident' AND (operation = 'D' OR field = 'incident_id')";
+
+std::int64_t term_of_id(std::string_view id) { return static_cast<std::int64_t>(hash_of(id)); }
+
+// Writes them in sorted batches.
+class Mentions {
+ public:
+  explicit Mentions(Database& file) : file_(file) {}
+
+  void add(std::int64_t term, std::int64_t block) {
+    if (!batch_.empty() && batch_.back() == std::pair(term, block)) return;
+    throw_if_interrupted();
+    if (batch_.size() == mentions_per_batch) flush();
+    batch_.emplace_back(term, block);
+  }
+
+  void flush() {
+    std::ranges::sort(batch_);
+    const std::string insert = "INSERT OR IGNORE INTO mention VALUES (?, ?)";
+    for (const auto& [term, block] : batch_) file_.execute(insert, {term, block});
+    batch_.clear();
+  }
+
+ private:
+  Database& file_;
+  std::vector<std::pair<std::int64_t, std::int64_t>> batch_;
+};
+
+void index_documents(StoreConnection& store, const std::string& condition, Database& file) {
+  const std::string columns =
+      fmt::format("number / {}, root_key / {}, CASE WHEN {} THEN old_value END",
+                  documents_per_block, keys_per_term, gives_up_id);
+  const std::string from =
+      fmt::format("FROM {} WHERE {}", store.layout().log_table("change_document"), condition);
+  Mentions mentions(file);
+  const auto add = [&](std::int64_t block, std::int64_t keys, std::string_view former_id) {
+    mentions.add(keys, block);
+    if (!former_id.empty()) mentions.add(term_of_id(former_id), block);
+  };
+  if (Database* const log = store.file()) {
+    log->scan(fmt::format("SELECT emit({}) {}", columns, from), {}, [&](auto cells) {
+      add(sqlite3_value_int64(cells[0]), sqlite3_value_int64(cells[1]), text_of(cells[2]));
+      return true;
+    });
+  } else {
+    for (Query row = store.sql().stream(fmt::format("SELECT DISTINCT {} {}", columns, from));
+         row.next();) {
+      add(row.integer(0), row.integer(1), row.text(2));
+    }
+  }
+  mentions.flush();
 }
 
 }  // namespace
 
-struct ChangeIndex::State {
-  explicit State(Store of) : store(std::move(of)) {}
-
-  // Returns a connection that sees no more than the index has.
-  std::unique_ptr<StoreConnection> catch_up() {
-    auto connection = connect(store, Access::Read);
-    connection->begin_read();
-    const auto log = log_of(*connection);
-    if (!reached || !log->why_void(*reached).empty()) {
-      first = connection->sql().integer("SELECT min(number) FROM change_document");
-      tags.clear();
-      former_ids.clear();
-    }
-    reached.reset();
-    connection->file()->scan(
-        "SELECT emit(number, root_key, iif(node = 'incident' AND (operation = 'D' OR field = "
-        "'incident_id'), old_value, NULL))"
-        " FROM change_document WHERE number >= ?",
-        {first + std::ssize(tags)}, [&](std::span<sqlite3_value*> cells) {
-          throw_if_interrupted();
-          const Key root_key = sqlite3_value_int64(cells[1]);
-          tags.resize(static_cast<std::size_t>(sqlite3_value_int64(cells[0]) - first));
-          tags.push_back(tag_of(root_key));
-          if (sqlite3_value_type(cells[2]) != SQLITE_NULL)
-            former_ids.emplace(text_of(cells[2]), root_key);
-          return true;
-        });
-    reached = log->position();
-    return connection;
+ChangeIndex::ChangeIndex(StoreConnection& store) : store_(store), log_(log_of(store)) {
+  if (store.layout().is_attached() || log_->newest_number() <= most_unindexed) return;
+  try {
+    open();
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::Interrupted) throw;
+    file_.reset();
   }
-
-  // Those of `keys`, and a few others.
-  std::vector<std::int64_t> numbers_of(const std::vector<Key>& keys) const {
-    std::vector<std::int64_t> numbers;
-    for (const Key key : keys) {
-      for (auto at = tags.begin(); (at = std::find(at, tags.end(), tag_of(key))) != tags.end();
-           ++at) {
-        numbers.push_back(first + (at - tags.begin()));
-      }
-    }
-    return numbers;
-  }
-
-  const Store store;
-  std::mutex mutex;
-  std::optional<Position> reached;
-  std::int64_t first = 0;  // the number that tags begins with
-  std::vector<char16_t> tags;
-  std::unordered_multimap<std::string, Key> former_ids;
-};
-
-ChangeIndex::ChangeIndex(const Store& store) : state_(std::make_unique<State>(store)) {}
-
-ChangeIndex::~ChangeIndex() = default;
-
-void ChangeIndex::update() {
-  const std::lock_guard lock(state_->mutex);
-  if (layout_of(state_->store)->is_own_file()) state_->catch_up();
 }
 
-void ChangeIndex::read(const ChangeFilter& filter,
-                       const std::function<void(const ChangeDocument&)>& visit) {
-  if (!layout_of(state_->store)->is_own_file()) return read_changes(state_->store, filter, visit);
-  std::unique_lock lock(state_->mutex);
-  const auto store = state_->catch_up();
-  std::vector<Key> former_keys;
-  const auto [first, last] = state_->former_ids.equal_range(filter.incident_id);
-  for (auto former = first; former != last; ++former) former_keys.push_back(former->second);
-  IncidentDocuments known{keys_of_incident(*store, filter.incident_id, std::move(former_keys))};
-  known.among = state_->numbers_of(known.keys);
-  lock.unlock();
-  read_changes(*store, filter, visit, &known);
+void ChangeIndex::open() {
+  const std::filesystem::path path = store_.layout().workspace / index_file_name;
+  if (std::error_code none; !exists(path, none))
+    Database::create(path, index_format, [](Database& file) { file.run_script(index_tables); });
+  file_ = std::make_unique<Database>(path, Access::Write);
+  file_->require(index_format);
+  file_->run_script("BEGIN");
+  std::optional<ChangeWindow> rest = unindexed();
+  if (!rest ||
+      log_->newest_number() - file_->integer("SELECT number FROM reached") > most_unindexed) {
+    file_->run_script("COMMIT");
+    file_->write([&] { catch_up(); });
+    file_->run_script("BEGIN");
+    rest = unindexed();
+  }
+  unindexed_ = condition_for(rest);
+}
+
+std::optional<ChangeWindow> ChangeIndex::unindexed() {
+  const std::vector<std::string> reached = file_->texts("SELECT position FROM reached");
+  return reached.empty() ? std::nullopt : log_->since_unless_void({reached[0]});
+}
+
+std::string ChangeIndex::condition_for(const std::optional<ChangeWindow>& window) const {
+  return window ? log_->within_sql(*window) : "TRUE";
+}
+
+void ChangeIndex::catch_up() {
+  const std::optional<ChangeWindow> rest = unindexed();
+  if (!rest) file_->execute("DELETE FROM mention");
+  index_documents(store_, condition_for(rest), *file_);
+  file_->execute("DELETE FROM reached");
+  file_->execute("INSERT INTO reached VALUES (?, ?)",
+                 {log_->position().token, log_->newest_number()});
+}
+
+std::vector<std::int64_t> ChangeIndex::search(const std::vector<std::int64_t>& terms,
+                                              std::string_view column, const std::string& condition,
+                                              const std::vector<Value>& arguments) {
+  const std::string select =
+      fmt::format("SELECT {} FROM {} AS c WHERE {} AND ", column, log_->documents_sql(), condition);
+  std::vector<std::int64_t> found = store_.sql().integers(select + unindexed_, arguments);
+  if (file_) {
+    const KeyRanges blocks = ranges_of(file_->integers(
+        fmt::format("SELECT block FROM mention WHERE term IN ({})", join_numbers(terms))));
+    const std::string in_blocks = select + "number >= ? AND number < ?";
+    for (const auto& [low, high] : blocks) {
+      throw_if_interrupted();
+      std::vector<Value> all = arguments;
+      all.insert(all.end(), {low * documents_per_block, (high + 1) * documents_per_block});
+      std::ranges::copy(store_.sql().integers(in_blocks, all), std::back_inserter(found));
+    }
+  }
+  return found;
+}
+
+std::vector<Key> ChangeIndex::keys_of(const std::string& incident_id) {
+  std::vector<Key> keys = search({term_of_id(incident_id)}, "root_key",
+                                 fmt::format("old_value = ? AND {}", gives_up_id), {incident_id});
+  if (const std::optional<Key> present = store_.root_key_of(incident_id)) keys.push_back(*present);
+  if (keys.empty())
+    fail(ErrorCode::NotFound, "there is no incident {}, nor was there one", shown(incident_id));
+  return keys;
+}
+
+std::vector<std::int64_t> ChangeIndex::numbers_of(const std::vector<Key>& root_keys) {
+  std::vector<std::int64_t> terms;
+  terms.reserve(root_keys.size());
+  for (const Key key : root_keys) terms.push_back(key / keys_per_term);
+  return search(terms, "number", fmt::format("root_key IN ({})", join_numbers(root_keys)), {});
 }
 
 }  // namespace ehsx

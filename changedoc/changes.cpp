@@ -6,15 +6,28 @@
 #include "bo/fail.hpp"
 #include "bo/key_set.hpp"
 #include "changedoc/capture.hpp"
+#include "changedoc/change_index.hpp"
 #include "changedoc/imports.hpp"
 
 namespace ehsx {
 namespace {
 
+// A longer list would take the database much memory.
+constexpr std::size_t most_numbers_listed = 10'000;
+
+// It holds for `numbers`, and perhaps for others.
+std::string condition_around(const std::vector<std::int64_t>& numbers) {
+  if (numbers.empty()) return "FALSE";
+  if (numbers.size() <= most_numbers_listed)
+    return fmt::format("number IN ({})", join_numbers(numbers));
+  const auto [lowest, highest] = std::ranges::minmax(numbers);
+  return fmt::format("number BETWEEN {} AND {}", lowest, highest);
+}
+
 // The documents `c` that a filter lets through.
 class DocumentSearch {
  public:
-  DocumentSearch(StoreConnection& store, const ChangeFilter& filter, const IncidentDocuments* known)
+  DocumentSearch(StoreConnection& store, const ChangeFilter& filter)
       : store_(store),
         model_(store.model()),
         filter_(filter),
@@ -25,13 +38,7 @@ class DocumentSearch {
     if (!filter.user.empty()) add("changed_by = ?", filter.user);
     if (filter.from) add("changed_ms >= ?", since_epoch(*filter.from));
     if (filter.before) add("changed_ms < ?", since_epoch(*filter.before));
-    if (!filter.incident_id.empty()) {
-      const auto keys =
-          known != nullptr ? known->keys : keys_of_incident(store, filter.incident_id);
-      bounds_.push_back(fmt::format("root_key IN ({})", join_numbers(keys)));
-    }
-    if (known != nullptr)
-      bounds_.push_back(fmt::format("number IN ({})", join_numbers(known->among)));
+    if (!filter.incident_id.empty()) add_incident(filter.incident_id);
     if (filter.import) add_import(changes_of_import(store, *filter.import));
     if (filter.since) {
       const auto log = log_of(store);
@@ -70,6 +77,13 @@ class DocumentSearch {
     return fmt::format("FROM {} AS c WHERE {}", documents_, join(bounds_, " AND "));
   }
   std::string from() const { return bounded() + " AND " + join(conditions_, " AND "); }
+
+  void add_incident(const std::string& incident_id) {
+    ChangeIndex index(store_);
+    const std::vector<Key> keys = index.keys_of(incident_id);
+    bounds_.push_back(fmt::format("root_key IN ({})", join_numbers(keys)));
+    bounds_.push_back(condition_around(index.numbers_of(keys)));
+  }
 
   void add_field(const std::string& path) {
     if (path.find('.') != std::string::npos) {
@@ -163,26 +177,6 @@ class DocumentSearch {
 
 }  // namespace
 
-std::vector<Key> keys_of_incident(StoreConnection& store, const std::string& incident_id) {
-  return keys_of_incident(
-      store, incident_id,
-      store.sql().integers(
-          fmt::format(
-              "SELECT DISTINCT root_key FROM {} AS c WHERE old_value = ? AND node = 'incident'"
-              " AND (operation = 'D' OR field = 'incident_id')",
-              log_of(store)->documents_sql()),
-          {incident_id}));
-}
-
-std::vector<Key> keys_of_incident(StoreConnection& store, const std::string& incident_id,
-                                  std::vector<Key> keys) {
-  const std::optional<Key> present = store.root_key_of(incident_id);
-  if (present && std::ranges::count(keys, *present) == 0) keys.push_back(*present);
-  if (keys.empty())
-    fail(ErrorCode::NotFound, "there is no incident {}, nor was there one", shown(incident_id));
-  return keys;
-}
-
 void read_changes(const Store& store, const ChangeFilter& filter,
                   const std::function<void(const ChangeDocument&)>& visit) {
   const auto connection = connect(store, Access::Read);
@@ -191,10 +185,15 @@ void read_changes(const Store& store, const ChangeFilter& filter,
 }
 
 void read_changes(StoreConnection& store, const ChangeFilter& filter,
-                  const std::function<void(const ChangeDocument&)>& visit,
-                  const IncidentDocuments* known) {
+                  const std::function<void(const ChangeDocument&)>& visit) {
   require_log(store);
-  DocumentSearch(store, filter, known).run(visit);
+  DocumentSearch(store, filter).run(visit);
+}
+
+void index_changes(const Store& store) {
+  const auto connection = connect(store, Access::Read);
+  connection->begin_read();
+  const ChangeIndex index(*connection);
 }
 
 }  // namespace ehsx

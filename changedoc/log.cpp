@@ -57,6 +57,14 @@ ChangeWindow ChangeLog::since(const Position& position) {
   fail(ErrorCode::Usage, "{} is not a position", shown(position.token));
 }
 
+std::optional<ChangeWindow> ChangeLog::since_unless_void(const Position& position) {
+  try {
+    return since(position);
+  } catch (const InitNeeded&) {
+    return std::nullopt;
+  }
+}
+
 std::string ChangeLog::why_void(const Position& position) {
   try {
     since(position);

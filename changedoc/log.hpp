@@ -50,6 +50,7 @@ class ChangeLog {
   // What that snapshot has seen since `position`. If the position is not one of this store's
   // present history, it throws InitNeeded.
   ChangeWindow since(const Position& position);
+  std::optional<ChangeWindow> since_unless_void(const Position& position);
   // Why no delta can start from `position`; empty if one can.
   std::string why_void(const Position& position);
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "bo/fail.hpp"
+#include "changedoc/change_index.hpp"
 #include "changedoc/changes.hpp"
 #include "extractors/checker.hpp"
 
@@ -131,8 +132,10 @@ CheckReport::Explanation Checker::explain() {
   if (root_key) explain_conditions(nodes, *root_key, explanation);
   if (keys->delta) {
     explain_changes(nodes, explanation);
+    const std::vector<Key> root_keys =
+        ChangeIndex(*state_->snapshot->lease()).keys_of(options_.explain);
     KeySet own;
-    for (const Key key : keys_of_incident(*state_->snapshot->lease(), options_.explain)) {
+    for (const Key key : root_keys) {
       if (keys->delta->changed.contains(key)) own.insert(key);
     }
     std::erase_if(keys->delta->removed,

@@ -46,11 +46,7 @@ std::optional<ChangeWindow> still_needed(QueueFile& file, ChangeLog& log,
        find_requests(file, subscription.subscriber, RequestState::Open, {subscription.source})) {
     if (!position) position = reached_by(file, open);
   }
-  try {
-    return position ? std::optional(log.since(*position)) : std::nullopt;
-  } catch (const InitNeeded&) {
-    return std::nullopt;
-  }
+  return position ? log.since_unless_void(*position) : std::nullopt;
 }
 
 }  // namespace

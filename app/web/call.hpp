@@ -15,14 +15,6 @@
 
 namespace ehsx::app {
 
-// What lasts from call to call, so that no view takes longer in a large store.
-struct Indexes {
-  explicit Indexes(const Workspace& workspace) : changes(workspace.store()) {}
-
-  ChangeIndex changes;
-  Dashboard dashboard;
-};
-
 struct Call {
   // Sets the targets of `parameters`, whose names are those of the command line without the dashes
   // and in small letters. Any other argument is an Error.
@@ -32,7 +24,7 @@ struct Call {
   Page read_paged(std::vector<Parameter> parameters = {}) const;
 
   Workspace workspace;
-  Indexes& indexes;
+  Dashboard& dashboard;  // lasts from call to call
   std::optional<Role> role;
   std::int64_t number = 0;  // in the path
   std::multimap<std::string, std::string> arguments;

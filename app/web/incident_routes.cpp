@@ -62,7 +62,7 @@ Reply history(const Call& call) {
     }
   }
   Json all = Json::array();
-  call.indexes.changes.read(filter, [&](const ChangeDocument& document) {
+  read_changes(call.workspace.store(), filter, [&](const ChangeDocument& document) {
     if (!call.role || call.role->may_see(document.node->fields.front()))
       all.push_back(change_json(document));
   });

@@ -7,6 +7,7 @@
 #include "app/web/call.hpp"
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
+#include "changedoc/changes.hpp"
 
 namespace ehsx::app {
 namespace {
@@ -73,8 +74,7 @@ std::multimap<std::string, std::string> arguments_of(const Request& request) {
 
 class Server {
  public:
-  explicit Server(const ServerOptions& options)
-      : options_(options), indexes_(Workspace(options.workspace)) {
+  explicit Server(const ServerOptions& options) : options_(options) {
     http_.set_default_headers(
         {{"Content-Security-Policy",
           "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
@@ -128,8 +128,8 @@ class Server {
   // So that the first caller does not wait. Whatever fails here, that caller is told of.
   void prepare_views() {
     try {
-      if (!std::exchange(has_indexed_, true)) indexes_.changes.update();
-      indexes_.dashboard.prepare(options_.workspace);
+      if (!std::exchange(has_indexed_, true)) index_changes(Store(options_.workspace));
+      dashboard_.prepare(options_.workspace);
     } catch (const Error&) {
       return;
     }
@@ -204,7 +204,7 @@ class Server {
   // With the workspace as it is now, so that a change to a role counts at once.
   Reply answer(const Route& route, const Request& request) {
     Call call{.workspace = Workspace(options_.workspace),
-              .indexes = indexes_,
+              .dashboard = dashboard_,
               .arguments = arguments_of(request)};
     if (const std::string& role = *role_of(request); !role.empty())
       call.role = call.workspace.role(role);
@@ -231,7 +231,7 @@ class Server {
   }
 
   const ServerOptions& options_;
-  Indexes indexes_;
+  Dashboard dashboard_;
   bool has_indexed_ = false;
   httplib::Server http_;
 };

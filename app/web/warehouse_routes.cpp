@@ -56,7 +56,7 @@ Reply safety(const Call& call) {
              {"year", &choice.year},
              {"date", &date, "", "", {"occurred", "reported"}}});
   choice.by_reported_date = date == "reported";
-  return safety_json(call.indexes.dashboard.figures(call.workspace, choice));
+  return safety_json(call.dashboard.figures(call.workspace, choice));
 }
 
 Report report_of(const Call& call, const std::string& name) {

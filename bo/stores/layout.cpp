@@ -9,13 +9,14 @@ namespace ehsx {
 
 StoreLayout StoreLayout::of(const std::filesystem::path& workspace) {
   if (std::error_code none; !exists(workspace / store_toml, none)) {
-    if (has_store(workspace)) return {.database = {.file = workspace / store_file_name}};
+    if (has_store(workspace))
+      return {.database = {.file = workspace / store_file_name}, .workspace = workspace};
     fail(ErrorCode::NotFound,
          "there is no {}; make a workspace with 'ehsx init', or name one with -C",
          (workspace / store_file_name).string());
   }
   const StoreFile file(workspace);
-  StoreLayout layout{file.database(), file.schema()};
+  StoreLayout layout{.database = file.database(), .schema = file.schema(), .workspace = workspace};
   if (!file.is_attached()) return layout;
   layout.mapping = std::make_shared<StoreMapping>(file, *layout.database.connect(Access::Read));
   for (const Node* table : layout.mapping->model->tables())

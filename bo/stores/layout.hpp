@@ -31,6 +31,7 @@ struct StoreLayout {
   std::string schema;                           // in PostgreSQL, that of all that ehsx makes
   std::shared_ptr<const StoreMapping> mapping;  // of an attached database
   std::map<std::string, std::string, std::less<>> relations;  // beside that, by node
+  std::filesystem::path workspace;
 };
 
 const std::shared_ptr<const StoreLayout>& layout_of(const Store& store);

@@ -4,7 +4,6 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -60,25 +59,8 @@ struct ChangeFilter {
   std::vector<std::string> personal;
 };
 
-// Oldest first.
+// Oldest first. A search by incident in a long log keeps an index in the workspace, if it may.
 void read_changes(const Store& store, const ChangeFilter& filter,
                   const std::function<void(const ChangeDocument&)>& visit);
-
-// For a program that looks up the histories of many incidents: read_changes() goes through the
-// whole log each time. It takes two bytes of memory for each change document. Thread-safe.
-class ChangeIndex {
- public:
-  explicit ChangeIndex(const Store& store);
-  ~ChangeIndex();
-
-  // Takes in what has changed since the last call. read() does that too.
-  void update();
-  // `filter` must name an incident.
-  void read(const ChangeFilter& filter, const std::function<void(const ChangeDocument&)>& visit);
-
- private:
-  struct State;
-  std::unique_ptr<State> state_;
-};
 
 }  // namespace ehsx
