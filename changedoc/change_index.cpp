@@ -1,6 +1,6 @@
 // The log is cut into *blocks* of numbers. The file lists the blocks that have each *term*: a group
 // of neighbouring root keys, or the hash of an ID that an incident gave up. Bulk writes come in key
-// order, so they take a row for some twenty documents.
+// order, so they take a row for some forty documents.
 #include "changedoc/change_index.hpp"
 
 #include <sqlite3.h>
@@ -18,7 +18,7 @@ constexpr std::string_view index_file_name = "changes.index";
 constexpr FileFormat index_format{
     .what = "an index of change documents", .application_id = 0x45485358, .version = 1};
 constexpr const char* index_tables = R"(
-CREATE TABLE reached (position TEXT NOT NULL, number INTEGER NOT NULL) STRICT;
+CREATE TABLE reached (position TEXT NOT NULL) STRICT;
 CREATE TABLE mention (term INTEGER, block INTEGER, PRIMARY KEY (term, block)) STRICT, WITHOUT ROWID;
 )";
 
@@ -34,6 +34,24 @@ constexpr std::string_view gives_up_id =
     "node = 'incident' AND (operation = 'D' OR field = 'incident_id')";
 
 std::int64_t term_of_id(std::string_view id) { return static_cast<std::int64_t>(hash_of(id)); }
+
+std::unique_ptr<Database> open_index(const StoreLayout& layout) {
+  const std::filesystem::path path = layout.workspace / index_file_name;
+  if (std::error_code none; !exists(path, none))
+    Database::create(path, index_format, [](Database& file) { file.run_script(index_tables); });
+  auto file = std::make_unique<Database>(path, Access::Write);
+  file->require(index_format);
+  return file;
+}
+
+// The file may be read-only, busy, or not ours, and the disk may be full.
+void if_possible(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const Error& error) {
+    if (error.code() == ErrorCode::Interrupted) throw;
+  }
+}
 
 // Writes them in sorted batches.
 class Mentions {
@@ -87,67 +105,69 @@ void index_documents(StoreConnection& store, const std::string& condition, Datab
 }  // namespace
 
 ChangeIndex::ChangeIndex(StoreConnection& store) : store_(store), log_(log_of(store)) {
-  if (store.layout().is_attached() || log_->newest_number() <= most_unindexed) return;
-  try {
-    open();
-  } catch (const Error& error) {
-    if (error.code() == ErrorCode::Interrupted) throw;
-    file_.reset();
-  }
-}
-
-void ChangeIndex::open() {
-  const std::filesystem::path path = store_.layout().workspace / index_file_name;
-  if (std::error_code none; !exists(path, none))
-    Database::create(path, index_format, [](Database& file) { file.run_script(index_tables); });
-  file_ = std::make_unique<Database>(path, Access::Write);
-  file_->require(index_format);
-  file_->run_script("BEGIN");
-  std::optional<ChangeWindow> rest = unindexed();
-  if (!rest ||
-      log_->newest_number() - file_->integer("SELECT number FROM reached") > most_unindexed) {
+  const StoreLayout& layout = store.layout();
+  if (layout.is_attached() ||
+      store.sql().integer("SELECT max(number) FROM " + layout.log_table("change_document")) <=
+          most_unindexed)
+    return;
+  if_possible([&] {
+    file_ = open_index(layout);
+    begin_read();
+    if (rest_ && log_->backlog(*rest_).changes <= most_unindexed) return;
+    // While capture is faulty, no position is worth keeping.
+    if (!log_->since_unless_void(log_->position())) return;
+    rest_.reset();
     file_->run_script("COMMIT");
-    file_->write([&] { catch_up(); });
-    file_->run_script("BEGIN");
-    rest = unindexed();
-  }
-  unindexed_ = condition_for(rest);
+    if_possible([&] { file_->write([&] { catch_up(); }); });
+    begin_read();
+  });
 }
 
-std::optional<ChangeWindow> ChangeIndex::unindexed() {
+void ChangeIndex::empty(const StoreLayout& layout) {
+  if (std::error_code none; !exists(layout.workspace / index_file_name, none)) return;
+  if_possible([&] {
+    open_index(layout)->run_script(
+        "BEGIN IMMEDIATE; DELETE FROM reached; DELETE FROM mention; COMMIT");
+  });
+}
+
+// The position and the mentions must come from one read, since another process may make them anew.
+void ChangeIndex::begin_read() {
+  file_->run_script("BEGIN");
+  rest_ = changes_since_indexing();
+}
+
+std::optional<ChangeWindow> ChangeIndex::changes_since_indexing() {
   const std::vector<std::string> reached = file_->texts("SELECT position FROM reached");
   return reached.empty() ? std::nullopt : log_->since_unless_void({reached[0]});
 }
 
-std::string ChangeIndex::condition_for(const std::optional<ChangeWindow>& window) const {
-  return window ? log_->within_sql(*window) : "TRUE";
-}
-
 void ChangeIndex::catch_up() {
-  const std::optional<ChangeWindow> rest = unindexed();
+  const std::optional<ChangeWindow> rest = changes_since_indexing();
   if (!rest) file_->execute("DELETE FROM mention");
-  index_documents(store_, condition_for(rest), *file_);
+  index_documents(store_, rest ? log_->within_sql(*rest) : "TRUE", *file_);
   file_->execute("DELETE FROM reached");
-  file_->execute("INSERT INTO reached VALUES (?, ?)",
-                 {log_->position().token, log_->newest_number()});
+  file_->execute("INSERT INTO reached VALUES (?)", {log_->position().token});
 }
 
 std::vector<std::int64_t> ChangeIndex::search(const std::vector<std::int64_t>& terms,
                                               std::string_view column, const std::string& condition,
                                               const std::vector<Value>& arguments) {
   const std::string select =
-      fmt::format("SELECT {} FROM {} AS c WHERE {} AND ", column, log_->documents_sql(), condition);
-  std::vector<std::int64_t> found = store_.sql().integers(select + unindexed_, arguments);
-  if (file_) {
-    const KeyRanges blocks = ranges_of(file_->integers(
-        fmt::format("SELECT block FROM mention WHERE term IN ({})", join_numbers(terms))));
-    const std::string in_blocks = select + "number >= ? AND number < ?";
-    for (const auto& [low, high] : blocks) {
-      throw_if_interrupted();
-      std::vector<Value> all = arguments;
-      all.insert(all.end(), {low * documents_per_block, (high + 1) * documents_per_block});
-      std::ranges::copy(store_.sql().integers(in_blocks, all), std::back_inserter(found));
-    }
+      fmt::format("SELECT {} FROM {} AS c WHERE {}", column, log_->documents_sql(), condition);
+  Connection& log = store_.sql();
+  if (!rest_) return log.integers(select, arguments);
+
+  std::vector<std::int64_t> found =
+      log.integers(select + " AND " + log_->within_sql(*rest_), arguments);
+  const KeyRanges blocks = ranges_of(file_->integers(
+      fmt::format("SELECT block FROM mention WHERE term IN ({})", join_numbers(terms))));
+  const std::string in_blocks = select + " AND number >= ? AND number < ?";
+  for (const auto& [low, high] : blocks) {
+    throw_if_interrupted();
+    std::vector<Value> all = arguments;
+    all.insert(all.end(), {low * documents_per_block, (high + 1) * documents_per_block});
+    std::ranges::copy(log.integers(in_blocks, all), std::back_inserter(found));
   }
   return found;
 }

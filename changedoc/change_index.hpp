@@ -21,16 +21,18 @@ class ChangeIndex {
   // `store` must be in a read, and outlive it.
   explicit ChangeIndex(StoreConnection& store);
 
+  // After a purge, so that the file does not outgrow the log.
+  static void empty(const StoreLayout& layout);
+
   // Of every incident that has or had this ID. With none, it is an Error.
   std::vector<Key> keys_of(const std::string& incident_id);
   // Of all documents of these incidents.
   std::vector<std::int64_t> numbers_of(const std::vector<Key>& root_keys);
 
  private:
-  void open();
-  // What the file lacks; nothing if it is new, or of another history of the store.
-  std::optional<ChangeWindow> unindexed();
-  std::string condition_for(const std::optional<ChangeWindow>& window) const;
+  void begin_read();
+  // Nothing if the file is new, or of another history of the store.
+  std::optional<ChangeWindow> changes_since_indexing();
   void catch_up();
   // `column` of the documents that meet `condition`, each of which has one of `terms`. One may
   // come twice.
@@ -40,8 +42,8 @@ class ChangeIndex {
 
   StoreConnection& store_;
   const std::unique_ptr<ChangeLog> log_;
-  std::unique_ptr<Database> file_;  // in a read, or null
-  std::string unindexed_ = "TRUE";  // a condition on documents
+  std::unique_ptr<Database> file_;
+  std::optional<ChangeWindow> rest_;  // what the file lacks; nothing if it is of no use
 };
 
 }  // namespace ehsx

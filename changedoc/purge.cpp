@@ -1,6 +1,7 @@
 #include "changedoc/purge.hpp"
 
 #include "bo/fail.hpp"
+#include "changedoc/change_index.hpp"
 #include "changedoc/imports.hpp"
 
 namespace ehsx {
@@ -15,9 +16,7 @@ void note_corrections(StoreConnection& store, ChangeLog& log) {
   sql.run_script("COMMIT");
 }
 
-}  // namespace
-
-Purged purge_changes(StoreConnection& store, const LogStart& start, bool dry_run) {
+Purged delete_documents(StoreConnection& store, const LogStart& start, bool dry_run) {
   const auto log = log_of(store);
   if (!last_import_time(store)) return {log->purge(start, "TRUE", dry_run)};
   note_corrections(store, *log);
@@ -32,6 +31,14 @@ Purged purge_changes(StoreConnection& store, const LogStart& start, bool dry_run
   store.sql().run_script(
       "DELETE FROM import_agreement WHERE NOT EXISTS (SELECT 1 FROM change_document WHERE number = "
       "change_number)");
+  return purged;
+}
+
+}  // namespace
+
+Purged purge_changes(StoreConnection& store, const LogStart& start, bool dry_run) {
+  const Purged purged = delete_documents(store, start, dry_run);
+  if (!dry_run && purged.deleted > 0) ChangeIndex::empty(store.layout());
   return purged;
 }
 

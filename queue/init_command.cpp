@@ -52,7 +52,7 @@ std::string init_command(const std::vector<Subscription>& subscriptions) {
 }
 
 std::string init_advice(const std::string& command) {
-  return "add the --out and --format of its deltas, if any, to: " + command;
+  return "add the --out, --format and -C of its deltas, if any, to: " + command;
 }
 
 std::string init_before(QueueFile& file, const Workspace& workspace, const Order& order,

@@ -42,7 +42,10 @@ class LongLog : public WorkspaceTest, public testing::WithParamInterface<Kind> {
     return text;
   }
 
-  std::string indexed() const { return Sql(index.string()).rows("SELECT number FROM reached"); }
+  // The last block of 64 documents that the file knows of.
+  std::string indexed() const {
+    return Sql(index.string()).rows("SELECT coalesce(max(block), 0) FROM mention");
+  }
 
   std::optional<TestedStore> there;
   std::optional<Sql> database;
@@ -56,7 +59,7 @@ TEST_P(LongLog, HasTheSameHistoriesBeforeAndAfterTheIndexCatchesUp) {
   database->run(
       "DELETE FROM incident WHERE root_key = 64;"
       "INSERT INTO incident (root_key, incident_id) VALUES (-70, 'N64')");
-  for (const char* reached : {"21000", "42004"}) {
+  for (const char* reached : {"328", "656"}) {
     EXPECT_EQ(history("N64"),
               "64:insert 64:title=A 64:incident_id=former-secret 64:delete -70:insert ");
     EXPECT_EQ(history("former-secret"),
@@ -65,7 +68,7 @@ TEST_P(LongLog, HasTheSameHistoriesBeforeAndAfterTheIndexCatchesUp) {
     for (const Key key : {1, 31, 32, 63, 65, 20'999, 21'000})
       EXPECT_EQ(history(fmt::format("N{}", key)), fmt::format("{}:insert ", key));
     EXPECT_EQ(indexed(), reached);
-    if (indexed() == "21000") add_incidents(21'001, 42'000);
+    if (indexed() == "328") add_incidents(21'001, 42'000);
   }
   EXPECT_THAT(read_file(index), Not(HasSubstr("secret")));
 }
@@ -79,6 +82,7 @@ TEST_P(LongLog, HasAHistoryAfterAPurge) {
   EXPECT_EQ(history("N5"), "5:insert ");
   edit("N6", "title", "A");
   output_of("ehsx queue purge --before 2999-01-01 -C " + there->workspace.folder().string());
+  EXPECT_EQ(indexed(), "0");
   EXPECT_EQ(history("N5"), "");
   edit("N5", "title", "B");
   EXPECT_EQ(history("N5"), "5:title=B ");
@@ -128,7 +132,15 @@ TEST_P(LongPostgresLog, HasACommitThatCameAfterTheIndexPassedItsNumber) {
   EXPECT_EQ(history("N5"), "5:insert 5:title=late ");
   add_incidents(21'201, 42'000);
   EXPECT_EQ(history("N5"), "5:insert 5:title=late ");
-  EXPECT_EQ(indexed(), "42001");
+  EXPECT_EQ(indexed(), "656");
+}
+
+TEST_P(LongPostgresLog, HasAHistoryForARoleThatMayOnlyRead) {
+  database->run("GRANT SELECT ON ALL TABLES IN SCHEMA public TO " + there->server->role("other"));
+  write("reader/store.toml",
+        fmt::format("database = '{}'\nschema = 'public'", there->server->url("other")));
+  EXPECT_THAT(output_of("ehsx -C reader changes --incident N5"), HasSubstr("insert"));
+  EXPECT_TRUE(fs::exists(folder / "reader/changes.index"));
 }
 
 INSTANTIATE_TEST_SUITE_P(OwnStores, LongPostgresLog, testing::Values(Kind::Postgres),

@@ -31,11 +31,11 @@ class PostgresStore : public ServerTest {
     return delta.err;
   }
 
-  // Other tests share the server, and a position holds their open transactions too.
-  void await_older_transactions() const {
-    const std::string now = server->rows("SELECT pg_current_xact_id()");
-    while (server->rows("SELECT pg_snapshot_xmin(pg_current_snapshot()) > '" + now + "'") != "t")
-      std::this_thread::sleep_for(std::chrono::milliseconds{10});
+  // What stands in its way, or "no error".
+  std::string delta_from(const Position& since) const {
+    return failure([&] {
+      IncidentExtractor(Store(folder / "pg"), {.update_mode = UpdateMode::Delta, .since = since});
+    });
   }
 
   static std::string insert(const std::string& id) {
@@ -138,9 +138,11 @@ TEST_F(PostgresStore, DeliversALateCommitAndIsNotHeldBackByIt) {
   EXPECT_EQ(take("delta"), "");
 }
 
-TEST_F(PostgresStore, RefusesAPositionThatAPurgeHasPassed) {
+// No other test runs meanwhile: transaction IDs are the whole server's.
+using PostgresStoreAlone = PostgresStore;
+
+TEST_F(PostgresStoreAlone, RefusesAPositionThatAPurgeHasPassed) {
   const Workspace there(folder / "pg");
-  await_older_transactions();
   Sql bystander(database->url());
   bystander.run("BEGIN; SELECT pg_current_xact_id()");
   Sql open(database->url());
@@ -151,11 +153,6 @@ TEST_F(PostgresStore, RefusesAPositionThatAPurgeHasPassed) {
   const Position after = IncidentExtractor(there.store(), {}).position();
   bystander.run("COMMIT");
   run("ehsx -C pg queue purge --before 2999-01-01");
-  const auto delta_from = [&](const Position& since) {
-    return failure([&] {
-      IncidentExtractor(there.store(), {.update_mode = UpdateMode::Delta, .since = since});
-    });
-  };
   EXPECT_THAT(delta_from(before_the_commit), HasSubstr("purged; init needed"));
   EXPECT_EQ(delta_from(after), "no error");
 }
@@ -173,10 +170,26 @@ TEST_F(PostgresStore, PurgesALongTransactionOnlyOnceSubscribersHaveIt) {
   run("ehsx -C pg queue purge --before 2999-01-01");
   EXPECT_EQ(take("delta"), "U late ");
   run("ehsx -C pg queue purge --before 2999-01-01");
-  EXPECT_THAT(failure([&] {
-                IncidentExtractor(there.store(), {.update_mode = UpdateMode::Delta, .since = own});
-              }),
-              HasSubstr("purged; init needed"));
+  EXPECT_THAT(delta_from(own), HasSubstr("purged; init needed"));
+}
+
+// After a restore, the digest in a position is no longer that of the documents.
+TEST_F(PostgresStore, NoticesARestoreAfterAPurgeOfOlderDocuments) {
+  const Workspace there(folder / "pg");
+  server->run(insert("old") + "UPDATE change_document SET changed_at = '2000-01-01'");
+  server->run("INSERT INTO incident (incident_id) SELECT generate_series(1, 300)");
+  Position own = IncidentExtractor(there.store(), {}).position();
+  EXPECT_THAT(run("ehsx -C pg queue purge --before 2001-01-01 2>&1"),
+              HasSubstr("deleted 1 change"));
+  EXPECT_EQ(delta_from(own), "no error");
+  own.token.insert(own.token.rfind('/'), "0");
+  EXPECT_THAT(delta_from(own), HasSubstr("restored from a backup"));
+}
+
+TEST_F(PostgresStore, TakesAPositionThatWasStoredWithoutItsLowestTransaction) {
+  server->run(insert("A"));
+  const std::string token = IncidentExtractor(Store(folder / "pg"), {}).position().token;
+  EXPECT_EQ(delta_from({token.substr(0, token.rfind('/'))}), "no error");
 }
 
 TEST_F(PostgresStore, NoticesWhateverGetsPastItsTriggers) {

@@ -41,7 +41,7 @@ TEST_F(QueueCommands, TheInitThatADeltaAsksForGoesWhereTheDeltaWould) {
 
   sql("DROP TRIGGER " + rows("SELECT min(name) FROM sqlite_schema WHERE type = 'trigger'"));
   edit("A", "unseen");
-  EXPECT_THAT(shell("ehsx status").out, HasSubstr("add the --out and --format of its deltas"));
+  EXPECT_THAT(shell("ehsx status").out, HasSubstr("add the --out, --format and -C of its deltas"));
   output_of(init_asked_for_by(delta));
   EXPECT_EQ(shell(delta).status, 0);
   EXPECT_EQ(output_of("ls -d my*/*/DS01.jsonl | tail -n 1 | xargs -d '\\n' cat"),

@@ -3,7 +3,8 @@
 // an open transaction holds back nothing else.
 //
 // A server that is restored from a backup hands out the same IDs again. So a mark also has a
-// fingerprint of the last documents that it saw, which holds until the next purge.
+// fingerprint of the last documents that it saw, and the lowest transaction ID among them. The
+// fingerprint holds until a purge passes that ID.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -38,6 +39,11 @@ std::optional<std::vector<std::int64_t>> numbers_in(std::string_view list) {
 std::string condition_for(const LogStart& start) {
   return fmt::format("xid < {} AND xid <> ALL ({})", start.end, array_sql(start.spared));
 }
+
+struct Fingerprint {
+  std::string digest;
+  std::int64_t lowest_xid;
+};
 
 class PostgresLog final : public ChangeLog {
  public:
@@ -95,12 +101,13 @@ class PostgresLog final : public ChangeLog {
   std::int64_t last_purge() { return sql.integer("SELECT max(number) FROM " + purges_); }
 
   // A later document counts too if `seen` has its transaction, whose ID was then given out again.
-  std::string fingerprint(const LogStart& seen, std::int64_t newest) {
-    return sql
-        .texts(fmt::format("SELECT coalesce(sum(hashtext(concat(xid, changed_at))), 0) FROM {}"
-                           " WHERE number > {} AND {}",
-                           table, newest - documents_in_fingerprint, condition_for(seen)))
-        .front();
+  Fingerprint fingerprint(const LogStart& seen, std::int64_t newest) {
+    Query row = sql.query(fmt::format(
+        "SELECT coalesce(sum(hashtext(concat(xid, changed_at))), 0), coalesce(min(xid), {}) FROM {}"
+        " WHERE number > {} AND {}",
+        seen.end, table, newest - documents_in_fingerprint, condition_for(seen)));
+    row.next();
+    return {std::string(row.text(0)), row.integer(1)};
   }
 
   // A standby does not tell which transactions are open.
@@ -113,18 +120,24 @@ class PostgresLog final : public ChangeLog {
     std::vector<std::int64_t> numbers{last_purge(), sql.integer("SELECT max(number) FROM " + table),
                                       seen.end};
     numbers.insert(numbers.end(), seen.spared.begin(), seen.spared.end());
-    return fmt::format("{}/", fmt::join(numbers, ",")) + fingerprint(seen, numbers[1]);
+    const auto [digest, lowest_xid] = fingerprint(seen, numbers[1]);
+    return fmt::format("{}/{}/{}", fmt::join(numbers, ","), digest, lowest_xid);
   }
 
   std::optional<ChangeWindow> since_mark(const std::vector<std::string>& parts) override {
-    const auto numbers = parts.size() == 2 ? numbers_in(parts[0]) : std::nullopt;
+    const auto numbers = parts.size() >= 2 ? numbers_in(parts[0]) : std::nullopt;
     if (!numbers || numbers->size() < 3 || std::ranges::min(*numbers) < 0) return std::nullopt;
+    // A mark that was stored without it loses its fingerprint to any purge.
+    const auto lowest_xid = parse_value(Type::Integer, parts.size() == 2 ? "0" : parts.back());
+    if (!lowest_xid || parts.size() > 3) return std::nullopt;
     const std::int64_t purge_then = (*numbers)[0];
     const LogStart seen{(*numbers)[2], {numbers->begin() + 3, numbers->end()}};
-    const std::int64_t purge_now = last_purge();
+    const bool has_fingerprint =
+        sql.integer(fmt::format("SELECT count(*) FROM {} WHERE number > ? AND before > ?", purges_),
+                    {purge_then, *lowest_xid}) == 0;
     const std::int64_t end_now = seen_now().end;
-    if (end_now < seen.end || purge_now < purge_then ||
-        (purge_now == purge_then && fingerprint(seen, (*numbers)[1]) != parts[1])) {
+    if (end_now < seen.end || last_purge() < purge_then ||
+        (has_fingerprint && fingerprint(seen, (*numbers)[1]).digest != parts[1])) {
       throw InitNeeded(
           "the store no longer has the changes with which the last run ended: it was restored "
           "from a backup");

@@ -1,4 +1,4 @@
-// The extractor checker: any DataSource, run at the source with no target. It changes nothing.
+// The extractor checker: any DataSource, run at the source with no target. It changes no data.
 #pragma once
 
 #include <chrono>
