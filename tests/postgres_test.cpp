@@ -157,7 +157,7 @@ TEST_F(PostgresStoreAlone, RefusesAPositionThatAPurgeHasPassed) {
   EXPECT_EQ(delta_from(after), "no error");
 }
 
-TEST_F(PostgresStore, PurgesALongTransactionOnlyOnceSubscribersHaveIt) {
+TEST_F(PostgresStoreAlone, PurgesALongTransactionOnlyOnceSubscribersHaveIt) {
   const Workspace there(folder / "pg");
   Sql open(database->url());
   open.run("BEGIN;" + insert("late"));
@@ -174,7 +174,7 @@ TEST_F(PostgresStore, PurgesALongTransactionOnlyOnceSubscribersHaveIt) {
 }
 
 // After a restore, the digest in a position is no longer that of the documents.
-TEST_F(PostgresStore, NoticesARestoreAfterAPurgeOfOlderDocuments) {
+TEST_F(PostgresStoreAlone, NoticesARestoreAfterAPurgeOfOlderDocuments) {
   const Workspace there(folder / "pg");
   server->run(insert("old") + "UPDATE change_document SET changed_at = '2000-01-01'");
   server->run("INSERT INTO incident (incident_id) SELECT generate_series(1, 300)");
