@@ -35,9 +35,9 @@ class LongLog : public WorkspaceTest, public testing::WithParamInterface<Kind> {
     read_changes(there->workspace.store(), {.incident_id = id}, [&](const ChangeDocument& each) {
       const char* const operation =
           each.operation == ChangeDocument::Operation::Insert ? "insert" : "delete";
-      text +=
-          fmt::format("{}:{} ", each.root_key,
-                      each.field ? each.field->name + '=' + to_string(each.new_value) : operation);
+      text += fmt::format(
+          "{}:{} ", each.root_key,
+          each.field != nullptr ? each.field->name + '=' + to_string(each.new_value) : operation);
     });
     return text;
   }
