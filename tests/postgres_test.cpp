@@ -312,6 +312,13 @@ TEST_F(PostgresStore, IsNotMadeOverAnotherOrOpenedIfNewer) {
   EXPECT_THAT(failure([&] { Store(folder / "pg"); }), HasSubstr("newer_format"));
 }
 
+TEST_F(PostgresStore, IsNotServedIfItCannotBeOpened) {
+  server->run("UPDATE store_format SET version = 99");
+  const Outcome served = shell("timeout 30 ehsx -C pg --json serve --port 0");
+  EXPECT_EQ(served.status, 1);
+  EXPECT_THAT(served.err, HasSubstr("newer_format"));
+}
+
 TEST_F(PostgresStore, KeepsPersonalFieldsOutOfQueries) {
   server->run(insert("A") +
               "INSERT INTO person (root_key, node_key, name) VALUES (1, 1, 'Secret');"

@@ -74,7 +74,7 @@ std::multimap<std::string, std::string> arguments_of(const Request& request) {
 
 class Server {
  public:
-  explicit Server(const ServerOptions& options) : options_(options) {
+  explicit Server(const ServerOptions& options) : options_(options), store_(options.workspace) {
     http_.set_default_headers(
         {{"Content-Security-Policy",
           "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
@@ -128,7 +128,7 @@ class Server {
   // So that the first caller does not wait. Whatever fails here, that caller is told of.
   void prepare_views() {
     try {
-      if (!std::exchange(has_indexed_, true)) index_changes(Store(options_.workspace));
+      if (!std::exchange(has_indexed_, true)) index_changes(store_);
       dashboard_.prepare(options_.workspace);
     } catch (const Error&) {
       return;
@@ -231,6 +231,7 @@ class Server {
   }
 
   const ServerOptions& options_;
+  const Store store_;  // one that cannot be opened keeps the server from starting
   Dashboard dashboard_;
   bool has_indexed_ = false;
   httplib::Server http_;
