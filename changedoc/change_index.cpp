@@ -106,10 +106,7 @@ void index_documents(StoreConnection& store, const std::string& condition, Datab
 
 ChangeIndex::ChangeIndex(StoreConnection& store) : store_(store), log_(log_of(store)) {
   const StoreLayout& layout = store.layout();
-  if (layout.is_attached() ||
-      store.sql().integer("SELECT max(number) FROM " + layout.log_table("change_document")) <=
-          most_unindexed)
-    return;
+  if (layout.is_attached() || log_->newest_number_seen() <= most_unindexed) return;
   if_possible([&] {
     file_ = open_index(layout);
     begin_read();
@@ -123,11 +120,11 @@ ChangeIndex::ChangeIndex(StoreConnection& store) : store_(store), log_(log_of(st
   });
 }
 
-void ChangeIndex::empty(const StoreLayout& layout) {
+void ChangeIndex::clear(const StoreLayout& layout) {
   if (std::error_code none; !exists(layout.workspace / index_file_name, none)) return;
   if_possible([&] {
-    open_index(layout)->run_script(
-        "BEGIN IMMEDIATE; DELETE FROM reached; DELETE FROM mention; COMMIT");
+    const auto file = open_index(layout);
+    file->write([&] { file->run_script("DELETE FROM reached; DELETE FROM mention"); });
   });
 }
 

@@ -22,7 +22,7 @@ class ChangeIndex {
   explicit ChangeIndex(StoreConnection& store);
 
   // After a purge, so that the file does not outgrow the log.
-  static void empty(const StoreLayout& layout);
+  static void clear(const StoreLayout& layout);
 
   // Of every incident that has or had this ID. With none, it is an Error.
   std::vector<Key> keys_of(const std::string& incident_id);

@@ -59,7 +59,9 @@ class ChangeLog {
                     const Visit& visit);
   virtual Backlog backlog(const ChangeWindow& window) = 0;
   // No document has a higher one. 0 if nothing was ever changed.
-  virtual std::int64_t newest_number() = 0;
+  virtual std::int64_t newest_number() { return newest_number_seen(); }
+  // Of the documents in the connection's snapshot.
+  std::int64_t newest_number_seen() { return sql.integer("SELECT max(number) FROM " + table); }
 
   // The condition for being in `window`.
   std::string within_sql(const ChangeWindow& window) const;

@@ -38,7 +38,7 @@ Purged delete_documents(StoreConnection& store, const LogStart& start, bool dry_
 
 Purged purge_changes(StoreConnection& store, const LogStart& start, bool dry_run) {
   const Purged purged = delete_documents(store, start, dry_run);
-  if (!dry_run && purged.deleted > 0) ChangeIndex::empty(store.layout());
+  if (!dry_run && purged.deleted > 0) ChangeIndex::clear(store.layout());
   return purged;
 }
 

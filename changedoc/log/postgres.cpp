@@ -117,8 +117,7 @@ class PostgresLog final : public ChangeLog {
             {table}) == 0)
       return std::nullopt;
     const LogStart seen = seen_now();
-    std::vector<std::int64_t> numbers{last_purge(), sql.integer("SELECT max(number) FROM " + table),
-                                      seen.end};
+    std::vector<std::int64_t> numbers{last_purge(), newest_number_seen(), seen.end};
     numbers.insert(numbers.end(), seen.spared.begin(), seen.spared.end());
     const auto [digest, lowest_xid] = fingerprint(seen, numbers[1]);
     return fmt::format("{}/{}/{}", fmt::join(numbers, ","), digest, lowest_xid);

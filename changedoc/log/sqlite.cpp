@@ -40,8 +40,6 @@ class SqliteLog final : public ChangeLog {
     return {window.last - window.after, first.next() ? first.time(0) : std::nullopt};
   }
 
-  std::int64_t newest_number() override { return sql.integer("SELECT max(number) FROM " + table); }
-
   LogStart older_than(Timestamp before) override {
     const std::int64_t newest = newest_number();
     const std::int64_t first = sql.integer(
