@@ -22,6 +22,7 @@ target_compile_options(ehsx_tests PRIVATE -O0)
 target_precompile_headers(ehsx_tests PRIVATE <gmock/gmock.h> <filesystem> <chrono> <fmt/core.h>
                                              <nlohmann/json.hpp>)
 add_dependencies(ehsx_tests ehsx ehsx_next ehsx_shared ehsx_example ehsx_faults)
+# A suite whose name ends in Alone runs while no other test does.
 gtest_discover_tests(ehsx_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FILTER -*Alone.*)
 gtest_discover_tests(ehsx_tests DISCOVERY_MODE PRE_TEST TEST_FILTER *Alone.* PROPERTIES RUN_SERIAL TRUE)
 

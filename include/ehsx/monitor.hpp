@@ -42,7 +42,7 @@ struct SubscriptionInfo {
   std::vector<std::string> selection;
   std::optional<Timestamp> confirmed_at;  // a delta with no changes counts too
   std::string init_needed;                // why, or empty
-  std::string init_command;               // that would make it again, but for --out and --format
+  std::string init_command;               // makes it again, but for --out, --format and -C
   std::optional<std::int64_t> open_request;
   Volume volume;
   Volume unfetched;
