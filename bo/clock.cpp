@@ -32,9 +32,10 @@ std::chrono::seconds parse_duration(std::string_view text) {
   fail(ErrorCode::Usage, "{} is not a length of time such as 90s, 15m, 24h or 7d", shown(text));
 }
 
-std::string spell_duration(std::chrono::seconds duration) {
+std::string spell_duration(Timestamp::duration duration) {
   for (const auto& [letter, seconds] : units) {
-    if (duration.count() >= seconds) return fmt::format("{}{}", duration.count() / seconds, letter);
+    if (const auto count = duration / std::chrono::seconds{seconds}; count > 0)
+      return fmt::format("{}{}", count, letter);
   }
   return "0s";
 }

@@ -9,12 +9,13 @@
 
 namespace ehsx {
 
+// In whole seconds.
 Timestamp now();
 
 // "90s", "15m", "24h" or "7d". Anything else is an Error.
 std::chrono::seconds parse_duration(std::string_view text);
 
 // In its largest whole unit: "3h".
-std::string spell_duration(std::chrono::seconds duration);
+std::string spell_duration(Timestamp::duration duration);
 
 }  // namespace ehsx

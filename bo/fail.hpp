@@ -32,6 +32,13 @@ class InitNeeded : public Error {
   std::size_t cause_size_;
 };
 
+// The store's history is whole, but the same incidents now make other rows: a definition, the
+// mapping or a release has changed them.
+class MeaningChanged : public InitNeeded {
+ public:
+  using InitNeeded::InitNeeded;
+};
+
 // Long loops call this, so that interrupt() ends them.
 void throw_if_interrupted();
 bool is_interrupted();

@@ -147,7 +147,7 @@ char* spell(char* out, Date value) {
 char* spell(char* out, Timestamp value) {
   const Date day = chrono::floor<chrono::days>(value);
   if (!InRange()(value)) return spell(out, day);
-  const std::int64_t seconds = (value - day).count();
+  const std::int64_t seconds = (value - day) / chrono::seconds{1};
   out = spell_part(spell(out, day), 'T', seconds / 3600);
   out = spell_part(spell_part(out, ':', seconds / 60 % 60), ':', seconds % 60);
   *out = 'Z';

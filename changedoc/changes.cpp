@@ -32,7 +32,9 @@ class DocumentSearch {
         model_(store.model()),
         filter_(filter),
         documents_(log_of(store)->documents_sql()) {
-    const auto since_epoch = [](Timestamp time) { return time.time_since_epoch().count() * 1000; };
+    const auto since_epoch = [](Timestamp time) {
+      return time.time_since_epoch() / std::chrono::milliseconds{1};
+    };
     if (!filter.node.empty()) add("node = ?", model_.node(filter.node).name);
     if (!filter.field.empty()) add_field(filter.field);
     if (!filter.user.empty()) add("changed_by = ?", filter.user);

@@ -38,9 +38,10 @@ Position ChangeLog::position() {
   return {here ? log_id() + '/' + *here : std::string(uncaptured)};
 }
 
-ChangeWindow ChangeLog::since(const Position& position) {
-  std::vector<std::string> parts = split(position.token, "/");
-  if (parts.size() < 3 && position.token != uncaptured)
+ChangeWindow ChangeLog::since(const Position& position, const Reads& /*reads*/) {
+  const std::string token = position.token.substr(0, position.token.find(position_suffix));
+  std::vector<std::string> parts = split(token, "/");
+  if (parts.size() < 3 && token != uncaptured)
     fail(ErrorCode::Usage, "{} is not a position", shown(position.token));
   if (const auto fault = capture_of(store)->fault())
     throw InitNeeded(
@@ -57,17 +58,18 @@ ChangeWindow ChangeLog::since(const Position& position) {
   fail(ErrorCode::Usage, "{} is not a position", shown(position.token));
 }
 
-std::optional<ChangeWindow> ChangeLog::since_unless_void(const Position& position) {
+std::optional<ChangeWindow> ChangeLog::since_unless_void(const Position& position,
+                                                         const Reads& reads) {
   try {
-    return since(position);
+    return since(position, reads);
   } catch (const InitNeeded&) {
     return std::nullopt;
   }
 }
 
-std::string ChangeLog::why_void(const Position& position) {
+std::string ChangeLog::why_void(const Position& position, const Reads& reads) {
   try {
-    since(position);
+    since(position, reads);
     return {};
   } catch (const InitNeeded& error) {
     return error.cause();

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "bo/reads.hpp"
 #include "bo/stores/store_connection.hpp"
 #include "ehsx/changes.hpp"
 
@@ -34,6 +35,9 @@ struct Change {
   std::string_view detail;  // the field of an update, or the ID of a deleted incident
 };
 
+// What follows this in a position is the extractor's, and means nothing to the log.
+inline constexpr char position_suffix = '#';
+
 struct Backlog {
   std::int64_t changes = 0;
   std::optional<Timestamp> since;  // when the first was made
@@ -48,11 +52,11 @@ class ChangeLog {
   // Where the connection's snapshot stands. Without a log, it is a position that is void.
   Position position();
   // What that snapshot has seen since `position`. If the position is not one of this store's
-  // present history, it throws InitNeeded.
-  ChangeWindow since(const Position& position);
-  std::optional<ChangeWindow> since_unless_void(const Position& position);
+  // present history, or the window may lack a change to `reads`, it throws InitNeeded.
+  ChangeWindow since(const Position& position, const Reads& reads = {});
+  std::optional<ChangeWindow> since_unless_void(const Position& position, const Reads& reads = {});
   // Why no delta can start from `position`; empty if one can.
-  std::string why_void(const Position& position);
+  std::string why_void(const Position& position, const Reads& reads = {});
 
   // The documents of `nodes`; an incident's deletes come in order.
   virtual void scan(const ChangeWindow& window, const std::vector<const Node*>& nodes,

@@ -135,7 +135,7 @@ Value CellReader::instant_of(const DateTime& local) const {
     fail(ErrorCode::BadInput, "has no UTC offset; add --time-zone, or time_zone in the profile");
   }
   const date::local_info found =
-      zone_->get_info(date::local_seconds{on_the_clock.time_since_epoch()});
+      zone_->get_info(date::local_time<Timestamp::duration>{on_the_clock.time_since_epoch()});
   if (found.result != date::local_info::unique) return {};
   return on_the_clock - found.first.offset;
 }

@@ -1,16 +1,14 @@
 #include "ehsx/status.hpp"
 
 #include "bo/clock.hpp"
-#include "bo/database.hpp"
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
 #include "changedoc/capture.hpp"
 #include "changedoc/imports.hpp"
 #include "queue/init_command.hpp"
-#include "warehouse/ledger.hpp"
-#include "warehouse/stack.hpp"
+#include "warehouse/concerns.hpp"
+#include "warehouse/settings.hpp"
 #include "warehouse/subscription.hpp"
-#include "warehouse/warehouse_file.hpp"
 
 namespace ehsx {
 namespace {
@@ -75,38 +73,6 @@ void check_store(const Store& store, const StatusLimits& limits, Status& status)
        .remedy = "import the newest export"});
 }
 
-void check_warehouse(Database& warehouse, const StatusLimits& limits, Status& status) {
-  status.held = count_held(warehouse);
-  if (status.held > limits.held) {
-    status.concerns.push_back(
-        {"held",
-         warehouse_subscriber,
-         {},
-         fmt::format("the error stack holds {}", counted(status.held, "incident")),
-         "see 'ehsx errors list', put them right, and: ehsx errors retry"});
-  }
-  for (const LoadRequest& red : read_requests(warehouse, "status = 'red'")) {
-    status.concerns.push_back(
-        {"red",
-         warehouse_subscriber,
-         {},
-         fmt::format("request {} of the warehouse is red, and reports end before it", red.number),
-         "ehsx warehouse release, or: ehsx warehouse rollback"});
-  }
-  const std::optional<LoadRequest> last = last_load(warehouse);
-  const auto has_run_since = [&](const SubscriptionInfo& each) {
-    return each.subscriber == warehouse_subscriber && each.confirmed_at > last->time;
-  };
-  if (last && last->status == LoadRequest::Status::Failed &&
-      std::ranges::none_of(status.subscriptions, has_run_since)) {
-    status.concerns.push_back({"load_failed",
-                               warehouse_subscriber,
-                               {},
-                               "the last load failed: " + last->failure,
-                               "once the cause is gone: ehsx load"});
-  }
-}
-
 }  // namespace
 
 Status status_of(const Workspace& workspace, const StatusLimits& limits) {
@@ -128,7 +94,7 @@ Status status_of(const Workspace& workspace, const StatusLimits& limits) {
                                .remedy = "correct it, and check it with: ehsx apply"});
   }
   check_store(workspace.store(), limits, status);
-  check_warehouse(*read_warehouse(workspace.folder()), limits, status);
+  add_warehouse_concerns(workspace, limits, status);
   for (const SubscriptionInfo& each : status.subscriptions) {
     if (auto concern = concern_about(each, limits, monitor)) status.concerns.push_back(*concern);
   }

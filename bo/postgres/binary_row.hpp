@@ -84,7 +84,7 @@ class BinaryRow {
 
   std::optional<Timestamp> instant() const {
     const std::chrono::microseconds since(number<std::int64_t>(0));
-    return since_2000<Timestamp>(std::chrono::floor<std::chrono::seconds>(since).count());
+    return since_2000<Timestamp>(since.count());
   }
 
   // The count of digits, the power of the first, the sign, the scale, and the digits. They are in

@@ -78,9 +78,6 @@ class Column {
       return {text_.data() + offset(row), offset(row + 1) - offset(row)};
     } else if constexpr (std::is_same_v<T, Date>) {
       return Date{Date::duration{values_.at<std::int32_t>(row)}};
-    } else if constexpr (std::is_same_v<T, Timestamp>) {
-      return Timestamp{std::chrono::duration_cast<Timestamp::duration>(
-          values_.at<std::chrono::microseconds>(row))};
     } else {
       return values_.at<T>(row);
     }
@@ -107,8 +104,6 @@ class Column {
       values_.push(static_cast<std::int32_t>(text_.size()));
     } else if constexpr (std::is_same_v<T, Date>) {
       values_.push(static_cast<std::int32_t>(value.time_since_epoch().count()));
-    } else if constexpr (std::is_same_v<T, Timestamp>) {
-      values_.push(std::chrono::microseconds{value.time_since_epoch()});
     } else {
       values_.push(value);
     }

@@ -14,8 +14,8 @@ namespace ehsx {
 enum class Type { Text, Integer, Real, Decimal, Boolean, Date, Timestamp };
 
 using Key = std::int64_t;
-using Date = std::chrono::sys_days;          // a local calendar day
-using Timestamp = std::chrono::sys_seconds;  // an instant, in UTC
+using Date = std::chrono::sys_days;                                  // a local calendar day
+using Timestamp = std::chrono::sys_time<std::chrono::microseconds>;  // an instant, in UTC
 
 // An exact amount with up to 30 digits before the point and 4 after it.
 struct Decimal {
