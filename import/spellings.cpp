@@ -172,7 +172,7 @@ Readings<DateTime> read_date(std::string_view text) {
   if (const auto day = parse_date(text)) return {DateTime{*day}, DateTime{*day}};
   if (const auto time = parse_timestamp(text)) {
     const Date day = chrono::floor<chrono::days>(*time);
-    const DateTime in_utc{day, *time - day, chrono::minutes{0}};
+    const DateTime in_utc{day, chrono::floor<chrono::seconds>(*time - day), chrono::minutes{0}};
     return {in_utc, in_utc};
   }
   const std::string plain = simplified(text);

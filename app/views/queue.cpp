@@ -18,7 +18,7 @@ Json with_volume(Json json, const Volume& volume) {
 }
 
 Json age_of(const std::optional<Timestamp>& time) {
-  return time ? Json(std::max(now() - *time, std::chrono::seconds{0}).count()) : Json();
+  return time ? Json(std::max<std::int64_t>((now() - *time) / std::chrono::seconds{1}, 0)) : Json();
 }
 
 Json concern_json(const Concern& concern) {
