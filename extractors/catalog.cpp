@@ -62,6 +62,9 @@ void Catalog::insert(DataSource source) {
 }
 
 const DataSource* Catalog::find(std::string_view name) const {
+  for (const Fault& fault : faults_) {
+    if (fold_case(fault.name) == fold_case(name)) throw Error(ErrorCode::BadInput, fault.message);
+  }
   const auto found = sources_->by_name.find(fold_case(name));
   return found == sources_->by_name.end() ? nullptr : found->get();
 }
@@ -75,12 +78,24 @@ const DataSource& Catalog::at(std::string_view name) const {
 
 std::vector<const DataSource*> Catalog::search(std::string_view pattern) const {
   const Pattern wanted(pattern);
+  const bool is_all = in_small_letters(pattern) == "all" && find(pattern) == nullptr;
+  const auto is_meant = [&](const auto& source, bool has_deltas) {
+    return is_all ? has_deltas : wanted.matches(source.name) || wanted.matches(source.title);
+  };
+  for (const Fault& fault : faults_) {
+    if (is_meant(fault, fault.may_have_deltas)) throw Error(ErrorCode::BadInput, fault.message);
+  }
   std::vector<const DataSource*> found;
   for (const Entry& source : sources_->by_name) {
-    if (wanted.matches(source->name) || wanted.matches(source->title))
-      found.push_back(source.get());
+    if (is_meant(*source, source->has_deltas())) found.push_back(source.get());
   }
   return found;
+}
+
+Catalog Catalog::without_faults() const {
+  Catalog copy = *this;
+  copy.faults_.clear();
+  return copy;
 }
 
 }  // namespace ehsx

@@ -12,7 +12,8 @@ namespace ehsx {
 
 class Settings;
 
-struct Declared {
+class Declared {
+ public:
   // A fault is an Error that names the line.
   Declared(const Settings& settings, const Store& store);
 

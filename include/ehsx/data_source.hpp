@@ -21,6 +21,8 @@ struct ComputedField {
   Field field;
   // What this field alone is made from. If it is not asked for, those fields read as NULL.
   std::vector<std::string> reads;
+  // As DataSource::version, for a change to this field alone: only those who take it need an init.
+  std::string version;
 };
 
 // Change pointers: which edits make a delta send an incident. New and deleted rows always do, and
@@ -82,6 +84,8 @@ struct SourceInfo {
   std::vector<std::string> key;
   std::vector<std::string> base_tables;
   std::string full_only_because;  // empty if it has deltas
+  // The columns that are personal only because ehsx cannot tell what they hold.
+  std::vector<std::string> unplaced;
 };
 
 SourceInfo describe(const DataSource& source, const Model& model = Model::standard());
@@ -95,24 +99,36 @@ class Catalog {
   // A faulty definition, or a name that is taken, is an Error.
   void add(DataSource source);
 
-  // By name, in any letter case. For an unknown one, null or an Error.
+  // By name, in any letter case. For an unknown one, null or an Error. One whose definition in
+  // ehsx.toml is faulty is an Error for these three calls, if they name or match it.
   const DataSource* find(std::string_view name) const;
   const DataSource& at(std::string_view name) const;
-  // Those whose name or title fits `pattern`, as in a selection, ordered by name.
+  // Those whose name or title fits `pattern`, as in a selection, ordered by name. "all" stands
+  // for every DataSource of incidents, unless one has that name.
   std::vector<const DataSource*> search(std::string_view pattern) const;
 
+  // The same DataSources, as if the faulty definitions were not there.
+  Catalog without_faults() const;
+
  private:
-  friend struct Declared;
+  friend class Declared;
 
   // The same DataSources, to which those of a store with custom fields and nodes can be added.
   Catalog for_model(const Model& model) const;
 
   struct Sources;
+  struct Fault {
+    std::string name;
+    std::string title;
+    bool may_have_deltas = false;
+    std::string message;
+  };
 
   void insert(DataSource source);
 
   const Model* model_ = &Model::standard();
   std::shared_ptr<const Sources> sources_;
+  std::vector<Fault> faults_;
 };
 
 }  // namespace ehsx

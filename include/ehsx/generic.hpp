@@ -41,6 +41,9 @@ struct Generic {
   // Beside those that show a personal field as it is. Unless it is given, every column that a
   // query computes counts as personal if the query reads a personal field.
   std::optional<std::vector<std::string>> personal;
+  // A column that is no field of the model is personal if it holds text or sounds personal. These
+  // names or patterns say which of those are not.
+  std::vector<std::string> public_columns;
 };
 
 // Checks `definition` against the store. A fault is an Error.

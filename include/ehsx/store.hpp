@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "ehsx/incident.hpp"
 
@@ -20,6 +21,9 @@ class Store {
   // Fails unless `workspace` has a store that this release can read, with the custom fields and
   // nodes that its ehsx.toml declares. That is its incidents.db, or what its store.toml names.
   explicit Store(const std::filesystem::path& workspace);
+  // For ehsx's own use: a store as it will be once it has `model`.
+  Store(std::shared_ptr<const StoreLayout> layout, const Model& model)
+      : layout_(std::move(layout)), model_(&model) {}
 
   // Empty if the store is in PostgreSQL.
   const std::filesystem::path& file() const;
