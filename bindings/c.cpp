@@ -12,11 +12,9 @@ extern "C" [[gnu::weak]] void* PyCapsule_GetPointer(void* capsule, const char* n
 struct ehsx_extract {
   ehsx_extract(const ehsx::Workspace& workspace, const char* name,
                const ehsx::ExtractOptions& given)
-      : source(workspace.catalog().at(name)),
-        options(given),
-        snapshot(workspace.store(), given),
-        position(snapshot.position()) {
+      : source(workspace.catalog().at(name)), options(given), snapshot(workspace.store(), given) {
     snapshot.structure(source);
+    position = snapshot.position();
   }
 
   ehsx::DataSource source;

@@ -15,9 +15,11 @@ constexpr std::array mode_names{"full", "init", "init-empty", "delta", "repeat"}
 
 }  // namespace
 
-IncidentExtractor::State::Run::Run(const DataSource& source, const State& state)
+IncidentExtractor::State::Run::Run(const DataSource& source, State& state)
     : nodes(source, state.model, state.options) {
   require_authorised(nodes, state.options);
+  state.note.add(source);
+  if (state.window) state.changes_to(nodes.dependencies());
   if (!state.is_attached) return;
   // Whatever a message type lists, a bad cell takes its incident out, and a correction back in.
   for (const Field* field : nodes.reads.fields()) {
@@ -30,6 +32,7 @@ IncidentExtractor::State::State(const Model& of, std::shared_ptr<Snapshot> share
     : model(of),
       options(std::move(given)),
       snapshot(std::move(shared)),
+      logs(beside != nullptr ? beside->logs : std::make_shared<Logs>()),
       is_attached(beside != nullptr ? beside->is_attached
                                     : snapshot->lease()->layout().is_attached()) {
   if (options.max_size == 0) fail(ErrorCode::Usage, "max_size must be at least 1");
@@ -43,7 +46,15 @@ IncidentExtractor::State::State(const Model& of, std::shared_ptr<Snapshot> share
   if (!is_delta && options.since) fail(ErrorCode::Usage, "only a delta starts from a position");
   if (!is_delta) return;
   const bool is_known = beside != nullptr && beside->options.since == options.since;
-  window = is_known ? beside->window : log_of(*snapshot->lease())->since(*options.since);
+  window = is_known ? beside->window : changes_to({});
+}
+
+ChangeWindow IncidentExtractor::State::changes_to(const Reads& reads) const {
+  const Snapshot::Lease store = snapshot->lease();
+  const std::lock_guard lock(logs->mutex);
+  std::unique_ptr<ChangeLog>& log = logs->by_connection[store.get()];
+  if (!log) log = log_of(*store);
+  return log->since(options.since.value(), reads);
 }
 
 Walk& IncidentExtractor::State::walk() const {
@@ -152,7 +163,7 @@ Position IncidentExtractor::position() const {
       fail(ErrorCode::Usage, "{} has packages left, which the next delta would skip", name);
     }
   }
-  return log_of(*state_->snapshot->lease())->position();
+  return state_->note.added_to(log_of(*state_->snapshot->lease())->position());
 }
 
 }  // namespace ehsx

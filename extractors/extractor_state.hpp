@@ -3,11 +3,13 @@
 
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 
 #include "changedoc/log.hpp"
 #include "ehsx/extractor.hpp"
+#include "extractors/position_note.hpp"
 #include "extractors/walk.hpp"
 
 namespace ehsx {
@@ -20,7 +22,7 @@ struct IncidentExtractor::Keys : RootKeys {};
 
 struct IncidentExtractor::State {
   struct Run {
-    Run(const DataSource& source, const State& state);
+    Run(const DataSource& source, State& state);
 
     Nodes nodes;
     std::optional<Walk> walk;
@@ -29,6 +31,8 @@ struct IncidentExtractor::State {
   State(const Model& of, std::shared_ptr<Snapshot> shared, ExtractOptions given,
         const State* beside = nullptr);
 
+  // What the snapshot has seen since the delta's position. See ChangeLog::since().
+  ChangeWindow changes_to(const Reads& reads) const;
   Walk& walk() const;
   // The selection, within the role's locations. Null if it lets everything through.
   std::shared_ptr<const Filter> filter_of(const Plan& plan) const;
@@ -36,7 +40,14 @@ struct IncidentExtractor::State {
   const Model& model;
   ExtractOptions options;
   std::shared_ptr<Snapshot> snapshot;
+  // One for each connection of the snapshot, so that each checks the capture only once.
+  struct Logs {
+    std::mutex mutex;
+    std::map<const StoreConnection*, std::unique_ptr<ChangeLog>> by_connection;
+  };
+  std::shared_ptr<Logs> logs;
   bool is_attached;
+  PositionNote note{options};
   std::optional<ChangeWindow> window;
   std::map<std::string, Run> runs;  // by DataSource
   Run* current = nullptr;

@@ -98,6 +98,13 @@ Plan::Plan(DataSource definition, const Model& of, const ExtractOptions& options
   if (filter->tests_own_columns()) interest.selected.add(of_query);
 }
 
+Reads Plan::dependencies() const {
+  Reads all = reads;
+  all.add(interest.watched);
+  all.add(interest.selected);
+  return all;
+}
+
 std::vector<std::string> Plan::base_tables() const {
   std::vector<std::string> tables;
   for (const Reads* some : {&reads, &filter->reads()}) {

@@ -19,6 +19,8 @@ struct Plan {
   Plan(DataSource definition, const Model& of, const ExtractOptions& options);
 
   std::vector<std::string> base_tables() const;
+  // All of the model that its rows are made from or chosen by.
+  Reads dependencies() const;
 
   DataSource source;
   const Model* model;

@@ -176,7 +176,7 @@ class QueuedDelivery {
     Receipt receipt{.mode = UpdateMode::Delta};
     for (const DataSource& source : order_.sources) {
       const Plan plan(source, model(),
-                      {.fields = continued_by(file_, model(), order_, source).fields});
+                      {.fields = continued_by(file_, model(), order_, source).delivered_fields()});
       receipt.sources.push_back({source.name, *plan.structure});
     }
     if (delivery_.out.empty()) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bo/fail.hpp"
+#include "bo/text.hpp"
 #include "extractors/authorisation.hpp"
 #include "queue/init_command.hpp"
 #include "queue/order.hpp"
@@ -23,18 +24,37 @@ std::string shape_of(const Plan& plan) {
   return shape;
 }
 
-bool has_shape(const Subscription& subscription, const Model& model, const DataSource& source) {
+// Nothing if `source` no longer makes the rows of the subscription's init.
+std::optional<Plan> plan_as_in_init(const Subscription& subscription, const Model& model,
+                                    const DataSource& source) {
   try {
-    const Plan plan(
-        source, model,
-        {.select = parse_selection(subscription.selection), .fields = subscription.fields});
-    return shape_of(plan) == subscription.shape;
+    Plan plan(source, model,
+              {.select = parse_selection(subscription.selection),
+               .fields = subscription.delivered_fields()});
+    const auto was_not_named = [&](const Field& field) {
+      return field.personal && std::ranges::count(subscription.fields, field.name) == 0;
+    };
+    if (shape_of(plan) == subscription.shape &&
+        std::ranges::none_of(*plan.structure, was_not_named))
+      return plan;
   } catch (const Error&) {
-    return false;  // one of its fields has gone
+    // One of its fields has gone.
   }
+  return std::nullopt;
+}
+
+std::string redefinition_of(const DataSource& source) {
+  return fmt::format("the fields or the definition of {} have changed since its init", source.name);
 }
 
 }  // namespace
+
+std::vector<std::string> Subscription::delivered_fields() const {
+  std::vector<std::string> names;
+  for (const std::string& field : split(shape.substr(0, shape.find(';')), ","))
+    names.push_back(split(field, " ").front());
+  return names;
+}
 
 std::vector<Subscription> find_subscriptions(QueueFile& file, const std::string& subscriber,
                                              const std::string& source) {
@@ -118,7 +138,7 @@ Subscription continued_by(QueueFile& file, const Model& model, const Order& orde
 ExtractOptions options_of(const Order& order, const Subscription& subscription) {
   ExtractOptions options = order.options;
   options.select = parse_selection(subscription.selection);
-  options.fields = subscription.fields;
+  options.fields = subscription.delivered_fields();
   options.since = subscription.position;
   return options;
 }
@@ -131,20 +151,39 @@ ExtractOptions next_delta(QueueFile& file, const Model& model, const Order& orde
 }
 
 std::string obstacle_of(const Subscription& subscription, const Model& model,
-                        const DataSource* source) {
+                        const DataSource* source, ChangeLog* log) {
   if (!subscription.position) return subscription.lapse;
-  if (source == nullptr || has_shape(subscription, model, *source)) return {};
-  return fmt::format("the fields or the definition of {} have changed since its init",
-                     source->name);
+  Reads reads;
+  if (source != nullptr) {
+    const std::optional<Plan> plan = plan_as_in_init(subscription, model, *source);
+    if (!plan) return redefinition_of(*source);
+    reads = plan->dependencies();
+  }
+  return log == nullptr ? "" : log->why_void(*subscription.position, reads);
 }
 
 void require_no_obstacle(const Subscription& subscription, const Model& model,
                          const DataSource& source) {
   const std::string obstacle = obstacle_of(subscription, model, &source);
   if (obstacle.empty()) return;
-  throw InitNeeded(
-      fmt::format("subscriber {}, {}: {}", shown(subscription.subscriber), source.name, obstacle),
-      init_advice(init_command({subscription})));
+  const std::string cause =
+      fmt::format("subscriber {}, {}: {}", shown(subscription.subscriber), source.name, obstacle);
+  if (subscription.position) throw MeaningChanged(cause, init_advice(init_command({subscription})));
+  throw InitNeeded(cause, init_advice(init_command({subscription})));
+}
+
+bool has_new_meaning(const Subscription& subscription, const Model& model, const DataSource& source,
+                     ChangeLog& log) {
+  if (!subscription.position) return false;
+  const std::optional<Plan> plan = plan_as_in_init(subscription, model, source);
+  try {
+    log.since(*subscription.position, plan ? plan->dependencies() : Reads());
+    return !plan;
+  } catch (const MeaningChanged&) {
+    return true;
+  } catch (const InitNeeded&) {
+    return false;
+  }
 }
 
 }  // namespace ehsx

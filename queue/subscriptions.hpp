@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "changedoc/log.hpp"
 #include "ehsx/queue.hpp"
 #include "queue/queue_file.hpp"
 
@@ -21,6 +22,9 @@ struct Subscription {
   std::optional<Position> position;
   std::string lapse;  // why it has no position
   std::optional<Timestamp> confirmed_at;
+
+  // The fields of its init, which stay the same when the DataSource gains one.
+  std::vector<std::string> delivered_fields() const;
 };
 
 // By subscriber and source. An empty name stands for all.
@@ -46,10 +50,14 @@ ExtractOptions options_of(const Order& order, const Subscription& subscription);
 ExtractOptions next_delta(QueueFile& file, const Model& model, const Order& order,
                           const DataSource& source);
 
-// Why no delta of `source` can follow, as far as the queue knows; else empty.
+// Why no delta of `source` can follow; else empty. Without a `log`, as far as the queue knows.
+// `source` is null if only the program that subscribed knows it.
 std::string obstacle_of(const Subscription& subscription, const Model& model,
-                        const DataSource* source);
+                        const DataSource* source, ChangeLog* log = nullptr);
 void require_no_obstacle(const Subscription& subscription, const Model& model,
                          const DataSource& source);
+// Whether its position is sound, but a definition, the mapping or a release has changed its rows.
+bool has_new_meaning(const Subscription& subscription, const Model& model, const DataSource& source,
+                     ChangeLog& log);
 
 }  // namespace ehsx

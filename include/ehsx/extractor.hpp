@@ -58,7 +58,8 @@ struct ExtractOptions {
   Selection select;
   // Besides the leading four. None, or "*" among them, stands for all that are not personal.
   std::vector<std::string> fields;
-  // For a delta: position() of the last run that arrived, which had the same `select` and `fields`.
+  // For a delta: position() of the last run that arrived. If that had another `select` or other
+  // `fields`, the delta is ErrorCode::InitNeeded.
   std::optional<Position> since;
   // 0 leaves it to the extractor. The packages are the same for any number.
   unsigned threads = 0;
