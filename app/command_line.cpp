@@ -135,6 +135,15 @@ Exit parse_and_run(std::vector<std::string> arguments, Context& context) {
   return Exit::WrongUsage;
 }
 
+Exit end_with(const Error& error, bool as_json) {
+  if (is_done()) {
+    warn(fmt::format("the work is done, but: {}", error.what()));
+    return Exit::SomeHeld;
+  }
+  report(error, as_json);
+  return error.code() == ErrorCode::Usage ? Exit::WrongUsage : Exit::Failed;
+}
+
 }  // namespace
 
 // CLI11 would read 010 as eight, and clamp what is too large.
@@ -159,11 +168,9 @@ Exit run_command_line(std::vector<std::string> arguments) {
     flush_output();
     return exit;
   } catch (const Error& error) {
-    report(error, json);
-    return error.code() == ErrorCode::Usage ? Exit::WrongUsage : Exit::Failed;
+    return end_with(error, json);
   } catch (const std::exception& error) {
-    report(Error(ErrorCode::Io, error.what()), json);
-    return Exit::Failed;
+    return end_with(Error(ErrorCode::Io, error.what()), json);
   }
 }
 

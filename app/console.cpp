@@ -18,6 +18,8 @@ constexpr std::size_t widest_cell = 80;
 constexpr std::size_t rows_to_measure = 500;
 constexpr std::chrono::milliseconds progress_interval{200};
 
+bool has_committed = false;
+
 // After what standard output has so far, in case both go to one place.
 void say(spdlog::level::level_enum level, std::string_view message) {
   static spdlog::logger logger("ehsx", std::make_shared<spdlog::sinks::ansicolor_stderr_sink_mt>());
@@ -44,6 +46,9 @@ void flush_output() {
 std::string json_text(const Json& value, int indent) {
   return value.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
+
+void mark_done(bool done) { has_committed = done; }
+bool is_done() { return has_committed; }
 
 void note(std::string_view message) { say(spdlog::level::info, message); }
 void warn(std::string_view message) { say(spdlog::level::warn, message); }

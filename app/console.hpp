@@ -22,6 +22,11 @@ void print_json(const Json& document);
 void flush_output();
 std::string json_text(const Json& value, int indent = -1);
 
+// Status 1 promises that nothing happened. So a command calls this once its change is committed,
+// and whatever fails afterwards, such as printing, ends it with a warning and status 3.
+void mark_done(bool done = true);
+bool is_done();
+
 void note(std::string_view message);
 void warn(std::string_view message);
 Json error_json(std::string_view code, std::string_view message, bool retryable);

@@ -89,6 +89,7 @@ void print_list(const Context& context, const Json& rows, const std::vector<std:
 }
 
 void print_outcome(const Context& context, const Json& json, std::string_view sentence) {
+  mark_done();
   if (context.json) return print_json(json);
   note(sentence);
 }

@@ -20,7 +20,7 @@ void print_rows(const Json& rows);
 void print_list(const Context& context, const Json& rows, const std::vector<std::string>& columns,
                 std::string_view if_empty);
 
-// The outcome of an action: `json`, or a sentence.
+// The outcome of an action that is done: `json`, or a sentence.
 void print_outcome(const Context& context, const Json& json, std::string_view sentence);
 
 }  // namespace ehsx::app

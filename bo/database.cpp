@@ -1,13 +1,19 @@
 #include "bo/database.hpp"
 
 #include <SQLiteCpp/SQLiteCpp.h>
+#include <fcntl.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 #include <map>
+#include <utility>
 
 #include "bo/fail.hpp"
+#include "bo/file_modes.hpp"
 #include "bo/files.hpp"
 #include "bo/raw_statement.hpp"
+#include "bo/text.hpp"
+#include "bo/wal.hpp"
 
 namespace ehsx {
 namespace {
@@ -15,11 +21,23 @@ namespace {
 constexpr int busy_timeout_ms = 5000;
 constexpr std::size_t most_prepared_statements = 500;
 
+bool readers_tidy_up = false;
+
 int open_flags(Access access) {
-  // A reader, too, opens for writing where it may, so that it can tidy the WAL away when it is
-  // the last to close. SQLite falls back to read-only by itself.
+  if (access == Access::Read && !readers_tidy_up) return SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READONLY;
+  // SQLite falls back to read-only by itself.
   return SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READWRITE |
          (access == Access::Create ? SQLITE_OPEN_CREATE : 0);
+}
+
+// Even a reader makes the WAL and its index, unless another connection has done so.
+bool cannot_make_side_files(SQLite::Database& connection) {
+  const std::filesystem::path file = sqlite3_db_filename(connection.getHandle(), "main");
+  if (::faccessat(AT_FDCWD, file.parent_path().c_str(), W_OK, AT_EACCESS) == 0) return false;
+  const int result = connection.tryExec("PRAGMA data_version");
+  return result == SQLITE_CANTOPEN ||
+         (result == SQLITE_READONLY &&
+          connection.getExtendedErrorCode() == SQLITE_READONLY_DIRECTORY);
 }
 
 [[noreturn]] void fail_as(const SQLite::Exception& cause, const std::filesystem::path& path) {
@@ -79,6 +97,7 @@ auto Database::translating_errors(Call call) const {
   try {
     return call();
   } catch (const SQLite::Exception& cause) {
+    if (unlocked_) unlocked_->require_unchanged();
     fail_as(cause, file_);
   }
 }
@@ -90,7 +109,11 @@ class Database::Rows final : public Query::Cursor {
   ~Rows() override { statement_->tryReset(); }
 
   bool next() override {
-    return database_.translating_errors([&] { return statement_->executeStep(); });
+    const bool has_row = database_.translating_errors([&] { return statement_->executeStep(); });
+    // A caller takes the first row alone, or all of them.
+    if (database_.unlocked_ && (std::exchange(is_first_, false) || !has_row))
+      database_.unlocked_->require_unchanged();
+    return has_row;
   }
 
   int column_count() const override { return statement_->getColumnCount(); }
@@ -119,6 +142,7 @@ class Database::Rows final : public Query::Cursor {
  private:
   const Database& database_;
   std::shared_ptr<SQLite::Statement> statement_;
+  bool is_first_ = true;
 };
 
 Database::Database(const std::filesystem::path& file, Access access)
@@ -127,19 +151,40 @@ Database::Database(const std::filesystem::path& file, Access access)
     // Debian's SQLite would take a relative path that starts with "file:" for a URI.
     const std::string name = file.empty() ? "" : std::filesystem::absolute(file).string();
     connection_ = std::make_unique<SQLite::Database>(name, open_flags(access), busy_timeout_ms);
+    if (!file.empty() && cannot_make_side_files(*connection_)) reopen_unlocked();
     connection_->createFunction("emit", -1, false, scan_.get(), nullptr, &Scan::step,
                                 [](sqlite3_context*) {});
   });
   // A misspelt "column" is then an error rather than a string.
   sqlite3_db_config(handle(), SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
-  if (access == Access::Read) run_script("PRAGMA query_only = ON");
+  if (access == Access::Read) {
+    run_script("PRAGMA query_only = ON");
+  } else {
+    checkpoints_ = std::make_unique<Checkpoints>(handle());
+  }
 }
 
 Database::~Database() = default;
 
+void Database::let_readers_tidy_up() { readers_tidy_up = true; }
+
+void Database::reopen_unlocked() {
+  const std::string name = sqlite3_db_filename(handle(), "main");
+  unlocked_ = std::make_unique<UnlockedRead>(name);
+  // An immutable database is read without its WAL. If there is one, the exclusive mode keeps its
+  // index in memory.
+  connection_ = std::make_unique<SQLite::Database>(
+      fmt::format("file:{}?{}", percent_encoded(name),
+                  unlocked_->has_wal() ? "vfs=unix-none" : "immutable=1"),
+      SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READONLY | SQLITE_OPEN_URI);
+  sqlite3_db_config(handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+  connection_->exec("PRAGMA locking_mode = EXCLUSIVE");
+}
+
 bool Database::create(const std::filesystem::path& file, const FileFormat& format,
                       const std::function<void(Database&)>& fill) {
-  const StagingFolder staging(std::filesystem::absolute(file).parent_path());
+  const std::filesystem::path folder = std::filesystem::absolute(file).parent_path();
+  const StagingFolder staging(folder);
   const std::filesystem::path draft = staging.path() / file.filename();
   {
     Database database(draft, Access::Create);
@@ -149,7 +194,8 @@ bool Database::create(const std::filesystem::path& file, const FileFormat& forma
     fill(database);
     database.run_script("COMMIT; PRAGMA journal_mode = WAL");
   }
-  return publish(draft, file);
+  make_private(draft, folder);
+  return publish_database(draft, file);
 }
 
 int Database::require(const FileFormat& format) {

@@ -17,6 +17,9 @@ class Statement;
 
 namespace ehsx {
 
+class Checkpoints;
+class UnlockedRead;
+
 // What marks a SQLite file as one of ours.
 struct FileFormat {
   std::string_view what;  // "an ehsx store"
@@ -34,8 +37,13 @@ class Database : public Connection {
   Database(const std::filesystem::path& file, Access access);
   ~Database() override;
 
-  // Makes `file`, which appears with all that `fill` put into it or not at all. Returns false
-  // if it exists already.
+  // Lets a reader that is the last to close fold the WAL into the database, and remove it. This is
+  // only for a program that knows that it has one copy of SQLite: a second copy's locks cannot be
+  // seen, so its live WAL would be removed. Call it before any thread starts.
+  static void let_readers_tidy_up();
+
+  // Makes `file`, which is closed to other users, and appears with all that `fill` put into it or
+  // not at all. Returns false if it exists already.
   static bool create(const std::filesystem::path& file, const FileFormat& format,
                      const std::function<void(Database&)>& fill);
   // Returns the file's version, which may be an older one.
@@ -71,6 +79,7 @@ class Database : public Connection {
   class Rows;
   struct Scan;
 
+  void reopen_unlocked();
   std::shared_ptr<SQLite::Statement> start(const std::string& sql, Arguments arguments,
                                            bool borrow);
   template <class Call>
@@ -79,6 +88,8 @@ class Database : public Connection {
   std::filesystem::path file_;
   Watcher watcher_;
   std::unique_ptr<SQLite::Database> connection_;
+  std::unique_ptr<Checkpoints> checkpoints_;
+  std::unique_ptr<UnlockedRead> unlocked_;
   std::unordered_map<std::string, std::shared_ptr<SQLite::Statement>> statements_;
   std::unique_ptr<Scan> scan_;
 };

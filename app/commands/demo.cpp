@@ -35,6 +35,7 @@ std::string write_sample() {
 
 void step(std::string_view story, const std::string& command, Exit expected = Exit::Done) {
   print(fmt::format("\n{}$ ehsx {}\n", story, command));
+  mark_done(false);
   if (run_command_line(split(command, " ")) != expected)
     fail(ErrorCode::Io, "the demo stopped there");
 }
@@ -71,6 +72,18 @@ class Demo : public Command {
 
   Exit run(const Context& context) override {
     const fs::path folder = new_folder(context.folder);
+    try {
+      play_in(folder);
+    } catch (const Error&) {
+      // The steps that were done go with their folder.
+      mark_done(false);
+      fs::remove_all(folder);
+      throw;
+    }
+    return Exit::Done;
+  }
+
+  static void play_in(const fs::path& folder) {
     fs::current_path(folder);
     print(fmt::format("A made-up sample of incidents is in {}.\n", folder.string()));
     step("1. Make a workspace, and import the sample.\n", "init");
@@ -108,7 +121,7 @@ class Demo : public Command {
                     "  ehsx serve\n"
                     "  ehsx generate --incidents 100000 && ehsx extract 'DS*' --out all\n",
                     fs::read_symlink("/proc/self/exe").parent_path().string(), folder.string()));
-    return Exit::Done;
+    flush_output();
   }
 };
 

@@ -134,6 +134,7 @@ class Import : public Command {
       };
       return import_files(Store(context.folder), {files_.begin(), files_.end()}, options_);
     }();
+    if (!options_.dry_run) mark_done();
     preview.finish();
     if (context.json) {
       print_json(json_of(report));
