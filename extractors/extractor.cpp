@@ -18,7 +18,7 @@ constexpr std::array mode_names{"full", "init", "init-empty", "delta", "repeat"}
 IncidentExtractor::State::Run::Run(const DataSource& source, State& state)
     : nodes(source, state.model, state.options) {
   require_authorised(nodes, state.options);
-  state.note.add(source);
+  state.note.add(nodes.source);
   if (state.window) state.changes_to(nodes.dependencies());
   if (!state.is_attached) return;
   // Whatever a message type lists, a bad cell takes its incident out, and a correction back in.

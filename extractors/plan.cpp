@@ -82,7 +82,10 @@ Plan::Plan(DataSource definition, const Model& of, const ExtractOptions& options
     if (offer->origin.copied != nullptr) {
       reads.add(*offer->origin.copied);
     } else if (offer->origin.queried == nullptr) {
-      add_paths(reads, of, source.computed[offer->origin.computed].reads);
+      const ComputedField& computed = source.computed[offer->origin.computed];
+      add_paths(reads, of, computed.reads);
+      if (!computed.version.empty())
+        source.version += fmt::format("+{}:{}", computed.field.name, computed.version);
     }
   }
   structure = std::make_shared<const Structure>(std::move(chosen));

@@ -22,7 +22,7 @@ struct Plan {
   // All of the model that its rows are made from or chosen by.
   Reads dependencies() const;
 
-  DataSource source;
+  DataSource source;  // its version also has those of the chosen fields
   const Model* model;
   const Node* node;  // null if its rows do not belong to incidents
   std::shared_ptr<const Structure> structure;

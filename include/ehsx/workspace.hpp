@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "ehsx/checker.hpp"
+#include "ehsx/extension.hpp"
 #include "ehsx/extractor.hpp"
 #include "ehsx/store.hpp"
 
@@ -80,6 +81,13 @@ class Workspace {
   // With the DataSources of ehsx.toml, as it is at the first call of one of these two.
   const Catalog& catalog() const;
   const Role& role(const std::string& name) const;
+  // A faulty DataSource, message type or role in ehsx.toml stops only the calls that use it. This
+  // has a message for each, with its line.
+  std::vector<std::string> faults() const;
+  // As apply_extension(), but a fault in ehsx.toml is an Error before anything has changed. `check`
+  // may look for further faults in the workspace as it will be, but must not read its incidents.
+  static ExtensionReport apply(const std::filesystem::path& folder, bool dry_run = false,
+                               const std::function<void(const Workspace&)>& check = {});
 
   // Extracts all sources from one snapshot. Except in a full run, that goes through the queue: a
   // request is confirmed once the output is on disk, and is delivered again until then.
@@ -102,6 +110,8 @@ class Workspace {
 
  private:
   struct Definitions;
+
+  Workspace(std::filesystem::path folder, std::shared_ptr<Definitions> definitions);
 
   std::filesystem::path folder_;
   std::shared_ptr<Definitions> definitions_;
