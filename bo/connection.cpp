@@ -19,7 +19,9 @@ std::optional<std::string> Query::optional_text(int column) const {
 }
 
 std::optional<Timestamp> Query::time(int column) const {
-  return parse_timestamp(to_string(value(column)));
+  const std::optional<Timestamp> exact = parse_timestamp(to_string(value(column)));
+  if (!exact) return std::nullopt;
+  return std::chrono::floor<std::chrono::seconds>(*exact);
 }
 
 std::optional<Value> Query::value(int column, Type type) const {

@@ -34,7 +34,7 @@ std::optional<KeyRange> key_range_of(Connection& database, const std::string& ta
       "SELECT (SELECT min(root_key) FROM {0} AS t), (SELECT max(root_key) FROM {0} AS t)", table));
   if (!ends.next() || ends.is_null(0)) return std::nullopt;
   // SQLite lets a column of integers hold texts, which sort last.
-  if (!ends.value(1, Type::Integer))
+  if (!parse_value(Type::Integer, ends.text(1)))
     fail(ErrorCode::BadData, "the key {} is not a whole number; correct it", shown(ends.text(1)));
   return KeyRange{ends.integer(0), ends.integer(1)};
 }

@@ -20,6 +20,7 @@ constexpr std::array type_names{"text",    "integer", "real",     "decimal",
                                 "boolean", "date",    "timestamp"};
 constexpr std::size_t date_length = 10;       // 2024-03-31
 constexpr std::size_t timestamp_length = 20;  // 2024-03-31T08:15:00Z
+constexpr std::size_t fraction_digits = 6;
 constexpr Date first_date = chrono::year{0} / 1 / 1;
 constexpr Date past_last_date = chrono::year{10000} / 1 / 1;
 
@@ -80,8 +81,8 @@ struct InRange {
 }  // namespace
 
 std::optional<Timestamp> parse_timestamp(std::string_view text) {
-  if (text.size() != timestamp_length || text[10] != 'T' || text[13] != ':' || text[16] != ':' ||
-      text[19] != 'Z') {
+  if (text.size() < timestamp_length || text[10] != 'T' || text[13] != ':' || text[16] != ':' ||
+      text.back() != 'Z') {
     return std::nullopt;
   }
   const auto day = parse_date(text.substr(0, date_length));
@@ -89,7 +90,21 @@ std::optional<Timestamp> parse_timestamp(std::string_view text) {
   const unsigned minute = two_digits(&text[14]);
   const unsigned second = two_digits(&text[17]);
   if (!day || hour > 23 || minute > 59 || second > 59) return std::nullopt;
-  return *day + chrono::seconds{(hour * 60 + minute) * 60 + second};
+  const Timestamp whole = *day + chrono::seconds{(hour * 60 + minute) * 60 + second};
+  if (text.size() == timestamp_length) return whole;
+  const std::string_view digits = text.substr(timestamp_length, text.size() - timestamp_length - 1);
+  if (text[timestamp_length - 1] != '.' || digits.empty() || digits.size() > fraction_digits ||
+      !std::ranges::all_of(digits, is_digit)) {
+    return std::nullopt;
+  }
+  return whole + fraction_of_second(digits);
+}
+
+chrono::microseconds fraction_of_second(std::string_view digits) {
+  std::int64_t count = 0;
+  for (std::size_t i = 0; i < fraction_digits; ++i)
+    count = count * 10 + (i < digits.size() ? digits[i] - '0' : 0);
+  return chrono::microseconds{count};
 }
 
 std::optional<Decimal> parse_decimal(std::string_view text) {
@@ -150,6 +165,11 @@ char* spell(char* out, Timestamp value) {
   const std::int64_t seconds = (value - day) / chrono::seconds{1};
   out = spell_part(spell(out, day), 'T', seconds / 3600);
   out = spell_part(spell_part(out, ':', seconds / 60 % 60), ':', seconds % 60);
+  if (const std::int64_t fraction = ((value - day) % chrono::seconds{1}).count(); fraction != 0) {
+    out = spell_part(out, '.', fraction / 10'000);
+    out = spell_two_digits(spell_two_digits(out, fraction / 100 % 100), fraction % 100);
+    while (out[-1] == '0') --out;
+  }
   *out = 'Z';
   return out + 1;
 }

@@ -29,7 +29,13 @@ inline std::optional<Date> parse_date(std::string_view text) {
                                         std::chrono::day{number(8, 10)}};
   return all_digits && day.ok() ? std::optional<Date>(day) : std::nullopt;
 }
+// With up to six decimals. spell() writes them without zeros at their end.
 std::optional<Timestamp> parse_timestamp(std::string_view text);
+// From the digits after the point. Those past the sixth are cut off.
+std::chrono::microseconds fraction_of_second(std::string_view digits);
+inline bool has_fraction(Timestamp time) {
+  return time != std::chrono::floor<std::chrono::seconds>(time);
+}
 std::optional<Decimal> parse_decimal(std::string_view text);
 
 // Each writes at most `longest_spelling` bytes at `out`, and returns their end.

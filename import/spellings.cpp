@@ -103,12 +103,13 @@ Readings<Date> scan_date(Scanner& text) {
   return {date_of(c, number_of(b, 2), a), date_of(c, number_of(a, 2), b)};
 }
 
-std::optional<chrono::seconds> scan_time(Scanner& text) {
+std::optional<chrono::microseconds> scan_time(Scanner& text) {
   int hour = number_of(text.run(is_digit), 2);
   const bool has_minutes = text.take(":");
   const int minute = has_minutes ? number_of(text.run(is_digit), 2) : 0;
-  const int second = text.take(":") ? number_of(text.run(is_digit), 2) : 0;
-  if (!text.any_of(".,").empty()) text.run(is_digit);
+  const bool has_seconds = text.take(":");
+  const int second = has_seconds ? number_of(text.run(is_digit), 2) : 0;
+  const std::string_view decimals = text.any_of(".,").empty() ? "" : text.run(is_digit);
   text.any_of(" ");
   const bool after_noon = text.take("pm") || text.take("p.m.");
   if (after_noon || text.take("am") || text.take("a.m.")) {
@@ -118,7 +119,8 @@ std::optional<chrono::seconds> scan_time(Scanner& text) {
   }
   if (std::min({hour, minute, second}) < 0 || hour > 23 || std::max(minute, second) > 59)
     return std::nullopt;
-  return chrono::seconds{(hour * 60 + minute) * 60 + second};
+  return chrono::seconds{(hour * 60 + minute) * 60 + second} +
+         fraction_of_second(has_seconds ? decimals : "");
 }
 
 // Leaves in `text` what is not an offset.
@@ -172,7 +174,7 @@ Readings<DateTime> read_date(std::string_view text) {
   if (const auto day = parse_date(text)) return {DateTime{*day}, DateTime{*day}};
   if (const auto time = parse_timestamp(text)) {
     const Date day = chrono::floor<chrono::days>(*time);
-    const DateTime in_utc{day, chrono::floor<chrono::seconds>(*time - day), chrono::minutes{0}};
+    const DateTime in_utc{day, *time - day, chrono::minutes{0}};
     return {in_utc, in_utc};
   }
   const std::string plain = simplified(text);

@@ -22,7 +22,7 @@ struct Readings {
 
 struct DateTime {
   Date day;
-  std::optional<std::chrono::seconds> time;
+  std::optional<std::chrono::microseconds> time;
   std::optional<std::chrono::minutes> offset;  // from UTC
 
   bool operator==(const DateTime&) const = default;

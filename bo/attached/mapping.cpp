@@ -8,16 +8,22 @@
 namespace ehsx {
 namespace {
 
+constexpr std::string_view update_hint =
+    ". If the database has changed, run 'ehsx attach --update'";
+
+TableFacts facts_of_mapped(Connection& database, const TableName& name) {
+  try {
+    return table_facts(database, name);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::NotFound) throw;
+    fail(error.code(), "{}{}", error.what(), update_hint);
+  }
+}
+
 ColumnNames names_in(const MappedColumns& columns) {
   ColumnNames names;
   for (const MappedColumn& column : columns) names.push_back(column.name);
   return names;
-}
-
-// A trigger and a query must spell it alike, whatever the writer's settings are.
-bool can_be_key(Engine engine, const ColumnFacts& column) {
-  return engine == Engine::Sqlite ||
-         (column.type && column.type != Type::Timestamp && column.type != Type::Real);
 }
 
 Extension extension_in(const StoreFile& file) {
@@ -50,7 +56,7 @@ class TableReader {
                           "deleted_if", "parent", "at_most_one", "about"});
     const TableName name{entry_.contains("schema") ? file.text_at(entry_, "schema") : file.schema(),
                          file.text_at(entry_, "table")};
-    table.facts = file.located(entry, [&] { return table_facts(database, name); });
+    table.facts = file.located(entry, [&] { return facts_of_mapped(database, name); });
     table.columns.resize(node.fields.size());
     for (const toml::table* field : file.tables_at(entry_, "fields")) read_field(*field);
     if (const toml::node* const flag = entry_.get("deleted_if"))
@@ -69,22 +75,31 @@ class TableReader {
   }
 
   MappedColumn column_named(const toml::node& at, const std::string& name) const {
-    if (const ColumnFacts* const column = table_.facts.find(name)) return {*column};
-    file_.refuse(at, fmt::format("{} has no column {}; its columns are {}", table_.facts.name.name,
-                                 shown(name), names_of(table_.facts.columns)));
+    const TableFacts& facts = table_.facts;
+    const ColumnFacts* const column = facts.find(name);
+    if (column == nullptr) {
+      file_.refuse(at, fmt::format("{} has no column {}; its columns are {}{}", facts.name.name,
+                                   shown(name), names_of(facts.columns), update_hint));
+    }
+    // The server would name only the table.
+    if (facts.may_be_read && !column->may_be_read && !table_.node->is_master) {
+      file_.refuse(at, fmt::format("this role may not read {}.{}; grant that, or leave it out",
+                                   facts.name.name, column->name));
+    }
+    return {*column};
   }
 
   void read_field(const toml::table& entry) {
     const Node& node = *table_.node;
-    file_.table_of(entry,
-                   {"name", "column", "values", "value", "type", "personal", "codes", "about"});
+    file_.table_of(
+        entry, {"name", "column", "values", "value", "unit", "type", "personal", "codes", "about"});
     const Field& field = file_.located(
         entry, [&]() -> const Field& { return node.field(file_.text_at(entry, "name")); });
     if (!table_.of(field).empty() || (!node.is_master && field.index < node.key_count))
       file_.refuse(entry, fmt::format("{} has a column already", field.name));
     const Node* const standard = Model::standard().find_table(node.name);
     if (standard != nullptr && standard->find(field.name) != nullptr)
-      file_.table_of(entry, {"name", "column", "values", "value"});
+      file_.table_of(entry, {"name", "column", "values", "value", "unit"});
 
     if (const toml::node* const constant = entry.get("value")) {
       if (field.type != Type::Text || entry.contains("column"))
@@ -102,6 +117,12 @@ class TableReader {
     for (const auto& [theirs, ours] : file_.entries(entry.get("values"))) {
       if (field.type != Type::Text) file_.refuse(entry, "only text has values");
       column.values[theirs] = file_.text_of(*ours);
+    }
+    if (const toml::node* const unit = entry.get("unit")) {
+      if (engine_ != Engine::Sqlite || (field.type != Type::Date && field.type != Type::Timestamp))
+        file_.refuse(entry, "only a date or a timestamp in SQLite has a unit");
+      column.unit = file_.located(
+          *unit, [&] { return named<TimeUnit>(time_unit_names, file_.text_of(*unit), "unit"); });
     }
     table_.columns[field.index] = {column};
   }
@@ -135,18 +156,15 @@ class TableReader {
     if (!node.is_grandchild()) return;
     require_same_kind(parent_key_index);
     const MappedColumns& parents = table_.origin_of_key(parent_key_index);
-    require(table_.knows_its_root() ||
-                (parents.size() == 1 && table_.parent->facts.is_unique(names_in(parents))),
-            "without root_key, the node_key of {} must be one column that is unique by itself",
-            node.parent->name);
+    require(table_.knows_its_root() || table_.parent->facts.is_unique(names_in(parents)),
+            "without root_key, the node_key of {} must be unique by itself", node.parent->name);
   }
 
   void require_same_kind(std::size_t key) const {
     const MappedColumns& own = table_.columns[key];
     const MappedColumns& origin = table_.origin_of_key(key);
     const auto is_alike = [&](const MappedColumn& a, const MappedColumn& b) {
-      return engine_ == Engine::Sqlite ||
-             (a.type == b.type && (a.declared == "uuid") == (b.declared == "uuid"));
+      return are_alike_keys(engine_, a, b);
     };
     require(std::ranges::equal(own, origin, is_alike),
             "{} must name what refers to {}, with the same type", table_.node->fields[key].name,

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "bo/attached/lenient_cells.hpp"
 #include "bo/attached/table_facts.hpp"
 #include "bo/extension.hpp"
 #include "bo/schema.hpp"
@@ -16,6 +17,7 @@ class StoreFile;
 
 struct MappedColumn : ColumnFacts {
   std::map<std::string, std::string> values;  // the model's code for each of the user's
+  std::optional<TimeUnit> unit;               // of numbers that stand for dates or instants
 };
 
 using MappedColumns = std::vector<MappedColumn>;

@@ -69,8 +69,17 @@ bool is_postgres_url(std::string_view text) {
 bool seems_meant_for_a_server(std::string_view text) {
   const std::string small = in_small_letters(text);
   const auto has = [&](std::string_view part) { return small.find(part) != std::string::npos; };
-  return std::ranges::any_of(
-      std::array{"://", "postgres:", "postgresql:", "password=", "pwd=", "dbname="}, has);
+  // In "feed/pwd=1" it is the name of a folder, and in "host/db?pwd=1" that of a setting.
+  const auto has_setting = [&](std::string_view name) {
+    for (std::size_t at = small.find(name); at != std::string::npos;
+         at = small.find(name, at + 1)) {
+      const std::size_t before = small.find_last_of("/ \t;?&", at);
+      if (before == std::string::npos || small[before] != '/') return true;
+    }
+    return false;
+  };
+  return std::ranges::any_of(std::array{"://", "postgres:", "postgresql:"}, has) ||
+         std::ranges::any_of(std::array{"password=", "pwd=", "dbname="}, has_setting);
 }
 
 bool has_password(const std::string& url) {

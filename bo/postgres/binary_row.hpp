@@ -5,6 +5,7 @@
 #include <bit>
 #include <boost/endian/conversion.hpp>
 #include <cmath>
+#include <limits>
 #include <optional>
 #include <string>
 
@@ -20,7 +21,7 @@ class BinaryRow {
   // The next cell; 0 for NULL.
   Key key() { return step() ? number<Key>(0) : 0; }
 
-  // Returns false if no field could hold the next cell, such as infinity.
+  // Returns false if no field could hold the next cell, such as NaN.
   bool append_to(Column& column, std::size_t& text_bytes) {
     if (!step()) {
       column.append_null();
@@ -35,8 +36,8 @@ class BinaryRow {
       case Type::Boolean: column.append(cell_[0] != 0); return cell_[0] <= 1;
       case Type::Real: return append(column, real());
       case Type::Decimal: return append(column, amount());
-      case Type::Date: return append(column, since_2000<Date>(number<std::int32_t>(0)));
-      case Type::Timestamp: return append(column, instant());
+      case Type::Date: return append_time<Date, std::int32_t>(column);
+      case Type::Timestamp: return append_time<Timestamp, std::int64_t>(column);
     }
     return true;
   }
@@ -82,9 +83,14 @@ class BinaryRow {
     return fits ? std::optional(start_of(2000) + since) : std::nullopt;
   }
 
-  std::optional<Timestamp> instant() const {
-    const std::chrono::microseconds since(number<std::int64_t>(0));
-    return since_2000<Timestamp>(since.count());
+  // The highest and the lowest count stand for infinity, which is an open end and so NULL.
+  template <class Time, class Count>
+  bool append_time(Column& column) const {
+    const auto count = number<Count>(0);
+    if (count != std::numeric_limits<Count>::max() && count != std::numeric_limits<Count>::min())
+      return append(column, since_2000<Time>(count));
+    column.append_null();
+    return true;
   }
 
   // The count of digits, the power of the first, the sign, the scale, and the digits. They are in

@@ -25,11 +25,22 @@ constexpr const char* connection_settings =
     "SET client_encoding = 'UTF8'; SET DateStyle = 'ISO'; SET TimeZone = 'UTC';"
     "SET extra_float_digits = 3; SET standard_conforming_strings = on; SET row_security = off;"
     "SET default_transaction_isolation = 'read committed'; SET lock_timeout = '5s';"
-    "SET idle_in_transaction_session_timeout = 0; SET cursor_tuple_fraction = 1; SET jit = off";
+    "SET cursor_tuple_fraction = 1; SET jit = off;";
+
+// A run is one transaction, which lasts as long as its reader takes. Meanwhile another connection
+// may have nothing to do.
+std::string without_time_limits(int server_version) {
+  std::string settings = "SET idle_in_transaction_session_timeout = 0;";
+  if (server_version >= 14) settings += "SET idle_session_timeout = 0;";
+  if (server_version >= 17) settings += "SET transaction_timeout = 0;";
+  return settings;
+}
 
 ErrorCode code_of(std::string_view sql_state) {
   using enum ErrorCode;
-  constexpr std::array<std::pair<std::string_view, ErrorCode>, 13> by_start{{{"55P03", Busy},
+  constexpr std::array<std::pair<std::string_view, ErrorCode>, 15> by_start{{{"55P03", Busy},
+                                                                             {"28", Forbidden},
+                                                                             {"3D", NotFound},
                                                                              {"40", Busy},
                                                                              {"42501", Forbidden},
                                                                              {"25006", Forbidden},
@@ -109,8 +120,9 @@ class Postgres::Rows final : public Query::Cursor {
     const Type type = type_with_oid(LIBPQ(PQftype)(result_.get(), column));
     std::string spelt(text(column));
     if (type == Type::Boolean) return spelt == "t";
+    if ((type == Type::Date || type == Type::Timestamp) && spelt.ends_with("infinity")) return {};
     if (type == Type::Timestamp && spelt.ends_with("+00"))
-      spelt = fmt::format("{}T{}Z", spelt.substr(0, 10), spelt.substr(11, 8));
+      spelt = fmt::format("{}T{}Z", spelt.substr(0, 10), spelt.substr(11, spelt.size() - 14));
     return parse_value(type, spelt).value_or(spelt);
   }
 
@@ -124,14 +136,15 @@ class Postgres::Rows final : public Query::Cursor {
 Postgres::Postgres(const PostgresAddress& address)
     : url_(address.url()), handle_(nullptr, LIBPQ(PQfinish)) {
   connect(address);
-  if (const int version = LIBPQ(PQserverVersion)(handle()) / 10'000; version < oldest_server) {
+  const int version = LIBPQ(PQserverVersion)(handle()) / 10'000;
+  if (version < oldest_server) {
     fail(ErrorCode::Usage, "{} is PostgreSQL {}, and ehsx needs {} or later", url_, version,
          oldest_server);
   }
   LIBPQ(PQsetNoticeProcessor)
   (
       handle(), [](void*, const char*) {}, nullptr);
-  run_script(connection_settings);
+  run_script(connection_settings + without_time_limits(version));
 }
 
 // A server that stops answering is given up after a minute.
@@ -156,7 +169,26 @@ void Postgres::connect(const PostgresAddress& address) {
   if (LIBPQ(PQconnectionNeedsPassword)(handle()) != 0) {
     fail(ErrorCode::Forbidden, "{} needs a password; put it in ~/.pgpass or PGPASSWORD", url_);
   }
-  fail_with(nullptr);
+  // libpq gives no code for a refused connection, and the server words it in its own language. So
+  // if the server did answer ("FATAL:  ..."), it is asked again, for the code in place of the
+  // words.
+  const std::string refusal = last_error();
+  constexpr std::string_view after_severity = ":  ";
+  if (refusal.find(after_severity) == std::string::npos) fail_with(nullptr);
+  const PGVerbosity usual = LIBPQ(PQsetErrorVerbosity)(handle(), PQERRORS_SQLSTATE);
+  LIBPQ(PQreset)(handle());
+  LIBPQ(PQsetErrorVerbosity)(handle(), usual);
+  if (LIBPQ(PQstatus)(handle()) == CONNECTION_OK) return;
+  const std::string coded = last_error();
+  const std::size_t code = coded.rfind(after_severity);
+  fail(code == std::string::npos ? ErrorCode::Io
+                                 : code_of(coded.substr(code + after_severity.size())),
+       "{}: {}", url_, refusal);
+}
+
+std::string Postgres::last_error() const {
+  const std::vector<std::string> lines = split(LIBPQ(PQerrorMessage)(handle()), "\n");
+  return lines.empty() ? "the connection was lost" : lines.front();
 }
 
 // The server's further details may quote a row, with its personal fields.
@@ -167,8 +199,7 @@ void Postgres::fail_with(const pg_result* result) const {
     fail(code, "{}: {}{}", url_, field(result, PG_DIAG_MESSAGE_PRIMARY),
          code == ErrorCode::Busy ? "; another program is in the way, so try again" : "");
   }
-  const std::vector<std::string> lines = split(LIBPQ(PQerrorMessage)(handle()), "\n");
-  fail(ErrorCode::Io, "{}: {}", url_, lines.empty() ? "the connection was lost" : lines.front());
+  fail(ErrorCode::Io, "{}: {}", url_, last_error());
 }
 
 void Postgres::wait_for_input() {

@@ -75,6 +75,7 @@ class Postgres final : public Connection {
   // The last result of what was sent, or the one that begins a COPY.
   Result finish(int was_sent);
   void wait_for_input();
+  std::string last_error() const;
   [[noreturn]] void fail_with(const pg_result* result) const;
 
   std::string url_;

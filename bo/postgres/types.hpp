@@ -17,11 +17,18 @@ inline std::string_view postgres_type(Type type) {
   return names.at(static_cast<std::size_t>(type));
 }
 
+// Whether the type that format_type() calls `name` takes any text.
+inline bool is_text_type(std::string_view name) {
+  return name == "text" || name == "character varying" || name == "bpchar" || name == "citext" ||
+         name.ends_with(".citext");
+}
+
 // `value` as text that parse_value() reads, whatever DateStyle and TimeZone are.
 inline std::string postgres_spelling(Type type, const std::string& value) {
   if (type == Type::Date) return fmt::format("(to_jsonb({}) #>> '{{}}')", value);
   if (type != Type::Timestamp) return fmt::format("CAST({} AS text)", value);
-  return fmt::format(R"(to_char({} AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS"Z"'))", value);
+  // JSON has ISO 8601, with the decimals that are needed.
+  return fmt::format("((to_jsonb({} AT TIME ZONE 'UTC') #>> '{{}}') || 'Z')", value);
 }
 
 // By pg_type.oid, which is fixed for these. Whatever else there is can be read as text.

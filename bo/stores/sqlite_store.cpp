@@ -4,6 +4,7 @@
 
 #include "bo/cells.hpp"
 #include "bo/fail.hpp"
+#include "bo/instant_check.hpp"
 #include "bo/joint_read.hpp"
 #include "bo/mass_read.hpp"
 #include "bo/sql_functions.hpp"
@@ -49,6 +50,7 @@ class SqliteStore final : public StoreConnection {
     database_->run_script(
         "PRAGMA ignore_check_constraints = ON; PRAGMA temp_store = MEMORY;"
         "PRAGMA cache_size = -65536; BEGIN IMMEDIATE");
+    widen_instant_checks(*database_);
     has_user_ = !user.empty();
     if (has_user_) database_->execute("INSERT INTO change_user VALUES (?)", {user});
   }

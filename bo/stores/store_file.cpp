@@ -32,11 +32,13 @@ std::unique_ptr<Connection> DatabasePlace::connect(Access access) const {
 }
 
 StoreFile::StoreFile(const std::filesystem::path& workspace)
-    : TomlReader((workspace / store_toml).lexically_normal()),
-      top_(parse(read_small_file(workspace / store_toml))) {
+    : StoreFile(workspace, read_small_file(workspace / store_toml)) {}
+
+StoreFile::StoreFile(const std::filesystem::path& workspace, std::string_view text)
+    : TomlReader((workspace / store_toml).lexically_normal()), top_(parse(text)) {
   require_known_format((workspace / store_toml).string(), top_["format"].value_or(1),
                        store_toml_format);
-  table_of(top_, {"format", "database", "schema", "time_zone", "node", "master", "codes"});
+  table_of(top_, {"format", "database", "schema", "time_zone", "node", "master", "codes", "seen"});
   const toml::node* const database = top_.get("database");
   if (database == nullptr) refuse(top_, "database is missing");
   database_ =

@@ -28,6 +28,8 @@ struct DatabasePlace {
 class StoreFile : public TomlReader {
  public:
   explicit StoreFile(const std::filesystem::path& workspace);
+  // With `text` in place of what the file has.
+  StoreFile(const std::filesystem::path& workspace, std::string_view text);
 
   // The lines that it begins with.
   static std::string head(const DatabasePlace& database, const std::string& schema);

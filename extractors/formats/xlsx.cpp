@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "bo/fail.hpp"
+#include "bo/spelling.hpp"
 #include "bo/text.hpp"
 #include "extractors/formats/writers.hpp"
 
@@ -76,6 +77,7 @@ class XlsxWriter : public PackageWriter {
     if (sheet_ == nullptr) fail_io("write", draft_);
     date_ = number_format("yyyy-mm-dd");
     time_ = number_format("yyyy-mm-dd hh:mm:ss \"UTC\"");
+    fine_time_ = number_format("yyyy-mm-dd hh:mm:ss.000 \"UTC\"");
     amount_ = number_format("#,##0.00##");
     write_header();
   }
@@ -113,7 +115,7 @@ class XlsxWriter : public PackageWriter {
     lxw_format* const bold = workbook_add_format(book_.get());
     format_set_bold(bold);
     for (const Field& field : output_.structure) {
-      const std::size_t usual = field.varied ? 32 : field.type == Type::Timestamp ? 24 : 14;
+      const std::size_t usual = field.varied ? 32 : field.type == Type::Timestamp ? 28 : 14;
       worksheet_set_column(sheet_, column_, column_,
                            static_cast<double>(std::max(usual, field.name.size() + 4)), nullptr);
       check(worksheet_write_string(sheet_, 0, column_++, field.name.c_str(), bold));
@@ -131,7 +133,12 @@ class XlsxWriter : public PackageWriter {
   lxw_error put(std::int64_t number) { return put_exactly(to_string(number), nullptr); }
   lxw_error put(Decimal amount) { return put_exactly(to_string(amount), amount_); }
   lxw_error put(Date day) { return put_time(day, date_); }
-  lxw_error put(Timestamp time) { return put_time(time, time_); }
+
+  // A spreadsheet's times end at milliseconds, so a finer one is text, as a long number is.
+  lxw_error put(Timestamp time) {
+    if (time != chrono::floor<chrono::milliseconds>(time)) return put(to_string(time));
+    return put_time(time, has_fraction(time) ? fine_time_ : time_);
+  }
 
   lxw_error put(const std::string& text) {
     const std::string cell = escaped(text);
@@ -176,6 +183,7 @@ class XlsxWriter : public PackageWriter {
   lxw_worksheet* sheet_ = nullptr;
   lxw_format* date_ = nullptr;
   lxw_format* time_ = nullptr;
+  lxw_format* fine_time_ = nullptr;
   lxw_format* amount_ = nullptr;
   lxw_row_t row_ = 0;
   lxw_col_t column_ = 0;
