@@ -77,9 +77,7 @@ Json page_of(const Json& all, Page page) {
   return paged(Json::array_t(at(page.offset), at(page.offset + page.limit.value())), page);
 }
 
-Reply::Reply(Package rows)
-    : body(workbook_of(std::move(rows))),
-      type("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet") {}
+Reply::Reply(Package rows) : workbook(workbook_of(std::move(rows))) {}
 
 bool is_met(Need need, const std::optional<Role>& role) {
   if (!role) return true;

@@ -1,4 +1,4 @@
-// One call of the API, and the table of all that there are. Only server.cpp knows HTTP's library.
+// One call of the API, and the table of all that there are.
 #pragma once
 
 #include <cstdint>
@@ -34,16 +34,12 @@ struct Call {
 Json paged(Json items, Page page);
 Json page_of(const Json& all, Page page);
 
-// With its charset, cpp-httplib does not compress it, which would take longer than the call.
-inline constexpr const char* json_type = "application/json; charset=utf-8";
-
 struct Reply {
-  Reply(const Json& json) : body(json_text(json)) {}
-  // As a workbook.
+  Reply(Json document) : json(std::move(document)) {}
   Reply(Package rows);
 
-  std::string body;
-  std::string type = json_type;
+  Json json;
+  std::optional<std::string> workbook;  // in its place
 };
 
 // What a role needs for a call, beyond the DataSources and fields that the call then asks for.

@@ -1,10 +1,11 @@
 #include "app/web/server.hpp"
 
-#include <httplib.h>
-
-#include <future>
+#include <regex>
+#include <thread>
 
 #include "app/web/call.hpp"
+#include "app/web/http.hpp"
+#include "app/web/selection_mask.hpp"
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
 #include "changedoc/changes.hpp"
@@ -12,10 +13,10 @@
 namespace ehsx::app {
 namespace {
 
-using httplib::Request;
-using httplib::Response;
-
-constexpr std::int64_t largest_body = 64 << 10;
+constexpr std::string_view api_prefix = "/api/";
+constexpr const char* json_type = "application/json; charset=utf-8";
+constexpr const char* workbook_type =
+    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet";
 constexpr std::chrono::milliseconds upkeep_interval{250};
 
 int status_of(ErrorCode code) {
@@ -31,10 +32,24 @@ int status_of(ErrorCode code) {
   }
 }
 
-void refuse(Response& response, int status, std::string_view code, std::string_view message,
-            bool retryable = false) {
-  response.status = status;
-  response.set_content(json_text(error_json(code, message, retryable)), json_type);
+HttpResponse respond(int status, std::string type, std::string body) {
+  return {status,
+          std::move(type),
+          std::move(body),
+          {{"Content-Security-Policy",
+            "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
+           {"X-Content-Type-Options", "nosniff"},
+           {"Referrer-Policy", "no-referrer"},
+           {"Cache-Control", "no-store"}}};
+}
+
+HttpResponse refuse(int status, std::string_view code, std::string_view message,
+                    bool retryable = false) {
+  return respond(status, json_type, json_text(error_json(code, message, retryable)));
+}
+
+HttpResponse refuse(const Error& error, std::string_view message) {
+  return refuse(status_of(error.code()), error.code_name(), message, error.retryable());
 }
 
 // In a time that does not tell how much of it was right.
@@ -46,17 +61,8 @@ bool is_same_secret(std::string_view given, std::string_view secret) {
 }
 
 // A POST has them as a JSON object of texts, numbers, booleans and lists of those.
-std::multimap<std::string, std::string> arguments_of(const Request& request) {
-  std::multimap<std::string, std::string> arguments;
-  // Request::params loses what stands before a second "=", as in select=status=open, and takes a
-  // body that curl sends for a form.
-  const std::size_t mark = std::min(request.target.find('?'), request.target.size() - 1);
-  for (const std::string& pair : split(request.target.substr(mark + 1), "&")) {
-    const std::size_t sign = pair.find('=');
-    arguments.emplace(
-        httplib::detail::decode_url(pair.substr(0, sign), true),
-        sign == std::string::npos ? "" : httplib::detail::decode_url(pair.substr(sign + 1), true));
-  }
+std::multimap<std::string, std::string> arguments_of(const HttpRequest& request) {
+  std::multimap<std::string, std::string> arguments = request.query;
   if (request.body.empty()) return arguments;
   const auto is_flat = [](int depth, Json::parse_event_t, Json&) {
     return depth <= 2 ? true : throw Error(ErrorCode::Usage, "the body is nested too deeply");
@@ -72,56 +78,36 @@ std::multimap<std::string, std::string> arguments_of(const Request& request) {
   return arguments;
 }
 
-class Server {
+HttpResponse page_at(const std::string& path) {
+  static const std::map<std::string, std::string> types{
+      {".html", "text/html; charset=utf-8"},
+      {".css", "text/css; charset=utf-8"},
+      {".js", "application/javascript; charset=utf-8"},
+      {".svg", "image/svg+xml"}};
+  for (const auto& [name, content] : page_files()) {
+    if ((path == "/" ? "/index.html" : path) != '/' + std::string(name)) continue;
+    return respond(200, types.at(std::filesystem::path(name).extension()), std::string(content));
+  }
+  return refuse(404, "not_found", "there is no such page");
+}
+
+class Server final : public HttpHandler {
  public:
   explicit Server(const ServerOptions& options) : options_(options), store_(options.workspace) {
-    http_.set_default_headers(
-        {{"Content-Security-Policy",
-          "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
-         {"X-Content-Type-Options", "nosniff"},
-         {"Referrer-Policy", "no-referrer"},
-         {"Cache-Control", "no-store"}});
-    // The body of a refused request is never read, so its connection cannot be used again.
-    http_.set_keep_alive_max_count(1).set_payload_max_length(largest_body);
-    // Without SO_REUSEPORT, under which another program could take a share of the calls.
-    http_.set_socket_options([](int socket) {
-      const int yes = 1;
-      ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-    });
-    http_.set_pre_routing_handler([this](const Request& request, Response& response) {
-      return admit(request, response) ? httplib::Server::HandlerResponse::Unhandled
-                                      : httplib::Server::HandlerResponse::Handled;
-    });
-    http_.set_error_handler([](const Request&, Response& response) {
-      if (!response.body.empty()) return;
-      const bool is_unknown = response.status == 404;
-      refuse(response, response.status, is_unknown ? "not_found" : "usage",
-             is_unknown ? "there is no such call" : "the request is malformed or too large");
-    });
     for (const auto routes :
          {caller_routes, checker_routes, incident_routes, queue_routes, warehouse_routes}) {
-      for (const Route& route : routes()) add(route);
+      for (const Route& route : routes())
+        routes_.emplace_back(std::string(api_prefix) + route.path, route);
     }
-    http_.Get("/([a-z/.]{0,40})", send_file);
   }
 
   void run(const std::function<void(int port)>& on_ready) {
-    const int port = options_.port == 0 ? http_.bind_to_any_port(options_.address)
-                     : http_.bind_to_port(options_.address, options_.port) ? options_.port
-                                                                           : -1;
-    if (port < 0)
-      fail(ErrorCode::Io, "cannot listen on {} port {}; name another with --port", options_.address,
-           options_.port);
-    on_ready(port);
-    const std::future<bool> listening =
-        std::async(std::launch::async, [&] { return http_.listen_after_bind(); });
-    do {
-      if (is_interrupted()) {
-        http_.stop();
-      } else {
-        prepare_views();
-      }
-    } while (listening.wait_for(upkeep_interval) != std::future_status::ready);
+    const HttpServer http(options_.address, options_.port, *this);
+    on_ready(http.port());
+    while (!is_interrupted()) {
+      prepare_views();
+      std::this_thread::sleep_for(upkeep_interval);
+    }
   }
 
  private:
@@ -142,8 +128,8 @@ class Server {
            std::ranges::count(options_.host_names, name, in_small_letters) > 0;
   }
 
-  const std::string* role_of(const Request& request) const {
-    const std::string given = request.get_header_value("Authorization");
+  const std::string* role_of(const HttpRequest& request) const {
+    const std::string_view given = request.header("authorization");
     if (in_small_letters(given.substr(0, 7)) != "bearer ") return nullptr;
     for (const auto& [role, token] : options_.tokens) {
       if (is_same_secret(given.substr(7), token)) return &role;
@@ -151,90 +137,79 @@ class Server {
     return nullptr;
   }
 
-  // Before the body is read.
-  bool admit(const Request& request, Response& response) const {
-    const std::string host = request.get_header_value("Host");
-    const std::string origin = request.get_header_value("Origin");
-    const auto length = parse_value(Type::Integer, request.has_header("Content-Length")
-                                                       ? request.get_header_value("Content-Length")
-                                                       : "0");
-    if (!is_own_host(host)) {
-      refuse(response, 403, "forbidden", "this host name is not allowed; see --allow-host");
-    } else if (request.has_header("Origin") && origin != "http://" + host &&
-               origin != "https://" + host) {
-      refuse(response, 403, "forbidden", "other sites cannot call this");
-    } else if (request.path.starts_with("/api/") && role_of(request) == nullptr) {
-      refuse(response, 401, "unauthorised", "this needs the header Authorization: Bearer TOKEN");
-      response.set_header("WWW-Authenticate", "Bearer");
-    } else if (!length || std::get<std::int64_t>(*length) < 0 ||
-               request.has_header("Transfer-Encoding") || request.has_header("Content-Encoding") ||
-               request.has_header("Range")) {
-      refuse(response, 400, "usage",
-             "a request has a plain body with its Content-Length, and no Range");
-    } else if (std::get<std::int64_t>(*length) > largest_body) {
-      refuse(response, 413, "limit_reached", "a body has at most 64 KiB");
-    } else if (request.method != "GET" && request.method != "HEAD" &&
-               !(request.method == "POST" && request.path.starts_with("/api/"))) {
-      refuse(response, 405, "usage", "only GET, and POST to the API, are known here");
-    } else if (request.method == "POST" && !request.has_header("Content-Length")) {
-      refuse(response, 411, "usage", "a POST needs a Content-Length, even of 0");
+  // Only a call of the API with a token gets past this.
+  std::optional<HttpResponse> screen(const HttpRequest& head) override {
+    const std::string host(head.header("host"));
+    const std::string_view origin = head.header("origin");
+    const bool is_call = head.path.starts_with(api_prefix);
+    if (!is_own_host(host))
+      return refuse(403, "forbidden", "this host name is not allowed; see --allow-host");
+    if (head.headers.contains("origin") && origin != "http://" + host &&
+        origin != "https://" + host)
+      return refuse(403, "forbidden", "other sites cannot call this");
+    if (is_call && role_of(head) == nullptr) {
+      HttpResponse response =
+          refuse(401, "unauthorised", "this needs the header Authorization: Bearer TOKEN");
+      response.headers["WWW-Authenticate"] = "Bearer";
+      return response;
     }
-    return response.body.empty();
+    if (head.headers.contains("range"))
+      return refuse(400, "usage", "a response comes whole, so leave out the header Range");
+    if (head.method != "GET" && head.method != "HEAD" && (head.method != "POST" || !is_call))
+      return refuse(405, "usage", "only GET, and POST to the API, are known here");
+    return is_call ? std::nullopt : std::optional(page_at(head.path));
   }
 
-  void add(const Route& route) {
-    const auto handler = [this, route](const Request& request, Response& response) {
-      try {
-        const Reply reply = answer(route, request);
-        response.set_content(reply.body, reply.type);
-      } catch (const Error& error) {
-        refuse(response, status_of(error.code()), error.code_name(), error.what(),
-               error.retryable());
-      } catch (const std::exception& error) {
-        refuse(response, 500, "io", error.what());
+  HttpResponse refusal(int status, std::string_view message) override {
+    if (status == 503) return refuse(status, "busy", message, /*retryable=*/true);
+    return refuse(status, status == 413 || status == 431 ? "limit_reached" : "usage", message);
+  }
+
+  HttpResponse answer(const HttpRequest& request) override {
+    try {
+      for (const auto& [pattern, route] : routes_) {
+        std::smatch found;
+        if (route.is_post == (request.method == "POST") &&
+            std::regex_match(request.path, found, pattern))
+          return answer_by(route, request, found.size() > 1 ? std::stoll(found[1]) : 0);
       }
-    };
-    if (route.is_post) {
-      http_.Post("/api/" + route.path, handler);
-    } else {
-      http_.Get("/api/" + route.path, handler);
+      return refuse(404, "not_found", "there is no such call");
+    } catch (const Error& error) {
+      return refuse(error, error.what());
+    } catch (const std::exception& error) {
+      return refuse(500, "io", error.what());
     }
   }
 
   // With the workspace as it is now, so that a change to a role counts at once.
-  Reply answer(const Route& route, const Request& request) {
+  HttpResponse answer_by(const Route& route, const HttpRequest& request, std::int64_t number) {
     Call call{.workspace = Workspace(options_.workspace),
               .dashboard = dashboard_,
+              .number = number,
               .arguments = arguments_of(request)};
     if (const std::string& role = *role_of(request); !role.empty())
       call.role = call.workspace.role(role);
     if (!is_met(route.need, call.role))
       fail(ErrorCode::Forbidden, "role {} may not {} this", shown(call.role->name),
            route.is_post ? "do" : "see");
-    if (request.matches.size() > 1) call.number = std::stoll(request.matches[1]);
-    return route.answer(call);
-  }
-
-  static void send_file(const Request& request, Response& response) {
-    static const std::map<std::string, std::string> types{
-        {".html", "text/html; charset=utf-8"},
-        {".css", "text/css; charset=utf-8"},
-        {".js", "application/javascript; charset=utf-8"},
-        {".svg", "image/svg+xml"}};
-    const std::string name =
-        request.matches[1].length() == 0 ? "index.html" : request.matches[1].str();
-    const auto found = page_files().find(name);
-    if (found == page_files().end())
-      return refuse(response, 404, "not_found", "there is no such page");
-    response.set_content(std::string(found->second),
-                         types.at(std::filesystem::path(name).extension()));
+    SelectionMask mask(call.workspace, call.role);
+    try {
+      Reply reply = route.answer(call);
+      if (reply.workbook) return respond(200, workbook_type, *std::move(reply.workbook));
+      // These tell of other people's subscriptions.
+      if (route.need == Need::Monitor || route.need == Need::Operate)
+        reply.json = mask.json(std::move(reply.json));
+      return respond(200, json_type, json_text(reply.json));
+    } catch (const Error& error) {
+      return refuse(error, mask.text(error.what()));
+    }
   }
 
   const ServerOptions& options_;
   const Store store_;  // one that cannot be opened keeps the server from starting
+  std::vector<std::pair<std::regex, Route>> routes_;
   Dashboard dashboard_;
   bool has_indexed_ = false;
-  httplib::Server http_;
 };
 
 }  // namespace

@@ -43,7 +43,7 @@ class Api(MonitorTest):
     def test_every_call_needs_a_token_and_this_host(self):
         for path in READS + ["sources", "me", "check?source=DS01", "incident?id=INC-1001"]:
             self.assertEqual(self.call(path)[0], 200, path)
-            for given in ("", "Bearer ", "Bearer secret", "Bearer secret+token2"):
+            for given in ("", "Bearer ", "Bearer secret", "Bearer secret+tokenA"):
                 self.assertEqual(self.call(path, Authorization=given)[0], 401, path)
         for path in ACTIONS:
             self.assertEqual(self.call(path, body="{}", Authorization="")[0], 401, path)
@@ -90,6 +90,25 @@ class Api(MonitorTest):
         )
         self.assertNotIn("Alex", str(list(sheet.active.values)))
 
+    def test_a_selection_on_a_personal_field_shows_only_to_a_role_with_that_field(self):
+        lines = ["person.name=Alex O'Secret \\\"Secret\\", "name=SecretA..SecretB", "status=open"]
+        selection = [word for line in lines for word in ("--select", line)]
+        self.ehsx("extract", "DS02", "--mode", "init", "--subscriber", "hr", *selection)
+        self.ehsx("queue", "reset", "hr")
+        quoted = self.get("subscriptions?subscriber=hr")["items"][0]["selection"][0]
+        self.sql("UPDATE log_line SET message = ? WHERE request = 2", quoted[:-1], file="queue.db")
+        check = "check?source=DS02&mode=delta&subscriber=hr&select=status=closed"
+        for path in ("subscriptions", "status", "requests/2", check):
+            for role in (None, "nurse"):
+                self.assertIn(b"Secret", self.call(path, role)[1], path)
+            for role in ("watcher", "plant"):
+                self.assertNotIn(b"Secret", self.call(path, role)[1], path)
+        self.assertEqual(
+            self.get("subscriptions?subscriber=hr", "watcher")["items"][0]["selection"],
+            ["person.name (personal)", "person.name (personal)", 'status I EQ "open"'],
+        )
+        self.ehsx("extract", "DS02", "--select", "person.name (personal)", status=2)
+
     def test_a_history_follows_renames_deletes_and_purges(self):
         def operations(incident_id):
             changes = self.get("incident/history?id=" + incident_id)["items"]
@@ -114,6 +133,20 @@ class Api(MonitorTest):
         self.assertEqual(self.get("safety?year=no+date")["total"]["cases"], 1)
         self.assertEqual(self.call("safety?location=NOWHERE")[0], 404)
 
+    def test_ordinary_requests_are_taken_as_they_are(self):
+        self.edit("INC-1001", "title", "Why?")
+        self.assertEqual(self.get("check?source=DS01&select=title=Why?")["packages"], [1])
+        form = {"Content-Type": "application/x-www-form-urlencoded"}
+        self.assertEqual(self.call("errors/retry", body="{}".ljust(9000), **form)[0], 200)
+
+    def test_slow_clients_keep_nobody_out_and_do_not_keep_it_running(self):
+        for _ in range(300):
+            address = ("127.0.0.1", urlsplit(self.url).port)
+            self.enterContext(socket.create_connection(address)).sendall(b"GET / HTTP/1.1\r\n")
+        self.assertTrue(self.get("status")["ok"])
+        self.server.terminate()
+        self.assertEqual(self.server.wait(timeout=8), 0)
+
     def test_oversized_and_malformed_requests_get_a_4xx_at_once(self):
         for path in (
             "queues?limit=5000",
@@ -132,7 +165,7 @@ class Api(MonitorTest):
         self.assertEqual(self.call("sources?search=" + "x" * 9000)[0], 414)
         # No body follows any of these, so an answer shows that none was waited for.
         start = "POST /api/errors/retry HTTP/1.1\r\nHost: localhost\r\n"
-        start += "Authorization: Bearer secret+token\r\n"
+        start += "Authorization: Bearer secret+token%41\r\n"
         for request in (
             start + "Content-Length: 65537\r\n\r\n",
             start + "Content-Length: 9999999999\r\n\r\n",

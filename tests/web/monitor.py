@@ -18,6 +18,11 @@ locations = ["OHIO"]
 sources = ["DS01", "DS03", "DS12"]
 [role.watcher]
 monitor = true
+[role.nurse]
+operate = true
+personal = ["person.name"]
+[role.operator]
+operate = true
 """
 SAMPLE = Path(__file__).resolve().parents[2] / "data/sample"
 
@@ -29,11 +34,12 @@ class MonitorTest(unittest.TestCase):
         self.ehsx("init")
         self.ehsx("import", *SAMPLE.iterdir())
         self.ehsx("load")
-        roles = [word for role in ("plant", "analyst", "watcher") for word in ("--role", role)]
+        names = ("plant", "analyst", "watcher", "nurse", "operator")
+        roles = [word for role in names for word in ("--role", role)]
         self.server = subprocess.Popen(
             self.command("--json", "serve", "--port", "0", *roles),
             stdout=subprocess.PIPE,
-            env={**os.environ, "EHSX_TOKEN": "secret+token"},
+            env={**os.environ, "EHSX_TOKEN": "secret+token%41"},
         )
         self.addCleanup(self.stop)
         started = json.loads(self.server.stdout.readline())

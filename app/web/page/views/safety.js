@@ -115,7 +115,7 @@ function filters({ locations, years }, query) {
       ["", "All locations"],
       ...locations.map((/** @type {Item} */ each) => [
         each.location_id,
-        `${"\u2003".repeat(each.level - 1)}${each.location}`,
+        `${"\u2003".repeat(Math.min(each.level - 1, 20))}${each.location}`,
       ]),
     ]),
     choice("Year", "year", query.year, [
