@@ -6,7 +6,8 @@ find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
 add_library(ehsx_http STATIC web/http.cpp)
 ehsx_expose(ehsx_http app)
 target_link_libraries(ehsx_http PUBLIC ehsx_bo)
-target_compile_options(ehsx_http PRIVATE $<$<CONFIG:Release>:-O1>)
+# GCC warns that ThreadSanitizer does not follow Asio's fences.
+target_compile_options(ehsx_http PRIVATE $<$<CONFIG:Release>:-O1> $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX /web/http.cpp)

@@ -5,6 +5,7 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <map>
 #include <utility>
 
@@ -42,6 +43,15 @@ bool cannot_make_side_files(SQLite::Database& connection) {
 
 [[noreturn]] void fail_as(const SQLite::Exception& cause, const std::filesystem::path& path) {
   const std::string file = path.empty() ? "SQLite" : path.string();
+  if (cause.getExtendedErrorCode() == SQLITE_READONLY_ROLLBACK) {
+    fail(ErrorCode::Io,
+         "a program stopped while it wrote to {}; start it again, so that it rolls that back",
+         file);
+  }
+  if (cause.getErrorCode() == SQLITE_CANTOPEN &&
+      ::faccessat(AT_FDCWD, path.c_str(), R_OK, AT_EACCESS) != 0 && errno == EACCES) {
+    fail(ErrorCode::Io, "this user may not read {}; its owner can share it with a group", file);
+  }
   switch (cause.getErrorCode() & 0xff) {
     case SQLITE_BUSY:
     case SQLITE_LOCKED:

@@ -7,7 +7,6 @@
 #include <latch>
 
 #include "bo/database.hpp"
-#include "bo/file_modes.hpp"
 #include "tests/support/fixture.hpp"
 
 namespace ehsx::test {
@@ -37,7 +36,8 @@ class DatabaseFiles : public WorkspaceTest {
 
   // The program, bound by permissions even if root runs the tests.
   const std::string bound =
-      ::geteuid() == 0 ? "setpriv --bounding-set=-dac_override " EHSX_PROGRAM : "ehsx";
+      ::geteuid() == 0 ? "setpriv --bounding-set=-dac_override,-dac_read_search " EHSX_PROGRAM
+                       : "ehsx";
   const fs::path notes = folder / "notes.db";
 };
 
@@ -88,6 +88,18 @@ TEST_F(DatabaseFiles, OfSeveralMakersOneWinsAndNobodyLosesACommit) {
     EXPECT_EQ(Sql(notes).rows("SELECT count(*), (SELECT name FROM sqlite_schema) FROM note"),
               "4,note");
   }
+}
+
+TEST_F(DatabaseFiles, TheManualRestoresAStoreBesideItsOldWal) {
+  output_of(R"(
+      ehsx -C plant init; ehsx -C plant generate --incidents 5; ehsx -C plant extract DS01 >then.csv
+      cp -r plant backup; ehsx -C plant generate --incidents 50)");
+  leave_side_files_of("plant/incidents.db");
+  const std::string manual = read_file(EHSX_SOURCE_DIR "/docs/operations.md");
+  const std::size_t start = manual.find("```sh\n", manual.find("### Only the store")) + 6;
+  output_of(manual.substr(start, manual.find("```", start) - start));
+  EXPECT_EQ(output_of("ehsx -C plant extract DS01"), read_file(folder / "then.csv"));
+  EXPECT_EQ(Sql(folder / "plant/incidents.db").rows("PRAGMA integrity_check"), "ok");
 }
 
 TEST_F(DatabaseFiles, AReaderInTheLibraryLeavesTheWalToItsOwner) {
@@ -213,6 +225,18 @@ TEST_F(DatabaseFiles, OnlyTheOwnerAndAGroupThatSharesTheFolderCanOpenThem) {
   }
 }
 
+TEST_F(DatabaseFiles, TheFileThatNamesAnAttachedDatabaseIsClosedToo) {
+  Sql(folder / "app.db").run("CREATE TABLE event (id INTEGER PRIMARY KEY)");
+  EXPECT_EQ(output_of(R"(
+      umask 022; ehsx -C w attach "$PWD/app.db" --root event >log; stat -c %a w/store.toml)"),
+            "600\n");
+}
+
+TEST_F(DatabaseFiles, WhoeverMayNotReadOneIsToldSo) {
+  EXPECT_THAT(shell("ehsx -C w init; chmod 0 w/incidents.db; " + bound + " -C w extract DS01").err,
+              HasSubstr("this user may not read w/incidents.db"));
+}
+
 TEST_F(DatabaseFiles, WhatIsHandedOnFollowsTheUmask) {
   EXPECT_EQ(output_of(R"(
       umask 022; ehsx -C w init; ehsx -C w load; ehsx -C w extract DS01 --mode init --out w/feed
@@ -220,15 +244,13 @@ TEST_F(DatabaseFiles, WhatIsHandedOnFollowsTheUmask) {
             "755\n755\n755\n644\n644\n");
 }
 
-TEST_F(DatabaseFiles, ThoseThatEveryUserCanOpenAreClosed) {
+TEST_F(DatabaseFiles, ApplyClosesThoseThatEveryUserCanOpen) {
   output_of(R"(
-      ehsx -C w init; ehsx -C w load; cd w; touch ehsx.toml queue.db-wal
+      ehsx -C w init; ehsx -C w load; cd w; touch ehsx.toml changes.index-wal
       chmod 644 *; chmod 664 incidents.db; chmod 640 warehouse.db)");
-  EXPECT_THAT(
-      close_to_others(folder / "w").closed,
-      testing::UnorderedElementsAre("incidents.db", "queue.db", "queue.db-wal", "queue.lock"));
+  EXPECT_THAT(shell("ehsx -C w apply").err, HasSubstr("closed to other users: "));
   EXPECT_EQ(modes(),
-            "ehsx.toml 644;incidents.db 660;queue.db 600;queue.db-wal 600;queue.lock 600;"
+            "changes.index-wal 600;ehsx.toml 644;incidents.db 660;queue.db 600;queue.lock 600;"
             "warehouse.db 640\n");
 }
 
