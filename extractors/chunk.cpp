@@ -20,12 +20,22 @@ std::span<const RowKey> removed_within(const std::optional<Delta>& delta, const 
           std::ranges::upper_bound(all, ranges.back().high, {}, &RowKey::root_key)};
 }
 
+// A selection lets a bad cell pass, and reading it then has its incident left out and reported.
+Reads reads_of(const Plan& plan, const RootKeys& keys, bool is_attached) {
+  Reads reads = plan.reads;
+  if (!is_attached || !keys.filter) return reads;
+  for (const Field* field : keys.filter->reads().fields()) {
+    if (may_have_bad_cells(*field)) reads.add(*field);
+  }
+  return reads;
+}
+
 }  // namespace
 
-Chunk::Chunk(const Plan& plan, const RootKeys& keys)
+Chunk::Chunk(const Plan& plan, const RootKeys& keys, bool is_attached)
     : plan_(plan),
       keys_(keys),
-      batch_(plan.reads, plan.skipped),
+      batch_(reads_of(plan, keys, is_attached), plan.skipped),
       rows_(plan.structure),
       computed_(plan.source.computed.size()) {
   if (plan.source.generic) queried_.emplace(plan);

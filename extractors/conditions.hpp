@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "bo/connection.hpp"
+#include "bo/attached/mapping.hpp"
 #include "ehsx/model.hpp"
 #include "ehsx/selection.hpp"
 
@@ -26,6 +26,14 @@ inline bool takes_pattern(Option option) { return option == Option::CP || option
 // In SQLite, the `retyped` columns may hold their values as another type than their fields have.
 Condition condition_of(Engine engine, const LinesByField& lines,
                        const std::vector<std::string>& retyped = {});
+// In an attached database. A cell that does not fit its field passes, so that the run reads the
+// incident and reports it.
+Condition condition_of(const StoreMapping& mapping, const LinesByField& lines);
+
+// Whether the field's type is one that a cell of an attached database can fail to be compared as.
+inline bool may_have_bad_cells(const Field& field) {
+  return field.type != Type::Text && field.index >= field.node->key_count;
+}
 
 // There may be more `locations` than a statement takes arguments.
 Condition is_at_one_of(Engine engine, const std::vector<std::string>& locations);

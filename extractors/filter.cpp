@@ -4,7 +4,6 @@
 #include <array>
 #include <map>
 
-#include "bo/attached/relations.hpp"
 #include "bo/fail.hpp"
 #include "bo/pattern.hpp"
 #include "bo/spelling.hpp"
@@ -62,12 +61,21 @@ void require_one_spelling(const Selection& selection,
   }
 }
 
-// An orphan chooses no incident.
-std::string has_parent_sql(const StoreLayout& layout, const Node& grandchild) {
-  return fmt::format(
-      "EXISTS (SELECT 1 FROM {0} AS above WHERE above.{1} = t.{1} AND above.node_key = "
-      "t.parent_key)",
-      layout.table(*grandchild.parent), layout.is_attached() ? root_source : "root_key");
+// An orphan chooses no incident. In an attached database, no index finds a row by the model's keys.
+Condition has_parent(StoreConnection& store, const Node& grandchild, const KeyRanges& ranges) {
+  const StoreLayout& layout = store.layout();
+  if (!layout.is_attached()) {
+    return {fmt::format(R"(EXISTS (SELECT 1 FROM {} AS above
+                             WHERE above.root_key = t.root_key AND above.node_key = t.parent_key))",
+                        layout.table(*grandchild.parent))};
+  }
+  const MappedTable* const table = layout.mapping->find(grandchild);
+  if (table == nullptr || (!table->knows_its_root() && table->parent->deleted_if.empty()))
+    return {};
+  RangeClause parents = store.rows_in(*grandchild.parent, {}, ranges, RangeClause::Order::Any);
+  return {fmt::format("((t.root_key, t.parent_key) IN (SELECT t.root_key, t.node_key {})) IS TRUE",
+                      parents.sql),
+          std::move(parents.arguments)};
 }
 
 }  // namespace
@@ -127,9 +135,14 @@ KeyRanges Filter::narrow(StoreConnection& store, KeyRanges ranges) const {
     ranges = narrow_by(store, *reads_.nodes().front(), is_at_one_of(engine, *locations_), ranges);
   for (const Node* node : reads_.nodes()) {
     const LinesByField lines = lines_on(node);
-    if (lines.empty()) continue;
-    Condition condition = condition_of(engine, lines);
-    if (node->is_grandchild()) condition.sql += " AND " + has_parent_sql(store.layout(), *node);
+    if (lines.empty() || ranges.empty()) continue;
+    const auto& mapping = store.layout().mapping;
+    Condition condition = mapping ? condition_of(*mapping, lines) : condition_of(engine, lines);
+    if (node->is_grandchild()) {
+      const Condition further = has_parent(store, *node, ranges);
+      condition.sql += " AND " + further.sql;
+      std::ranges::copy(further.arguments, std::back_inserter(condition.arguments));
+    }
     ranges = narrow_by(store, *node, condition, ranges);
   }
   return tests_own_columns() ? narrow_by_own_columns(store, ranges) : ranges;

@@ -37,6 +37,10 @@ class Awkward : public WorkspaceTest {
       edges.add("cost", {{"amount", amount}});
     }
     transaction.save(edges);
+    for (const char* instant : {"2024-03-01T08:00:07.123Z", "1969-12-31T23:59:59.000001Z"}) {
+      Incident timed(instant, {{"occurred_at", instant}});
+      transaction.save(timed);
+    }
     transaction.commit();
   }
 
@@ -61,8 +65,9 @@ class EveryFormat : public Awkward, public testing::WithParamInterface<std::stri
         is_typed() || type == Type::Boolean || type == Type::Integer || type == Type::Real;
     if (GetParam() != "xlsx")
       return GetParam() != "csv" && has_kind ? std::string(type_name(type)) : "text";
+    const bool is_finer_than_milliseconds = text.size() > "2024-03-01T08:00:07.123Z"s.size();
     if (type == Type::Date || type == Type::Timestamp)
-      return text < "1900-03" ? "text" : std::string(type_name(type));
+      return text < "1900-03" || is_finer_than_milliseconds ? "text" : std::string(type_name(type));
     if (type == Type::Text || type == Type::Boolean) return std::string(type_name(type));
     return type != Type::Real && text.size() > 16 ? "text" : "real";
   }

@@ -1,6 +1,6 @@
 #include "bo/attached/key_directory.hpp"
 
-#include "bo/attached/relations.hpp"
+#include "bo/attached/keys.hpp"
 #include "bo/fail.hpp"
 
 namespace ehsx {

@@ -1,31 +1,55 @@
 #include "bo/attached/relations.hpp"
 
+#include <map>
 #include <set>
 
 #include "bo/fail.hpp"
 #include "bo/hash.hpp"
 #include "bo/postgres/types.hpp"
+#include "bo/text.hpp"
 
 namespace ehsx {
 namespace {
 
-// These turn the usual spellings into the store's. They leave anything else as it is, for the
-// reader to report; CAST would make a number of it. Sixteen bytes are taken for a UUID.
-std::string_view sqlite_conversion(Type type) {
-  switch (type) {
-    case Type::Text:
-      return "iif(typeof({0}) = 'blob' AND length({0}) = 16, hex({0}), CAST({0} AS TEXT))"
-             " COLLATE BINARY";
-    case Type::Integer: return "iif({0} = CAST({0} AS INTEGER), CAST({0} AS INTEGER), {0})";
-    case Type::Real: return "iif({0} = CAST({0} AS REAL), CAST({0} AS REAL), {0})";
-    case Type::Decimal: return "CAST({0} AS TEXT)";
-    case Type::Boolean: break;
-    case Type::Date: return "iif({0} GLOB '[0-9]???[-]??[-]??[ T]*', substr({0}, 1, 10), {0})";
-    case Type::Timestamp:
-      return "iif({0} GLOB '[0-9]???[-]??[-]??[ T]*',"
-             " coalesce(strftime('%Y-%m-%dT%H:%M:%SZ', {0}), {0}), {0})";
+std::string null_of(Engine engine, Type type) {
+  return engine == Engine::Sqlite ? "NULL" : fmt::format("CAST(NULL AS {})", postgres_type(type));
+}
+
+// AT TIME ZONE takes these four for abbreviations, which have no summer time. Each stands beside
+// the zone that it is another name for.
+std::string unambiguous_zone(const std::string& zone) {
+  static const std::map<std::string, std::string> cities{{"cet", "Europe/Brussels"},
+                                                         {"met", "Europe/Brussels"},
+                                                         {"eet", "Europe/Athens"},
+                                                         {"wet", "Europe/Lisbon"}};
+  const auto city = cities.find(in_small_letters(zone));
+  return city == cities.end() ? zone : city->second;
+}
+
+// These functions are read_cell().
+std::string sqlite_cell(Type type, const MappedColumn& column) {
+  const std::string cell = cell_sql("t", column);
+  if (type == Type::Text) return text_sql(Engine::Sqlite, cell);
+  return fmt::format("ehsx_{}({}{})", type_name(type), cell,
+                     column.unit ? fmt::format(", {}", static_cast<int>(*column.unit)) : "");
+}
+
+std::string postgres_cell(Type type, const MappedColumn& column, const std::string& zone) {
+  std::string cell = cell_sql("t", column);
+  if (column.type == Type::Timestamp && type != Type::Text) {
+    const bool is_instant = column.declared.ends_with("with time zone");
+    if (is_instant == (type == Type::Date))
+      cell = fmt::format("{} AT TIME ZONE {}", cell, sql_text(unambiguous_zone(zone)));
   }
-  return {};
+  if (type == Type::Boolean && column.type != type) return yes_or_no(cell, "TRUE", "FALSE", "NULL");
+  // As the triggers see it.
+  if (column.declared == "json" || column.declared == "jsonb")
+    cell = fmt::format("to_jsonb({}) #>> '{{}}'", cell);
+  // By way of text, 0.1 in a real stays 0.1. Money has a cast only to numeric.
+  if (column.declared == "real") cell = fmt::format("CAST({} AS text)", cell);
+  if (column.declared == "money" && type == Type::Real)
+    cell = fmt::format("CAST({} AS numeric)", cell);
+  return fmt::format("CAST({} AS {})", cell, postgres_type(type));
 }
 
 class RelationSpeller {
@@ -41,19 +65,18 @@ class RelationSpeller {
       return fmt::format("SELECT DISTINCT {} FROM ({}) AS t WHERE t.location_id IS NOT NULL",
                          outputs(node,
                                  [&](const Field& field) {
-                                   return field.index == 0 ? "t.location_id" : null_of(field.type);
+                                   return field.index == 0 ? "t.location_id"
+                                                           : null_of(mapping_.engine, field.type);
                                  }),
                          select(mapping_.root()));
     }
-    return fmt::format("SELECT {}, {} AS {} WHERE FALSE",
-                       outputs(node, [&](const Field& field) { return null_of(field.type); }),
-                       source_from_text(mapping_.engine, mapping_.root().columns[0][0], "NULL"),
-                       root_source);
+    return fmt::format(
+        "SELECT {}, {} AS {} WHERE FALSE",
+        outputs(node, [&](const Field& field) { return null_of(mapping_.engine, field.type); }),
+        source_from_text(mapping_.engine, mapping_.root().columns[0][0], "NULL"), root_cell);
   }
 
  private:
-  bool is_sqlite() const { return mapping_.engine == Engine::Sqlite; }
-
   template <class Spell>
   std::string outputs(const Node& node, Spell spell) const {
     std::vector<std::string> all;
@@ -63,27 +86,21 @@ class RelationSpeller {
     return join(all);
   }
 
-  std::string null_of(Type type) const {
-    return is_sqlite() ? "NULL" : fmt::format("CAST(NULL AS {})", postgres_type(type));
-  }
-
   std::string select(const MappedTable& table) const {
     const Node& node = *table.node;
-    const std::string from = table.facts.name.sql() + " AS t";
-    if (node.is_master) {
-      return fmt::format("SELECT {} FROM {}{}",
-                         outputs(node, [&](const Field& field) { return value(table, field); }),
-                         from, undeleted(table));
-    }
+    const Engine engine = mapping_.engine;
     const auto spell = [&](const Field& field) {
-      if (field.index < node.key_count) return key(table, field.index);
-      if (!field.is(incident_id_field())) return value(table, field);
-      return fmt::format("coalesce({}, {})", value(table, field),
-                         text_sql(mapping_.engine, source(table, root_key_index)));
+      if (!node.is_master && field.index < node.key_count)
+        return row_key_sql(engine, table, field.index);
+      if (!field.is(incident_id_field())) return field_sql(mapping_, table, field);
+      return fmt::format("coalesce({}, {})", field_sql(mapping_, table, field),
+                         text_sql(engine, key_source_of_row(table.columns[root_key_index], "t")));
     };
-    return fmt::format("SELECT {}, {} AS {} FROM {}{}{}", outputs(node, spell) + flag_bytes(table),
-                       source(table, root_key_index), root_source, from, join_to_parent(table),
-                       undeleted(table));
+    std::string columns = outputs(node, spell);
+    if (!node.is_master)
+      columns += fmt::format("{}, {} AS {}", flag_bytes(table), root_cell_sql(table), root_cell);
+    return fmt::format("SELECT {} FROM {}{}", columns, from_sql(table),
+                       table.deleted_if.empty() ? "" : " WHERE " + is_undeleted_sql(table));
   }
 
   std::string flag_bytes(const MappedTable& table) const {
@@ -91,76 +108,12 @@ class RelationSpeller {
     for (const Field& field : table.node->fields) {
       const std::optional<std::string> name = flag_byte_column(mapping_, field);
       if (!name) continue;
-      more += fmt::format(", CAST({} AS bytea) AS {}",
-                          yes_or_no("t." + sql_name(table.of(field)[0].name), R"('\x01')",
-                                    R"('\x00')", R"('\x02')"),
-                          *name);
+      more += fmt::format(
+          ", CAST({} AS bytea) AS {}",
+          yes_or_no(cell_sql("t", table.of(field)[0]), R"('\x01')", R"('\x00')", R"('\x02')"),
+          *name);
     }
     return more;
-  }
-
-  // The column is a flag, or such a thing as the time of the deletion.
-  static std::string undeleted(const MappedTable& table) {
-    if (table.deleted_if.empty()) return {};
-    return fmt::format(
-        " WHERE lower(coalesce(CAST(t.{} AS text), '')) IN ('', '0', 'n', 'no', 'f', 'false')",
-        sql_name(table.deleted_if[0].name));
-  }
-
-  static std::string join_to_parent(const MappedTable& table) {
-    if (table.knows_its_root()) return {};
-    return fmt::format(" JOIN {} AS p ON p.{} = t.{}", table.parent->facts.name.sql(),
-                       sql_name(table.origin_of_key(parent_key_index)[0].name),
-                       sql_name(table.columns[parent_key_index][0].name));
-  }
-
-  static const MappedTable& holder_of_key(const MappedTable& table, std::size_t index) {
-    return index == root_key_index && !table.knows_its_root() ? *table.parent : table;
-  }
-
-  static std::string source(const MappedTable& table, std::size_t index) {
-    const MappedTable& holder = holder_of_key(table, index);
-    return key_source_sql(holder.columns[index], [&](const MappedColumn& column) {
-      return (&holder == &table ? "t." : "p.") + sql_name(column.name);
-    });
-  }
-
-  // A cast would keep an integer from its index.
-  std::string key(const MappedTable& table, std::size_t index) const {
-    const MappedColumns& own = holder_of_key(table, index).columns[index];
-    const MappedColumns& origin = table.origin_of_key(index);
-    if (!is_hashed(origin) && !is_hashed(own)) return source(table, index);
-    return key_sql(mapping_.engine, origin, source(table, index));
-  }
-
-  std::string value(const MappedTable& table, const Field& field) const {
-    if (table.constants.contains(field.index))
-      return text_sql(mapping_.engine, sql_text(table.constants.at(field.index)));
-    if (table.of(field).empty()) return null_of(field.type);
-    const MappedColumn& column = table.of(field)[0];
-    std::string plain = converted(field.type, column, "t." + sql_name(column.name));
-    if (column.values.empty()) return plain;
-    return fmt::format("CASE {0} {1} ELSE {0} END", plain,
-                       join(column.values, " ", [](const auto& pair) {
-                         return "WHEN " + sql_text(pair.first) + " THEN " + sql_text(pair.second);
-                       }));
-  }
-
-  std::string converted(Type type, const MappedColumn& column, std::string cell) const {
-    if (is_sqlite() && type == Type::Boolean) return yes_or_no(cell, "1", "0", cell);
-    if (is_sqlite()) return fmt::format(fmt::runtime(sqlite_conversion(type)), cell);
-    if (column.type == Type::Timestamp && type != Type::Text) {
-      const bool is_instant = column.declared.ends_with("with time zone");
-      if (is_instant == (type == Type::Date))
-        cell = fmt::format("{} AT TIME ZONE {}", cell, sql_text(mapping_.time_zone));
-    }
-    if (type == Type::Boolean && column.type != type)
-      return yes_or_no(cell, "TRUE", "FALSE", "NULL");
-    // As the triggers see it.
-    if (column.declared.starts_with("json")) cell = fmt::format("to_jsonb({}) #>> '{{}}'", cell);
-    // By way of text, 0.1 in a real stays 0.1.
-    if (column.declared == "real") cell = fmt::format("CAST({} AS text)", cell);
-    return fmt::format("CAST({} AS {})", cell, postgres_type(type));
   }
 
   std::string with_standard_codes(const MappedTable* table) const {
@@ -215,57 +168,48 @@ std::optional<std::string> flag_byte_column(const StoreMapping& mapping, const F
   return sql_name(field.name + " is");
 }
 
-// Each part but the last is preceded by its length, so that no two keys have one text.
-std::string key_source_sql(const MappedColumns& columns,
-                           const std::function<std::string(const MappedColumn&)>& cell) {
-  if (columns.size() <= 1) return columns.empty() ? "1" : cell(columns[0]);
-  return join(columns, " || ", [&](const MappedColumn& column) {
-    const std::string text = fmt::format("CAST({} AS text)", cell(column));
-    return &column == &columns.back() ? text : fmt::format("length({0}) || ':' || {0}", text);
-  });
+std::string field_sql(const StoreMapping& mapping, const MappedTable& table, const Field& field) {
+  if (table.constants.contains(field.index))
+    return text_sql(mapping.engine, sql_text(table.constants.at(field.index)));
+  if (table.of(field).empty()) return null_of(mapping.engine, field.type);
+  const MappedColumn& column = table.of(field)[0];
+  std::string plain = mapping.engine == Engine::Sqlite
+                          ? sqlite_cell(field.type, column)
+                          : postgres_cell(field.type, column, mapping.time_zone);
+  // ehsx compares texts byte for byte, and a pattern would fail under such a collation.
+  if (mapping.engine == Engine::Postgres && field.type == Type::Text && !column.collation.empty())
+    plain += " COLLATE \"C\"";
+  if (column.values.empty()) return plain;
+  return fmt::format("CASE {0} {1} ELSE {0} END", plain,
+                     join(column.values, " ", [](const auto& pair) {
+                       return "WHEN " + sql_text(pair.first) + " THEN " + sql_text(pair.second);
+                     }));
 }
 
-// PostgreSQL's hash is the one that it partitions tables by, so it stays the same across versions.
-std::string key_sql(Engine engine, const MappedColumns& origin, const std::string& source) {
-  if (!is_hashed(origin)) return fmt::format("CAST({} AS bigint)", source);
-  if (engine == Engine::Sqlite) return fmt::format("ehsx_key({})", source);
-  return fmt::format("(hashtextextended(CAST({} AS text) COLLATE \"C\", 0) & {})", source,
-                     std::numeric_limits<Key>::max());
+// The column is a flag, or such a thing as the time of the deletion.
+std::string is_undeleted_sql(const MappedTable& table) {
+  if (table.deleted_if.empty()) return "TRUE";
+  return fmt::format("lower(coalesce(CAST({} AS text), '')) IN ('', '0', 'n', 'no', 'f', 'false')",
+                     cell_sql("t", table.deleted_if[0]));
 }
 
 std::string yes_or_no(const std::string& cell, std::string_view yes, std::string_view no,
                       std::string_view other) {
-  return fmt::format(
-      "CASE WHEN lower(CAST({0} AS text)) IN ('1', 'true', 't', 'yes', 'y') THEN {1}"
-      " WHEN lower(CAST({0} AS text)) IN ('0', 'false', 'f', 'no', 'n') THEN {2} WHEN {0} IS NOT "
-      "NULL THEN {3} END",
-      cell, yes, no, other);
+  return fmt::format(R"(CASE WHEN lower({text}) IN ('1', 'true', 't', 'yes', 'y') THEN {yes}
+                             WHEN lower({text}) IN ('0', 'false', 'f', 'no', 'n') THEN {no}
+                             WHEN {text} <> '' THEN {other} END)",
+                     fmt::arg("text", fmt::format("CAST({} AS text)", cell)), fmt::arg("yes", yes),
+                     fmt::arg("no", no), fmt::arg("other", other));
 }
 
+// Sixteen bytes are taken for a UUID. How many digits CAST gives a real depends on SQLite's
+// version.
 std::string text_sql(Engine engine, const std::string& cell) {
-  return fmt::format(
-      fmt::runtime(engine == Engine::Sqlite ? sqlite_conversion(Type::Text) : "CAST({} AS text)"),
-      cell);
-}
-
-// In SQLite, the first letter says how the value is stored.
-std::string source_as_text(Engine engine, const std::string& source) {
-  return fmt::format(
-      fmt::runtime(engine == Engine::Postgres
-                       ? "CAST({0} AS text)"
-                       : "substr(typeof({0}), 1, 1) || iif(typeof({0}) = 'blob', hex({0}), {0})"),
-      source);
-}
-
-// SQLite may hold one key as a number in one table, and as text in another.
-bool is_same_source(Engine engine, std::string_view a, std::string_view b) {
-  const std::size_t letters = engine == Engine::Sqlite ? 1 : 0;
-  return a.substr(letters) == b.substr(letters);
-}
-
-std::string source_from_text(Engine engine, const MappedColumn& column, const std::string& text) {
-  if (engine == Engine::Sqlite) return fmt::format("ehsx_source({})", text);
-  return fmt::format("CAST({} AS {})", text, column.is_integer() ? "bigint" : column.declared);
+  if (engine == Engine::Postgres) return fmt::format("CAST({} AS text)", cell);
+  return fmt::format(R"(CASE typeof({0}) WHEN 'text' THEN {0} WHEN 'real' THEN printf('%!.15g', {0})
+                          WHEN 'blob' THEN iif(length({0}) = 16, hex({0}), CAST({0} AS TEXT))
+                          ELSE CAST({0} AS TEXT) END COLLATE BINARY)",
+                     cell);
 }
 
 }  // namespace ehsx

@@ -25,6 +25,7 @@ constexpr const char* connection_settings =
     "SET client_encoding = 'UTF8'; SET DateStyle = 'ISO'; SET TimeZone = 'UTC';"
     "SET extra_float_digits = 3; SET standard_conforming_strings = on; SET row_security = off;"
     "SET default_transaction_isolation = 'read committed'; SET lock_timeout = '5s';"
+    "SET IntervalStyle = 'postgres'; SET bytea_output = 'hex';"
     "SET cursor_tuple_fraction = 1; SET jit = off;";
 
 // A run is one transaction, which lasts as long as its reader takes. Meanwhile another connection
@@ -57,6 +58,15 @@ ErrorCode code_of(std::string_view sql_state) {
     if (sql_state.starts_with(start)) return code;
   }
   return Io;
+}
+
+// A message about a value that does not fit quotes it, and it may be personal.
+std::string without_values(std::string_view sql_state, std::string message) {
+  const std::size_t first = message.find('"');
+  const bool is_about_a_setting = sql_state == "22023";  // such as an unknown time zone
+  if (!sql_state.starts_with("22") || is_about_a_setting || first == std::string::npos)
+    return message;
+  return message.replace(first, message.rfind('"') - first + 1, "the value");
 }
 
 std::int64_t rows_changed(pg_result* result) {
@@ -196,7 +206,7 @@ void Postgres::fail_with(const pg_result* result) const {
   const auto field = LIBPQ(PQresultErrorField);
   if (const char* const state = field(result, PG_DIAG_SQLSTATE)) {
     const ErrorCode code = code_of(state);
-    fail(code, "{}: {}{}", url_, field(result, PG_DIAG_MESSAGE_PRIMARY),
+    fail(code, "{}: {}{}", url_, without_values(state, field(result, PG_DIAG_MESSAGE_PRIMARY)),
          code == ErrorCode::Busy ? "; another program is in the way, so try again" : "");
   }
   fail(ErrorCode::Io, "{}: {}", url_, last_error());

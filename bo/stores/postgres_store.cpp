@@ -73,11 +73,18 @@ class PostgresStore final : public StoreConnection {
 
   // TRUNCATE and ALTER TABLE would empty a table even for an older snapshot, so the locks that keep
   // them out come before it.
-  void begin_snapshot(const std::string& tables, const std::string& exported = {}) {
-    server_.run_script(fmt::format(
-        "{}; LOCK {} IN ACCESS SHARE MODE; SET LOCAL max_parallel_workers_per_gather = 0{}",
-        begin_reading, tables,
-        exported.empty() ? "" : "; SET TRANSACTION SNAPSHOT " + sql_text(exported)));
+  void begin_snapshot(const std::vector<TableFacts>& tables, const std::string& exported = {}) {
+    std::string script =
+        fmt::format("{}; SET LOCAL max_parallel_workers_per_gather = 0", begin_reading);
+    for (const TableFacts& table : tables) {
+      if (table.may_be_locked)
+        script += fmt::format("; LOCK {} IN ACCESS SHARE MODE", table.name.sql());
+    }
+    server_.run_script(
+        exported.empty() ? script : script + "; SET TRANSACTION SNAPSHOT " + sql_text(exported));
+    for (const TableFacts& table : tables) {
+      if (!table.may_be_locked) lock_by_reading(table.name);
+    }
   }
 
   void begin_write(const std::string& user) override {
@@ -89,14 +96,21 @@ class PostgresStore final : public StoreConnection {
   }
 
   void write_alone() override {
-    server_.run_script("LOCK " + node_tables() + " IN EXCLUSIVE MODE");
+    const std::string tables =
+        join(node_tables(), ", ", [](const TableFacts& table) { return table.name.sql(); });
+    server_.run_script("LOCK " + tables + " IN EXCLUSIVE MODE");
   }
   void commit() override { server_.run_script("COMMIT"); }
 
-  std::string node_tables() {
-    if (const auto& mapping = layout().mapping)
-      return join(mapping->nodes, ", ", [](const auto& table) { return table.facts.name.sql(); });
-    return join(model().nodes(), ", ", [](const Node& node) { return sql_name(node.name); });
+  std::vector<TableFacts> node_tables() {
+    std::vector<TableFacts> tables;
+    if (const auto& mapping = layout().mapping) {
+      for (const MappedTable& table : mapping->nodes) tables.push_back(table.facts);
+      return tables;
+    }
+    for (const Node& node : model().nodes())
+      tables.push_back({.name = {.name = node.name}, .may_be_locked = true});
+    return tables;
   }
 
   void fill(NodeBatch& batch, const RangeClause& rows) override {
@@ -187,6 +201,17 @@ class PostgresStore final : public StoreConnection {
   }
 
  private:
+  // A role with rights on columns only gets its lock from a query, and so just after the snapshot.
+  // What emptied the table in between gave it a new file, of which the snapshot does not know.
+  void lock_by_reading(const TableName& table) {
+    server_.run_script(fmt::format("SELECT FROM {} LIMIT 0", table.sql()));
+    if (server_.integer(R"(
+          SELECT count(*) FROM pg_class WHERE relfilenode <> pg_relation_filenode(oid) AND oid IN (
+            SELECT CAST(?1 AS regclass) UNION SELECT relid FROM pg_partition_tree(CAST(?1 AS regclass))))",
+                        {table.sql()}) > 0)
+      fail(ErrorCode::Busy, "{} was rewritten just as the run began; try again", table.name);
+  }
+
   // A writer that chose its own root key has not moved it.
   void catch_up_sequence() {
     server_.execute(
@@ -205,12 +230,6 @@ class PostgresStore final : public StoreConnection {
     std::string& target = targets_[&node];
     if (target.empty()) target = insert_target(node);
     server_.insert_later(target, values);
-  }
-
-  // The planner then takes the list for a short one, and uses the index.
-  std::string among_sql(const std::string& column, const std::string& read) const override {
-    return fmt::format("{} = ANY (ARRAY(SELECT {} FROM json_array_elements_text(?)))", column,
-                       read);
   }
 
   void create_extension_tables() override {
@@ -237,7 +256,7 @@ std::unique_ptr<StoreConnection> postgres_store(const StoreConnection::Layout& l
 StoreConnections postgres_snapshot(const StoreConnection::Layout& layout, unsigned threads,
                                    const SharedDirectory& directory) {
   auto first = std::make_unique<PostgresStore>(layout, directory);
-  const std::string tables = first->node_tables();
+  const std::vector<TableFacts> tables = first->node_tables();
   first->begin_snapshot(tables);
   Query begun = first->sql().query(
       "SELECT pg_export_snapshot(), coalesce((SELECT sum(pg_relation_size(relid))"

@@ -134,10 +134,6 @@ class SqliteStore final : public StoreConnection {
   }
 
  private:
-  std::string among_sql(const std::string& column, const std::string& read) const override {
-    return fmt::format("{} IN (SELECT {} FROM json_each(?))", column, read);
-  }
-
   void create_extension_tables() override {
     database_->run_script(
         "CREATE TABLE custom_node (name TEXT, parent TEXT, at_most_one INTEGER, about TEXT) STRICT;"

@@ -1,8 +1,8 @@
 #include "bo/stores/store_connection.hpp"
 
 #include "bo/attached/relations.hpp"
+#include "bo/attached/row_search.hpp"
 #include "bo/fail.hpp"
-#include "bo/json_list.hpp"
 #include "bo/spelling.hpp"
 #include "bo/stores/engines.hpp"
 
@@ -18,19 +18,9 @@ SharedDirectory directory_for(const StoreLayout& layout) {
 }
 
 std::string keys_and_sources(const StoreLayout& layout) {
-  return fmt::format("SELECT root_key, {} FROM {} AS t",
-                     source_as_text(layout.engine(), std::string(root_source)),
+  const std::string source = root_source_sql(layout.mapping->root(), std::string(root_cell));
+  return fmt::format("SELECT root_key, {} FROM {} AS t", source_as_text(layout.engine(), source),
                      layout.table("incident"));
-}
-
-// Several ranges are made of keys that exist, so there are no more than a chunk has.
-std::string key_list(const KeyRanges& ranges) {
-  std::vector<Key> keys;
-  for (const KeyRange& range : ranges) {
-    for (std::uint64_t i = 0; i <= range.span(); ++i)
-      keys.push_back(range.low + static_cast<Key>(i));
-  }
-  return '[' + join_numbers(keys) + ']';
 }
 
 }  // namespace
@@ -54,16 +44,12 @@ std::shared_ptr<Snapshot> take_snapshot(const StoreConnection::Layout& layout, u
 
 RangeClause StoreConnection::rows_in(const Node& node, std::span<const Field* const> /*fields*/,
                                      const KeyRanges& ranges, RangeClause::Order /*order*/) {
-  const std::string from = fmt::format("FROM {} AS t WHERE ", layout().table(node));
-  if (directory_) {
-    const MappedColumn& key = layout().mapping->root().columns[root_key_index][0];
-    return {from + among_sql(fmt::format("t.{}", root_source),
-                             source_from_text(layout().engine(), key, "value")),
-            {list_text(directory_->sources_in(ranges))}};
-  }
-  if (ranges.size() == 1)
-    return {from + "t.root_key BETWEEN ? AND ?", {ranges[0].low, ranges[0].high}};
-  return {from + among_sql("t.root_key", "CAST(value AS bigint)"), {key_list(ranges)}};
+  const StoreMapping* const mapping = layout().mapping.get();
+  const MappedTable* const table = mapping == nullptr ? nullptr : mapping->find(node);
+  RowSearch search = table == nullptr ? search_by_root_key(layout().engine(), "t.root_key", ranges)
+                                      : search_rows(*mapping, *table, ranges, directory_.get());
+  return {fmt::format("FROM {} AS t WHERE {}", layout().table(node), search.sql),
+          std::move(search.arguments)};
 }
 
 std::optional<KeyRange> StoreConnection::all_root_keys() {

@@ -95,8 +95,6 @@ class StoreConnection {
  protected:
   StoreConnection(Layout layout, std::shared_ptr<KeyDirectory> directory);
 
-  // The condition that `column` is one of the texts in a JSON list, each made a value by `read`.
-  virtual std::string among_sql(const std::string& column, const std::string& read) const = 0;
   virtual void create_extension_tables() = 0;
 
  private:

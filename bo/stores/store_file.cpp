@@ -1,6 +1,7 @@
 #include "bo/stores/store_file.hpp"
 
 #include "bo/fail.hpp"
+#include "bo/file_modes.hpp"
 #include "bo/files.hpp"
 #include "bo/postgres/postgres.hpp"
 #include "bo/schema.hpp"
@@ -55,7 +56,10 @@ std::string StoreFile::head(const DatabasePlace& database, const std::string& sc
 }
 
 void StoreFile::create(const std::filesystem::path& workspace, const std::string& text) {
-  replace_file(workspace / store_toml, [&](const File& file) { file.write(text); });
+  replace_file(workspace / store_toml, [&](const File& file) {
+    make_private(file.path(), workspace);
+    file.write(text);
+  });
 }
 
 bool has_store(const std::filesystem::path& workspace) { return store_in(workspace).has_value(); }
