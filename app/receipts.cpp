@@ -47,6 +47,7 @@ void deliver_and_tell(const Context& context, Delivery delivery,
     };
   }
   const Receipt receipt = deliver(delivery);
+  mark_done();
   progress.reset();
   if (!context.json) return tell(receipt);
   if (delivery.out.empty()) return note(json_text(receipt_json(receipt)));

@@ -9,7 +9,7 @@
 #include "ehsx/queue.hpp"
 #include "extractors/formats/writers.hpp"
 #include "extractors/plan.hpp"
-#include "queue/init_command.hpp"
+#include "queue/commands.hpp"
 #include "queue/order.hpp"
 #include "queue/request_log.hpp"
 #include "queue/requests.hpp"
@@ -42,7 +42,7 @@ Receipt run_in_full(const Workspace& workspace, const Delivery& delivery) {
   const auto shipment = Shipment::of(delivery, workspace);
   for (const DataSource& source : delivery.sources) {
     IncidentExtractor& extractor = extractors.front();
-    shipment->add_source(source.name, extractor.structure(source), [&](const auto& take) {
+    shipment->add_source({source.name, extractor.structure(source)}, [&](const auto& take) {
       std::size_t rows = 0;
       while (auto package = extractor.extract(source)) {
         rows += package->size();
@@ -77,32 +77,67 @@ class QueuedDelivery {
       : workspace_(workspace),
         delivery_(delivery),
         order_{delivery.sources, delivery.options, delivery.subscriber,
-               is_postgres_url(delivery.out.native()) ? "postgresql" : "files", delivery.progress},
+               std::string(is_postgres_url(delivery.out.native()) ? postgres_subscriber
+                                                                  : files_subscriber),
+               delivery.progress},
         queue_(workspace),
         file_(workspace.folder()) {
     require_output(delivery);
   }
 
   Receipt run() {
+    queue_.lock(order_.subscriber);
     try {
       return deliver_all();
     } catch (const InitNeeded& error) {
+      note_failure(error.cause());
       throw InitNeeded(error.cause(), init_before(file_, workspace_, order_, delivery_));
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::Usage && error.code() != ErrorCode::Forbidden)
+        note_failure(error.what());
+      throw;
     }
   }
 
  private:
   const Model& model() const { return workspace_.store().model(); }
+  UpdateMode mode() const { return delivery_.options.update_mode; }
+
+  // Nothing moves for a receiver that would refuse it. One that cannot be reached is tried again
+  // with the request, which then waits in the queue; so that failure is returned.
+  std::optional<Error> meet_receiver() {
+    std::unique_ptr<Shipment> shipment;
+    try {
+      shipment = Shipment::of(delivery_, workspace_);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::Io) throw;
+      return error;
+    }
+    for (const DataSource& source : order_.sources) {
+      if (shipment->ledger() != nullptr) {
+        Chain chain(file_, workspace_, *shipment->ledger(), destination_of(delivery_));
+        chain.require_ours(source.name, order_.subscriber);
+        if (mode() == UpdateMode::Delta)
+          chain.catch_up(continued_by(file_, model(), order_, source), delivery_.format);
+      } else if (mode() == UpdateMode::Delta &&
+                 continued_by(file_, model(), order_, source).destination.value_or("").empty()) {
+        set_destination(file_, order_.subscriber, source.name, "", delivery_.format);
+      }
+    }
+    return std::nullopt;
+  }
 
   Receipt deliver_all() {
+    const std::optional<Error> unreachable = meet_receiver();
     std::vector<Receipt> receipts;
     while (const std::optional<Request> request = queue_.open(order_)) {
       receipts.push_back(deliver(*request));
-      if (request->is_new || delivery_.options.update_mode == UpdateMode::Repeat) break;
+      if (request->is_new || mode() == UpdateMode::Repeat) break;
       if (!delivery_.out.empty()) continue;
       receipts.back().more_waiting = has_more();
       break;
     }
+    if (receipts.empty() && unreachable) throw Error(*unreachable);
     if (receipts.empty()) return no_changes();
     Receipt last = std::move(receipts.back());
     receipts.pop_back();
@@ -112,15 +147,20 @@ class QueuedDelivery {
 
   Receipt deliver(Request request) {
     const bool is_whole = !delivery_.out.empty() || request.parts.size() == 1;
-    if (delivery_.out.empty() && delivery_.options.update_mode == UpdateMode::Delta) {
-      require_fit_for_a_pipe(request);
+    if (delivery_.out.empty() && mode() == UpdateMode::Delta) require_fit_for_a_pipe(request);
+    // Its deltas will go where its init goes.
+    if (is_init(request.mode) && request.state == RequestState::Open) {
+      for (const Request::Part& part : request.parts) {
+        set_destination(file_, request.subscriber, part.source, destination_of(delivery_),
+                        delivery_.format);
+      }
     }
     if (!is_whole) narrow(request, delivery_.sources, {});
     Receipt receipt;
     try {
       receipt = Shipment::of(delivery_, workspace_)->send(queue_, request, true);
     } catch (const Error& error) {
-      note_failure(request, error);
+      keep([&] { note_failed_delivery(file_, request, error.what()); });
       throw;
     }
     receipt.is_again = !request.is_new;
@@ -151,9 +191,15 @@ class QueuedDelivery {
     }
   }
 
-  void note_failure(const Request& request, const Error& failure) {
+  void note_failure(std::string_view error) {
+    if (mode() == UpdateMode::Repeat) return;
+    keep(
+        [&] { ehsx::note_failure(file_, order_.subscriber, source_names(order_.sources), error); });
+  }
+
+  void keep(const std::function<void()>& note_of_a_failure) {
     try {
-      file_.write([&] { note_failed_delivery(file_, request, failure.what()); });
+      file_.write(note_of_a_failure);
     } catch (const Error&) {
       // The disk may be full. The first cause is the one to report.
     }
@@ -181,8 +227,7 @@ class QueuedDelivery {
     }
     if (delivery_.out.empty()) {
       const Receipt::Source& only = receipt.sources.front();
-      Shipment::of(delivery_, workspace_)->add_source(only.name, only.structure, [](const auto&) {
-      });
+      Shipment::of(delivery_, workspace_)->add_source(only, [](const auto&) {});
     }
     return receipt;
   }

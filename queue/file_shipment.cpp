@@ -1,8 +1,11 @@
 // A request as files: in a numbered folder, or one on standard output.
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "bo/fail.hpp"
 #include "ehsx/formats.hpp"
+#include "queue/folder_ledger.hpp"
 #include "queue/request_folder.hpp"
 #include "queue/requests.hpp"
 #include "queue/shipment.hpp"
@@ -10,70 +13,127 @@
 namespace ehsx {
 namespace {
 
-class FileShipment final : public Shipment {
+void write_file(const File& file, const Delivery& delivery, const Structure& structure,
+                const Shipment::Packages& packages) {
+  const auto writer = open_writer(delivery.format, structure, file.descriptor(), file.path(),
+                                  delivery.options.threads);
+  packages([&](Package package) { writer->write(std::move(package)); });
+  writer->finish();
+}
+
+class StreamShipment final : public Shipment {
  public:
-  FileShipment(const Delivery& given, const Workspace& of) : Shipment(given, of) {
-    if (!delivery.out.empty()) folder_.emplace(delivery.out);
-  }
+  StreamShipment(const Delivery& given, const Workspace& of) : Shipment(given, of) {}
 
  private:
-  std::string file_of(const std::string& source, const std::string& format) const override {
-    return folder_ ? source + '.' + format : "";
-  }
-
-  std::optional<std::string> look_for(const Request& request) override {
-    auto found = folder_ ? folder_->delivered_as(request.number, request.id) : std::nullopt;
-    if (found && found != delivery.format && request.state == RequestState::Confirmed) {
-      fail(ErrorCode::Conflict, "{} has this request as {} already; name another --out",
-           folder_->path_of(request.number).string(), *found);
-    }
-    return found;
+  ReceiverLedger* ledger() override { return nullptr; }
+  std::optional<std::string> look_for() override { return std::nullopt; }
+  void publish(bool /*may_renumber*/) override {}
+  std::string file_of(const std::string& /*source*/, const std::string& /*format*/) const override {
+    return {};
   }
 
   void write(const Receipt::Source& source, const Packages& packages) override {
-    const File file =
-        folder_ ? folder_->create(source.file) : File::duplicate(STDOUT_FILENO, "standard output");
-    const auto writer = open_writer(delivery.format, source.structure, file.descriptor(),
-                                    file.path(), delivery.options.threads);
-    packages([&](Package package) { writer->write(std::move(package)); });
-    writer->finish();
-    if (folder_ || receipt.mode != UpdateMode::Full) file.sync();
+    const File file = File::duplicate(STDOUT_FILENO, "standard output");
+    write_file(file, delivery, source.structure, packages);
+    if (receipt.mode != UpdateMode::Full) file.sync();
+  }
+};
+
+class FolderShipment final : public Shipment {
+ public:
+  FolderShipment(const Delivery& given, const Workspace& of)
+      : Shipment(given, of), ledger_(given.out) {}
+
+ private:
+  ReceiverLedger* ledger() override { return &ledger_; }
+
+  std::string file_of(const std::string& source, const std::string& format) const override {
+    return source + '.' + format;
   }
 
-  void publish_full_run() override {
-    if (!folder_) return;
-    QueueFile file(workspace.folder());
-    do {
-      file.write([&] { receipt.request = new_request_number(file, folder_->highest_number()); });
-    } while (!folder_->publish(receipt, {.format = delivery.format}));
-    receipt.folder = folder_->path_of(*receipt.request);
+  std::filesystem::path path() const { return request_path(delivery.out, request.number); }
+
+  // An unconfirmed request that is in the ledger did arrive, even if it was applied and deleted.
+  std::optional<std::string> look_for() override {
+    const bool is_confirmed = request.state == RequestState::Confirmed;
+    const Manifest there = Manifest::read(path());
+    if (there.id != request.id) {
+      const auto last = ledger_.last(request.parts.front().source);
+      const bool did_arrive = is_delta_run() && last && last->id == request.id;
+      return did_arrive ? std::optional(delivery.format) : std::nullopt;
+    }
+    if (there.format == delivery.format || !is_confirmed) return there.format;
+    fail(ErrorCode::Conflict, "{} has this request as {} already; name another --out",
+         path().string(), there.format);
+  }
+
+  bool is_delta_run() const { return delivery.options.update_mode == UpdateMode::Delta; }
+
+  // A repeat or a fetch may write a request again, or into a folder that is no feed.
+  bool admit(const std::string& source) { return Shipment::admit(source, !is_delta_run()); }
+
+  void write(const Receipt::Source& source, const Packages& packages) override {
+    admit(source.name);
+    if (!folder_) folder_.emplace(delivery.out);
+    const File file = folder_->create(source.file);
+    write_file(file, delivery, source.structure, packages);
+    file.sync();
+  }
+
+  // Other runs may have published there since the rows were admitted, so it looks again, alone.
+  void publish(bool may_renumber) override {
+    ledger_.while_alone([&] {
+      std::vector<std::string> continued;
+      for (const Receipt::Source& source : receipt.sources) {
+        const auto last = ledger_.last(source.name);
+        if (receipt.was_there ? last && last->id == request.id : admit(source.name))
+          continued.push_back(source.name);
+      }
+      if (folder_) show(*folder_, may_renumber, !continued.empty());
+      if (request.mode == UpdateMode::Full) return;
+      Chain rules = chain();
+      ledger_.record(continued, {request.number, request.id, request.subscriber, rules.sender()});
+      for (const std::string& source : continued) rules.note_arrival(request, source);
+    });
+    receipt.folder = path();
   }
 
   // A receiver applies folders in order, so one that it has yet to get must sort last.
-  void publish(Request& request, bool may_renumber) override {
-    if (!folder_) return;
-    while (!receipt.was_there) {
-      if (const std::int64_t highest = folder_->highest_number();
-          may_renumber && highest >= request.number) {
-        QueueFile file(workspace.folder());
-        file.write_durably([&] { renumber(file, request, highest); });
-      }
-      receipt.request = request.number;
-      if (folder_->publish(receipt, {request.id, request.subscriber, delivery.format})) break;
-      if (may_renumber) continue;
-      fail(ErrorCode::Conflict, "{} holds something else than this request; name another --out",
-           folder_->path_of(request.number).string());
+  void show(const RequestFolder& folder, bool may_renumber, bool is_in_chain) {
+    QueueFile& file = queue_file();
+    const std::int64_t highest = ledger_.highest_number();
+    if (request.mode == UpdateMode::Full) {
+      file.write([&] { request.number = new_request_number(file, highest); });
+    } else if (may_renumber && highest >= request.number) {
+      file.write_durably([&] { renumber(file, request, highest); });
     }
-    receipt.folder = folder_->path_of(request.number);
+    receipt.request = request.number;
+    const auto had_number = [&](const Receipt::Source& source) {
+      const auto last = ledger_.last(source.name);
+      return is_in_chain && last && last->number >= request.number;
+    };
+    if (std::ranges::none_of(receipt.sources, had_number) &&
+        folder.publish(receipt, {request.id, request.subscriber, delivery.format,
+                                 file.workspace_id(), request.extracted_at}))
+      return;
+    fail(ErrorCode::Conflict, "{} is or was another request than this one; name another --out",
+         path().string());
   }
 
-  std::optional<RequestFolder> folder_;
+  FolderLedger ledger_;
+  std::optional<RequestFolder> folder_;  // from the first file on
 };
 
 }  // namespace
 
-std::unique_ptr<Shipment> shipment_of_files(const Delivery& delivery, const Workspace& workspace) {
-  return std::make_unique<FileShipment>(delivery, workspace);
+std::unique_ptr<Shipment> shipment_to_standard_output(const Delivery& delivery,
+                                                      const Workspace& workspace) {
+  return std::make_unique<StreamShipment>(delivery, workspace);
+}
+
+std::unique_ptr<Shipment> shipment_to_folder(const Delivery& delivery, const Workspace& workspace) {
+  return std::make_unique<FolderShipment>(delivery, workspace);
 }
 
 }  // namespace ehsx

@@ -1,24 +1,24 @@
 #include "ehsx/monitor.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include "bo/fail.hpp"
-#include "changedoc/log.hpp"
-#include "queue/init_command.hpp"
 #include "queue/personal.hpp"
 #include "queue/requests.hpp"
-#include "queue/subscriptions.hpp"
+#include "queue/subscription_info.hpp"
 #include "queue/units.hpp"
 
 namespace ehsx {
 namespace {
 
 // The parts that a filter lets through, with its subscriber, source and request as ?1 to ?3.
-constexpr std::string_view chosen_parts =
-    "FROM request JOIN part ON part.request = number WHERE ?1 IN ('', subscriber)"
-    " AND (?2 = '' OR part.source = ?2 COLLATE NOCASE)"
-    " AND number BETWEEN ?3 AND iif(?3, ?3, 1 << 62)";
+std::string chosen_parts(const MonitorFilter& filter) {
+  return fmt::format(R"(
+    FROM request JOIN part ON part.request = number
+    WHERE {} AND (?2 = '' OR part.source = ?2 COLLATE NOCASE)
+      AND number BETWEEN ?3 AND iif(?3, ?3, 1 << 62))",
+                     filter.subscriber.empty() ? "TRUE" : "subscriber = ?1");
+}
 
 constexpr std::string_view totals = "count(*), sum(rows), sum(raw_bytes), sum(length(data))";
 
@@ -39,23 +39,10 @@ Volume volume_of(QueueFile& file, const MonitorFilter& filter, std::string_view 
   Query row = file.query(
       fmt::format(
           "SELECT {} FROM unit WHERE extraction IN (SELECT extraction {} AND retained = 1) AND {}",
-          totals, chosen_parts, condition),
+          totals, chosen_parts(filter), condition),
       arguments_of(filter));
   return row.next() ? volume_in(row) : Volume();
 }
-
-// How far behind a position is, or why it is void.
-struct Lag : Backlog {
-  Lag(ChangeLog& log, const Position& position) {
-    try {
-      Backlog::operator=(log.backlog(log.since(position)));
-    } catch (const InitNeeded& error) {
-      obstacle = error.cause();
-    }
-  }
-
-  std::string obstacle;
-};
 
 }  // namespace
 
@@ -80,7 +67,6 @@ struct QueueMonitor::State {
     info.volume += volume_of(file, {info.subscriber, source});
     for (const std::int64_t open :
          find_requests(file, info.subscriber, RequestState::Open, {source})) {
-      info.open_request = std::min(open, info.open_request.value_or(open));
       info.unfetched +=
           volume_of(file, {info.subscriber, source, open},
                     "sequence NOT IN (SELECT sequence FROM fetched WHERE request = ?3)");
@@ -105,8 +91,9 @@ std::vector<QueueInfo> QueueMonitor::queues(const MonitorFilter& filter) {
            {filter.source})) {
     QueueInfo& queue = found.emplace_back(QueueInfo{source});
     queue.subscribers = std::ssize(find_subscriptions(file, {}, source));
-    queue.requests = file.integer(fmt::format("SELECT count(*) {} AND retained = 1", chosen_parts),
-                                  arguments_of({.source = source}));
+    queue.requests =
+        file.integer(fmt::format("SELECT count(*) {} AND retained = 1", chosen_parts({})),
+                     arguments_of({.source = source}));
     Query row =
         file.query(fmt::format("SELECT {}, min(sequence), max(sequence) FROM unit"
                                " WHERE extraction IN (SELECT id FROM extraction WHERE source = ?)",
@@ -121,50 +108,11 @@ std::vector<QueueInfo> QueueMonitor::queues(const MonitorFilter& filter) {
 }
 
 std::vector<SubscriptionInfo> QueueMonitor::subscriptions(const MonitorFilter& filter) {
-  // The queue first: a position is never ahead of a store that is read later.
-  const std::vector<Subscription> all =
-      find_subscriptions(state_->file, filter.subscriber, filter.source);
-  const auto store = connect(state_->workspace.store(), Access::Read);
-  store->begin_read();
-  const auto log = log_of(*store);
-  std::map<std::string, Lag> backlogs;  // by position
-  std::map<std::tuple<std::string, std::vector<std::string>, std::string, std::string>,
-           std::vector<Subscription>>
-      groups;
-  for (const Subscription& each : all) {
-    const std::string position = each.position.value_or(Position()).token;
-    std::string obstacle = obstacle_of(each, state_->workspace.store().model(),
-                                       known_source(state_->workspace, each.source));
-    if (each.position) {
-      const Lag& backlog = backlogs.try_emplace(position, *log, *each.position).first->second;
-      if (obstacle.empty()) obstacle = backlog.obstacle;
-    }
-    groups[{each.subscriber, each.selection, position, obstacle}].push_back(each);
-  }
-
-  std::vector<SubscriptionInfo> found;
-  for (const auto& [key, group] : groups) {
-    const Subscription& first = group.front();
-    SubscriptionInfo& info =
-        found.emplace_back(SubscriptionInfo{.subscriber = first.subscriber,
-                                            .type = first.type,
-                                            .selection = first.selection,
-                                            .confirmed_at = first.confirmed_at,
-                                            .init_needed = std::get<3>(key),
-                                            .init_command = init_command(group)});
-    for (const Subscription& each : group) {
-      info.fields[each.source] = each.fields;
-      info.confirmed_at = std::min(info.confirmed_at, each.confirmed_at);
-      state_->add_volume(info, each.source);
-    }
-    if (first.position) {
-      info.changes_behind = backlogs.at(first.position->token).changes;
-      info.behind_since = backlogs.at(first.position->token).since;
-    } else if (info.open_request) {
-      info.init_needed.clear();  // it is waiting to be fetched
-    }
-    if (info.open_request && info.init_needed.empty())
-      info.init_needed = log->why_void(reached_by(state_->file, *info.open_request));
+  std::vector<SubscriptionInfo> found =
+      describe_subscriptions(state_->file, state_->workspace,
+                             find_subscriptions(state_->file, filter.subscriber, filter.source));
+  for (SubscriptionInfo& info : found) {
+    for (const auto& [source, fields] : info.fields) state_->add_volume(info, source);
   }
   return found;
 }
@@ -179,7 +127,7 @@ std::vector<RequestInfo> QueueMonitor::requests(const MonitorFilter& filter) {
           "SELECT DISTINCT number, subscriber, mode, iif(number IN ({}), 'failed', state) AS now,"
           " created_at, ended_at, error, retained {} AND ?4 IN ('', now)"
           " ORDER BY number DESC {}",
-          join_numbers(abandoned), chosen_parts, page_of(filter)),
+          join_numbers(abandoned), chosen_parts(filter), page_of(filter)),
       arguments);
   std::vector<RequestInfo> found;
   while (row.next()) {
@@ -205,7 +153,7 @@ std::vector<UnitInfo> QueueMonitor::units(const MonitorFilter& filter) {
       fmt::format("SELECT 1, rows, raw_bytes, length(data), sequence, source, deletions"
                   " FROM unit JOIN extraction ON id = unit.extraction"
                   " WHERE id IN (SELECT extraction {}) ORDER BY sequence {}",
-                  chosen_parts, page_of(filter)),
+                  chosen_parts(filter), page_of(filter)),
       arguments_of(filter));
   std::vector<UnitInfo> found;
   while (row.next()) {

@@ -6,7 +6,9 @@
 #include "bo/clock.hpp"
 #include "bo/fail.hpp"
 #include "bo/hash.hpp"
+#include "extractors/extractor_state.hpp"
 #include "queue/order.hpp"
+#include "queue/personal.hpp"
 #include "queue/request_log.hpp"
 #include "queue/requests.hpp"
 #include "queue/subscriptions.hpp"
@@ -18,24 +20,43 @@ namespace {
 // For another subscriber that is extracting the very same. It may have been stopped.
 constexpr std::chrono::minutes longest_wait{5};
 
+// A delta reads every incident that has changed, and so tells again of those that still have a bad
+// cell. The others stay left out.
+class StillLeftOut : IncidentExtractor {
+ public:
+  using IncidentExtractor::IncidentExtractor;
+
+  std::vector<LeftOut> among(std::vector<LeftOut> known, const DataSource& source) {
+    if (known.empty()) return known;
+    const std::shared_ptr<Keys> keys = get_delta_keys(*begin_call(source));
+    std::erase_if(known, [&](const LeftOut& each) {
+      return keys->delta && keys->delta->changed.contains(each.root_key);
+    });
+    return known;
+  }
+};
+
 class NewRequest {
  public:
-  NewRequest(QueueFile& file, const Model& model, const Order& order)
-      : file_(file), order_(order), mode_(order.options.update_mode) {
+  NewRequest(QueueFile& file, const Workspace& workspace, const Order& order)
+      : file_(file), workspace_(workspace), order_(order), mode_(order.options.update_mode) {
+    const Model& model = workspace.store().model();
     for (const DataSource& source : order.sources) {
       subscriptions_.push_back(is_init(mode_) ? wanted_by(model, order, source)
                                               : continued_by(file, model, order, source));
       if (!is_init(mode_)) require_no_obstacle(subscriptions_.back(), model, source);
+      subscriptions_.back().in_catalog = known_source(workspace, source.name) != nullptr;
     }
   }
 
-  std::optional<Request> extract(const Store& store) {
-    const std::string id = file_.texts("SELECT lower(hex(randomblob(16)))").front();
+  std::optional<Request> extract() {
+    const std::string id =
+        file_.workspace_id() + file_.texts("SELECT lower(hex(randomblob(8)))").front();
     const std::optional<File> at_work = file_.try_lock(extraction_lock(id));
     // Before the snapshot begins, so that a purge knows of it.
     file_.write([&] { begin(id); });
     try {
-      fill_parts(store);
+      fill_parts();
       file_.write_durably([&] { finish(); });
     } catch (const std::exception& failure) {
       record(failure);
@@ -60,26 +81,35 @@ class NewRequest {
          static_cast<std::int64_t>(order_.options.max_size), now()});
     std::int64_t place = 0;
     for (const Subscription& each : subscriptions_) {
-      file_.execute(
-          "INSERT INTO part (request, place, source, selection, fields) VALUES (?, ?, ?, ?, ?)",
-          {number_, place++, each.source, list_text(each.selection), list_text(each.fields)});
+      file_.execute(R"(
+        INSERT INTO part (request, place, source, selection, fields, shape,
+                          since, previous_id, previous_number)
+        SELECT ?1, ?2, ?3, ?4, ?5, ?6, position, last_id, last_number
+        FROM request LEFT JOIN subscription AS s
+          ON mode = 'delta' AND s.subscriber = request.subscriber AND s.source = ?3
+        WHERE number = ?1)",
+                    {number_, place++, each.source, list_text(each.selection),
+                     list_text(each.fields), each.shape});
     }
     log().info(fmt::format("{} of {} for subscriber {}", to_string(mode_), names_of(order_.sources),
                            shown(order_.subscriber)));
   }
 
-  void fill_parts(const Store& store) {
-    const IncidentExtractor snapshot(store, options_of(order_, subscriptions_.front()));
+  void fill_parts() {
+    const IncidentExtractor snapshot(workspace_.store(),
+                                     options_of(order_, subscriptions_.front()));
     const Position reached = snapshot.position();
     file_.execute("UPDATE part SET reached = ? WHERE request = ?", {reached.token, number_});
     for (std::size_t place = 0; place < subscriptions_.size(); ++place) {
       const DataSource& source = order_.sources[place];
-      IncidentExtractor extractor(snapshot,
-                                  noting_left_out(options_of(order_, subscriptions_[place])));
-      const auto terms = terms_of(source, subscriptions_[place], reached);
+      const Subscription& subscription = subscriptions_[place];
+      const ExtractOptions options = noting_left_out(options_of(order_, subscription));
+      IncidentExtractor extractor(snapshot, options);
+      const auto terms = terms_of(source, subscription, reached);
       const std::optional<File> turn = terms ? wait_for_turn(*terms) : std::nullopt;
       const bool shared = terms && share(source, *terms);
       if (!shared) fill_part(extractor, source, terms);
+      keep_left_out(source, StillLeftOut(snapshot, options).among(subscription.left_out, source));
       account_for(source, shared);
     }
   }
@@ -88,10 +118,20 @@ class NewRequest {
     left_out_.clear();
     if (!options.on_left_out) return options;
     options.on_left_out = [this](const LeftOut& incident) {
-      left_out_.push_back(to_string(incident));
+      left_out_.push_back(incident);
       order_.options.on_left_out(incident);
     };
     return options;
+  }
+
+  void keep_left_out(const DataSource& source, std::vector<LeftOut> all) {
+    all.insert(all.end(), left_out_.begin(), left_out_.end());
+    if (all.empty()) return;
+    file_.write([&] {
+      for (const LeftOut& each : left_out_) log().warn(to_string(each));
+      file_.execute("UPDATE part SET left_out = ? WHERE request = ? AND source = ?",
+                    {left_out_text(all), number_, source.name});
+    });
   }
 
   // Equal only for extractions that would have the same units.
@@ -147,9 +187,6 @@ class NewRequest {
     }
     // Another subscriber that shared the units would not hear of these.
     units.finish(left_out_.empty() ? terms : std::nullopt);
-    file_.write([&] {
-      for (const std::string& line : left_out_) log().warn(line);
-    });
   }
 
   void account_for(const DataSource& source, bool shared) {
@@ -162,15 +199,19 @@ class NewRequest {
 
   void finish() {
     close_earlier_failures();
-    if (is_empty_delta()) {
-      confirm_request(file_, request_head(file_, number_));
-      return discard_request(file_, number_);
-    }
     if (is_init(mode_)) {
       for (const std::int64_t earlier : others(RequestState::Open)) {
         close_request(file_, earlier, "by a later init");
       }
       for (const Subscription& each : subscriptions_) subscribe(file_, each);
+    }
+    for (const Subscription& each : subscriptions_) {
+      file_.execute("UPDATE subscription SET in_catalog = ? WHERE subscriber = ? AND source = ?",
+                    {each.in_catalog, each.subscriber, each.source});
+    }
+    if (is_empty_delta()) {
+      move_subscriber(file_, request_head(file_, number_));
+      return discard_request(file_, number_);
     }
     file_.execute("UPDATE request SET state = 'open' WHERE number = ?", {number_});
   }
@@ -207,18 +248,20 @@ class NewRequest {
   }
 
   QueueFile& file_;
+  const Workspace& workspace_;
   const Order& order_;
   const UpdateMode mode_;
   std::vector<Subscription> subscriptions_;  // beside order_.sources
   std::int64_t number_ = 0;
   std::size_t rows_ = 0;
-  std::vector<std::string> left_out_;  // of the part under way
+  std::vector<LeftOut> left_out_;  // of the part under way
 };
 
 }  // namespace
 
-std::optional<Request> extract_request(QueueFile& file, const Store& store, const Order& order) {
-  return NewRequest(file, store.model(), order).extract(store);
+std::optional<Request> extract_request(QueueFile& file, const Workspace& workspace,
+                                       const Order& order) {
+  return NewRequest(file, workspace, order).extract();
 }
 
 }  // namespace ehsx

@@ -10,6 +10,7 @@ namespace ehsx {
 
 // An init, or a delta of sources that have no open request. Nothing if the delta has no changes.
 // A failure is kept with the request, and thrown. The caller holds the subscriber's lock.
-std::optional<Request> extract_request(QueueFile& file, const Store& store, const Order& order);
+std::optional<Request> extract_request(QueueFile& file, const Workspace& workspace,
+                                       const Order& order);
 
 }  // namespace ehsx

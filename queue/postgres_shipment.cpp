@@ -1,7 +1,11 @@
 // A request applied to a PostgreSQL database. Its rows and its line in ehsx_request are committed
 // together, so it is there exactly once, however often it is sent.
+#include <algorithm>
+#include <map>
+
 #include "bo/attached/table_facts.hpp"
 #include "bo/fail.hpp"
+#include "bo/text.hpp"
 #include "queue/receiver_table.hpp"
 #include "queue/requests.hpp"
 #include "queue/shipment.hpp"
@@ -9,18 +13,18 @@
 namespace ehsx {
 namespace {
 
-// A line for each DataSource of each request. A full run has no ID and no subscriber.
+// A line for each DataSource of each request. A full run has no ID and no subscriber, and `store`
+// is the sender.
 constexpr std::string_view ledger_sql = R"(CREATE TABLE {} (
   source text, sequence bigint GENERATED ALWAYS AS IDENTITY, number bigint NOT NULL, id text,
   subscriber text, mode text NOT NULL, rows bigint NOT NULL, deletions bigint NOT NULL,
   applied_at timestamptz NOT NULL DEFAULT now(), fields text NOT NULL, store text NOT NULL,
   PRIMARY KEY (source, sequence), UNIQUE (id, source)))";
 
-class PostgresShipment final : public Shipment {
+class PostgresShipment final : public Shipment, ReceiverLedger {
  public:
   PostgresShipment(const Delivery& given, const Workspace& of)
       : Shipment(given, of),
-        file_(workspace.folder()),
         address_(delivery.out),
         server_(address_),
         schema_(server_.current_schema()),
@@ -30,138 +34,120 @@ class PostgresShipment final : public Shipment {
     // this commit must outlast a crash.
     server_.run_script("BEGIN");
     server_.execute("SELECT pg_advisory_xact_lock(hashtext(?))", {ledger_});
-    server_.execute(
-        "SELECT set_config('synchronous_commit', 'on', true) WHERE "
-        "current_setting('synchronous_commit') = 'off'");
+    server_.execute(R"(
+      SELECT set_config('synchronous_commit', 'on', true)
+      WHERE current_setting('synchronous_commit') = 'off')");
     if (!server_.has_table(ledger_)) server_.run_script(fmt::format(ledger_sql, ledger_));
   }
 
  private:
   // The last request of a source.
-  struct Applied {
-    std::string id;
-    std::int64_t number;  // in this workspace's queue; 0 if that does not know it
-    std::string subscriber;
+  struct Applied : Entry {
     std::string fields;
-    std::string store;
   };
+
+  ReceiverLedger* ledger() override { return this; }
+  std::optional<Entry> last(const std::string& source) override { return last_applied(source); }
+  std::string name() const override { return address_.url(); }
+  std::string how_to_start_anew() const override {
+    return "Drop its table, or name another schema with ?options=-csearch_path%3DNAME";
+  }
 
   std::string file_of(const std::string& /*source*/, const std::string& /*format*/) const override {
     return {};
   }
 
-  // A table that was dropped has lost all that it was sent.
-  void forget_if_dropped(const std::string& source, const ReceiverTable& table) {
-    if (!table.exists())
+  const std::optional<Applied>& last_applied(const std::string& source) {
+    const auto [known, is_new] = applied_.try_emplace(source);
+    if (!is_new) return known->second;
+    // A table that was dropped has lost all that it was sent.
+    if (!server_.has_table(ReceiverTable::name_of(schema_, source)))
       server_.execute(fmt::format("DELETE FROM {} WHERE source = ?", ledger_), {source});
-  }
-
-  std::optional<Applied> last_applied(const std::string& source) {
-    Query row = server_.query(fmt::format("SELECT id, subscriber, fields, store FROM {} WHERE "
-                                          "source = ? ORDER BY sequence DESC LIMIT 1",
+    Query row = server_.query(fmt::format(R"(
+      SELECT number, id, subscriber, store, fields FROM {}
+      WHERE source = ? ORDER BY sequence DESC LIMIT 1)",
                                           ledger_),
                               {source});
-    if (!row.next()) return std::nullopt;
-    return Applied{std::string(row.text(0)),
-                   file_.integer("SELECT number FROM request WHERE id = ?", {row.value(0)}),
-                   std::string(row.text(1)), std::string(row.text(2)), std::string(row.text(3))};
+    const auto text = [&](int column) { return std::string(row.text(column)); };
+    if (row.next())
+      known->second = {{row.integer(0), text(1), text(2), sender_named(text(3))}, text(4)};
+    return known->second;
   }
 
-  std::optional<std::string> look_for(const Request& request) override {
-    request_ = request;
-    for (const Request::Part& part : request.parts)
-      forget_if_dropped(part.source, {server_, schema_, part.source, part.structure});
+  // The first release named the store here, not the workspace.
+  std::string sender_named(const std::string& stored) {
+    const Store& store = workspace.store();
+    const std::string own =
+        store.file().empty() ? store.name() : weakly_canonical(absolute(store.file())).string();
+    return stored == own ? chain().sender() : stored;
+  }
+
+  std::optional<std::string> look_for() override {
+    for (const Request::Part& part : request.parts) last_applied(part.source);
     had_ = server_.texts(fmt::format("SELECT source FROM {} WHERE id = ?", ledger_), {request.id});
     return had_.size() == request.parts.size() ? std::optional(delivery.format) : std::nullopt;
+  }
+
+  std::vector<std::string> key_of(const std::string& source) const {
+    const auto found = std::ranges::find(delivery.sources, source, &DataSource::name);
+    if (found == delivery.sources.end() || found->has_deltas()) return {"root_key", "node_key"};
+    return describe(*found, workspace.store().model()).key;
   }
 
   void write(const Receipt::Source& source, const Packages& packages) override {
     if (std::ranges::count(had_, source.name) > 0) return packages([](const Package&) {});
     ReceiverTable table(server_, schema_, source.name, source.structure);
-    forget_if_dropped(source.name, table);
-    const std::optional<Applied> last = last_applied(source.name);
-    require_ours(table, last);
-    if (receipt.mode == UpdateMode::Delta) {
-      require_no_gap(source.name, last);
-    } else if (receipt.mode == UpdateMode::InitEmpty && last) {
+    const std::optional<Applied>& last = last_applied(source.name);
+    if (!last && server_.has_table(table.name())) {
+      fail(ErrorCode::Conflict, "{}: {} was not made by ehsx, and is left as it is. {}", name(),
+           table.name(), how_to_start_anew());
+    }
+    admit(source.name, /*may_be_a_copy=*/false);
+    if (receipt.mode == UpdateMode::InitEmpty && last) {
       if (last->fields != table.definition())
         fail(ErrorCode::Conflict, "{}: {} has other fields, so it needs an init with its rows",
-             address_.url(), table.name());
-    } else {
+             name(), table.name());
+    } else if (receipt.mode != UpdateMode::Delta) {
       table.begin_anew(last && last->fields == table.definition());
     }
     packages([&](const Package& package) { table.apply(package); });
-    table.finish();
-    written_.emplace_back(receipt.sources.size() - 1, table.definition());
+    table.finish(key_of(source.name));
+    written_[source.name] = table.definition();
   }
 
-  std::string store_name() const {
-    const Store& store = workspace.store();
-    return store.file().empty() ? store.name() : weakly_canonical(absolute(store.file())).string();
-  }
-
-  // A workspace that has moved is known by its last request.
-  bool is_ours(const Applied& last) const {
-    if (last.subscriber.empty()) return true;
-    return last.subscriber == request_.subscriber &&
-           (last.number > 0 || last.store == store_name());
-  }
-
-  void require_ours(const ReceiverTable& table, const std::optional<Applied>& last) const {
-    if (last ? is_ours(*last) : !table.exists()) return;
-    fail(ErrorCode::Conflict,
-         "{}: {} {}, and is left as it is. Drop it, or name another schema with "
-         "?options=-csearch_path%3DNAME",
-         address_.url(), table.name(),
-         last ? fmt::format("belongs to subscriber {} of {}", shown(last->subscriber), last->store)
-              : "was not made by ehsx");
-  }
-
-  // The receiver may have been restored, or a request may have gone elsewhere.
-  void require_no_gap(const std::string& source, const std::optional<Applied>& last) {
-    if (!last || last->id.empty()) {
-      throw InitNeeded(fmt::format("{} has had no init of {} that request {} could follow",
-                                   address_.url(), source, request_.number));
+  void publish(bool /*may_renumber*/) override {
+    if (request.mode == UpdateMode::Full) {
+      QueueFile& file = queue_file();
+      file.write([&] { receipt.request = request.number = new_request_number(file); });
     }
-    if (last->number > request_.number)
-      fail(ErrorCode::Conflict, "{} has a later request than {} already", address_.url(),
-           request_.number);
-    for (const std::int64_t missed :
-         find_requests(file_, request_.subscriber, RequestState::Confirmed, {source})) {
-      if (missed <= last->number || missed >= request_.number) continue;
-      throw InitNeeded(fmt::format(
-          "{0} lacks request {1} of {2} ('ehsx queue fetch {1} --out URL' closes the gap)",
-          address_.url(), missed, source));
-    }
-  }
-
-  void publish_full_run() override {
-    file_.write([&] { receipt.request = request_.number = new_request_number(file_); });
-    publish(request_, false);
-  }
-
-  void publish(Request& request, bool /*may_renumber*/) override {
-    for (const auto& [place, fields] : written_) {
-      const Receipt::Source& source = receipt.sources[place];
-      server_.execute(fmt::format("INSERT INTO {} (source, number, id, subscriber, mode, rows, "
-                                  "deletions, fields, store)"
-                                  " VALUES (?, ?, nullif(?, ''), nullif(?, ''), ?, ?, ?, ?, ?)",
-                                  ledger_),
+    const std::string insert = fmt::format(R"(
+      INSERT INTO {} (source, number, id, subscriber, mode, rows, deletions, fields, store)
+      VALUES (?, ?, nullif(?, ''), nullif(?, ''), ?, ?, ?, ?, ?))",
+                                           ledger_);
+    Chain rules = chain();
+    std::vector<std::string> continued;
+    for (const Receipt::Source& source : receipt.sources) {
+      const bool is_written = written_.contains(source.name);
+      if (is_written || last(source.name).value_or(Entry()).id == request.id)
+        continued.push_back(source.name);
+      if (!is_written) continue;
+      server_.execute(insert,
                       {source.name, request.number, request.id, request.subscriber,
                        std::string(to_string(receipt.mode)), static_cast<std::int64_t>(source.rows),
-                       static_cast<std::int64_t>(source.deletions), fields, store_name()});
+                       static_cast<std::int64_t>(source.deletions), written_[source.name],
+                       as_utf8(rules.sender())});
     }
     server_.run_script("COMMIT");
+    for (const std::string& source : continued) rules.note_arrival(request, source);
   }
 
-  QueueFile file_;
   const PostgresAddress address_;
   Postgres server_;
   const std::string schema_;
   const std::string ledger_;
-  Request request_;               // empty in a full run
-  std::vector<std::string> had_;  // the sources whose part of it is there already
-  std::vector<std::pair<std::size_t, std::string>> written_;  // places in the receipt, and fields
+  std::map<std::string, std::optional<Applied>> applied_;  // by source, before this request
+  std::vector<std::string> had_;                // the sources whose part of it is there already
+  std::map<std::string, std::string> written_;  // the definition of each source's table
 };
 
 }  // namespace

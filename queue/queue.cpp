@@ -7,6 +7,7 @@
 #include "bo/text.hpp"
 #include "queue/new_request.hpp"
 #include "queue/order.hpp"
+#include "queue/personal.hpp"
 #include "queue/queue_state.hpp"
 #include "queue/request_log.hpp"
 #include "queue/requests.hpp"
@@ -54,7 +55,7 @@ void require_unfinished(const Request& request) {
 void Queue::State::lock(const std::string& subscriber) {
   if (locks.contains(subscriber)) return;
   check_name("subscriber", subscriber);
-  std::optional<File> held = file.try_lock("subscriber " + subscriber);
+  std::optional<File> held = file.try_lock(subscriber_lock(subscriber));
   if (!held) fail(ErrorCode::Busy, "another run for subscriber {} is under way", shown(subscriber));
   locks.emplace(subscriber, *std::move(held));
   fail_abandoned_requests();
@@ -63,6 +64,22 @@ void Queue::State::lock(const std::string& subscriber) {
 Request Queue::State::locked_request(std::int64_t number) {
   lock(request_head(file, number).subscriber);
   return request_head(file, number);
+}
+
+void Queue::State::require_nothing_newly_personal(const Request& request,
+                                                  const Request::Part& part) {
+  if (request.is_new) return;
+  const std::vector<std::string> named =
+      file.texts("SELECT atom FROM part, json_each(fields) WHERE request = ? AND source = ?",
+                 {request.number, part.source});
+  PersonalFields personal(workspace);
+  for (const Field& field : part.structure) {
+    if (field.personal || std::ranges::count(named, field.name) > 0 ||
+        !personal.has(part.source, field.name))
+      continue;
+    throw MeaningChanged(fmt::format("request {} has {}.{}, which has since been marked personal",
+                                     request.number, part.source, field.name));
+  }
 }
 
 Queue::Queue(const Workspace& workspace) : state_(std::make_unique<State>(workspace)) {}
@@ -85,7 +102,7 @@ std::optional<Request> Queue::open(const Order& order) {
   const std::vector<std::int64_t> unconfirmed =
       find_requests(file, order.subscriber, RequestState::Open, source_names(order.sources));
   if (is_init(mode) || unconfirmed.empty()) {
-    return extract_request(file, state_->workspace.store(), order);
+    return extract_request(file, state_->workspace, order);
   }
   for (const DataSource& source : order.sources) {
     static_cast<void>(continued_by(file, model, order, source));
@@ -101,6 +118,7 @@ Package Queue::fetch(const Request& request, std::int64_t sequence) {
   for (const Request::Part& part : request.parts) {
     const auto unit = std::ranges::lower_bound(part.units, sequence, {}, &Unit::sequence);
     if (unit == part.units.end() || unit->sequence != sequence) continue;
+    state_->require_nothing_newly_personal(request, part);
     std::optional<Package> found;
     naming_damage(request, [&] { found = read_unit(state_->file, part, *unit); });
     mark_fetched(state_->file, request.number, part, {unit, 1});
@@ -112,6 +130,7 @@ Package Queue::fetch(const Request& request, std::int64_t sequence) {
 void Queue::fetch(const Request& request, const Request::Part& part,
                   const std::function<void(Package)>& take, unsigned threads) {
   QueueFile& file = state_->file;
+  state_->require_nothing_newly_personal(request, part);
   const Unit* first_unmarked = part.units.data();
   std::size_t unmarked_rows = 0;
   const auto take_and_mark = [&](const Unit& unit, Package package) {

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include "bo/clock.hpp"
+#include "bo/file_modes.hpp"
 #include "bo/hash.hpp"
 #include "bo/settings.hpp"
 
@@ -12,12 +13,13 @@ namespace {
 // Units are large, and their space goes back to the file system when they are deleted.
 constexpr FileFormat queue_format{.what = "an ehsx queue",
                                   .application_id = 0x45485351,
-                                  .version = 2,
+                                  .version = 3,
                                   .layout = "PRAGMA page_size = 16384; PRAGMA auto_vacuum = FULL"};
 
 // A subscription has either a position, or a `lapse` that says why not. Its `shape` is what its
 // fields came to. A request has a `part` for each DataSource, and parts with the same `terms` share
-// an extraction; it has no terms until it is complete.
+// an extraction; it has no terms until it is complete. The structs in subscriptions.hpp and
+// chain.hpp explain the other columns.
 constexpr const char* tables = R"(
 CREATE TABLE subscription (
   subscriber TEXT NOT NULL,
@@ -29,6 +31,14 @@ CREATE TABLE subscription (
   position TEXT,
   lapse TEXT,
   confirmed_at TEXT,
+  last_id TEXT,
+  last_number INTEGER,
+  destination TEXT,
+  format TEXT,
+  delivered_id TEXT,
+  failure TEXT,
+  left_out TEXT,
+  in_catalog INTEGER,
   PRIMARY KEY (subscriber, source)
 ) STRICT, WITHOUT ROWID;
 CREATE TABLE request (
@@ -45,6 +55,7 @@ CREATE TABLE request (
   ended_at TEXT
 ) STRICT;
 CREATE INDEX request_by_state ON request (state, retained, ended_at);
+CREATE INDEX request_by_subscriber ON request (subscriber, state);
 CREATE TABLE part (
   request INTEGER REFERENCES request ON UPDATE CASCADE ON DELETE CASCADE,
   place INTEGER,
@@ -53,6 +64,11 @@ CREATE TABLE part (
   fields TEXT NOT NULL,
   reached TEXT,
   extraction INTEGER REFERENCES extraction,
+  shape TEXT,
+  since TEXT,
+  previous_id TEXT,
+  previous_number INTEGER,
+  left_out TEXT,
   PRIMARY KEY (request, place)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX part_by_extraction ON part (extraction);
@@ -86,34 +102,53 @@ CREATE TABLE log_line (
   message TEXT NOT NULL,
   PRIMARY KEY (request, line)
 ) STRICT, WITHOUT ROWID;
+CREATE TABLE request_counter (last_number INTEGER NOT NULL, workspace_id TEXT) STRICT;
+INSERT INTO request_counter VALUES (0, lower(hex(randomblob(8))));
 )";
 
-constexpr const char* counter = R"(
-CREATE TABLE request_counter (last_number INTEGER NOT NULL) STRICT;
-INSERT INTO request_counter VALUES (0);
-)";
+// Format 2 knew of no chains. Each is rebuilt from the requests that the queue still lists.
+constexpr const char* from_format_2 = R"(
+ALTER TABLE subscription ADD last_id TEXT;
+ALTER TABLE subscription ADD last_number INTEGER;
+ALTER TABLE subscription ADD destination TEXT;
+ALTER TABLE subscription ADD format TEXT;
+ALTER TABLE subscription ADD delivered_id TEXT;
+ALTER TABLE subscription ADD failure TEXT;
+ALTER TABLE subscription ADD left_out TEXT;
+ALTER TABLE subscription ADD in_catalog INTEGER;
+ALTER TABLE part ADD shape TEXT;
+ALTER TABLE part ADD since TEXT;
+ALTER TABLE part ADD previous_id TEXT;
+ALTER TABLE part ADD previous_number INTEGER;
+ALTER TABLE part ADD left_out TEXT;
+ALTER TABLE request_counter ADD workspace_id TEXT;
+CREATE INDEX request_by_subscriber ON request (subscriber, state);
 
-// Format 1 had only subscriptions and the counter.
-void upgrade(Database& queue) {
-  queue.run_script("PRAGMA auto_vacuum = FULL; VACUUM");
-  queue.write([&] {
-    if (queue.require(queue_format) != 1) return;
-    queue.run_script("ALTER TABLE subscription RENAME TO old");
-    queue.run_script(tables);
-    queue.run_script(
-        "INSERT INTO subscription SELECT subscriber, source, 'files', selection, fields,"
-        " structure || iif(source = 'DS12', '; version 1', ''), position, NULL, confirmed_at"
-        " FROM old; DROP TABLE old; PRAGMA user_version = 2");
-  });
-}
+UPDATE request_counter SET workspace_id = lower(hex(randomblob(8)));
+UPDATE subscription AS s SET (last_id, last_number) = (
+  SELECT id, number FROM request JOIN part ON part.request = number
+  WHERE subscriber = s.subscriber AND source = s.source AND state = 'confirmed'
+  ORDER BY number DESC LIMIT 1);
+UPDATE part AS later SET (previous_id, previous_number) = (
+  SELECT id, number FROM request JOIN part ON part.request = number
+  WHERE subscriber = own.subscriber AND source = later.source AND state = 'confirmed'
+    AND number < own.number
+  ORDER BY number DESC LIMIT 1)
+FROM request AS own WHERE own.number = later.request AND own.mode = 'delta';
+WITH last_init AS (
+  SELECT subscriber, source, max(number) AS number FROM request JOIN part ON part.request = number
+  WHERE mode <> 'delta' GROUP BY subscriber, source)
+UPDATE part SET shape = s.shape
+FROM request JOIN subscription AS s USING (subscriber) LEFT JOIN last_init USING (subscriber, source)
+WHERE request.number = part.request AND s.source = part.source
+  AND request.number >= coalesce(last_init.number, 0);
+PRAGMA user_version = 3;
+)";
 
 std::filesystem::path existing_queue(const std::filesystem::path& workspace) {
   std::filesystem::path file = workspace / "queue.db";
   if (std::error_code unreadable; !std::filesystem::exists(file, unreadable)) {
-    Database::create(file, queue_format, [](Database& queue) {
-      queue.run_script(tables);
-      queue.run_script(counter);
-    });
+    Database::create(file, queue_format, [](Database& queue) { queue.run_script(tables); });
   }
   return file;
 }
@@ -125,7 +160,11 @@ std::size_t lock_place(std::string_view name) { return hash_of(name) >> 2; }
 
 QueueFile::QueueFile(const std::filesystem::path& workspace)
     : Database(existing_queue(workspace), Access::Write), lock_file_(workspace / "queue.lock") {
-  if (require(queue_format) < queue_format.version) upgrade(*this);
+  if (require(queue_format) < queue_format.version) {
+    write([&] {
+      if (require(queue_format) < queue_format.version) run_script(from_format_2);
+    });
+  }
   run_script("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST");
 }
 
@@ -135,13 +174,17 @@ void QueueFile::write_durably(const std::function<void()>& work) {
   run_script("PRAGMA synchronous = NORMAL");
 }
 
+std::string QueueFile::workspace_id() {
+  return texts("SELECT workspace_id FROM request_counter").at(0);
+}
+
 std::optional<File> QueueFile::try_lock(std::string_view name) const {
-  File locks(lock_file_, O_RDWR | O_CREAT);
+  File locks = open_private(lock_file_, O_RDWR);
   return locks.try_lock(lock_place(name)) ? std::optional(std::move(locks)) : std::nullopt;
 }
 
 bool QueueFile::is_locked(std::string_view name) const {
-  return File(lock_file_, O_RDONLY | O_CREAT).is_locked(lock_place(name));
+  return exists(lock_file_) && File(lock_file_, O_RDONLY).is_locked(lock_place(name));
 }
 
 QueueSettings::QueueSettings(const std::filesystem::path& workspace) {

@@ -23,6 +23,9 @@ class QueueFile : public Database {
 
   void write_durably(const std::function<void()>& work);
 
+  // Made at random with the file. The IDs of its requests begin with it.
+  std::string workspace_id();
+
   // The lock named `name` lasts as long as the File, or the process. Nothing if someone has it.
   std::optional<File> try_lock(std::string_view name) const;
   bool is_locked(std::string_view name) const;

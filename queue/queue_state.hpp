@@ -22,6 +22,8 @@ struct Queue::State {
   // The receiver may have got an open request. If the store has lost its changes since, as by a
   // restore, that ends its subscriptions and is ErrorCode::InitNeeded.
   void require_current(const Request& request);
+  // A personal field leaves only if it was asked for by name, also one that was marked so later.
+  void require_nothing_newly_personal(const Request& request, const Request::Part& part);
   void fail_abandoned_requests();
 
   Workspace workspace;

@@ -22,11 +22,13 @@ std::string receiver_type(Type type) {
 ReceiverTable::ReceiverTable(Postgres& server, const std::string& schema, const std::string& source,
                              const Structure& structure)
     : server_(server),
-      name_(TableName{schema, in_small_letters(source)}.sql()),
+      name_(name_of(schema, source)),
       fields_(std::make_shared<const Structure>(structure.begin() + 1, structure.end())),
       csv_(csv_format(*fields_)) {}
 
-bool ReceiverTable::exists() const { return server_.has_table(name_); }
+std::string ReceiverTable::name_of(const std::string& schema, const std::string& source) {
+  return TableName{schema, in_small_letters(source)}.sql();
+}
 
 std::string ReceiverTable::definition() const {
   return join(*fields_, ", ", [](const Field& field) {
@@ -36,7 +38,6 @@ std::string ReceiverTable::definition() const {
 
 void ReceiverTable::begin_anew(bool keeps_fields) {
   is_empty_ = true;
-  is_new_ = !keeps_fields;
   server_.run_script(keeps_fields ? "DELETE FROM " + name_
                                   : fmt::format("DROP TABLE IF EXISTS {0}; CREATE TABLE {0} ({1})",
                                                 name_, definition()));
@@ -86,11 +87,14 @@ void ReceiverTable::require_no_nul(const Package& rows) const {
 }
 
 // An index is built much faster than it is kept up.
-void ReceiverTable::finish() {
-  const bool has_row_keys = fields_->size() > 2 && (*fields_)[0].name == "root_key" &&
-                            (*fields_)[1].name == "node_key" && (*fields_)[2].name == "incident_id";
-  if (is_new_ && has_row_keys)
-    server_.run_script(fmt::format("ALTER TABLE {} ADD PRIMARY KEY (root_key, node_key)", name_));
+void ReceiverTable::finish(const std::vector<std::string>& key) {
+  if (!is_empty_ ||
+      server_.integer(
+          "SELECT count(*) FROM pg_index WHERE indrelid = to_regclass(?) AND indisprimary",
+          {name_}) > 0)
+    return;
+  server_.run_script(
+      fmt::format("ALTER TABLE {} ADD PRIMARY KEY ({})", name_, join(key, ", ", sql_name)));
 }
 
 }  // namespace ehsx

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "bo/postgres/postgres.hpp"
 #include "extractors/formats/row_speller.hpp"
@@ -16,14 +17,15 @@ class ReceiverTable {
                 const Structure& structure);
 
   // As SQL spells it.
+  static std::string name_of(const std::string& schema, const std::string& source);
   const std::string& name() const { return name_; }
-  bool exists() const;
 
   // Makes it, or empties it. Others go on seeing the old rows until the commit, if the fields stay.
   void begin_anew(bool keeps_fields);
   // Replaces the rows of each incident in `package`, unless it was begun anew.
   void apply(const Package& package);
-  void finish();
+  // Gives a table that was begun anew this primary key, unless it has one.
+  void finish(const std::vector<std::string>& key);
 
   // "a" text, "b" date
   std::string definition() const;
@@ -37,7 +39,6 @@ class ReceiverTable {
   const TextFormat csv_;
   RowSpeller speller_{csv_};
   bool is_empty_ = false;  // when the request began
-  bool is_new_ = false;
 };
 
 }  // namespace ehsx

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
@@ -10,66 +11,77 @@
 namespace ehsx {
 namespace {
 
+namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
 constexpr std::size_t number_width = 10;
 
-std::string manifest_of(const Receipt& receipt, const Label& label) {
-  Json manifest{{"request", receipt.request.value()},
-                {"id", label.id ? Json(*label.id) : Json()},
-                {"mode", to_string(receipt.mode)},
-                {"subscriber", label.subscriber ? Json(*label.subscriber) : Json()},
-                {"format", label.format}};
+std::string manifest_text(const Receipt& receipt, const Manifest& manifest) {
+  const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
+  Json json{
+      {"request", receipt.request.value()}, {"id", or_null(manifest.id)},
+      {"mode", to_string(receipt.mode)},    {"subscriber", or_null(manifest.subscriber)},
+      {"workspace", manifest.workspace_id}, {"extracted_at", to_string(manifest.extracted_at)},
+      {"format", manifest.format}};
   for (const Receipt::Source& source : receipt.sources) {
-    Json& entry = manifest["sources"][source.name];
+    Json& entry = json["sources"][source.name];
     entry = {{"file", source.file},
+             {"previous", source.previous ? Json(*source.previous) : Json()},
              {"rows", source.rows},
              {"deletions", source.deletions},
              {"packages", source.packages}};
     for (const Field& field : source.structure) entry["fields"][field.name] = type_name(field.type);
   }
-  return manifest.dump(2) + '\n';
+  return json.dump(2) + '\n';
 }
 
 }  // namespace
 
-RequestFolder::RequestFolder(const std::filesystem::path& out)
-    : out_(out), staging_(out), draft_(staging_.path() / "request") {
-  make_folder(draft_);
+Manifest Manifest::read(const fs::path& folder) {
+  Json json =
+      Json::parse(std::ifstream(folder / "manifest.json"), nullptr, /*allow_exceptions=*/false);
+  if (!json.is_object()) return {};
+  const auto text = [&](const char* key) {
+    return json[key].is_string() ? json[key].get<std::string>() : "";
+  };
+  Manifest manifest{text("id"), text("subscriber"), text("format")};
+  for (const auto& source : json["sources"].items()) manifest.sources.push_back(source.key());
+  return manifest;
 }
 
-std::filesystem::path RequestFolder::path_of(std::int64_t number) const {
-  return out_ / fmt::format("{:0{}}", number, number_width);
+fs::path request_path(const fs::path& out, std::int64_t number) {
+  return out / fmt::format("{:0{}}", number, number_width);
 }
 
-std::int64_t RequestFolder::highest_number() const {
-  std::int64_t highest = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(out_)) {
+std::vector<std::int64_t> requests_in(const fs::path& out) {
+  std::vector<std::int64_t> numbers;
+  std::error_code cause;
+  for (const auto& entry : fs::directory_iterator(out, cause)) {
     const std::string name = entry.path().filename();
     const auto number =
         name.size() == number_width ? parse_value(Type::Integer, name) : std::nullopt;
-    if (number) highest = std::max(highest, std::get<std::int64_t>(*number));
+    if (number) numbers.push_back(std::get<std::int64_t>(*number));
   }
-  return highest;
+  if (cause && cause != std::errc::no_such_file_or_directory)
+    fail(ErrorCode::Io, "cannot read folder {}: {}", out.string(), cause.message());
+  std::ranges::sort(numbers);
+  return numbers;
 }
 
-std::optional<std::string> RequestFolder::delivered_as(std::int64_t number,
-                                                       const std::string& id) const {
-  Json manifest = Json::parse(std::ifstream(path_of(number) / "manifest.json"), nullptr,
-                              /*allow_exceptions=*/false);
-  if (!manifest.is_object() || manifest["id"] != id) return std::nullopt;
-  return manifest.value("format", "");
+RequestFolder::RequestFolder(const fs::path& out)
+    : out_(out), staging_(out), draft_(staging_.path() / "request") {
+  make_folder(draft_);
 }
 
 File RequestFolder::create(const std::string& file_name) const {
   return {draft_ / file_name, O_WRONLY | O_CREAT | O_TRUNC};
 }
 
-bool RequestFolder::publish(const Receipt& receipt, const Label& label) const {
-  const File manifest = create("manifest.json");
-  manifest.write(manifest_of(receipt, label));
-  manifest.sync();
-  return ehsx::publish(draft_, path_of(receipt.request.value()));
+bool RequestFolder::publish(const Receipt& receipt, const Manifest& manifest) const {
+  const File file = create("manifest.json");
+  file.write(manifest_text(receipt, manifest));
+  file.sync();
+  return ehsx::publish(draft_, request_path(out_, receipt.request.value()));
 }
 
 }  // namespace ehsx

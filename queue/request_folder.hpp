@@ -3,35 +3,39 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string>
+#include <vector>
 
 #include "bo/files.hpp"
 #include "ehsx/workspace.hpp"
 
 namespace ehsx {
 
-// What a manifest says beyond the Receipt.
-struct Label {
-  std::optional<std::string> id;  // a full run has neither this
-  std::optional<std::string> subscriber;
+// What manifest.json says beyond the Receipt.
+struct Manifest {
+  std::string id;  // a full run has neither this nor a subscriber
+  std::string subscriber;
   std::string format;
+  std::string workspace_id;
+  Timestamp extracted_at;
+  std::vector<std::string> sources;  // only once it is read
+
+  // It is empty if `folder` is not a request of ours.
+  static Manifest read(const std::filesystem::path& folder);
 };
+
+std::filesystem::path request_path(const std::filesystem::path& out, std::int64_t number);
+// The numbers of the folders in `out`, ascending; none if it is missing.
+std::vector<std::int64_t> requests_in(const std::filesystem::path& out);
 
 // Unless it was published, it vanishes with this object.
 class RequestFolder {
  public:
   explicit RequestFolder(const std::filesystem::path& out);
 
-  std::filesystem::path path_of(std::int64_t number) const;
-  // Of the requests that are in the --out folder; 0 if there is none.
-  std::int64_t highest_number() const;
-  // The format in which the request with this number and ID is there already, if it is.
-  std::optional<std::string> delivered_as(std::int64_t number, const std::string& id) const;
-
   File create(const std::string& file_name) const;
   // Adds the manifest, and moves the folder into place. Returns false if its number is taken.
-  bool publish(const Receipt& receipt, const Label& label) const;
+  bool publish(const Receipt& receipt, const Manifest& manifest) const;
 
  private:
   std::filesystem::path out_;

@@ -62,8 +62,8 @@ void renumber(QueueFile& file, Request& request, std::int64_t above) {
 }
 
 Request request_head(QueueFile& file, std::int64_t number) {
-  Query row =
-      file.query("SELECT id, subscriber, mode, state FROM request WHERE number = ?", {number});
+  Query row = file.query(
+      "SELECT id, subscriber, mode, state, created_at FROM request WHERE number = ?", {number});
   if (!row.next()) {
     fail(ErrorCode::NotFound, "the queue has no request {}; see 'ehsx queue requests'", number);
   }
@@ -71,18 +71,21 @@ Request request_head(QueueFile& file, std::int64_t number) {
           .id = std::string(row.text(0)),
           .subscriber = std::string(row.text(1)),
           .mode = update_mode_named(row.text(2)),
-          .state = request_state_named(row.text(3))};
+          .state = request_state_named(row.text(3)),
+          .extracted_at = row.time(4).value_or(Timestamp())};
 }
 
 Request whole_request(QueueFile& file, std::int64_t number) {
   Request request = request_head(file, number);
-  Query part = file.query("SELECT extraction FROM part WHERE request = ? ORDER BY place", {number});
+  Query part = file.query(
+      "SELECT extraction, previous_number FROM part WHERE request = ? ORDER BY place", {number});
   while (part.next()) {
     if (part.is_null(0) || request.state == RequestState::Extracting) {
       fail(ErrorCode::NotFound, "request {} cannot be fetched: {}", number, why_not_kept(request));
     }
     naming_damage(request,
                   [&] { request.parts.push_back(read_extraction(file, part.integer(0))); });
+    if (!part.is_null(1)) request.parts.back().previous = part.integer(1);
   }
   return request;
 }
@@ -158,11 +161,20 @@ void note_failed_delivery(QueueFile& file, const Request& request, std::string_v
   RequestLog(file, request.number).error(fmt::format("not delivered: {}", error));
 }
 
+void move_subscriber(QueueFile& file, const Request& request) {
+  file.execute(R"(
+    UPDATE subscription
+    SET position = reached, left_out = part.left_out, lapse = NULL, failure = NULL, confirmed_at = ?
+    FROM part WHERE request = ? AND subscriber = ? AND subscription.source = part.source)",
+               {now(), request.number, request.subscriber});
+}
+
 void confirm_request(QueueFile& file, const Request& request) {
-  file.execute(
-      "UPDATE subscription SET position = reached, lapse = NULL, confirmed_at = ? FROM part"
-      " WHERE request = ? AND subscriber = ? AND subscription.source = part.source",
-      {now(), request.number, request.subscriber});
+  move_subscriber(file, request);
+  file.execute(R"(
+    UPDATE subscription SET last_id = ?1, last_number = ?2
+    WHERE subscriber = ?3 AND source IN (SELECT source FROM part WHERE request = ?2))",
+               {request.id, request.number, request.subscriber});
   end_request(file, request.number, RequestState::Confirmed);
   file.execute("UPDATE request SET error = NULL WHERE number = ?", {request.number});
   RequestLog(file, request.number).info("confirmed");
@@ -171,6 +183,7 @@ void confirm_request(QueueFile& file, const Request& request) {
 void fail_request(QueueFile& file, std::int64_t number, std::string_view error) {
   end_request(file, number, RequestState::Failed);
   file.execute("UPDATE request SET error = ? WHERE number = ?", {as_utf8(error), number});
+  note_failure(file, request_head(file, number).subscriber, sources_of(file, number), error);
   release_units(file, number);
   RequestLog(file, number).error(error);
 }
@@ -185,6 +198,8 @@ void release_units(QueueFile& file, std::int64_t number) {
   file.execute("UPDATE request SET retained = 0 WHERE number = ?", {number});
   file.execute("UPDATE part SET extraction = NULL WHERE request = ?", {number});
 }
+
+std::string subscriber_lock(const std::string& subscriber) { return "subscriber " + subscriber; }
 
 std::string extraction_lock(const std::string& request_id) { return "request " + request_id; }
 

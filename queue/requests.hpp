@@ -53,12 +53,16 @@ void mark_fetched(QueueFile& file, std::int64_t number, const Request::Part& par
 // It stays open, and shows the error until it is confirmed.
 void note_failed_delivery(QueueFile& file, const Request& request, std::string_view error);
 
+// To where `request` ends. That is all that a delta without rows needs, since no receiver gets it.
+void move_subscriber(QueueFile& file, const Request& request);
 void confirm_request(QueueFile& file, const Request& request);
 void fail_request(QueueFile& file, std::int64_t number, std::string_view error);
 void close_request(QueueFile& file, std::int64_t number, std::string_view why);
 // Lets go of its units.
 void release_units(QueueFile& file, std::int64_t number);
 
+// The lock that a run for `subscriber` holds.
+std::string subscriber_lock(const std::string& subscriber);
 // The lock that its process holds while it is being extracted.
 std::string extraction_lock(const std::string& request_id);
 // Those that are still Extracting, but whose process has gone.

@@ -2,8 +2,12 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
+#include "bo/clock.hpp"
 #include "bo/fail.hpp"
 #include "bo/postgres/address.hpp"
+#include "bo/text.hpp"
 #include "extractors/formats/writers.hpp"
 #include "queue/requests.hpp"
 
@@ -16,16 +20,42 @@ void require_output(const Delivery& delivery) {
   if (delivery.format != Delivery().format) fail(ErrorCode::Usage, "a database takes no --format");
 }
 
-std::unique_ptr<Shipment> Shipment::of(const Delivery& delivery, const Workspace& workspace) {
-  require_output(delivery);
-  return is_postgres_url(delivery.out.native()) ? shipment_to_postgres(delivery, workspace)
-                                                : shipment_of_files(delivery, workspace);
+std::string destination_of(const Delivery& delivery) {
+  const std::filesystem::path& out = delivery.out;
+  if (out.empty()) return {};
+  if (is_postgres_url(out.native())) return PostgresAddress(out).url();
+  const std::filesystem::path whole = absolute(out).lexically_normal();
+  return as_utf8((whole.has_filename() ? whole : whole.parent_path()).native());
 }
 
-void Shipment::add_source(const std::string& source, const Structure& structure,
-                          const Packages& packages) {
-  Receipt::Source& result = receipt.sources.emplace_back(
-      Receipt::Source{source, structure, file_of(source, delivery.format)});
+std::unique_ptr<Shipment> Shipment::of(const Delivery& delivery, const Workspace& workspace) {
+  require_output(delivery);
+  if (delivery.out.empty()) return shipment_to_standard_output(delivery, workspace);
+  return is_postgres_url(delivery.out.native()) ? shipment_to_postgres(delivery, workspace)
+                                                : shipment_to_folder(delivery, workspace);
+}
+
+Shipment::Shipment(const Delivery& given, const Workspace& of)
+    : delivery(given), workspace(of), request{.mode = UpdateMode::Full, .extracted_at = now()} {}
+
+QueueFile& Shipment::queue_file() {
+  return queue_file_ ? *queue_file_ : queue_file_.emplace(workspace.folder());
+}
+
+bool Shipment::admit(const std::string& source, bool may_be_a_copy) {
+  Chain rules = chain();
+  rules.require_ours(source, request.subscriber);
+  const auto part = std::ranges::find(request.parts, source, &Request::Part::source);
+  if (part == request.parts.end()) return true;
+  const bool is_old = may_be_a_copy && rules.has_passed(request, source);
+  if (!is_old && rules.is_next(request, *part)) return true;
+  if (is_old || (may_be_a_copy && !ledger()->last(source))) return false;
+  rules.refuse(request, *part);
+}
+
+void Shipment::add_source(Receipt::Source source, const Packages& packages) {
+  source.file = file_of(source.name, delivery.format);
+  Receipt::Source& result = receipt.sources.emplace_back(std::move(source));
   write(result, [&](const Take& take) {
     packages([&](Package package) {
       result.add(package.size(), package.deletions());
@@ -35,33 +65,36 @@ void Shipment::add_source(const std::string& source, const Structure& structure,
 }
 
 Receipt Shipment::finish() {
-  publish_full_run();
+  publish(true);
   return std::move(receipt);
 }
 
-Receipt Shipment::send(Queue& queue, Request& request, bool may_renumber) {
+Receipt Shipment::send(Queue& queue, Request& sent, bool may_renumber) {
+  request = sent;
   receipt.mode = request.mode;
-  const std::optional<std::string> found = look_for(request);
+  const std::optional<std::string> found = look_for();
   receipt.was_there = found.has_value();
-  for (const Request::Part& part : request.parts) add_part(queue, request, part, found);
+  for (const Request::Part& part : request.parts) add_part(queue, part, found);
   receipt.request = request.number;
-  publish(request, may_renumber && request.state == RequestState::Open);
+  publish(may_renumber && request.state == RequestState::Open);
+  sent.number = request.number;
   return std::move(receipt);
 }
 
-void Shipment::add_part(Queue& queue, const Request& request, const Request::Part& part,
+void Shipment::add_part(Queue& queue, const Request::Part& part,
                         const std::optional<std::string>& there_as) {
-  Receipt::Source whole{part.source, part.structure};
+  const Receipt::Source head{
+      .name = part.source, .structure = part.structure, .previous = part.previous};
+  Receipt::Source whole = head;
   for (const Unit& unit : part.units) whole.add(unit.rows, unit.deletions);
   if (there_as) {
-    QueueFile file(workspace.folder());
-    mark_fetched(file, request.number, part, part.units);
+    mark_fetched(queue_file(), request.number, part, part.units);
     whole.file = file_of(part.source, *there_as);
     return receipt.sources.push_back(std::move(whole));
   }
   require_rows(delivery.format, whole.rows);
   const DataSource source{part.source};
-  add_source(part.source, part.structure, [&](const Take& take) {
+  add_source(head, [&](const Take& take) {
     const auto take_and_tell = [&](Package package) {
       take(std::move(package));
       if (!delivery.progress) return;

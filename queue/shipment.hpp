@@ -6,12 +6,16 @@
 #include <optional>
 
 #include "ehsx/queue.hpp"
+#include "queue/chain.hpp"
 #include "queue/queue_file.hpp"
 
 namespace ehsx {
 
 // An Error if the format cannot be had, or not for that place.
 void require_output(const Delivery& delivery);
+
+// As Subscription::destination.
+std::string destination_of(const Delivery& delivery);
 
 // Each is used once. What was not published vanishes with it, except on standard output.
 class Shipment {
@@ -22,36 +26,49 @@ class Shipment {
   static std::unique_ptr<Shipment> of(const Delivery& delivery, const Workspace& workspace);
   virtual ~Shipment() = default;
 
-  void add_source(const std::string& source, const Structure& structure, const Packages& packages);
+  // Null on standard output, which remembers nothing.
+  virtual ReceiverLedger* ledger() = 0;
+
+  void add_source(Receipt::Source source, const Packages& packages);
   // Of a full run, which gets a number unless it goes to standard output.
   Receipt finish();
 
   // Of a request in the queue, which is not written again if it is there already. It does not
   // confirm. With `may_renumber`, an open request gets a higher number if the place needs that.
-  Receipt send(Queue& queue, Request& request, bool may_renumber);
+  Receipt send(Queue& queue, Request& sent, bool may_renumber);
 
  protected:
-  Shipment(const Delivery& given, const Workspace& of) : delivery(given), workspace(of) {}
+  Shipment(const Delivery& given, const Workspace& of);
 
   // The first step of send(). Returns the format in which the request is there already, if it is.
-  virtual std::optional<std::string> look_for(const Request& request) = 0;
+  virtual std::optional<std::string> look_for() = 0;
   virtual void write(const Receipt::Source& source, const Packages& packages) = 0;
-  // These two fill in the receipt's folder.
-  virtual void publish_full_run() = 0;
-  virtual void publish(Request& request, bool may_renumber) = 0;
+  // It fills in the receipt's folder.
+  virtual void publish(bool may_renumber) = 0;
   // What a source's file is called; empty if it has none.
   virtual std::string file_of(const std::string& source, const std::string& format) const = 0;
 
+  QueueFile& queue_file();
+  Chain chain() { return {queue_file(), workspace, *ledger(), destination_of(delivery)}; }
+  // An Error unless the receiver may get this source of the request. Returns whether it continues
+  // the chain there. If `may_be_a_copy`, it need not.
+  bool admit(const std::string& source, bool may_be_a_copy);
+
   const Delivery& delivery;
   const Workspace& workspace;
+  Request request;  // a full run has only its time, and at the end its number
   Receipt receipt;
 
  private:
-  void add_part(Queue& queue, const Request& request, const Request::Part& part,
+  void add_part(Queue& queue, const Request::Part& part,
                 const std::optional<std::string>& there_as);
+
+  std::optional<QueueFile> queue_file_;  // a full run to standard output does without
 };
 
-std::unique_ptr<Shipment> shipment_of_files(const Delivery& delivery, const Workspace& workspace);
+std::unique_ptr<Shipment> shipment_to_standard_output(const Delivery& delivery,
+                                                      const Workspace& workspace);
+std::unique_ptr<Shipment> shipment_to_folder(const Delivery& delivery, const Workspace& workspace);
 std::unique_ptr<Shipment> shipment_to_postgres(const Delivery& delivery,
                                                const Workspace& workspace);
 

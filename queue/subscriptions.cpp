@@ -1,11 +1,12 @@
 #include "queue/subscriptions.hpp"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
 #include "extractors/authorisation.hpp"
-#include "queue/init_command.hpp"
+#include "queue/commands.hpp"
 #include "queue/order.hpp"
 
 namespace ehsx {
@@ -47,6 +48,13 @@ std::string redefinition_of(const DataSource& source) {
   return fmt::format("the fields or the definition of {} have changed since its init", source.name);
 }
 
+std::vector<LeftOut> left_out_from(const std::string& source, std::string_view text) {
+  std::vector<LeftOut> incidents;
+  for (const nlohmann::json& each : nlohmann::json::parse(text.empty() ? "[]" : text))
+    incidents.push_back({source, each.at(0), each.at(1), each.at(2)});
+  return incidents;
+}
+
 }  // namespace
 
 std::vector<std::string> Subscription::delivered_fields() const {
@@ -59,31 +67,45 @@ std::vector<std::string> Subscription::delivered_fields() const {
 std::vector<Subscription> find_subscriptions(QueueFile& file, const std::string& subscriber,
                                              const std::string& source) {
   std::vector<Subscription> found;
-  Query row = file.query(
-      "SELECT subscriber, source, type, selection, fields, shape, position, lapse, confirmed_at"
-      " FROM subscription WHERE ?1 IN ('', subscriber) AND (?2 = '' OR source = ?2 COLLATE NOCASE)"
-      " ORDER BY subscriber, source",
-      {subscriber, source});
+  Query row = file.query(fmt::format(R"(
+    SELECT subscriber, source, type, selection, fields, shape, position, lapse, confirmed_at,
+           last_id, destination, format, delivered_id, failure, left_out, in_catalog
+    FROM subscription
+    WHERE {} AND (?2 = '' OR source = ?2 COLLATE NOCASE)
+    ORDER BY subscriber, source)",
+                                     subscriber.empty() ? "TRUE" : "subscriber = ?1"),
+                         {subscriber, source});
   while (row.next()) {
-    found.push_back({.subscriber = std::string(row.text(0)),
-                     .source = std::string(row.text(1)),
-                     .type = std::string(row.text(2)),
-                     .selection = list_from(row.text(3)),
-                     .fields = list_from(row.text(4)),
-                     .shape = std::string(row.text(5)),
-                     .lapse = std::string(row.text(7)),
-                     .confirmed_at = row.time(8)});
-    if (!row.is_null(6)) found.back().position = {std::string(row.text(6))};
+    const auto text = [&](int column) { return std::string(row.text(column)); };
+    found.push_back({.subscriber = text(0),
+                     .source = text(1),
+                     .type = text(2),
+                     .selection = list_from(text(3)),
+                     .fields = list_from(text(4)),
+                     .shape = text(5),
+                     .position = row.is_null(6) ? std::nullopt : std::optional(Position{text(6)}),
+                     .lapse = text(7),
+                     .confirmed_at = row.time(8),
+                     .last_id = text(9),
+                     .destination = row.optional_text(10),
+                     .format = text(11),
+                     .delivered_id = text(12),
+                     .failure = text(13),
+                     .left_out = left_out_from(text(1), text(14)),
+                     .in_catalog = row.integer(15) != 0});
   }
   return found;
 }
 
 void subscribe(QueueFile& file, const Subscription& subscription) {
   file.execute(
-      "INSERT INTO subscription (subscriber, source, type, selection, fields, shape, position, "
-      "lapse)"
-      " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE"
-      " SET (type, selection, fields, shape, position, lapse) = (?3, ?4, ?5, ?6, ?7, ?8)",
+      R"(
+    INSERT INTO subscription (subscriber, source, type, selection, fields, shape, position, lapse,
+                              destination)
+    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, '')
+    ON CONFLICT DO UPDATE
+    SET (type, selection, fields, shape, position, lapse) = (?3, ?4, ?5, ?6, ?7, ?8),
+        destination = iif(type = ?3, destination, ''))",
       {subscription.subscriber, subscription.source, subscription.type,
        list_text(subscription.selection), list_text(subscription.fields), subscription.shape,
        subscription.position ? subscription.position->token : Value(),
@@ -94,6 +116,21 @@ void end_subscription(QueueFile& file, const Subscription& subscription, const s
   file.execute(
       "UPDATE subscription SET position = NULL, lapse = ? WHERE subscriber = ? AND source = ?",
       {lapse, subscription.subscriber, subscription.source});
+}
+
+void note_failure(QueueFile& file, const std::string& subscriber,
+                  const std::vector<std::string>& sources, std::string_view error) {
+  file.execute(R"(
+    UPDATE subscription SET failure = ?
+    WHERE subscriber = ? AND source IN (SELECT atom FROM json_each(?)))",
+               {as_utf8(error), subscriber, list_text(sources)});
+}
+
+std::string left_out_text(const std::vector<LeftOut>& incidents) {
+  auto list = nlohmann::json::array();
+  for (const LeftOut& each : incidents)
+    list.push_back({each.root_key, as_utf8(each.incident_id), as_utf8(each.message)});
+  return list.dump();
 }
 
 Subscription wanted_by(const Model& model, const Order& order, const DataSource& source) {
@@ -116,7 +153,7 @@ Subscription continued_by(QueueFile& file, const Model& model, const Order& orde
   if (stored.empty()) {
     throw InitNeeded(
         fmt::format("subscriber {} has had no init of {}", shown(order.subscriber), source.name),
-        init_advice(init_command({wanted})));
+        extract_command(UpdateMode::Init, {wanted}));
   }
   const auto keep = [&](std::string_view option, const std::vector<std::string>& kept,
                         const std::vector<std::string>& asked) {
@@ -168,8 +205,9 @@ void require_no_obstacle(const Subscription& subscription, const Model& model,
   if (obstacle.empty()) return;
   const std::string cause =
       fmt::format("subscriber {}, {}: {}", shown(subscription.subscriber), source.name, obstacle);
-  if (subscription.position) throw MeaningChanged(cause, init_advice(init_command({subscription})));
-  throw InitNeeded(cause, init_advice(init_command({subscription})));
+  const std::string remedy = extract_command(UpdateMode::Init, {subscription});
+  if (subscription.position) throw MeaningChanged(cause, remedy);
+  throw InitNeeded(cause, remedy);
 }
 
 bool has_new_meaning(const Subscription& subscription, const Model& model, const DataSource& source,

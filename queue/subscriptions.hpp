@@ -23,6 +23,15 @@ struct Subscription {
   std::string lapse;  // why it has no position
   std::optional<Timestamp> confirmed_at;
 
+  std::string last_id;  // of the request that its next delta follows; empty if that is unknown
+  // A folder's absolute path, a URL, or empty if there is neither. Format 2 did not record it.
+  std::optional<std::string> destination;
+  std::string format;
+  std::string delivered_id;       // of the last request that its destination got
+  std::string failure;            // why its last run failed, if it did
+  std::vector<LeftOut> left_out;  // what its receiver lacks because of bad cells
+  bool in_catalog = false;        // otherwise only the program that subscribed knows its DataSource
+
   // The fields of its init, which stay the same when the DataSource gains one.
   std::vector<std::string> delivered_fields() const;
 };
@@ -31,12 +40,22 @@ struct Subscription {
 std::vector<Subscription> find_subscriptions(QueueFile& file, const std::string& subscriber,
                                              const std::string& source = {});
 
+// The types of the subscribers that Workspace::deliver() serves.
+inline constexpr std::string_view files_subscriber = "files";
+inline constexpr std::string_view postgres_subscriber = "postgresql";
+
 // The lapse of a subscription that is made with no position.
 inline constexpr std::string_view unconfirmed_init = "its last init was not confirmed";
 
 // Takes the place of an earlier one.
 void subscribe(QueueFile& file, const Subscription& subscription);
 void end_subscription(QueueFile& file, const Subscription& subscription, const std::string& lapse);
+
+// It stays until the next request of that DataSource is confirmed.
+void note_failure(QueueFile& file, const std::string& subscriber,
+                  const std::vector<std::string>& sources, std::string_view error);
+
+std::string left_out_text(const std::vector<LeftOut>& incidents);
 
 // What an init of `order` would subscribe `source` to.
 Subscription wanted_by(const Model& model, const Order& order, const DataSource& source);

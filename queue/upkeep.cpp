@@ -7,7 +7,8 @@
 #include "bo/text.hpp"
 #include "changedoc/capture.hpp"
 #include "changedoc/purge.hpp"
-#include "queue/init_command.hpp"
+#include "queue/chain.hpp"
+#include "queue/commands.hpp"
 #include "queue/queue_state.hpp"
 #include "queue/request_log.hpp"
 #include "queue/requests.hpp"
@@ -46,6 +47,11 @@ std::optional<ChangeWindow> still_needed(QueueFile& file, ChangeLog& log,
        find_requests(file, subscription.subscriber, RequestState::Open, {subscription.source})) {
     if (!position) position = reached_by(file, open);
   }
+  if (position && has_gap(file, subscription)) {
+    if (const auto lacking = position_after(file, subscription, subscription.delivered_id)) {
+      if (auto window = log.since_unless_void(*lacking)) return window;
+    }
+  }
   return position ? log.since_unless_void(*position) : std::nullopt;
 }
 
@@ -72,7 +78,7 @@ void Queue::State::require_current(const Request& request) {
   }
   file.write_durably([&] { end(concerned, cause); });
   throw InitNeeded(fmt::format("request {} is void: {}", request.number, cause),
-                   init_advice(init_command(concerned)));
+                   extract_command(UpdateMode::Init, concerned, workspace.folder()));
 }
 
 void Queue::State::fail_abandoned_requests() {

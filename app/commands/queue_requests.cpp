@@ -12,6 +12,7 @@ namespace {
 
 // The number alone is data, for a script to keep.
 void print_opened(const Context& context, const std::optional<Request>& request) {
+  mark_done();
   if (context.json) return print_json(opened_json(request));
   if (!request) return note("no changes");
   note(fmt::format("{} request {} is {}{}", to_string(request->mode), request->number,

@@ -55,7 +55,7 @@ class Subscriptions : public View {
     print_list(
         context, array_of(found, subscription_json),
         with_volume({"subscriber", "type", "sources", "selection", "state", "changes_behind:BEHIND",
-                     "lag_seconds:LAG", "unfetched_rows:UNFETCHED"}),
+                     "lag_seconds:LAG", "unfetched_rows:UNFETCHED", "destination"}),
         "no subscriptions");
     return Exit::Done;
   }

@@ -44,6 +44,7 @@ Json subscription_json(const SubscriptionInfo& subscription) {
   Json sources = Json::array();
   for (const auto& [source, fields] : subscription.fields) sources.push_back(source);
   std::string state = subscription.changes_behind > 0 ? "behind" : "up to date";
+  if (subscription.has_gap) state = "behind";
   if (subscription.open_request) state = "unconfirmed";
   if (!subscription.init_needed.empty()) state = "init needed";
   return with_volume({{"subscriber", subscription.subscriber},
@@ -51,11 +52,13 @@ Json subscription_json(const SubscriptionInfo& subscription) {
                       {"sources", sources},
                       {"selection", subscription.selection},
                       {"fields", subscription.fields},
+                      {"destination", or_null(subscription.destination.value_or(""))},
                       {"state", state},
                       {"init_needed", or_null(subscription.init_needed)},
                       {"confirmed_at", or_null(subscription.confirmed_at)},
                       {"changes_behind", subscription.changes_behind},
                       {"lag_seconds", age_of(subscription.behind_since)},
+                      {"left_out", subscription.left_out.size()},
                       {"open_request", or_null(subscription.open_request)},
                       {"unfetched_units", subscription.unfetched.units},
                       {"unfetched_rows", subscription.unfetched.rows}},
@@ -92,6 +95,7 @@ Json opened_json(const std::optional<Request>& request) {
             {"mode", to_string(request->mode)},
             {"again", !request->is_new}};
   for (const Request::Part& part : request->parts) {
+    json["previous"][part.source] = or_null(part.previous);
     json["sources"][part.source] = array_of(part.units, [](const Unit& unit) {
       return Json{{"sequence", unit.sequence}, {"rows", unit.rows}, {"deletions", unit.deletions}};
     });
@@ -106,8 +110,10 @@ Json receipt_json(const Receipt& receipt) {
             {"again", receipt.is_again},
             {"more_waiting", receipt.more_waiting}};
   for (const Receipt::Source& source : receipt.sources) {
-    json["sources"][source.name] = {
-        {"rows", source.rows}, {"deletions", source.deletions}, {"packages", source.packages}};
+    json["sources"][source.name] = {{"previous", or_null(source.previous)},
+                                    {"rows", source.rows},
+                                    {"deletions", source.deletions},
+                                    {"packages", source.packages}};
   }
   json["earlier"] = array_of(receipt.earlier, receipt_json);
   return json;

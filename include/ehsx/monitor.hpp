@@ -42,8 +42,18 @@ struct SubscriptionInfo {
   std::vector<std::string> selection;
   std::optional<Timestamp> confirmed_at;  // a delta with no changes counts too
   std::string init_needed;                // why, or empty
-  std::string init_command;               // makes it again, but for --out, --format and -C
+  bool has_new_meaning = false;  // the reason is that a definition or the mapping has changed
+  // The folder or URL that its deltas go to. It is empty for standard output and for receivers that
+  // fetch by themselves, and unknown until the first delta after an upgrade.
+  std::optional<std::string> destination;
+  std::string init_command;   // makes it again
+  std::string delta_command;  // empty unless `ehsx extract` delivers to it
+  bool has_gap = false;       // a request went elsewhere, and its destination lacks those changes
+  std::string failure;        // of its last run, unless that went well
+  std::vector<LeftOut> left_out;          // of its rows, until they are corrected
+  std::vector<std::string> lost_sources;  // that are no longer declared
   std::optional<std::int64_t> open_request;
+  bool is_running = false;
   Volume volume;
   Volume unfetched;
   // All change documents since its position, whether or not they concern it.
@@ -95,6 +105,7 @@ class QueueMonitor {
   ~QueueMonitor();
 
   std::vector<QueueInfo> queues(const MonitorFilter& filter = {});
+  // While the store cannot be opened, it does not know how far behind they are.
   std::vector<SubscriptionInfo> subscriptions(const MonitorFilter& filter = {});
   // The newest first.
   std::vector<RequestInfo> requests(const MonitorFilter& filter = {});

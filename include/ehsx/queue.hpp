@@ -49,6 +49,8 @@ struct Request {
     std::string source;
     Structure structure;
     std::vector<Unit> units;
+    // Of a delta: the request that the receiver must have applied last of this DataSource.
+    std::optional<std::int64_t> previous;
 
     // Of all its units.
     std::size_t rows() const;
@@ -62,6 +64,7 @@ struct Request {
   RequestState state = RequestState::Open;
   bool is_new = false;  // it was extracted by the call that returned it
   std::vector<Part> parts;
+  Timestamp extracted_at;
 };
 
 struct PurgeOptions {
@@ -100,7 +103,7 @@ class Queue {
 
   // An open request, or a confirmed one whose units are still kept.
   Request request(std::int64_t number);
-  // Any unit, any number of times.
+  // Any unit, any number of times; but none with a field that has since been marked personal.
   Package fetch(const Request& request, std::int64_t sequence);
   // All units of a part, in order, unpacked ahead on other threads.
   void fetch(const Request& request, const Request::Part& part,

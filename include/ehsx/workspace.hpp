@@ -45,7 +45,8 @@ struct Receipt {
     std::string file;                   // within the folder
     std::vector<std::size_t> packages;  // the rows of each
     std::size_t rows = 0;
-    std::size_t deletions = 0;  // the "D" rows among them
+    std::size_t deletions = 0;             // the "D" rows among them
+    std::optional<std::int64_t> previous;  // as in Request::Part
 
     void add(std::size_t package_rows, std::size_t package_deletions) {
       packages.push_back(package_rows);
@@ -90,7 +91,8 @@ class Workspace {
                                const std::function<void(const Workspace&)>& check = {});
 
   // Extracts all sources from one snapshot. Except in a full run, that goes through the queue: a
-  // request is confirmed once the output is on disk, and is delivered again until then.
+  // request is confirmed once the output is on disk, and is delivered again until then. A folder or
+  // a database gets a delta of all that it lacks, or ErrorCode::InitNeeded.
   Receipt deliver(const Delivery& delivery) const;
 
   // Writes a request that the queue still has, without confirming it. Of `delivery`, the format and
