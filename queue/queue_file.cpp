@@ -162,7 +162,7 @@ QueueFile::QueueFile(const std::filesystem::path& workspace)
     : Database(existing_queue(workspace), Access::Write), lock_file_(workspace / "queue.lock") {
   if (require(queue_format) < queue_format.version) {
     write([&] {
-      if (require(queue_format) < queue_format.version) run_script(from_format_2);
+      if (require(queue_format) == 2) run_script(from_format_2);
     });
   }
   run_script("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST");

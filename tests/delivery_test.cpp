@@ -22,7 +22,7 @@ class Deliveries : public WorkspaceTest {
         " INSERT INTO incident (incident_id, title) SELECT i, hex(zeroblob(200)) FROM n");
   }
 
-  std::string feed() const { return shell("ls -A feed").out; }
+  std::string feed() const { return shell("ls -AI .ehsx-ledger.json feed").out; }
   std::string rows_in_delta() const {
     return shell("ehsx extract DS01 --mode delta | tail -n +2 | wc -l").out;
   }

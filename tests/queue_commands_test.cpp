@@ -21,7 +21,7 @@ class QueueCommands : public WorkspaceTest {
   json answer(const std::string& command) const {
     return json::parse(shell("ehsx --json " + command).out);
   }
-  std::string feed() const { return shell("ls -A feed | sed 's/^0*//' | xargs").out; }
+  std::string feed() const { return shell("ls feed | sed 's/^0*//' | xargs").out; }
 
   const std::string header = "record_mode,root_key,node_key,incident_id,title\r\n";
 
@@ -41,7 +41,8 @@ TEST_F(QueueCommands, TheInitThatADeltaAsksForGoesWhereTheDeltaWould) {
 
   sql("DROP TRIGGER " + rows("SELECT min(name) FROM sqlite_schema WHERE type = 'trigger'"));
   edit("A", "unseen");
-  EXPECT_THAT(shell("ehsx status").out, HasSubstr("add the --out, --format and -C of its deltas"));
+  EXPECT_THAT(shell("ehsx status").out,
+              HasSubstr("--format jsonl --out '" + folder.string() + "/my feed'"));
   output_of(init_asked_for_by(delta));
   EXPECT_EQ(shell(delta).status, 0);
   EXPECT_EQ(output_of("ls -d my*/*/DS01.jsonl | tail -n 1 | xargs -d '\\n' cat"),

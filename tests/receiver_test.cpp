@@ -94,16 +94,19 @@ TEST_F(PostgresReceiver, HasNothingOfARequestWhoseConnectionWasCut) {
   expect_equal_to_a_full_run("DS01");
 }
 
-TEST_F(PostgresReceiver, RefusesADeltaThatWouldLeaveAGap) {
+TEST_F(PostgresReceiver, GetsWhatItLacksOrRefusesTheDelta) {
   run("ehsx generate --incidents 9; ehsx extract DS01 --mode init --subscriber bi --out feed");
   sql("UPDATE incident SET title = 'a'");
   EXPECT_THAT(shell(deliver("delta")).err, HasSubstr("has had no init of DS01"));
   run(deliver("init"));
   sql("UPDATE incident SET title = 'b' WHERE root_key = 1");
-  run("ehsx extract DS01 --mode delta --subscriber bi --out feed");
+  run("ehsx extract DS01 --mode delta --subscriber bi");
   sql("UPDATE incident SET title = 'c' WHERE root_key = 2");
-  EXPECT_THAT(shell(deliver("delta")).err, HasSubstr("ehsx queue fetch 4 --out URL"));
-  run("ehsx queue fetch 4 --out $URL;" + deliver("delta"));
+  run("ehsx extract DS01 --mode delta --subscriber bi");
+  EXPECT_THAT(shell("ehsx queue fetch 4 --out " + database->url()).err,
+              HasSubstr("has DS01 up to request 2, which request 4 does not follow"));
+  EXPECT_THAT(shell("ehsx status").out, HasSubstr(" --out '" + database->url()));
+  run(deliver("delta") + "; ehsx status");
   expect_equal_to_a_full_run("DS01");
   server->run("DROP TABLE ds01");
   EXPECT_THAT(shell(deliver("repeat")).err,
@@ -117,6 +120,16 @@ TEST_F(PostgresReceiver, KeepsItsRowsInAnEmptyInitAndFromAnotherWorkspace) {
   sql("DELETE FROM incident WHERE root_key = 1");
   run(deliver("delta"));
   EXPECT_EQ(server->rows("SELECT count(*) FROM ds01"), "8");
+}
+
+TEST_F(PostgresReceiver, GivesMasterDataItsPrimaryKey) {
+  run("ehsx generate --incidents 9; ehsx extract 'MD*' --out $URL");
+  server->run("ALTER TABLE md02 DROP CONSTRAINT md02_pkey");
+  run("ehsx extract 'MD*' --out $URL");
+  EXPECT_EQ(server->rows("SELECT pg_get_constraintdef(oid) FROM pg_constraint"
+                         " WHERE conname LIKE 'md0%_pkey' ORDER BY conname"),
+            "PRIMARY KEY (location_id); PRIMARY KEY (location_id, month); "
+            "PRIMARY KEY (list, code, language); PRIMARY KEY (location_id)");
 }
 
 TEST_F(PostgresReceiver, LeavesTheTablesOfOthersAlone) {

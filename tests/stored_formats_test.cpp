@@ -47,19 +47,6 @@ TEST_F(StoredFormats, Store2) {
       AllOf(HasSubstr("U,1,0,A,late"), HasSubstr("2025-01-31"), HasSubstr("D,1,1,A")));
 }
 
-TEST_F(StoredFormats, Queue1) {
-  sql("INSERT INTO incident (incident_id) VALUES ('A'), ('B')");
-  fs::remove(folder / "queue.db");
-  Sql(folder / "queue.db")
-      .run(kept("queue-1.sql") + fmt::format("UPDATE subscription SET position = '{}'",
-                                             IncidentExtractor(store, {}).position().token));
-  sql("UPDATE incident SET title = 't' WHERE incident_id = 'B'");
-  EXPECT_EQ(
-      output_of(
-          "ehsx extract DS01 DS12 --mode delta --subscriber dwh --out feed; cat feed/*8/DS01.csv"),
-      "record_mode,root_key,node_key,incident_id,title\r\nU,2,0,B,t\r\n");
-}
-
 // With the hash of its key, which receivers have.
 TEST_F(StoredFormats, Attached1) {
   restore("theirs.db", "attached-1.sql");

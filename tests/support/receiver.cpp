@@ -34,6 +34,12 @@ void check_rows(const Package& package, std::size_t max_size) {
   }
 }
 
+std::set<std::filesystem::path> request_folders(const std::filesystem::path& feed) {
+  std::set<std::filesystem::path> all(std::filesystem::directory_iterator(feed), {});
+  std::erase_if(all, [](const auto& path) { return path.filename().string().starts_with('.'); });
+  return all;
+}
+
 }  // namespace
 
 Rows rows_of(const Package& package) {
@@ -49,23 +55,36 @@ void apply(Rows& rows, const Package& package) {
   }
 }
 
-std::map<std::pair<Key, Key>, std::string> apply_feed(const std::filesystem::path& feed,
-                                                      const std::string& source) {
-  std::map<std::pair<Key, Key>, std::string> rows;
-  const std::set<std::filesystem::path> requests(std::filesystem::directory_iterator(feed), {});
-  for (const std::filesystem::path& request : requests) {
-    if (request.filename().string().starts_with('.')) continue;
-    if (nlohmann::json::parse(std::ifstream(request / "manifest.json"))["mode"] == "init")
-      rows.clear();
-    std::ifstream file(request / (source + ".jsonl"));
-    for (std::string line; std::getline(file, line);) {
-      const nlohmann::json row = nlohmann::json::parse(line);
-      const std::pair<Key, Key> key{row["root_key"], row["node_key"]};
-      rows.erase(key);
-      if (row["record_mode"] == "U") rows[key] = line;
+bool FeedReader::apply(const std::filesystem::path& feed) {
+  for (const std::filesystem::path& request : request_folders(feed)) {
+    const auto manifest = nlohmann::json::parse(std::ifstream(request / "manifest.json"));
+    for (const auto& [name, source] : manifest["sources"].items()) {
+      if (manifest["mode"] == "delta" && source["previous"] != last_request_[name]) return false;
+      last_request_[name] = manifest["request"];
+      Lines& lines = rows[name];
+      if (manifest["mode"] == "init") lines.clear();
+      std::ifstream file(request / (name + ".jsonl"));
+      for (std::string line; std::getline(file, line);) {
+        const nlohmann::json row = nlohmann::json::parse(line);
+        const std::pair<Key, Key> key{row["root_key"], row["node_key"]};
+        lines.erase(key);
+        if (row["record_mode"] == "U") lines[key] = line;
+      }
     }
   }
-  return rows;
+  return true;
+}
+
+bool FeedReader::apply_and_delete(const std::filesystem::path& feed) {
+  const bool is_whole = apply(feed);
+  for (const std::filesystem::path& request : request_folders(feed)) remove_all(request);
+  return is_whole;
+}
+
+FeedReader::Lines apply_feed(const std::filesystem::path& feed, const std::string& source) {
+  FeedReader reader;
+  EXPECT_TRUE(reader.apply(feed));
+  return reader.rows[source];
 }
 
 std::set<std::string> Receiver::take(const IncidentExtractor& beside, bool confirm) {

@@ -1,6 +1,7 @@
 // A model of a warehouse that takes one DataSource, to hold the delta law against.
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <set>
 #include <string>
@@ -17,9 +18,23 @@ Rows rows_of(const Package& package);
 // Upserts and deletes by row key.
 void apply(Rows& rows, const Package& package);
 
-// The lines that a receiver has of `source` after the JSON Lines folders in `feed`, by row key.
-std::map<std::pair<Key, Key>, std::string> apply_feed(const std::filesystem::path& feed,
-                                                      const std::string& source);
+// Takes a feed of JSON Lines, as the recipes do.
+class FeedReader {
+ public:
+  using Lines = std::map<std::pair<Key, Key>, std::string>;  // by row key
+
+  // Both return false at a gap.
+  bool apply(const std::filesystem::path& feed);
+  bool apply_and_delete(const std::filesystem::path& feed);
+
+  std::map<std::string, Lines> rows;  // by source
+
+ private:
+  std::map<std::string, std::int64_t> last_request_;
+};
+
+// What a receiver has of `source` after all the folders in `feed`, among which is no gap.
+FeedReader::Lines apply_feed(const std::filesystem::path& feed, const std::string& source);
 
 // Applies what it takes in both allowed ways, and checks each package's order and size.
 class Receiver {
