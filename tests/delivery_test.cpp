@@ -84,7 +84,7 @@ TEST_F(Deliveries, SubscribersAndFullRunsDoNotMoveEachOther) {
 }
 
 TEST_F(Deliveries, AFailedWriteMovesNothingAndLeavesNothing) {
-  shell("ehsx extract DS01 --mode init");
+  shell("ehsx extract DS01 --mode init --out feed");
   add_many();
   const std::string delta = "ehsx extract DS01 --mode delta";
   for (const auto& [command, cause] : std::map<std::string, std::string>{
@@ -95,7 +95,7 @@ TEST_F(Deliveries, AFailedWriteMovesNothingAndLeavesNothing) {
     EXPECT_EQ(run.status, 1) << command;
     EXPECT_THAT(run.err, HasSubstr(cause));
   }
-  EXPECT_EQ(feed(), "");
+  EXPECT_EQ(feed(), "0000000001\n");
   EXPECT_EQ(rows_in_delta(), "3000\n");
 }
 

@@ -186,9 +186,10 @@ class Recipes : public WorkspaceTest {
               .status,
           0);
     };
+    const std::string recipe = "SPARK_LOCAL_IP=127.0.0.1 " + python(environment) + " recipe.py";
     const auto expect_equal_to_a_full_run = [&] {
-      const Outcome run = shell("SPARK_LOCAL_IP=127.0.0.1 " + python(environment) +
-                                " recipe.py >&2 && rm -rf full &&"
+      const Outcome run = shell(recipe +
+                                " >&2 && rm -rf full &&"
                                 " ehsx extract 'DS*' --format parquet --out full && " +
                                 python("readers") + " compare.py");
       EXPECT_EQ(run.out, std::string(13, '1')) << run.err;
@@ -206,6 +207,17 @@ class Recipes : public WorkspaceTest {
     deliver("init");
     shell("ehsx generate --changes 300 --seed 4");
     deliver("delta");
+    expect_equal_to_a_full_run();
+
+    for (const char* seed : {"5", "6"}) {
+      shell(std::string("ehsx generate --changes 300 --seed ") + seed);
+      deliver("delta");
+    }
+    EXPECT_THAT(shell("rm -r $(ls -d feed/* | tail -n 2 | head -n 1);" + recipe).err,
+                HasSubstr("gap: "));
+    // The numbers start at 1 again.
+    output_of("rm -r feed queue.db*");
+    deliver("init");
     expect_equal_to_a_full_run();
   }
 };

@@ -95,7 +95,7 @@ TEST_F(Feed, GoesOnWhenTheWorkspaceOrTheFolderIsMoved) {
     ehsx -C b generate --incidents 1; ehsx -C b extract DS01 --mode delta --out second/)");
   EXPECT_EQ(output_of("ls second"), "0000000002\n");
   EXPECT_EQ(json::parse(output_of("ehsx -C b --json queue subscriptions"))[0]["destination"],
-            folder / "second");
+            (folder / "second").string());
 }
 
 TEST_F(Feed, RefusesADeltaAfterAnInitWithOtherFieldsWentElsewhere) {

@@ -17,7 +17,7 @@ namespace {
 void check_settings(const Workspace& workspace, Status& status) {
   std::vector<std::string> faults;
   try {
-    faults = workspace.faults();
+    static_cast<void>(workspace.catalog());
     static_cast<void>(WarehouseSettings(workspace));
   } catch (const Error& error) {
     add_once(faults, std::string(error.what()));

@@ -20,9 +20,9 @@ class Extract : public Command {
                  "Make a new numbered folder in DIR, or fill tables at a postgresql:// URL"}},
         .examples = {
             "ehsx extract DS03 --select 'occurred_on>=2024-01-01' --select injury.body_part=hand",
-            "ehsx extract 'DS*' --mode init --subscriber dwh --out feed",
-            "ehsx extract 'DS*' --mode delta --subscriber dwh --out feed",
-            "ehsx extract 'DS*' --mode init --subscriber bi --out postgresql://ehs@dwh/safety"}};
+            "ehsx extract all --mode init --subscriber dwh --out feed",
+            "ehsx extract all --mode delta --subscriber dwh --out feed",
+            "ehsx extract all --mode init --subscriber bi --out postgresql://ehs@dwh/safety"}};
   }
 
   Exit run(const Context& context) override {
