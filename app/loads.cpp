@@ -21,11 +21,16 @@ std::string summary_of(const LoadRequest& request) {
 }  // namespace
 
 Exit tell_load(const Context& context, const LoadReport& report, std::string_view if_nothing) {
+  mark_done();
   if (context.json) {
     print_json(load_json(report));
     return report.is_clean() ? Exit::Done : Exit::SomeHeld;
   }
-  if (report.requests.empty()) note(if_nothing);
+  for (const Reload& each : report.reloaded)
+    note(fmt::format("{} was reloaded, since {}", each.source, each.reason));
+  for (const auto& [source, table] : report.renamed)
+    note(fmt::format("{} is in the table {}, since its own name is taken", source, table));
+  if (report.requests.empty() && report.reloaded.empty()) note(if_nothing);
   for (const LoadRequest& request : report.requests) note(summary_of(request));
   if (report.newly_held + report.still_held > 0) {
     warn(fmt::format("{} newly held, {} still held; see 'ehsx errors list' and 'ehsx errors retry'",

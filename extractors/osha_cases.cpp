@@ -3,7 +3,9 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
+#include "bo/schema.hpp"
 #include "extractors/osha_days.hpp"
 
 namespace ehsx {
@@ -27,9 +29,6 @@ enum Place {
   privacy,
   name
 };
-
-constexpr std::array<Text, 6> private_natures{
-    "sexual_assault", "mental_illness", "hiv", "hepatitis", "tuberculosis", "contaminated_sharp"};
 
 Value text_value(std::optional<Text> text) { return text ? Value(std::string(*text)) : Value(); }
 
@@ -126,16 +125,32 @@ class Classifier {
     values[days_open] = days.open;
   }
 
+  // Whether an injury has a code that ehsx cannot judge, and the source has not judged either.
+  bool may_be_private(const RowView& person, std::span<const RowView> injuries) const {
+    static const std::vector<std::string> natures = understood_codes("nature");
+    static const std::vector<std::string> body_parts = understood_codes("body_part");
+    const auto is_unknown = [](std::optional<Text> code, const std::vector<std::string>& known) {
+      return code && !std::binary_search(known.begin(), known.end(), *code);
+    };
+    return !person.get<bool>(privacy_case_).has_value() &&
+           std::ranges::any_of(injuries, [&](const RowView& injury) {
+             return is_unknown(injury.get<Text>(nature_), natures) ||
+                    is_unknown(injury.get<Text>(body_part_), body_parts);
+           });
+  }
+
   void put_injury_and_name(const RowView& person, std::span<Value> values) const {
     const std::span<const RowView> injuries = person.children(*classification_.node);
     const bool is_private =
         person.get<bool>(privacy_case_) == true || std::ranges::any_of(injuries, [&](auto& injury) {
-          return injury.template get<Text>(body_part_) == "intimate" ||
+          return injury.template get<Text>(body_part_) == private_body_part ||
                  std::ranges::count(private_natures,
                                     injury.template get<Text>(nature_).value_or("")) > 0;
         });
     values[privacy] = is_private;
-    if (!is_private) values[name] = text_value(person.get<Text>(name_));
+    const auto known_as = person.get<Text>(name_);
+    if (known_as && !is_private && !may_be_private(person, injuries))
+      values[name] = text_value(known_as);
     if (injuries.empty()) return;
 
     const auto marked = std::ranges::find_if(
@@ -172,34 +187,42 @@ class Classifier {
 
 }  // namespace
 
+std::vector<std::string> understood_codes(std::string_view list) {
+  std::set<std::string> codes;
+  for (const CodeText& each : standard_codes()) {
+    if (each.list == list) codes.insert(each.code);
+  }
+  return {codes.begin(), codes.end()};
+}
+
 DataSource osha_cases() {
-  return {
-      .name = "DS12",
-      .title = "OSHA cases",
-      .node = "person",
-      .fields = {"person.job_title", "person.employment_type"},
-      .reads = {"status", "occurred_on", "person.role", "person.treatment", "person.fatality",
-                "person.died_on", "person.lost_consciousness", "person.significant_diagnosis",
-                "person.work_related", "person.recordable", "person.outcome", "injury",
-                "absence.kind", "absence.first_day", "absence.last_day", "absence.days"},
-      // In the order of Place.
-      .computed = {{{"outcome", Type::Text,
-                     "G death, H days away, I restricted, J other, or unclassified"}},
-                   {{"case_type", Type::Text, "of the main injury", false, "case_type"},
-                    {"injury.classification", "injury.main_injury"}},
-                   {{"days_away", Type::Integer, "column K"}},
-                   {{"days_restricted", Type::Integer, "column L"}},
-                   {{"days_open", Type::Boolean, "the day counts are not final"}},
-                   {{"nature", Type::Text, "of the main injury", false, "nature"},
-                    {"injury.nature", "injury.main_injury"}},
-                   {{"body_part", Type::Text, "of the main injury", false, "body_part"},
-                    {"injury.body_part", "injury.main_injury"}},
-                   {{"privacy_case", Type::Boolean, "marked as one, or by its kind of injury"},
-                    {"person.privacy_case", "injury.nature", "injury.body_part"}},
-                   {{"name", Type::Text, "NULL in a privacy case", true},
-                    {"person.name", "person.privacy_case", "injury.nature", "injury.body_part"}}},
-      .compute = Classifier(),
-      .version = "1"};
+  return {.name = "DS12",
+          .title = "OSHA cases",
+          .node = "person",
+          .fields = {"person.job_title", "person.employment_type"},
+          .reads = {"status", "occurred_on", "person.role", "person.treatment", "person.fatality",
+                    "person.died_on", "person.lost_consciousness", "person.significant_diagnosis",
+                    "person.work_related", "person.recordable", "person.outcome", "injury",
+                    "absence.kind", "absence.first_day", "absence.last_day", "absence.days"},
+          // In the order of Place.
+          .computed = {{{"outcome", Type::Text,
+                         "G death, H days away, I restricted, J other, or unclassified"}},
+                       {{"case_type", Type::Text, "of the main injury", false, "case_type"},
+                        {"injury.classification", "injury.main_injury"}},
+                       {{"days_away", Type::Integer, "column K"}},
+                       {{"days_restricted", Type::Integer, "column L"}},
+                       {{"days_open", Type::Boolean, "the day counts are not final"}},
+                       {{"nature", Type::Text, "of the main injury", false, "nature"},
+                        {"injury.nature", "injury.main_injury"}},
+                       {{"body_part", Type::Text, "of the main injury", false, "body_part"},
+                        {"injury.body_part", "injury.main_injury"}},
+                       {{"privacy_case", Type::Boolean, "marked as one, or by its kind of injury"},
+                        {"person.privacy_case", "injury.nature", "injury.body_part"}},
+                       {{"name", Type::Text, "NULL in what is or may be a privacy case", true},
+                        {"person.name", "person.privacy_case", "injury.nature", "injury.body_part"},
+                        "2"}},
+          .compute = Classifier(),
+          .version = "1"};
 }
 
 }  // namespace ehsx

@@ -110,5 +110,18 @@ TEST_F(Osha, TheMainInjuryGivesTheTypeAndAPrivacyCaseHasNoName) {
   EXPECT_EQ(fields({"case_type", "privacy_case", "name"}), "~ true ~");
 }
 
+TEST_F(Osha, ACodeThatMayStandForAPrivacyCaseTakesTheNameUntilTheSourceDecides) {
+  classify("treatment = 'medical', name = 'N'");
+  for (const char* codes : {"'PTSD', 'head'", "'cut', 'Groin'"}) {
+    sql(
+        fmt::format("REPLACE INTO injury VALUES (1, 1, 1, NULL, {}, NULL, 0); UPDATE person SET "
+                    "privacy_case = NULL",
+                    codes));
+    EXPECT_EQ(fields({"privacy_case", "name"}), "false ~") << codes;
+    sql("UPDATE person SET privacy_case = 0");
+    EXPECT_EQ(fields({"name"}), "N") << codes;
+  }
+}
+
 }  // namespace
 }  // namespace ehsx::test

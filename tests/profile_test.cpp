@@ -195,5 +195,23 @@ TEST_F(Profiles, AnItaCaseFileIsRecognisedAndBecomesOshaCases) {
             "U 3.1 South/2024/002 2024-07-08 G injury 0 0");
 }
 
+TEST_F(Profiles, TheNarrativesOfAnItaCaseFileStayOutAndAreTakenOut) {
+  const std::string cases =
+      "establishment_name,year_of_filing,case_number,job_title,date_of_incident,incident_location,"
+      "incident_description,incident_outcome,dafw_num_away,djtr_num_tr,type_of_incident,"
+      "treatment_facility_type,treatment_in_patient,nar_before_incident,nar_what_happened,"
+      "nar_injury_illness,nar_object_substance\n"
+      "North,2024,1,Nurse,03/04/2024,Ward,Cut,4,0,0,1,0,0,Secret,Secret,Secret,Secret\n";
+  const std::string texts =
+      "SELECT description FROM incident UNION ALL SELECT value FROM attribute";
+  const fs::path keeping = write("keeping.toml", R"(name = 'osha-ita'
+    incident = { incident_id = { value = 'North/2024/1' }, description = 'nar_what_happened' }
+    attribute = { before_incident = 'nar_before_incident', injury_or_illness = 'nar_injury_illness', object_or_substance = 'nar_object_substance' })");
+  import({{ "cases.csv", cases }}, {.profile = keeping});
+  ASSERT_EQ(rows(texts), "Secret; Secret; Secret; Secret");
+  EXPECT_EQ(import({{"cases.csv", cases}}), "0 new, 1 edited, 0 gone");
+  EXPECT_EQ(rows(texts), "~");
+}
+
 }  // namespace
 }  // namespace ehsx::test

@@ -89,16 +89,51 @@ TEST_F(Reports, HoursThatOnlyAParentHasCoverTheLocationsBelowIt) {
 }
 
 TEST_F(Reports, TheLogAndItsSummaryAgree) {
-  EXPECT_EQ(report("osha300", {"case_number", "name", "description", "outcome", "days_away",
-                               "days_restricted"}),
-            "1/1,~,hand: =1+1,H,180,0; 2/1,privacy case,~,H,3,4; 5/1,~,~,J,0,0; 3/1,~,hand,I,0,10; "
-            "3/2,~,~,unclassified,~,~; 4/1,~,~,G,0,0");
+  EXPECT_EQ(
+      report("osha300",
+             {"case_number", "name", "description", "outcome", "days_away", "days_restricted"}),
+      "1/1,~,hand: =1+1,H,180,0; 2/1,privacy case,illness,H,3,4; 5/1,~,~,J,0,0; 3/1,~,hand,I,0,10; "
+      "3/2,~,~,unclassified,~,~; 4/1,~,~,G,0,0");
   EXPECT_EQ(report("osha300a",
                    {"period", "g_deaths", "h_days_away_cases", "i_restricted_cases",
                     "j_other_cases", "k_days_away", "l_days_restricted", "m1_injuries",
                     "m4_poisonings", "type_unknown", "unclassified"},
                    {.depth = 0}),
             "2024,1,2,1,0,183,14,2,1,1,1; no date,0,0,0,1,0,0,0,0,1,0");
+}
+
+TEST_F(Reports, TheLogNeitherDescribesAPrivacyCaseNorNamesWhoMayBeOne) {
+  write("ehsx.toml", "[warehouse]\nopen_lists = ['nature']\npersonal = ['DS12.name']");
+  sql(R"(UPDATE person SET name = 'N' || root_key || node_key, privacy_case = NULL, treatment = 'medical';
+    UPDATE incident SET title = 'title';
+    UPDATE injury SET nature = 'sexual_assault', body_part = 'intimate', classification = 'injury'
+      WHERE root_key = 2;
+    INSERT INTO injury (root_key, node_key, parent_key, nature) VALUES (1, 2, 1, 'PTSD'), (4, 1, 1, 'Crush');
+    UPDATE person SET privacy_case = 0 WHERE root_key = 4)");
+  EXPECT_EQ(report("osha300", {"case_number", "name", "description"}, {.names = true}),
+            "1/1,withheld,hand; 2/1,privacy case,injury; 2/2,N22,~; 5/1,N51,title; "
+            "3/1,N31,hand: title; 3/2,N32,title; 4/1,N41,Crush: title");
+  EXPECT_THAT(last.notes, testing::Contains(HasSubstr("Withheld: 1 name")));
+}
+
+TEST_F(Reports, ADeepTreeAddsUpAtEveryLevel) {
+  // 1 is at the top and 60 at the bottom. Only 30 has hours, and each has one case.
+  sql(R"(DELETE FROM incident; DELETE FROM hours_worked;
+    WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 60)
+    INSERT INTO location (location_id, parent_id) SELECT i, nullif(i - 1, 0) FROM n;
+    INSERT INTO hours_worked VALUES ('30', '2024-01-01', 2e5);
+    INSERT INTO incident (incident_id, location_id, occurred_on)
+      SELECT location_id, location_id, '2024-01-05' FROM location WHERE location_id + 0 > 0;
+    INSERT INTO person (root_key, node_key, outcome) SELECT root_key, 1, 'other' FROM incident;
+    INSERT INTO cost SELECT root_key, 1, NULL, '1', 'EUR' FROM incident)");
+  const std::vector<std::string> columns{"location_id", "cases", "months_without_hours", "trir"};
+  EXPECT_EQ(report("rates", columns, {.location = "29", .depth = 2}),
+            "29,32,1,31; 30,31,0,31; 31,30,30,~");
+  EXPECT_EQ(report("rates", columns, {.depth = 1}), "~,60,29,31; 1,60,29,31");
+  EXPECT_THAT(
+      report("costs", {"location_id", "amount"}),
+      AllOf(testing::StartsWith("~,60.00; 1,60.00; 2,59.00"), testing::EndsWith("60,1.00")));
+  EXPECT_THAT(shell("ehsx report costs").out, HasSubstr('\n' + std::string(40, ' ') + "(60) 60"));
 }
 
 TEST_F(Reports, SumsKeepCurrenciesAndUnitsApartAndLeaveVoidIncidentsOut) {

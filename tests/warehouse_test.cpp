@@ -2,7 +2,7 @@
 #include "ehsx/warehouse.hpp"
 
 #include "ehsx/queue.hpp"
-#include "tests/support/fixture.hpp"
+#include "tests/support/loading.hpp"
 
 namespace ehsx::test {
 namespace {
@@ -11,56 +11,6 @@ using enum Verification::Cause;
 using nlohmann::json;
 using testing::ElementsAre;
 using testing::IsEmpty;
-
-class Loading : public WorkspaceTest {
- protected:
-  explicit Loading(const std::string& settings = {}) : WorkspaceTest(settings) {
-    sql("INSERT INTO location (location_id) VALUES ('ULM'), ('OHIO');"
-        "INSERT INTO incident (incident_id, location_id, occurred_on, type) VALUES"
-        " ('A', 'ULM', '2024-03-01', 'fire'), ('B', 'OHIO', '2024-04-01', 'fire');"
-        "INSERT INTO person (root_key, node_key, name) VALUES (1, 1, 'Made Up'), (2, 1, NULL);"
-        "INSERT INTO injury (root_key, node_key, parent_key, body_part) VALUES (1, 1, 1, 'hand'), "
-        "(2, 1, 1, 'knee')");
-  }
-
-  std::string loaded(const std::string& select) const {
-    return Sql(folder / "warehouse.db").rows(select);
-  }
-  std::string titles() const { return loaded("SELECT incident_id, title FROM ds01"); }
-  std::string parts() const { return loaded("SELECT incident_id, body_part FROM ds03"); }
-  void title(const std::string& id, const std::string& text) {
-    sql(fmt::format("UPDATE incident SET title = '{}' WHERE incident_id = '{}'", text, id));
-  }
-  void hurt_a(const std::string& part) {
-    sql(fmt::format("UPDATE injury SET body_part = '{}' WHERE root_key = 1", part));
-  }
-
-  // As "1 loaded, 1 new, 0 still".
-  static std::string told(const LoadReport& report) {
-    return fmt::format("{} loaded, {} new, {} still",
-                       report.requests.empty() ? 0 : report.requests.back().loaded,
-                       report.newly_held, report.still_held);
-  }
-  std::string load(OnError on_error = OnError::Green) {
-    return told(warehouse.load({.on_error = on_error}));
-  }
-  std::string faults() {
-    std::string text;
-    for (const Fault& fault : warehouse.faults()) text += to_string(fault) + '\n';
-    return text;
-  }
-  std::string differences() {
-    std::string text;
-    const Verification found = warehouse.verify();
-    for (const auto& each : found.incidents)
-      text += fmt::format("{} {}; ", each.incident_id, to_string(each.cause));
-    for (const auto& [table, cause] : found.tables)
-      text += fmt::format("{} {}; ", table, to_string(cause));
-    return text;
-  }
-
-  Warehouse warehouse{workspace};
-};
 
 TEST_F(Loading, ThirteenOfFiftyFourWaitForTheirLocationAndLoadAsARequestOfTheirOwn) {
   sql("WITH RECURSIVE n(i) AS (SELECT 3 UNION ALL SELECT i + 1 FROM n WHERE i < 54)"
@@ -267,7 +217,7 @@ TEST_F(Loading, WhatDecidesACaseIsNotEditedAndAPrivacyCaseGetsNoName) {
   EXPECT_THAT(
       shell("ehsx errors edit A body_part=intimate; ehsx errors retry; ehsx report osha300 --names")
           .out,
-      AllOf(HasSubstr("intimate"), Not(HasSubstr("Made Up"))));
+      AllOf(HasSubstr("privacy case"), Not(HasSubstr("Made Up"))));
   write("ehsx.toml", "");
   shell("ehsx load --init");
   EXPECT_THAT(shell("sqlite3 warehouse.db .dump").out, Not(HasSubstr("Made Up")));
@@ -324,26 +274,12 @@ TEST_F(Loading, TheWarehousesOwnPositionCountsWhateverHappensToTheQueue) {
   EXPECT_THAT(shell("ehsx load").err, HasSubstr("it was reset; init needed: ehsx load --init"));
 }
 
-TEST_F(Loading, AFieldThatIsAddedNeedsAnInitWhichLeavesViewsAndIndexesAlone) {
-  load();
-  Sql(folder / "warehouse.db")
-      .run("CREATE VIEW mine AS SELECT * FROM ds01; CREATE INDEX by_type ON ds01 (type)");
-  write("ehsx.toml", "[node.incident]\nfields = [{ name = 'shift' }]");
-  shell("ehsx apply");
-  sql("UPDATE incident SET shift = 'late'");
-  EXPECT_THAT(shell("ehsx load").err, HasSubstr("init needed: ehsx load --init"));
-  EXPECT_EQ(shell("ehsx load --init && ehsx verify").status, 0);
-  EXPECT_EQ(loaded("SELECT shift FROM mine"), "late; late");
-  EXPECT_EQ(loaded("SELECT tbl_name FROM sqlite_schema WHERE name = 'by_type'"), "ds01");
-}
-
 TEST_F(Loading, PersonalFieldsAreLoadedOnlyWhenNamed) {
   load();
   EXPECT_THAT(read_file(folder / "warehouse.db"), Not(HasSubstr("Made Up")));
   EXPECT_THAT(shell("ehsx report osha300 --names").err, HasSubstr("names were not loaded"));
   write("ehsx.toml", "[warehouse]\npersonal = ['ds12.name']");
-  EXPECT_THAT(shell("ehsx load").err, HasSubstr("init needed"));
-  shell("ehsx load --init");
+  EXPECT_THAT(shell("ehsx load").err, HasSubstr("DS12 was reloaded, since it gains name"));
   EXPECT_THAT(shell("ehsx report osha300").out, Not(HasSubstr("Made Up")));
   EXPECT_THAT(shell("ehsx report osha300 --names").out, HasSubstr("Made Up"));
 }
@@ -413,6 +349,19 @@ TEST_F(Rules, FormatsOpenListsAndRulesInSqlAndCpp) {
   write("ehsx.toml", "[rule.r]\nsource = 'DS11'\nrequire = 'colour > 1'");
   EXPECT_THAT(shell("ehsx load").err,
               AllOf(HasSubstr("ehsx.toml line 3"), HasSubstr("no such column: colour")));
+}
+
+TEST_F(Loading, InstantsKeepTheirMicrosecondsAndRulesCompareThemAsInstants) {
+  write("ehsx.toml", R"([rule.late]
+    source = 'DS01'
+    require = "occurred_at > '2024-03-01T10:00:07Z'")");
+  sql("UPDATE incident SET occurred_at = '2024-03-01T10:00:07.000001Z'");
+  EXPECT_EQ(shell("ehsx load").status, 0);
+  sql("UPDATE incident SET occurred_at = '2024-03-01T10:00:07.5Z' WHERE root_key = 1");
+  EXPECT_EQ(differences(), "A pending; ");
+  EXPECT_EQ(shell("ehsx load && ehsx verify").status, 0);
+  EXPECT_EQ(loaded("SELECT occurred_at FROM ds01"),
+            "2024-03-01T10:00:07.5Z; 2024-03-01T10:00:07.000001Z");
 }
 
 }  // namespace

@@ -6,11 +6,16 @@
 #include <cmath>
 
 #include "bo/fail.hpp"
+#include "bo/json_list.hpp"
 
 namespace ehsx {
 namespace {
 
 using Text = std::string_view;
+
+// The reasons of faults that new master data can mend.
+constexpr Text unknown_location = "unknown location";
+constexpr Text unknown_code = "not in the code list ";
 
 constexpr Date earliest_day = std::chrono::year{1900} / 1 / 1;
 
@@ -44,6 +49,24 @@ std::string to_string(const Fault& fault) {
   if (!fault.field.empty()) text += ", " + fault.field;
   if (!fault.personal && !is_null(fault.value)) text += ' ' + shown(to_string(fault.value));
   return text + ": " + fault.reason;
+}
+
+std::vector<Key> held_but_perhaps_good(Database& warehouse, const WarehouseSettings& settings,
+                                       std::int64_t not_since) {
+  return warehouse.integers(
+      R"(
+    WITH open_list AS (SELECT atom FROM json_each(?2))
+    SELECT root_key FROM ehsx_hold AS h
+    WHERE ended_by = 0 AND NOT dropped AND since <> ?1 AND NOT EXISTS (
+      SELECT 1 FROM ehsx_fault WHERE root_key = h.root_key AND CASE
+        WHEN reason = ?3 THEN 'location' NOT IN open_list
+          AND NOT EXISTS (SELECT 1 FROM location WHERE location_id = value)
+        WHEN instr(reason, ?4) = 1 THEN substr(reason, length(?4) + 1) NOT IN open_list
+          AND NOT EXISTS (SELECT 1 FROM code_text
+                          WHERE list = substr(reason, length(?4) + 1) AND code = value)
+        ELSE instr(reason, ?5) <> 1 END))",
+      {not_since, list_text(settings.open_lists), std::string(unknown_location),
+       std::string(unknown_code), std::string(SqlRule::reason_start)});
 }
 
 Checks::Checks(Database& warehouse, const Model& model, const WarehouseSettings& settings,
@@ -84,9 +107,10 @@ void Checks::check_rows(const Target& target, const Package& rows) {
     if (list.empty() || field.type != Type::Text) {
       check_format(target, rows, place);
     } else if (std::ranges::count(settings_.open_lists, list) == 0) {
-      check_column<Text>(target, rows, place,
-                         list == "location" ? "unknown location" : "not in the code list " + list,
-                         [&codes = known(list)](Text code) { return !codes.contains(code); });
+      check_column<Text>(
+          target, rows, place,
+          list == "location" ? std::string(unknown_location) : std::string(unknown_code) + list,
+          [&codes = known(list)](Text code) { return !codes.contains(code); });
     }
   }
   for (const RowRule& rule : rules_) {

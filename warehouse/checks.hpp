@@ -50,6 +50,12 @@ class Checks {
   std::set<std::pair<Key, std::string>> reported_;
 };
 
+// The held incidents that may pass now, since the master data or ehsx.toml may have mended all of
+// their faults. A format or a rule in C++ would only fail again. It leaves out those that are held
+// since the request `not_since`.
+std::vector<Key> held_but_perhaps_good(Database& warehouse, const WarehouseSettings& settings,
+                                       std::int64_t not_since);
+
 // Those that child rows have from their incident.
 inline bool is_carried(std::string_view field) {
   return field == "occurred_on" || field == "location_id";

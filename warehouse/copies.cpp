@@ -6,6 +6,8 @@
 #include "bo/hash.hpp"
 #include "bo/structure_text.hpp"
 #include "bo/text.hpp"
+#include "extractors/plan.hpp"
+#include "warehouse/table_names.hpp"
 #include "warehouse/table_rows.hpp"
 #include "warehouse/target.hpp"
 
@@ -15,12 +17,6 @@ namespace {
 constexpr std::array master_sources{"MD01", "MD02", "MD03"};
 
 bool is_master(const std::string& source) { return std::ranges::count(master_sources, source) > 0; }
-
-// Master data keeps the names that it has in the store.
-std::string table_of(const std::string& source) {
-  return is_master(source) ? describe(Catalog::standard().at(source)).base_tables.front()
-                           : table_name(source);
-}
 
 // Of the rows in their order, however they are cut into packages.
 class Digest {
@@ -60,30 +56,57 @@ std::int64_t digest_in(const IncidentExtractor& snapshot, const DataSource& sour
   return digest.value();
 }
 
-void create_copy(Database& warehouse, const DataSource& source, const Structure& structure) {
-  const std::string table = table_of(source.name);
-  warehouse.run_script(
-      fmt::format("CREATE TABLE {0} (\n  {1}\n) STRICT; CREATE UNIQUE INDEX {2} ON {0} ({3})",
-                  sql_name(table), column_definitions(structure), sql_name("ehsx_key_of_" + table),
-                  join(describe(source).key, ", ", sql_name)));
-  warehouse.execute("REPLACE INTO ehsx_copy VALUES (?, ?, ?)",
-                    {source.name, structure_text(structure), Digest().value()});
+void create_copy(Database& warehouse, const DataSource& source, const Structure& structure,
+                 const std::string& name) {
+  keeping_indexes(warehouse, name, [&] {
+    warehouse.run_script(fmt::format(R"(
+DROP TABLE IF EXISTS {table};
+CREATE TABLE {table} (
+  {columns}
+) STRICT;
+CREATE UNIQUE INDEX {index} ON {table} ({key}))",
+                                     fmt::arg("table", sql_name(name)),
+                                     fmt::arg("columns", column_definitions(structure)),
+                                     fmt::arg("index", sql_name("ehsx_key_of_" + name)),
+                                     fmt::arg("key", join(describe(source).key, ", ", sql_name))));
+  });
+  warehouse.execute("REPLACE INTO ehsx_copy VALUES (?, ?, ?, ?)",
+                    {source.name, structure_text(structure), Digest().value(), name});
+}
+
+// As ehsx_copy has it.
+struct Copy {
+  std::string source;
+  std::string structure;
+  std::int64_t digest = 0;
+  std::string name;
+};
+
+// An empty `source` stands for all.
+std::vector<Copy> read_copies(Database& warehouse, const std::string& source = {}) {
+  std::vector<Copy> copies;
+  Query row = warehouse.query(R"(
+    SELECT source, structure, digest, name FROM ehsx_copy
+    WHERE ?1 = '' OR source = ?1 COLLATE NOCASE ORDER BY source)",
+                              {source});
+  while (row.next()) {
+    copies.push_back({std::string(row.text(0)), std::string(row.text(1)), row.integer(2),
+                      std::string(row.text(3))});
+  }
+  return copies;
 }
 
 void refresh(Database& warehouse, const IncidentExtractor& snapshot, const DataSource& source,
              bool anyway) {
+  if (source.has_deltas()) return;  // A load makes a DSO of it.
   const Structure structure = snapshot.structure(source);
-  const std::string table = sql_name(table_of(source.name));
-  const std::vector<std::string> old =
-      warehouse.texts("SELECT structure FROM ehsx_copy WHERE source = ?", {source.name});
-  if (old != std::vector{structure_text(structure)} ||
-      !warehouse.has_table(table_of(source.name))) {
-    if (old.empty()) require_free_name(warehouse, source.name);
-    warehouse.run_script("DROP TABLE IF EXISTS " + table);
-    create_copy(warehouse, source, structure);
-  } else if (!anyway && digest_in(snapshot, source) ==
-                            warehouse.integer("SELECT digest FROM ehsx_copy WHERE source = ?",
-                                              {source.name})) {
+  const std::vector<Copy> old = read_copies(warehouse, source.name);
+  const std::string name = old.empty() ? free_table_name(warehouse, source.name) : old[0].name;
+  const std::string table = sql_name(name);
+  if (old.empty() || old[0].structure != structure_text(structure) || !warehouse.has_table(name)) {
+    if (!old.empty()) wipe_what_leaves(warehouse, source.name);
+    create_copy(warehouse, source, structure, name);
+  } else if (!anyway && digest_in(snapshot, source) == old[0].digest) {
     return;
   }
   warehouse.run_script("DELETE FROM " + table);
@@ -97,7 +120,8 @@ void refresh(Database& warehouse, const IncidentExtractor& snapshot, const DataS
 void create_master_copies(Database& warehouse) {
   for (const char* name : master_sources) {
     const DataSource& source = Catalog::standard().at(name);
-    create_copy(warehouse, source, source.structure());
+    // Master data keeps the names that it has in the store.
+    create_copy(warehouse, source, source.structure(), describe(source).base_tables.front());
   }
 }
 
@@ -111,33 +135,49 @@ void refresh_copies(Database& warehouse, const Workspace& workspace,
 }
 
 bool drop_copy(Database& warehouse, const std::string& source) {
-  for (const std::string& name :
-       warehouse.texts("SELECT source FROM ehsx_copy WHERE source = ? COLLATE NOCASE", {source})) {
-    if (is_master(name))
-      fail(ErrorCode::Usage, "{} is master data, which the checks and reports need", name);
-    wipe_what_leaves(warehouse, name);
-    warehouse.execute("DELETE FROM ehsx_copy WHERE source = ?", {name});
-    warehouse.run_script("DROP TABLE IF EXISTS " + sql_name(table_of(name)));
+  for (const Copy& copy : source.empty() ? std::vector<Copy>() : read_copies(warehouse, source)) {
+    if (is_master(copy.source))
+      fail(ErrorCode::Usage, "{} is master data, which the checks and reports need", copy.source);
+    wipe_what_leaves(warehouse, copy.source);
+    warehouse.execute("DELETE FROM ehsx_copy WHERE source = ?", {copy.source});
+    warehouse.run_script("DROP TABLE IF EXISTS " + sql_name(copy.name));
     return true;
   }
   return false;
 }
 
+std::vector<Reload> outdated_copies(Database& warehouse, const Workspace& workspace) {
+  std::vector<Reload> outdated;
+  for (const Copy& copy : read_copies(warehouse)) {
+    const DataSource* const source = workspace.catalog().find(copy.source);
+    if (!warehouse.has_table(copy.name)) {
+      outdated.push_back({copy.source, fmt::format("its table {} is gone", copy.name)});
+    } else if (source != nullptr &&
+               structure_text(*Plan(*source, workspace.store().model(), {}).structure) !=
+                   copy.structure) {
+      outdated.push_back({copy.source, "its fields have changed"});
+    }
+  }
+  return outdated;
+}
+
 std::vector<std::pair<std::string, Verification::Cause>> verify_copies(Database& warehouse,
                                                                        const Workspace& workspace) {
+  using enum Verification::Cause;
   std::vector<std::pair<std::string, Verification::Cause>> differing;
+  const std::vector<Reload> outdated = outdated_copies(warehouse, workspace);
   const IncidentExtractor snapshot(workspace.store(), {.threads = 1});
-  for (Query copy = warehouse.query("SELECT source, structure, digest FROM ehsx_copy ORDER BY 1");
-       copy.next();) {
-    const std::string source(copy.text(0));
+  for (const Copy& copy : read_copies(warehouse)) {
+    if (std::ranges::count(outdated, copy.source, &Reload::source) > 0) {
+      differing.emplace_back(copy.name, Pending);
+      continue;
+    }
     Digest has;
-    read_rows(warehouse, source, structure_from(copy.text(1)),
-              fmt::format("FROM {} AS t ORDER BY t.rowid", sql_name(table_of(source))), {},
+    read_rows(warehouse, copy.source, structure_from(copy.structure),
+              fmt::format("FROM {} AS t ORDER BY t.rowid", sql_name(copy.name)), {},
               [&](const Package& rows) { has.add(rows); });
-    if (has.value() == digest_in(snapshot, loaded_source(workspace, source))) continue;
-    differing.emplace_back(table_of(source), has.value() == copy.integer(2)
-                                                 ? Verification::Cause::Pending
-                                                 : Verification::Cause::Wrong);
+    if (has.value() != digest_in(snapshot, loaded_source(workspace, copy.source)))
+      differing.emplace_back(copy.name, has.value() == copy.digest ? Pending : Wrong);
   }
   return differing;
 }

@@ -20,6 +20,9 @@ void refresh_copies(Database& warehouse, const Workspace& workspace,
 // Returns whether it was one. The master data stays.
 bool drop_copy(Database& warehouse, const std::string& source);
 
+// Those whose table is gone, or has other fields than their DataSource has now.
+std::vector<Reload> outdated_copies(Database& warehouse, const Workspace& workspace);
+
 // The tables that differ from their DataSources.
 std::vector<std::pair<std::string, Verification::Cause>> verify_copies(Database& warehouse,
                                                                        const Workspace& workspace);

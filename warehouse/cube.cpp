@@ -215,7 +215,26 @@ void feed_cube(Database& warehouse, std::int64_t request, int sign) {
   sums.write(warehouse, false);
 }
 
+void create_cube(Database& warehouse) {
+  warehouse.run_script(R"(CREATE TABLE IF NOT EXISTS cube (
+  location_id TEXT,
+  month TEXT,
+  type TEXT,
+  body_part TEXT,
+  currency TEXT,
+  void INTEGER,
+  cases INTEGER NOT NULL,
+  unclassified INTEGER NOT NULL,
+  days_away INTEGER NOT NULL,
+  days_restricted INTEGER NOT NULL,
+  injuries INTEGER NOT NULL,
+  cost TEXT NOT NULL,
+  PRIMARY KEY (location_id, month, type, body_part, currency, void)
+) STRICT, WITHOUT ROWID)");
+}
+
 void rebuild_cube(Database& warehouse) {
+  create_cube(warehouse);
   warehouse.run_script("DELETE FROM cube");
   sums_of_active_rows(warehouse).write(warehouse, true);
 }

@@ -7,6 +7,9 @@
 
 namespace ehsx {
 
+// An empty one, unless it is there.
+void create_cube(Database& warehouse);
+
 // Adds the images in the request's logs, or with a `sign` of -1 takes them out again. The active
 // rows must be as the request left them.
 void feed_cube(Database& warehouse, std::int64_t request, int sign);

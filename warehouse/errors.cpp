@@ -1,10 +1,13 @@
 // The error stack as the user handles it: listed, edited, dropped and retried.
 #include <algorithm>
+#include <span>
+#include <utility>
 
 #include "bo/clock.hpp"
 #include "bo/fail.hpp"
 #include "bo/spelling.hpp"
 #include "bo/text.hpp"
+#include "extractors/authorisation.hpp"
 #include "queue/personal.hpp"
 #include "warehouse/copies.hpp"
 #include "warehouse/ledger.hpp"
@@ -13,6 +16,8 @@
 
 namespace ehsx {
 namespace {
+
+constexpr std::size_t most_rows_named = 20;
 
 // Two incidents may have had one ID in turn.
 std::vector<Key> held_keys(Database& warehouse, const std::string& incident_id) {
@@ -28,8 +33,10 @@ std::vector<Key> held_keys(Database& warehouse, const std::string& incident_id) 
 // Edits one field of one incident.
 class FieldEdit {
  public:
-  FieldEdit(Database& warehouse, const RecordEdit& edit, Key root_key, const std::string& field)
+  FieldEdit(Database& warehouse, const Workspace& workspace, const RecordEdit& edit, Key root_key,
+            const std::string& field)
       : warehouse_(warehouse),
+        workspace_(workspace),
         edit_(edit),
         root_key_(root_key),
         field_(field),
@@ -44,9 +51,11 @@ class FieldEdit {
       std::erase_if(rows_, [](const HeldRow& row) { return !row.is_faulty; });
     } else if (rows_.size() > 1) {
       fail(ErrorCode::Usage, "several held rows have {}; say which with --source and --row: {}",
-           field, join(rows_, ", ", [](const HeldRow& row) {
-             return fmt::format("{} row {}", row.target->source, row.node_key);
-           }));
+           field,
+           join(std::span(rows_).first(std::min(rows_.size(), most_rows_named)), ", ",
+                [](const HeldRow& row) {
+                  return fmt::format("{} row {}", row.target->source, row.node_key);
+                }));
     }
   }
 
@@ -56,10 +65,16 @@ class FieldEdit {
            "no such held row of {0} has a field {1} that can be edited; see 'ehsx errors show {0}'",
            shell_word(edit_.incident_id), shown(field_));
     }
+    const Target* checked = nullptr;  // The rows of a DSO stand together.
+    Value value;
     for (const HeldRow& row : rows_) {
-      const Value value = convert(*row.field, given);
-      require_agreement(value);
-      require_no_say_in_cases(row, value);
+      throw_if_interrupted();
+      if (std::exchange(checked, row.target) != row.target) {
+        require_role_may_see(row);
+        value = convert(*row.field, given);
+        require_agreement(value);
+        require_no_say_in_cases(row, value);
+      }
       warehouse_.execute(
           fmt::format("UPDATE {} SET {} = ? WHERE request = ? AND root_key = ? AND node_key = ?",
                       row.target->table("_staged"), sql_name(field_)),
@@ -89,17 +104,27 @@ class FieldEdit {
                      [&](const Field& each) { return each.name == field_; });
     if (field == target.structure.end() || field_ == "parent_key") return;
     const std::size_t before = rows_.size();
+    const std::vector<Key> faulty = warehouse_.integers(
+        "SELECT node_key FROM ehsx_fault WHERE root_key = ? AND source = ? AND field = ? ORDER BY "
+        "1",
+        {root_key_, target.source, field_});
     Query row = warehouse_.query(fmt::format("SELECT t.request, t.node_key, t.{} {}",
                                              sql_name(field_), open_rows(target, "?")),
                                  {target.source, root_key_});
     while (row.next()) {
-      const bool is_faulty = warehouse_.integer(
-                                 "SELECT count(*) FROM ehsx_fault WHERE root_key = ? AND source = "
-                                 "? AND node_key = ? AND field = ?",
-                                 {root_key_, target.source, row.integer(1), field_}) > 0;
-      rows_.push_back({&target, &*field, row.integer(0), row.integer(1), row.value(2), is_faulty});
+      throw_if_interrupted();
+      rows_.push_back({&target, &*field, row.integer(0), row.integer(1), row.value(2),
+                       std::ranges::binary_search(faulty, row.integer(1))});
     }
     if (is_carried(field_) && rows_.size() == before) not_held_.push_back(&target);
+  }
+
+  void require_role_may_see(const HeldRow& row) const {
+    if (!edit_.role) return;
+    const ExtractOptions options{.fields = {field_}, .role = edit_.role};
+    require_authorised(
+        Plan(loaded_source(workspace_, row.target->source), workspace_.store().model(), options),
+        options);
   }
 
   // Rows that are loaded already would keep the old value.
@@ -140,6 +165,7 @@ class FieldEdit {
   }
 
   Database& warehouse_;
+  const Workspace& workspace_;
   const RecordEdit& edit_;
   Key root_key_;
   const std::string& field_;
@@ -165,17 +191,6 @@ std::vector<Fault> take_left_out(Database& warehouse, Page& page) {
   return found;
 }
 
-// The touched incidents have no faults, so all their open versions will load.
-void describe_retry(Database& warehouse, LoadRequest& request) {
-  request.refers_to = warehouse.integers(
-      "SELECT DISTINCT since FROM ehsx_hold WHERE ended_by = 0 AND root_key IN touched ORDER BY 1");
-  for (const Target& target : read_targets(warehouse)) {
-    const std::int64_t rows =
-        warehouse.integer("SELECT count(*) " + open_rows(target, "touched"), {target.source});
-    if (rows > 0) add_part(warehouse, request, {target.source, rows}, &target);
-  }
-}
-
 }  // namespace
 
 std::vector<Fault> Warehouse::faults(const std::string& incident_id, Page page) {
@@ -195,6 +210,7 @@ std::vector<Fault> Warehouse::faults(const std::string& incident_id, Page page) 
           chosen + " ORDER BY h.root_key, f.rowid LIMIT ? OFFSET ?",
       {page.limit.value_or(-1), page.offset});
   while (row.next()) {
+    throw_if_interrupted();
     found.push_back({std::string(row.text(0)), row.integer(1), std::string(row.text(2)),
                      row.integer(3), std::string(row.text(4)), row.value(5),
                      row.integer(6) != 0 || personal.has(std::string(row.text(2)), row.text(4)),
@@ -208,10 +224,11 @@ std::int64_t Warehouse::held_incidents() { return count_held(*state_->reader());
 std::vector<std::pair<std::string, Package>> Warehouse::held_rows(const std::string& incident_id) {
   const auto warehouse = state_->reader();
   std::vector<std::pair<std::string, Package>> found;
+  PersonalFields personal(state_->workspace);
   for (const Key root_key : held_keys(*warehouse, incident_id)) {
     for (const Target& target : read_targets(*warehouse)) {
-      Package all(std::make_shared<const Structure>(
-          PersonalFields(state_->workspace).marked(target.source, target.structure)));
+      Package all(
+          std::make_shared<const Structure>(personal.marked(target.source, target.structure)));
       read_rows(*warehouse, target.source, target.structure, open_rows(target, "?"),
                 {target.source, root_key}, [&](const Package& rows) { all.append(rows); });
       if (all.size() > 0) found.emplace_back(target.source, std::move(all));
@@ -225,7 +242,7 @@ std::vector<Fault> Warehouse::edit(const RecordEdit& edit) {
   const std::vector<Key> keys = held_keys(*state_->reader(), edit.incident_id);
   writer.write([&](Database& warehouse) {
     for (const auto& [field, value] : edit.values)
-      FieldEdit(warehouse, edit, keys.back(), field).set(value);
+      FieldEdit(warehouse, state_->workspace, edit, keys.back(), field).set(value);
     refresh_copies(warehouse, state_->workspace);
     touch(warehouse, keys.back());
     check_touched(warehouse, writer.make_checks, {});
@@ -244,10 +261,10 @@ void Warehouse::drop(const std::vector<std::string>& incident_ids, const std::st
     warehouse.execute(
         "INSERT INTO ehsx_intervention (time, user, root_key, incident_id, source, request)"
         " SELECT ?, ?, root_key, incident_id, '', since FROM ehsx_hold WHERE ended_by = 0 AND "
-        "root_key IN touched",
+        "root_key IN ehsx_touched",
         {now(), user});
     warehouse.execute(
-        "UPDATE ehsx_hold SET dropped = 1 WHERE ended_by = 0 AND root_key IN touched");
+        "UPDATE ehsx_hold SET dropped = 1 WHERE ended_by = 0 AND root_key IN ehsx_touched");
   });
 }
 
@@ -261,14 +278,7 @@ LoadReport Warehouse::retry(const std::vector<std::string>& incident_ids) {
     for (const std::string& incident_id : incident_ids) {
       for (const Key root_key : held_keys(warehouse, incident_id)) touch(warehouse, root_key);
     }
-    check_touched(warehouse, writer.make_checks, {});
-    warehouse.execute(
-        "DELETE FROM touched WHERE EXISTS (SELECT 1 FROM ehsx_fault WHERE root_key = "
-        "touched.root_key)");
-    if (warehouse.integer("SELECT count(*) FROM touched") == 0) return;
-    LoadRequest request{.kind = LoadRequest::Kind::Retry};
-    writer.run(warehouse, request, [&] { describe_retry(warehouse, request); });
-    made.push_back(request.number);
+    if (const auto number = writer.retry_touched(warehouse)) made.push_back(*number);
   });
   return writer.report(made);
 }
@@ -283,6 +293,7 @@ std::vector<Intervention> Warehouse::interventions(const std::string& incident_i
   PersonalFields personal(state_->workspace);
   std::vector<Intervention> found;
   while (row.next()) {
+    throw_if_interrupted();
     found.push_back({row.time(0).value_or(Timestamp()), std::string(row.text(1)),
                      std::string(row.text(2)), std::string(row.text(3)),
                      row.is_null(4) ? std::nullopt : std::optional(row.integer(4)),

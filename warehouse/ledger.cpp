@@ -1,6 +1,8 @@
 #include "warehouse/ledger.hpp"
 
 #include <array>
+#include <limits>
+#include <map>
 
 #include "bo/clock.hpp"
 #include "bo/fail.hpp"
@@ -19,16 +21,18 @@ constexpr std::array status_names{"active", "red", "waiting", "failed", "rolled 
 
 // Those that an init replaces; none for another kind of request.
 std::vector<Target> replaced_by(Database& warehouse, const LoadRequest& request) {
+  if (request.kind != Kind::Init) return {};
   std::vector<Target> targets = read_targets(warehouse);
   std::erase_if(targets, [&](const Target& target) {
-    return request.kind != Kind::Init ||
-           std::ranges::count(request.parts, target.source, &LoadRequest::Part::source) == 0;
+    return warehouse.integer("SELECT replaces FROM ehsx_part WHERE request = ? AND source = ?",
+                             {request.number, target.source}) == 0;
   });
   return targets;
 }
 
 void activate(Database& warehouse, LoadRequest request) {
   for (const Target& target : replaced_by(warehouse, request)) {
+    throw_if_interrupted();
     swap_init(warehouse, target);
     if (can_be_undone(warehouse, request)) continue;
     wipe_what_leaves(warehouse, target.source, target.structure);
@@ -76,12 +80,12 @@ void update_request(Database& warehouse, const LoadRequest& request) {
 }
 
 void add_part(Database& warehouse, LoadRequest& request, const LoadRequest::Part& part,
-              const Target* before) {
+              const Target* before, bool replaces) {
   request.parts.push_back(part);
-  warehouse.execute("INSERT INTO ehsx_part VALUES (?, ?, ?, ?, ?, ?)",
+  warehouse.execute("INSERT INTO ehsx_part VALUES (?, ?, ?, ?, ?, ?, ?)",
                     {request.number, part.source, part.rows, part.deletions,
                      before != nullptr ? before->position.token : Value(),
-                     before != nullptr ? before->shape : Value()});
+                     before != nullptr ? before->shape : Value(), replaces});
 }
 
 std::vector<LoadRequest> read_requests(Database& warehouse, const std::string& condition,
@@ -122,9 +126,18 @@ LoadRequest read_request(Database& warehouse, std::int64_t number) {
   return std::move(found.front());
 }
 
-std::optional<LoadRequest> last_load(Database& warehouse) {
-  const auto found = read_requests(warehouse, "kind IN ('init', 'delta')", {.limit = 1});
+std::optional<LoadRequest> undone_load(Database& warehouse) {
+  const auto found = read_requests(
+      warehouse,
+      "status IN ('failed', 'rolled back') AND kind IN ('init', 'delta') AND NOT made_up_for",
+      {.limit = 1});
   return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+void make_up_for_undone_loads(Database& warehouse) {
+  warehouse.execute(R"(
+    UPDATE ehsx_request SET made_up_for = 1
+    WHERE status IN ('failed', 'rolled back') AND NOT made_up_for)");
 }
 
 std::vector<std::int64_t> unreleased_requests(Database& warehouse) {
@@ -176,6 +189,14 @@ void undo_request(Database& warehouse, const LoadRequest& request) {
   if (was_active && request.kind == Kind::Init) rebuild_cube(warehouse);
 }
 
+void remove_target(Database& warehouse, const Target& target) {
+  make_final(warehouse, std::numeric_limits<std::int64_t>::max());
+  wipe_what_leaves(warehouse, target.source);
+  drop_tables(warehouse, target);
+  for (const char* table : {"ehsx_target", "ehsx_version", "ehsx_fault", "ehsx_left_out"})
+    warehouse.execute(fmt::format("DELETE FROM {} WHERE source = ?", table), {target.source});
+}
+
 bool can_be_undone(Database& warehouse, const LoadRequest& request) {
   return warehouse.integer("SELECT can_be_undone FROM ehsx_request WHERE number = ?",
                            {request.number}) != 0;
@@ -193,26 +214,28 @@ void forget_history(Database& warehouse, Timestamp horizon) {
       "SELECT max(number) FROM ehsx_request WHERE status = 'active' AND can_be_undone";
   const std::int64_t old = warehouse.integer(undoable + " AND time < ?", {horizon});
   // The rows that a second init replaced would double the file for as long as they are kept.
-  const std::int64_t second_init =
-      warehouse.integer(undoable +
-                        " AND kind = 'init' AND EXISTS (SELECT 1 FROM ehsx_part WHERE request = "
-                        "number AND position_before NOT NULL)");
+  const std::int64_t second_init = warehouse.integer(undoable + R"(
+    AND kind = 'init' AND EXISTS (
+      SELECT 1 FROM ehsx_part WHERE request = number AND replaces AND position_before NOT NULL))");
   make_final(warehouse, std::max(old, second_init));
   const std::int64_t expired = warehouse.integer(
       "SELECT max(number) FROM ehsx_request WHERE status = 'active' AND time < ?", {horizon});
   const std::int64_t last_final = warehouse.integer(
       "SELECT max(number) FROM ehsx_request WHERE status = 'active' AND NOT can_be_undone");
   if (last_final == 0) return;
+  std::map<std::string, std::int64_t> last_inits;
+  Query init = warehouse.query(R"(
+    SELECT source, max(number) FROM ehsx_request CROSS JOIN ehsx_part ON request = number
+    WHERE kind = 'init' AND status IN ('active', 'red', 'waiting') AND replaces GROUP BY source)");
+  while (init.next()) last_inits.emplace(init.text(0), init.integer(1));
   for (const Target& target : read_targets(warehouse)) {
-    const std::int64_t init = warehouse.integer(
-        "SELECT max(number) FROM ehsx_request JOIN ehsx_part ON request = number"
-        " WHERE kind = 'init' AND status IN ('active', 'red', 'waiting') AND source = ?",
-        {target.source});
-    if (init <= last_final) drop_init(warehouse, target);
+    if (!missing_table(warehouse, target).empty()) continue;  // This request makes it anew.
+    if (last_inits[target.source] <= last_final) drop_init(warehouse, target);
     warehouse.execute(fmt::format("DELETE FROM {} WHERE request <= ?", target.table("_log")),
                       {expired});
     forget_ended_versions(warehouse, target, last_final);
   }
+  forget_ended_holds(warehouse, last_final);
 }
 
 }  // namespace ehsx

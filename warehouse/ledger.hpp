@@ -14,16 +14,18 @@ namespace ehsx {
 void begin_request(Database& warehouse, LoadRequest& request, const std::string& queue_id = {});
 // Its counts and status.
 void update_request(Database& warehouse, const LoadRequest& request);
-// `before` is the target as the request found it; null if it makes it.
+// `before` is the target as the request found it; null if it makes it. An init `replaces` it.
 void add_part(Database& warehouse, LoadRequest& request, const LoadRequest::Part& part,
-              const Target* before);
+              const Target* before, bool replaces = false);
 
 // `condition` is SQL on ehsx_request. The newest first.
 std::vector<LoadRequest> read_requests(Database& warehouse, const std::string& condition,
                                        Page page = {});
 LoadRequest read_request(Database& warehouse, std::int64_t number);
-// The latest init or delta, whatever came of it.
-std::optional<LoadRequest> last_load(Database& warehouse);
+// The latest init or delta that failed or was rolled back, unless a load has succeeded since.
+std::optional<LoadRequest> undone_load(Database& warehouse);
+// A load has succeeded, with or without a request.
+void make_up_for_undone_loads(Database& warehouse);
 // Red and waiting ones, the oldest first.
 std::vector<std::int64_t> unreleased_requests(Database& warehouse);
 // `action` is what would have to wait for them.
@@ -33,6 +35,9 @@ void require_all_released(Database& warehouse, std::string_view action);
 void activate_waiting(Database& warehouse);
 // Of the latest request: the DSOs, the cube, the positions and the stack, but for its faults.
 void undo_request(Database& warehouse, const LoadRequest& request);
+
+// Deletes a DSO, after which no request can be rolled back.
+void remove_target(Database& warehouse, const Target& target);
 
 bool can_be_undone(Database& warehouse, const LoadRequest& request);
 // No request up to `last` can be rolled back from now on.

@@ -1,7 +1,9 @@
 // The incidents of an attached database that extraction has left out, and so the warehouse lacks.
-// They count as held. Their table is made when the first one comes.
+// They count as held.
 #pragma once
 
+#include <cstdint>
+#include <string>
 #include <vector>
 
 #include "bo/database.hpp"
@@ -9,12 +11,11 @@
 
 namespace ehsx {
 
-// Of the DataSources that the warehouse has, by root key.
+// By root key.
 std::vector<LeftOut> read_left_out(Database& warehouse);
-void write_left_out(Database& warehouse, const std::vector<LeftOut>& all);
 
-// A request that brings an incident of `source` has the last word on it.
-void forget_arrivals(std::vector<LeftOut>& known, const std::string& source,
-                     const Package& package);
+// Once `request` is staged. It has the last word on the incidents that it brings, and on all of a
+// DSO that it replaces.
+void update_left_out(Database& warehouse, std::int64_t request, const std::vector<LeftOut>& found);
 
 }  // namespace ehsx

@@ -7,8 +7,8 @@
 #include "bo/settings.hpp"
 #include "extractors/plan.hpp"
 #include "queue/order.hpp"
+#include "warehouse/table_names.hpp"
 #include "warehouse/table_rows.hpp"
-#include "warehouse/target.hpp"
 #include "warehouse/warehouse_file.hpp"
 
 namespace ehsx {
@@ -46,10 +46,12 @@ void check_rule(const SqlRule& rule, const Structure& structure) {
 }  // namespace
 
 std::string SqlRule::select(const Structure& structure, const std::string& from) const {
-  // Amounts are text, and compare as numbers only under that collation.
+  // Amounts and instants are text, and compare rightly only under their collations.
   const std::string columns = join(std::span(structure).subspan(1), ", ", [](const Field& each) {
     return fmt::format("t.{0}{1} AS {0}", sql_name(each.name),
-                       each.type == Type::Decimal ? " COLLATE decimal" : "");
+                       each.type == Type::Decimal     ? " COLLATE decimal"
+                       : each.type == Type::Timestamp ? " COLLATE instant"
+                                                      : "");
   });
   return fmt::format(
       "SELECT root_key, node_key, incident_id, {} FROM (SELECT {} {}) AS {} WHERE NOT ({}\n)",
@@ -83,11 +85,10 @@ WarehouseSettings::WarehouseSettings(const Workspace& workspace) {
     SqlRule& rule = rules.emplace_back(
         SqlRule{source.name, settings.text_at(table, "require"), settings.text_at(table, "field")});
     rule.reason = fmt::format(
-        "rule {}: {}", name,
+        "{}{}: {}", SqlRule::reason_start, name,
         table.contains("message") ? settings.text_at(table, "message") : rule.condition);
-    const Plan plan(source, workspace.store().model(),
-                    {.fields = fields_for(workspace.store().model(), source, fields_of({source}))});
-    settings.located(*table.get("require"), [&] { check_rule(rule, *plan.structure); });
+    const Structure structure = structure_of(workspace.store().model(), source);
+    settings.located(*table.get("require"), [&] { check_rule(rule, structure); });
   }
 }
 
@@ -99,6 +100,10 @@ std::vector<std::string> WarehouseSettings::fields_of(
       fields.push_back(field);
   }
   return fields;
+}
+
+Structure WarehouseSettings::structure_of(const Model& model, const DataSource& source) const {
+  return *Plan(source, model, {.fields = fields_for(model, source, fields_of({source}))}).structure;
 }
 
 }  // namespace ehsx

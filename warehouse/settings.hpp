@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ehsx/workspace.hpp"
@@ -11,6 +12,8 @@ namespace ehsx {
 
 // A condition that each row of a DataSource must meet. As in a CHECK, NULL passes.
 struct SqlRule {
+  static constexpr std::string_view reason_start = "rule ";
+
   std::string source;
   std::string condition;
   std::string field;
@@ -27,6 +30,8 @@ struct WarehouseSettings {
 
   // Of an order for `sources`: all that are not personal, and those that are named.
   std::vector<std::string> fields_of(const std::vector<DataSource>& sources) const;
+  // What an init of `source` would have now.
+  Structure structure_of(const Model& model, const DataSource& source) const;
 
   std::vector<std::string> open_lists;
   std::vector<std::string> personal;  // "DS12.name"

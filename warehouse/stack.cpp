@@ -1,15 +1,12 @@
 #include "warehouse/stack.hpp"
 
-#include <set>
-
 #include "bo/fail.hpp"
-#include "warehouse/left_out.hpp"
 
 namespace ehsx {
 namespace {
 
 constexpr std::string_view has_fault =
-    "EXISTS (SELECT 1 FROM ehsx_fault AS f WHERE f.root_key = touched.root_key)";
+    "EXISTS (SELECT 1 FROM ehsx_fault AS f WHERE f.root_key = ehsx_touched.root_key)";
 constexpr std::string_view all_sources = "source IN (SELECT source FROM ehsx_target)";
 
 void supersede(Database& warehouse, std::int64_t request) {
@@ -17,11 +14,14 @@ void supersede(Database& warehouse, std::int64_t request) {
       "UPDATE ehsx_version SET taken_by = ?1 WHERE taken_by = 0 AND request < ?1"
       " AND (source, root_key) IN (SELECT source, root_key FROM ehsx_version WHERE request = ?1)",
       {request});
-  warehouse.execute(
-      "UPDATE ehsx_intervention AS i SET ended_by = ?1 WHERE ended_by = 0 AND EXISTS ("
-      " SELECT 1 FROM ehsx_version WHERE request = ?1 AND source = i.source AND root_key = "
-      "i.root_key)",
-      {request});
+  // An init decides by itself on the edits in the DSOs that it replaces.
+  warehouse.execute(R"(
+    UPDATE ehsx_intervention AS i SET ended_by = ?1
+    WHERE ended_by = 0
+      AND source IN (SELECT source FROM ehsx_part WHERE request = ?1 AND NOT replaces)
+      AND EXISTS (SELECT 1 FROM ehsx_version
+                  WHERE request = ?1 AND source = i.source AND root_key = i.root_key))",
+                    {request});
 }
 
 void forget_versions(Database& warehouse, const Target& target, std::string_view condition,
@@ -42,20 +42,52 @@ void forget_versions(Database& warehouse, const Target& target, std::string_view
 }  // namespace
 
 void touch_nothing(Database& warehouse) {
-  warehouse.run_script(
-      "CREATE TEMP TABLE IF NOT EXISTS touched (root_key INTEGER PRIMARY KEY); DELETE FROM "
-      "touched");
+  warehouse.run_script(R"(
+    CREATE TEMP TABLE IF NOT EXISTS ehsx_touched (root_key INTEGER PRIMARY KEY);
+    CREATE TEMP TABLE IF NOT EXISTS ehsx_held_already (root_key INTEGER PRIMARY KEY);
+    DELETE FROM ehsx_touched;
+    DELETE FROM ehsx_held_already)");
+}
+
+bool has_touched(Database& warehouse) {
+  return warehouse.integer("SELECT 1 FROM ehsx_touched LIMIT 1") != 0;
 }
 
 void touch(Database& warehouse, Key root_key) {
-  warehouse.execute("INSERT OR IGNORE INTO touched VALUES (?)", {root_key});
+  warehouse.execute("INSERT OR IGNORE INTO ehsx_touched VALUES (?)", {root_key});
 }
 
 void touch_held(Database& warehouse, bool dropped_too) {
   warehouse.execute(
-      "INSERT OR IGNORE INTO touched SELECT root_key FROM ehsx_hold WHERE ended_by = 0 AND dropped "
+      "INSERT OR IGNORE INTO ehsx_touched SELECT root_key FROM ehsx_hold WHERE ended_by = 0 AND "
+      "dropped "
       "<= ?",
       {dropped_too});
+}
+
+std::vector<Key> touch_edited(Database& warehouse, std::int64_t request) {
+  std::vector<Key> edited = warehouse.integers(R"(
+    SELECT DISTINCT root_key FROM ehsx_intervention
+    WHERE ended_by = 0 AND source IN (SELECT source FROM ehsx_part WHERE request = ? AND replaces))",
+                                               {request});
+  for (const Key root_key : edited) touch(warehouse, root_key);
+  return edited;
+}
+
+void untouch_faulty(Database& warehouse) {
+  warehouse.execute(fmt::format("DELETE FROM ehsx_touched WHERE {}", has_fault));
+}
+
+std::vector<Key> mark_held_already(Database& warehouse) {
+  return warehouse.integers(R"(
+    INSERT INTO ehsx_held_already
+    SELECT root_key FROM ehsx_hold WHERE ended_by = 0 AND root_key NOT IN ehsx_touched
+    RETURNING root_key)");
+}
+
+void end_edits(Database& warehouse, const Target& target, std::int64_t request) {
+  warehouse.execute("UPDATE ehsx_intervention SET ended_by = ? WHERE ended_by = 0 AND source = ?",
+                    {request, target.source});
 }
 
 Stager::Stager(Database& warehouse, const Target& target, std::int64_t request)
@@ -82,21 +114,20 @@ void Stager::add_incident(Key root_key, const std::string& incident_id) {
   touch(warehouse_, root_key);
 }
 
-void Stager::add_from_init() {
-  const std::vector<Value> arguments{request_, target_.source};
-  const std::string rows = fmt::format("FROM {} WHERE root_key IN touched", target_.table("_init"));
-  warehouse_.execute("UPDATE ehsx_version SET taken_by = ?1 WHERE taken_by = 0 AND source = ?2",
-                     arguments);
-  warehouse_.execute(
-      "UPDATE ehsx_intervention SET ended_by = ?1 WHERE ended_by = 0 AND source = ?2", arguments);
-  warehouse_.execute(
+void stage_from_init(Database& warehouse, const Target& target, std::int64_t request) {
+  const std::vector<Value> arguments{request, target.source};
+  const std::string rows =
+      fmt::format("FROM {} WHERE root_key IN ehsx_touched", target.table("_init"));
+  warehouse.execute("UPDATE ehsx_version SET taken_by = ?1 WHERE taken_by = 0 AND source = ?2",
+                    arguments);
+  warehouse.execute(
       "INSERT INTO ehsx_version (request, source, root_key, incident_id) SELECT ?1, ?2, root_key, "
       "incident_id " +
           rows + " GROUP BY root_key",
       arguments);
-  warehouse_.execute(fmt::format("INSERT INTO {} SELECT ?, * {}", target_.table("_staged"), rows),
-                     {request_});
-  warehouse_.execute("DELETE " + rows);
+  warehouse.execute(fmt::format("INSERT INTO {} SELECT ?, * {}", target.table("_staged"), rows),
+                    {request});
+  warehouse.execute("DELETE " + rows);
 }
 
 std::string open_rows(const Target& target, const std::string& root_key) {
@@ -104,11 +135,11 @@ std::string open_rows(const Target& target, const std::string& root_key) {
       "FROM ehsx_version AS v INDEXED BY ehsx_version_by_taker CROSS JOIN {} AS t ON t.request = "
       "v.request AND t.root_key = v.root_key"
       " WHERE v.taken_by = 0 AND v.source = ? AND v.root_key {}",
-      target.table("_staged"), root_key == "touched" ? "IN touched" : "= " + root_key);
+      target.table("_staged"), root_key == "touched" ? "IN ehsx_touched" : "= " + root_key);
 }
 
 void check_touched(Database& warehouse, const MakeChecks& make_checks, const FaultSink& sink) {
-  warehouse.execute("DELETE FROM ehsx_fault WHERE root_key IN touched");
+  warehouse.execute("DELETE FROM ehsx_fault WHERE root_key IN ehsx_touched");
   Checks checks = make_checks(warehouse, [&](const Fault& fault) {
     warehouse.execute("INSERT INTO ehsx_fault VALUES (?, ?, ?, ?, ?, ?, ?)",
                       {fault.root_key, fault.source, fault.node_key, fault.field, fault.value,
@@ -117,6 +148,9 @@ void check_touched(Database& warehouse, const MakeChecks& make_checks, const Fau
   });
   for (const Target& target : read_targets(warehouse)) {
     const std::string from = open_rows(target, "touched");
+    if (warehouse.integer("SELECT 1 FROM ehsx_version WHERE taken_by = 0 AND source = ? LIMIT 1",
+                          {target.source}) == 0)
+      continue;
     read_rows(warehouse, target.source, target.structure, from, {target.source},
               [&](const Package& rows) { checks.check_rows(target, rows); });
     checks.check_table(target, from, {target.source});
@@ -128,28 +162,33 @@ void settle(Database& warehouse, LoadRequest& request, const MakeChecks& make_ch
   const std::vector<Value> number{request.number};
   supersede(warehouse, request.number);
   check_touched(warehouse, make_checks, sink);
-  request.errors = warehouse.integer("SELECT count(*) FROM ehsx_fault WHERE root_key IN touched");
+  request.errors = warehouse.integer(R"(
+    SELECT count(*) FROM ehsx_fault
+    WHERE root_key IN ehsx_touched AND root_key NOT IN ehsx_held_already)");
 
   const std::string good =
-      fmt::format("root_key IN (SELECT root_key FROM touched WHERE NOT {})", has_fault);
+      fmt::format("root_key IN (SELECT root_key FROM ehsx_touched WHERE NOT {})", has_fault);
   request.loaded =
-      warehouse.integer(fmt::format("SELECT count(*) FROM touched WHERE NOT {}", has_fault));
+      warehouse.integer(fmt::format("SELECT count(*) FROM ehsx_touched WHERE NOT {}", has_fault));
   request.cleared = warehouse.execute(
       "UPDATE ehsx_hold SET ended_by = ? WHERE ended_by = 0 AND NOT dropped AND " + good, number);
-  // A dropped incident that is still bad is held anew.
-  warehouse.execute(
-      "UPDATE ehsx_hold SET ended_by = ? WHERE ended_by = 0 AND dropped AND root_key IN touched",
-      number);
+  // A dropped incident that has changed and is still bad is held anew.
+  warehouse.execute(fmt::format(R"(
+    UPDATE ehsx_hold SET ended_by = ?
+    WHERE ended_by = 0 AND dropped AND root_key IN ehsx_touched
+      AND (root_key NOT IN ehsx_held_already OR {good}))",
+                                fmt::arg("good", good)),
+                    number);
   warehouse.execute(
       fmt::format(
           "UPDATE ehsx_version SET taken_by = ?, loads = 1 WHERE taken_by = 0 AND {} AND {}",
           all_sources, good),
       number);
-  request.newly_held =
-      warehouse.execute(fmt::format("INSERT OR IGNORE INTO ehsx_hold (root_key, since, "
-                                    "incident_id) SELECT root_key, ?, '' FROM touched WHERE {}",
-                                    has_fault),
-                        number);
+  request.newly_held = warehouse.execute(
+      fmt::format("INSERT OR IGNORE INTO ehsx_hold (root_key, since, "
+                  "incident_id) SELECT root_key, ?, '' FROM ehsx_touched WHERE {}",
+                  has_fault),
+      number);
   name_holds(warehouse);
 }
 
@@ -158,17 +197,15 @@ void name_holds(Database& warehouse) {
       fmt::format("UPDATE ehsx_hold AS h SET incident_id = coalesce((SELECT incident_id FROM "
                   "ehsx_version WHERE taken_by = 0 AND {}"
                   " AND root_key = h.root_key ORDER BY request DESC LIMIT 1), incident_id) WHERE "
-                  "ended_by = 0 AND root_key IN touched",
+                  "ended_by = 0 AND root_key IN ehsx_touched",
                   all_sources));
 }
 
 std::int64_t count_held(Database& warehouse) {
-  std::set<Key> left_out;
-  for (const LeftOut& each : read_left_out(warehouse)) left_out.insert(each.root_key);
-  return std::ssize(left_out) +
-         warehouse.integer(fmt::format("SELECT count(*) FROM ehsx_hold WHERE ended_by = 0 AND NOT "
-                                       "dropped AND root_key NOT IN ({})",
-                                       join_numbers(left_out)));
+  return warehouse.integer(R"(
+    SELECT count(*) FROM (
+      SELECT root_key FROM ehsx_hold WHERE ended_by = 0 AND NOT dropped
+      UNION SELECT root_key FROM ehsx_left_out WHERE ended_by = 0))");
 }
 
 void restore_stack(Database& warehouse, std::int64_t request) {
@@ -176,6 +213,8 @@ void restore_stack(Database& warehouse, std::int64_t request) {
                            "UPDATE ehsx_version SET taken_by = 0, loads = 0 WHERE taken_by = ?",
                            "DELETE FROM ehsx_hold WHERE since = ?",
                            "UPDATE ehsx_hold SET ended_by = 0 WHERE ended_by = ?",
+                           "DELETE FROM ehsx_left_out WHERE since = ?",
+                           "UPDATE ehsx_left_out SET ended_by = 0 WHERE ended_by = ?",
                            "UPDATE ehsx_intervention SET ended_by = 0 WHERE ended_by = ?",
                            "UPDATE ehsx_intervention SET ended_by = ?1 WHERE request = ?1"}) {
     warehouse.execute(step, {request});
@@ -189,7 +228,11 @@ void forget_loaded_versions(Database& warehouse, const Target& target, std::int6
 
 void forget_ended_versions(Database& warehouse, const Target& target, std::int64_t last) {
   forget_versions(warehouse, target, "taken_by BETWEEN 1 AND ?1", last);
+}
+
+void forget_ended_holds(Database& warehouse, std::int64_t last) {
   warehouse.execute("DELETE FROM ehsx_hold WHERE ended_by BETWEEN 1 AND ?", {last});
+  warehouse.execute("DELETE FROM ehsx_left_out WHERE ended_by BETWEEN 1 AND ?", {last});
 }
 
 }  // namespace ehsx

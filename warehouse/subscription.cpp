@@ -1,11 +1,18 @@
 #include "warehouse/subscription.hpp"
 
 #include "queue/requests.hpp"
-#include "queue/subscriptions.hpp"
-#include "warehouse/target.hpp"
 #include "warehouse/warehouse_file.hpp"
 
 namespace ehsx {
+
+Subscription subscription_of(const Target& target) {
+  return {.subscriber = warehouse_subscriber,
+          .source = target.source,
+          .type = warehouse_subscriber,
+          .fields = target.fields,
+          .shape = target.shape,
+          .position = target.position};
+}
 
 void align_subscription(const Workspace& workspace, Queue& queue) {
   const auto warehouse = read_warehouse(workspace.folder());
@@ -38,13 +45,7 @@ void align_subscription(const Workspace& workspace, Queue& queue) {
                                found->selection.empty()
                          : found->lapse != unconfirmed_init);
     if (stands) continue;
-    subscribe(file, {warehouse_subscriber,
-                     target.source,
-                     warehouse_subscriber,
-                     {},
-                     target.fields,
-                     target.shape,
-                     target.position});
+    subscribe(file, subscription_of(target));
   }
 }
 

@@ -9,11 +9,16 @@
 #include <string_view>
 
 #include "ehsx/queue.hpp"
+#include "queue/subscriptions.hpp"
+#include "warehouse/target.hpp"
 
 namespace ehsx {
 
 inline const std::string warehouse_subscriber = "warehouse";
 inline constexpr std::string_view warehouse_init = "ehsx load --init";
+
+// As the queue should have it.
+Subscription subscription_of(const Target& target);
 
 // Brings the subscriber, which `queue` has locked, to where the warehouse is. Only a reset or an
 // expiry stands.

@@ -1,15 +1,21 @@
 #include "warehouse/target.hpp"
 
+#include <sqlite3.h>
+
 #include <algorithm>
 
 #include "bo/fail.hpp"
 #include "bo/json_list.hpp"
 #include "bo/structure_text.hpp"
 #include "bo/text.hpp"
+#include "warehouse/table_names.hpp"
 #include "warehouse/table_rows.hpp"
 
 namespace ehsx {
 namespace {
+
+// A rename makes SQLite read its whole schema again. Up to this many rows, copying is quicker.
+constexpr std::int64_t most_rows_to_copy = 2000;
 
 // Wide rows are better off in a rowid table.
 void create_row_table(Database& warehouse, const Target& target, std::string_view suffix) {
@@ -17,6 +23,36 @@ void create_row_table(Database& warehouse, const Target& target, std::string_vie
       fmt::format("CREATE TABLE IF NOT EXISTS {} (\n  {},\n  PRIMARY KEY ({})\n) STRICT{}",
                   target.table(suffix), column_definitions(target.structure), join(target.key()),
                   target.is_of_root ? "" : ", WITHOUT ROWID"));
+}
+
+void create_log_and_staged_table(Database& warehouse, const Target& target) {
+  warehouse.run_script(fmt::format(R"(
+CREATE TABLE IF NOT EXISTS {log} (
+  request INTEGER,
+  image TEXT,
+  {columns},
+  PRIMARY KEY (request, root_key, node_key, image)
+) STRICT, WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS {staged} (
+  request INTEGER,
+  {columns},
+  PRIMARY KEY (request, root_key, node_key)
+) STRICT, WITHOUT ROWID)",
+                                   fmt::arg("log", target.table("_log")),
+                                   fmt::arg("staged", target.table("_staged")),
+                                   fmt::arg("columns", column_definitions(target.structure))));
+}
+
+// Whether the init table and the active one are small, and have the same definition.
+bool can_swap_by_copying(Database& warehouse, const Target& target) {
+  return warehouse.integer(fmt::format(R"(
+           SELECT (SELECT count(*) FROM (
+                     SELECT 1 FROM {active} UNION ALL SELECT 1 FROM {init} LIMIT ?2 + 1)) <= ?2
+             AND count(DISTINCT substr(sql, instr(sql, '('))) = 1
+           FROM sqlite_schema WHERE name IN (?1, ?1 || '_init'))",
+                                       fmt::arg("active", target.table()),
+                                       fmt::arg("init", target.table("_init"))),
+                           {target.name, most_rows_to_copy}) != 0;
 }
 
 // Deletes the active rows that have an image `going` in the request's log, and writes those
@@ -36,7 +72,7 @@ void apply_images(Database& warehouse, const Target& target, std::int64_t reques
 }  // namespace
 
 std::string Target::table(std::string_view suffix) const {
-  return sql_name(table_name(source).append(suffix));
+  return sql_name(name + std::string(suffix));
 }
 
 std::vector<std::string> Target::key() const {
@@ -46,52 +82,34 @@ std::vector<std::string> Target::key() const {
 
 std::vector<Target> read_targets(Database& warehouse) {
   std::vector<Target> targets;
-  Query row = warehouse.query(
-      "SELECT source, structure, fields, shape, is_of_root, position FROM ehsx_target ORDER BY "
-      "source");
+  Query row = warehouse.query(R"(
+    SELECT source, structure, fields, shape, is_of_root, position, name
+    FROM ehsx_target ORDER BY source COLLATE NOCASE)");
   while (row.next()) {
     targets.push_back({std::string(row.text(0)),
                        structure_from(row.text(1)),
                        list_from(row.text(2)),
                        std::string(row.text(3)),
                        row.integer(4) != 0,
-                       {std::string(row.text(5))}});
+                       {std::string(row.text(5))},
+                       std::string(row.text(6))});
   }
   return targets;
 }
 
 void write_target(Database& warehouse, const Target& target) {
-  warehouse.execute("REPLACE INTO ehsx_target VALUES (?, ?, ?, ?, ?, ?)",
+  warehouse.execute("REPLACE INTO ehsx_target VALUES (?, ?, ?, ?, ?, ?, ?)",
                     {target.source, structure_text(target.structure), list_text(target.fields),
-                     target.shape, target.is_of_root, target.position.token});
+                     target.shape, target.is_of_root, target.position.token, target.name});
 }
 
 const Target* find_target(const std::vector<Target>& targets, std::string_view source) {
-  const auto found = std::ranges::find(targets, table_name(source),
-                                       [](const Target& each) { return table_name(each.source); });
-  return found == targets.end() ? nullptr : &*found;
-}
-
-std::string table_name(std::string_view source) { return in_small_letters(source); }
-
-// An empty table of that name is what a first init leaves when it fails or is rolled back.
-void require_free_name(Database& warehouse, const std::string& source) {
-  const std::string name = table_name(source);
-  bool is_taken = name == "cube" || name == "location" || name == "hours_worked" ||
-                  name == "code_text" || name.starts_with("ehsx_") || name.starts_with("sqlite_") ||
-                  name.ends_with("_log") || name.ends_with("_staged") || name.ends_with("_init");
-  if (!is_taken &&
-      warehouse.integer("SELECT count(*) FROM sqlite_schema WHERE name = ? COLLATE NOCASE",
-                        {name}) > 0) {
-    is_taken =
-        warehouse.integer(fmt::format("SELECT EXISTS (SELECT 1 FROM {})", sql_name(name))) != 0;
-  }
-  if (is_taken) {
-    fail(ErrorCode::Conflict,
-         "the warehouse cannot have a table {} for {}; load it under another name, with like = "
-         "\"{}\"",
-         name, source, source);
-  }
+  const auto is_before = [](const std::string& a, const std::string& b) {
+    return sqlite3_stricmp(a.c_str(), b.c_str()) < 0;
+  };
+  const std::string wanted(source);
+  const auto found = std::ranges::lower_bound(targets, wanted, is_before, &Target::source);
+  return found == targets.end() || is_before(wanted, found->source) ? nullptr : &*found;
 }
 
 const DataSource& loaded_source(const Workspace& workspace, const std::string& name) {
@@ -112,44 +130,97 @@ void wipe_what_leaves(Database& warehouse, const std::string& source, const Stru
       {source, list_text(names)});
 }
 
+std::vector<std::string> common_fields(const Structure& before, const Structure& now) {
+  std::vector<std::string> names;
+  for (const Field& field : std::span(now).subspan(1)) {
+    const auto same = std::ranges::find(before, field.name, &Field::name);
+    if (same != before.end() && same->type == field.type) names.push_back(field.name);
+  }
+  return names;
+}
+
+void keeping_indexes(Database& warehouse, const std::string& table,
+                     const std::function<void()>& replace) {
+  std::vector<std::pair<std::string, std::string>> indexes;
+  Query row = warehouse.query(R"(
+    SELECT name, sql FROM sqlite_schema
+    WHERE type = 'index' AND tbl_name = ? AND sql NOT NULL AND name NOT GLOB 'ehsx_*')",
+                              {table});
+  while (row.next()) indexes.emplace_back(row.text(0), row.text(1));
+  for (const auto& [name, sql] : indexes) warehouse.run_script("DROP INDEX " + sql_name(name));
+  replace();
+  for (const auto& [name, sql] : indexes) {
+    try {
+      warehouse.run_script(sql);
+    } catch (const Error& error) {
+      fail(error.code(), "{}; drop this index of yours first: {}", error.what(), sql);
+    }
+  }
+}
+
+std::string missing_table(Database& warehouse, const Target& target) {
+  for (const char* suffix : {"", "_log", "_staged"}) {
+    std::string table = target.name + suffix;
+    // Unlike a query of sqlite_schema, this is as quick with many tables as with few.
+    if (sqlite3_table_column_metadata(warehouse.handle(), "main", table.c_str(), nullptr, nullptr,
+                                      nullptr, nullptr, nullptr, nullptr) == SQLITE_ERROR)
+      return table;
+  }
+  return {};
+}
+
 void create_active_table(Database& warehouse, const Target& target) {
   create_row_table(warehouse, target, "");
 }
 
-void prepare_init(Database& warehouse, const Target& target, bool is_reshaped) {
-  drop_init(warehouse, target);
-  create_row_table(warehouse, target, "_init");
+void create_tables(Database& warehouse, const Target& target) {
   create_active_table(warehouse, target);
-  if (!is_reshaped) return;
-  warehouse.run_script(fmt::format(
-      "DROP TABLE IF EXISTS {0}; DROP TABLE IF EXISTS {1};"
-      "CREATE TABLE {0} (\n  request INTEGER,\n  image TEXT,\n  {2},\n  PRIMARY KEY (request, "
-      "root_key, node_key, image)\n) STRICT, WITHOUT ROWID;"
-      "CREATE TABLE {1} (\n  request INTEGER,\n  {2},\n  PRIMARY KEY (request, root_key, "
-      "node_key)\n) STRICT, WITHOUT ROWID",
-      target.table("_log"), target.table("_staged"), column_definitions(target.structure)));
+  create_log_and_staged_table(warehouse, target);
 }
 
-// The indexes that users have added stay with the active rows.
+void reshape_tables(Database& warehouse, const Target& before, const Target& target) {
+  keeping_indexes(warehouse, target.name + "_log", [&] {
+    const std::string log = target.table("_log");
+    warehouse.run_script(
+        fmt::format("DROP TABLE {staged}; ALTER TABLE {log} RENAME TO ehsx_swapped",
+                    fmt::arg("log", log), fmt::arg("staged", target.table("_staged"))));
+    create_log_and_staged_table(warehouse, target);
+    const std::string columns =
+        join(common_fields(before.structure, target.structure), ", ", sql_name);
+    warehouse.run_script(fmt::format(R"(
+      INSERT INTO {log} (request, image, {columns})
+      SELECT request, image, {columns} FROM ehsx_swapped;
+      DROP TABLE ehsx_swapped)",
+                                     fmt::arg("log", log), fmt::arg("columns", columns)));
+  });
+}
+
+void prepare_init(Database& warehouse, const Target& target) {
+  drop_init(warehouse, target);
+  create_row_table(warehouse, target, "_init");
+}
+
 void swap_init(Database& warehouse, const Target& target) {
   create_row_table(warehouse, target, "_init");  // a first init replaced nothing
-  const std::string own_indexes =
-      " FROM sqlite_schema WHERE type = 'index' AND sql NOT NULL AND tbl_name = ?";
-  const std::vector<Value> table{table_name(target.source)};
-  const std::vector<std::string> indexes = warehouse.texts("SELECT sql" + own_indexes, table);
-  for (const std::string& name : warehouse.texts("SELECT name" + own_indexes, table))
-    warehouse.run_script("DROP INDEX " + sql_name(name));
-  warehouse.run_script(
-      fmt::format("ALTER TABLE {0} RENAME TO ehsx_swapped; ALTER TABLE {1} RENAME TO {0}; ALTER "
-                  "TABLE ehsx_swapped RENAME TO {1}",
-                  target.table(), target.table("_init")));
-  for (const std::string& index : indexes) {
-    try {
-      warehouse.run_script(index);
-    } catch (const Error& error) {
-      fail(error.code(), "{}; drop this index of yours first: {}", error.what(), index);
-    }
+  const auto run = [&](std::string_view script) {
+    warehouse.run_script(fmt::format(fmt::runtime(script), fmt::arg("active", target.table()),
+                                     fmt::arg("init", target.table("_init"))));
+  };
+  if (can_swap_by_copying(warehouse, target)) {
+    return run(R"(
+      CREATE TEMP TABLE ehsx_swapped AS SELECT * FROM {active};
+      DELETE FROM {active};
+      INSERT INTO {active} SELECT * FROM {init};
+      DELETE FROM {init};
+      INSERT INTO {init} SELECT * FROM ehsx_swapped;
+      DROP TABLE ehsx_swapped)");
   }
+  keeping_indexes(warehouse, target.name, [&] {
+    run(R"(
+      ALTER TABLE {active} RENAME TO ehsx_swapped;
+      ALTER TABLE {init} RENAME TO {active};
+      ALTER TABLE ehsx_swapped RENAME TO {init})");
+  });
 }
 
 void drop_init(Database& warehouse, const Target& target) {
@@ -157,7 +228,7 @@ void drop_init(Database& warehouse, const Target& target) {
 }
 
 void drop_tables(Database& warehouse, const Target& target) {
-  for (const char* suffix : {"", "_log", "_staged", "_init"})
+  for (const std::string_view suffix : table_suffixes)
     warehouse.run_script("DROP TABLE IF EXISTS " + target.table(suffix));
 }
 

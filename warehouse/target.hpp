@@ -7,7 +7,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -23,6 +23,7 @@ struct Target {
   std::string shape;
   bool is_of_root = false;  // it has one row an incident
   Position position;        // that its requests have reached
+  std::string name;         // of its active table
 
   // For SQL.
   std::string table(std::string_view suffix = {}) const;
@@ -33,11 +34,9 @@ struct Target {
 // In the order of their names.
 std::vector<Target> read_targets(Database& warehouse);
 void write_target(Database& warehouse, const Target& target);
+// `targets` are in that order.
 const Target* find_target(const std::vector<Target>& targets, std::string_view source);
 
-std::string table_name(std::string_view source);
-// An Error if the tables of a new DataSource would have names that are taken.
-void require_free_name(Database& warehouse, const std::string& source);
 // An Error, with a remedy, if the catalog no longer has it.
 const DataSource& loaded_source(const Workspace& workspace, const std::string& name);
 
@@ -46,10 +45,22 @@ const DataSource& loaded_source(const Workspace& workspace, const std::string& n
 void wipe_what_leaves(Database& warehouse, const std::string& source,
                       const Structure& staying = {});
 
-// The active table, unless it is there.
+// The stored fields that both have, with the same type.
+std::vector<std::string> common_fields(const Structure& before, const Structure& now);
+// Runs `replace`, after which another table has the name `table`, and gives that one the indexes
+// which users have added.
+void keeping_indexes(Database& warehouse, const std::string& table,
+                     const std::function<void()>& replace);
+
+// The name of one that the user has dropped; empty if there is none.
+std::string missing_table(Database& warehouse, const Target& target);
+// The active table, or also the log and the staged table, unless they are there.
 void create_active_table(Database& warehouse, const Target& target);
-// An empty init table. With `is_reshaped`, the log and the staged table start again too.
-void prepare_init(Database& warehouse, const Target& target, bool is_reshaped);
+void create_tables(Database& warehouse, const Target& target);
+// Gives the log and the staged table the fields of `target`. The log keeps its rows.
+void reshape_tables(Database& warehouse, const Target& before, const Target& target);
+// An empty init table.
+void prepare_init(Database& warehouse, const Target& target);
 // The init table and the active one change places.
 void swap_init(Database& warehouse, const Target& target);
 void drop_init(Database& warehouse, const Target& target);

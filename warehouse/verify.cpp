@@ -3,6 +3,7 @@
 #include <array>
 #include <future>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "bo/fail.hpp"
@@ -14,6 +15,7 @@
 #include "warehouse/copies.hpp"
 #include "warehouse/cube.hpp"
 #include "warehouse/ledger.hpp"
+#include "warehouse/outdated.hpp"
 #include "warehouse/subscription.hpp"
 #include "warehouse/warehouse_file.hpp"
 #include "warehouse/warehouse_state.hpp"
@@ -33,8 +35,7 @@ DataSource active_rows_of(const Target& target) {
     field.personal = false;
     rows.columns.push_back({field});
   }
-  return {.name = table_name(target.source),
-          .generic = std::make_shared<const GenericRows>(std::move(rows))};
+  return {.name = target.name, .generic = std::make_shared<const GenericRows>(std::move(rows))};
 }
 
 // For a second look at incidents that the comparison has reported already.
@@ -49,11 +50,6 @@ class TargetComparison {
         warehouse_(warehouse),
         target_(target),
         source_(loaded_source(workspace, target.source)) {
-    const Structure now = IncidentExtractor(store, {.fields = target.fields}).structure(source_);
-    if (column_definitions(now) != column_definitions(target.structure)) {
-      throw InitNeeded(fmt::format("the fields of {} have changed since its init", target.source),
-                       warehouse_init);
-    }
     read_excuses(*warehouse.lease()->file());
   }
 
@@ -173,7 +169,12 @@ class TargetComparison {
   std::optional<KeySet> pending_;
 };
 
-Verification compare_all(const Workspace& workspace) {
+std::vector<Reload> outdated_in(Database& warehouse, const Workspace& workspace,
+                                const WarehouseSettings& settings) {
+  return outdated_targets(warehouse, workspace, settings, StoreHistory(workspace.store()));
+}
+
+Verification compare_all(const Workspace& workspace, const WarehouseSettings& settings) {
   if (read_targets(*read_warehouse(workspace.folder())).empty())
     fail(ErrorCode::NotFound, "nothing has been loaded; start with: ehsx load");
   // The warehouse first: its positions are never ahead of a store that is read later.
@@ -190,13 +191,22 @@ Verification compare_all(const Workspace& workspace) {
   }
   Verification verification{.tables = verify_copies(*warehouse.lease()->file(), workspace)};
   const std::vector<Target> targets = read_targets(*warehouse.lease()->file());
+  std::set<std::string> outdated;
+  for (const Reload& each : outdated_in(*warehouse.lease()->file(), workspace, settings))
+    outdated.insert(each.source);
   // On a connection of its own, since it sees to it only that the warehouse agrees with itself.
   std::future<bool> cube_is_right = std::async(std::launch::async, [&] {
-    return cube_equals_its_sums(*read_warehouse(workspace.folder()));
+    // The load that replaces an outdated DSO makes the cube anew.
+    return !outdated.empty() || cube_equals_its_sums(*read_warehouse(workspace.folder()));
   });
   std::map<Key, Difference> found;
-  for (const Target& target : targets)
-    TargetComparison(workspace, store, warehouse, target).run(verification, found);
+  for (const Target& target : targets) {
+    if (outdated.contains(target.source)) {
+      verification.tables.emplace_back(target.name, Cause::Pending);
+    } else {
+      TargetComparison(workspace, store, warehouse, target).run(verification, found);
+    }
+  }
   if (!cube_is_right.get()) verification.tables.emplace_back("cube", Cause::Wrong);
   for (auto& [root_key, difference] : found)
     verification.incidents.push_back(std::move(difference));
@@ -214,11 +224,11 @@ void stage_again(Database& warehouse, const Workspace& workspace,
     LoadRequest::Part part{target.source};
     // An edit stands, unless its own rows are wrong.
     const std::vector<Key> edited = warehouse.integers(
-        "SELECT root_key FROM ehsx_intervention WHERE ended_by = 0 AND source = ?",
+        "SELECT root_key FROM ehsx_intervention WHERE ended_by = 0 AND source = ? ORDER BY 1",
         {target.source});
     std::vector<Difference> reloaded = wrong;
     std::erase_if(reloaded, [&](const Difference& each) {
-      return std::ranges::count(edited, each.root_key) > 0 &&
+      return std::ranges::binary_search(edited, each.root_key) &&
              std::ranges::count(each.wrong_sources, target.source) == 0;
     });
     for (std::span<const Difference> rest = reloaded; !rest.empty();) {
@@ -257,9 +267,9 @@ bool Verification::is_clean() const {
 }
 
 Verification Warehouse::verify(bool repair) {
-  if (!repair) return compare_all(state_->workspace);
+  if (!repair) return compare_all(state_->workspace, state_->settings);
   const WarehouseWriter writer = state_->writer();
-  Verification verification = compare_all(state_->workspace);
+  Verification verification = compare_all(state_->workspace, state_->settings);
   if (verification.count(Cause::Wrong) == 0) return verification;
   if (!verification.init_needed.empty()) throw InitNeeded(verification.init_needed, warehouse_init);
   std::vector<Difference> wrong = verification.incidents;
@@ -267,6 +277,10 @@ Verification Warehouse::verify(bool repair) {
   LoadRequest request{.kind = LoadRequest::Kind::Repair};
   writer.write([&](Database& warehouse) {
     require_all_released(warehouse, "a repair");
+    for (const Reload& each : outdated_in(warehouse, state_->workspace, state_->settings)) {
+      fail(ErrorCode::Conflict, "{} must be reloaded before a repair, since {}; run: ehsx load",
+           each.source, each.reason);
+    }
     refresh_copies(warehouse, state_->workspace, {}, true);
     writer.run(warehouse, request,
                [&] { stage_again(warehouse, state_->workspace, wrong, request); });

@@ -12,6 +12,21 @@
 #include "warehouse/warehouse_state.hpp"
 
 namespace ehsx {
+namespace {
+
+// The touched incidents have no faults, so all their open versions will load.
+void describe_retry(Database& warehouse, LoadRequest& request) {
+  request.refers_to = warehouse.integers(
+      "SELECT DISTINCT since FROM ehsx_hold WHERE ended_by = 0 AND root_key IN ehsx_touched ORDER "
+      "BY 1");
+  for (const Target& target : read_targets(warehouse)) {
+    const std::int64_t rows =
+        warehouse.integer("SELECT count(*) " + open_rows(target, "touched"), {target.source});
+    if (rows > 0) add_part(warehouse, request, {target.source, rows}, &target);
+  }
+}
+
+}  // namespace
 
 WarehouseWriter::WarehouseWriter(const Workspace& workspace, const WarehouseSettings& settings,
                                  const std::vector<RowRule>& rules)
@@ -44,6 +59,15 @@ void WarehouseWriter::run(Database& warehouse, LoadRequest& request,
   if (is_red && is_red()) request.status = LoadRequest::Status::Red;
   update_request(warehouse, request);
   activate_waiting(warehouse);
+}
+
+std::optional<std::int64_t> WarehouseWriter::retry_touched(Database& warehouse) const {
+  check_touched(warehouse, make_checks, {});
+  untouch_faulty(warehouse);
+  if (!has_touched(warehouse)) return std::nullopt;
+  LoadRequest request{.kind = LoadRequest::Kind::Retry};
+  run(warehouse, request, [&] { describe_retry(warehouse, request); });
+  return request.number;
 }
 
 LoadReport WarehouseWriter::report(const std::vector<std::int64_t>& requests) const {
@@ -129,13 +153,8 @@ void Warehouse::drop_target(const std::string& source) {
     if (target == nullptr)
       fail(ErrorCode::NotFound, "the warehouse does not have {}", shown(source));
     require_all_released(warehouse, "dropping a DSO");
-    make_final(warehouse, std::numeric_limits<std::int64_t>::max());
-    wipe_what_leaves(warehouse, target->source);
-    drop_tables(warehouse, *target);
+    remove_target(warehouse, *target);
     warehouse.execute("REPLACE INTO ehsx_dropped VALUES (?)", {target->source});
-    for (const char* table : {"ehsx_target", "ehsx_version", "ehsx_fault"}) {
-      warehouse.execute(fmt::format("DELETE FROM {} WHERE source = ?", table), {target->source});
-    }
     rebuild_cube(warehouse);
   });
   align_subscription(state_->workspace, writer.queue);

@@ -1,15 +1,19 @@
 #include "warehouse/warehouse_file.hpp"
 
+#include <sqlite3.h>
+
 #include "bo/fail.hpp"
+#include "bo/instant_check.hpp"
 #include "bo/sql_functions.hpp"
 #include "warehouse/copies.hpp"
+#include "warehouse/cube.hpp"
 
 namespace ehsx {
 namespace {
 
 constexpr FileFormat warehouse_format{.what = "an ehsx warehouse",
                                       .application_id = 0x45485357,
-                                      .version = 1,
+                                      .version = 2,
                                       .layout = "PRAGMA page_size = 16384"};
 
 // A `version` is all that one request brought of one incident in one DataSource; its rows are in
@@ -95,35 +99,97 @@ CREATE TABLE ehsx_intervention (
   personal INTEGER NOT NULL DEFAULT 0,
   ended_by INTEGER NOT NULL DEFAULT 0
 ) STRICT;
-CREATE TABLE cube (
-  location_id TEXT,
-  month TEXT,
-  type TEXT,
-  body_part TEXT,
-  currency TEXT,
-  void INTEGER,
-  cases INTEGER NOT NULL,
-  unclassified INTEGER NOT NULL,
-  days_away INTEGER NOT NULL,
-  days_restricted INTEGER NOT NULL,
-  injuries INTEGER NOT NULL,
-  cost TEXT NOT NULL,
-  PRIMARY KEY (location_id, month, type, body_part, currency, void)
-) STRICT, WITHOUT ROWID;
 )";
+
+// What format 2 adds. A `name` is that of the table. A part `replaces` its DSO if it is an init. A
+// failed or undone request is `made_up_for` by the next load that succeeds.
+constexpr const char* since_format_2 = R"(
+ALTER TABLE ehsx_target ADD name TEXT NOT NULL DEFAULT '';
+UPDATE ehsx_target SET name = lower(source);
+CREATE INDEX ehsx_target_by_name ON ehsx_target (name);
+ALTER TABLE ehsx_copy ADD name TEXT NOT NULL DEFAULT '';
+UPDATE ehsx_copy SET name = CASE source
+  WHEN 'MD01' THEN 'location' WHEN 'MD02' THEN 'hours_worked' WHEN 'MD03' THEN 'code_text'
+  ELSE lower(source) END;
+ALTER TABLE ehsx_part ADD replaces INTEGER NOT NULL DEFAULT 0;
+UPDATE ehsx_part SET replaces = 1
+WHERE request IN (SELECT number FROM ehsx_request WHERE kind = 'init');
+ALTER TABLE ehsx_request ADD made_up_for INTEGER NOT NULL DEFAULT 0;
+UPDATE ehsx_request SET made_up_for = 1
+WHERE status IN ('failed', 'rolled back')
+  AND number < (SELECT max(number) FROM ehsx_request WHERE kind IN ('init', 'delta'));
+CREATE TABLE IF NOT EXISTS ehsx_left_out (
+  source TEXT,
+  root_key INTEGER,
+  incident_id TEXT,
+  message TEXT
+) STRICT;
+DELETE FROM ehsx_left_out WHERE source NOT IN (SELECT source FROM ehsx_target);
+ALTER TABLE ehsx_left_out ADD since INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE ehsx_left_out ADD ended_by INTEGER NOT NULL DEFAULT 0;
+CREATE INDEX ehsx_left_out_by_end ON ehsx_left_out (ended_by, root_key);
+PRAGMA user_version = 2;
+)";
+
+constexpr int steps_between_looks = 1'000'000;
+
+// As plain text, "07.5Z" would come before "07Z".
+int compare_instants(void* /*unused*/, int a_size, const void* a, int b_size, const void* b) {
+  const auto without_zone = [](const void* start, int size) {
+    const std::string_view text(static_cast<const char*>(start), static_cast<std::size_t>(size));
+    return text.ends_with('Z') ? text.substr(0, text.size() - 1) : text;
+  };
+  return without_zone(a, a_size).compare(without_zone(b, b_size));
+}
+
+void add_warehouse_functions(Database& database) {
+  add_decimal_functions(database);
+  sqlite3_create_collation(database.handle(), "instant", SQLITE_UTF8, nullptr, compare_instants);
+}
 
 void create_tables_in(Database& database) {
   database.run_script(tables);
+  database.run_script(since_format_2);
+  create_cube(database);
   create_master_copies(database);
 }
 
 // The checks on a DSO's columns are for other writers, and a rename must leave their views alone.
 void prepare_to_write(Database& database) {
-  add_decimal_functions(database);
-  database.run_script(
-      "PRAGMA ignore_check_constraints = ON; PRAGMA legacy_alter_table = ON; PRAGMA cache_size = "
-      "-32768;"
-      "PRAGMA secure_delete = FAST");
+  add_warehouse_functions(database);
+  database.run_script(R"(
+    PRAGMA ignore_check_constraints = ON;
+    PRAGMA legacy_alter_table = ON;
+    PRAGMA cache_size = -32768;
+    PRAGMA secure_delete = FAST)");
+}
+
+// Runs `work`, and lets interrupt() end even a long statement of it.
+void run_interruptibly(Database& database, const std::function<void(Database&)>& work) {
+  sqlite3_progress_handler(
+      database.handle(), steps_between_looks, [](void*) { return is_interrupted() ? 1 : 0; },
+      nullptr);
+  try {
+    work(database);
+  } catch (const Error&) {
+    throw_if_interrupted();
+    throw;
+  }
+}
+
+// Of today's format.
+std::unique_ptr<Database> open_file(const std::filesystem::path& file, Access access) {
+  auto database = std::make_unique<Database>(file, access);
+  if (database->require(warehouse_format) == warehouse_format.version) return database;
+  Database writer(file, Access::Write);
+  prepare_to_write(writer);
+  writer.write([&] {
+    // Another process may have been quicker.
+    if (writer.require(warehouse_format) != 1) return;
+    writer.run_script(since_format_2);
+    widen_instant_checks(writer);
+  });
+  return database;
 }
 
 }  // namespace
@@ -139,7 +205,7 @@ bool has_warehouse(const std::filesystem::path& workspace) {
 
 std::unique_ptr<Database> empty_warehouse() {
   auto database = std::make_unique<Database>("", Access::Write);
-  add_decimal_functions(*database);
+  add_warehouse_functions(*database);
   database->execute("BEGIN");
   create_tables_in(*database);
   return database;
@@ -147,10 +213,10 @@ std::unique_ptr<Database> empty_warehouse() {
 
 std::unique_ptr<Database> read_warehouse(const std::filesystem::path& workspace) {
   if (!has_warehouse(workspace)) return empty_warehouse();
-  auto database = std::make_unique<Database>(warehouse_path(workspace), Access::Read);
-  add_decimal_functions(*database);
-  database->execute("BEGIN");
-  database->require(warehouse_format);
+  auto database = open_file(warehouse_path(workspace), Access::Read);
+  add_warehouse_functions(*database);
+  // A snapshot begins with its first read.
+  database->run_script("BEGIN; SELECT count(*) FROM ehsx_target");
   return database;
 }
 
@@ -158,16 +224,15 @@ void write_warehouse(const std::filesystem::path& workspace,
                      const std::function<void(Database&)>& work) {
   const std::filesystem::path file = warehouse_path(workspace);
   if (has_warehouse(workspace)) {
-    Database database(file, Access::Write);
-    database.require(warehouse_format);
-    prepare_to_write(database);
-    return database.write([&] { work(database); });
+    const auto database = open_file(file, Access::Write);
+    prepare_to_write(*database);
+    return database->write([&] { run_interruptibly(*database, work); });
   }
   // A first load goes straight into the new file, and not through its WAL.
   const bool is_made = Database::create(file, warehouse_format, [&](Database& database) {
     prepare_to_write(database);
     create_tables_in(database);
-    work(database);
+    run_interruptibly(database, work);
   });
   if (!is_made) fail(ErrorCode::Busy, "{} was made by another program meanwhile", file.string());
 }

@@ -15,7 +15,7 @@ bool has_warehouse(const std::filesystem::path& workspace);
 // A temporary one.
 std::unique_ptr<Database> empty_warehouse();
 
-// One snapshot of it. Without the file, an empty one.
+// One snapshot of it. Without the file, an empty one. A file of an older format is migrated first.
 std::unique_ptr<Database> read_warehouse(const std::filesystem::path& workspace);
 
 // Runs `work` in one transaction, and makes the file if need be.

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "ehsx/queue.hpp"
@@ -24,6 +25,8 @@ class WarehouseWriter {
   void run(Database& warehouse, LoadRequest& request, const std::function<void()>& stage,
            const std::string& queue_id = {}, const FaultSink& sink = {},
            const std::function<bool()>& is_red = {}) const;
+  // Checks the touched incidents again, and loads those that pass as a request, if there are any.
+  std::optional<std::int64_t> retry_touched(Database& warehouse) const;
   // Of `requests`, as they and the stack stand now.
   LoadReport report(const std::vector<std::int64_t>& requests) const;
 

@@ -105,6 +105,7 @@ class Edit : public OnStack {
                                 sign + 1 == given.size() ? Value() : given.substr(sign + 1));
     }
     const std::vector<Fault> left = Warehouse(Workspace(context.folder)).edit(edit_);
+    mark_done();
     print_list(context, faults_json(left), fault_columns,
                "no fault is left; load it with: ehsx errors retry");
     return Exit::Done;

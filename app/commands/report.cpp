@@ -14,6 +14,13 @@ std::string figure_text(const std::string& column, const Value& value) {
   return is_null(value) ? "-" : to_string(value);
 }
 
+// Past any real tree's depth, a number takes the place of ever longer lines.
+std::string indent_for(std::int64_t level) {
+  constexpr std::int64_t deepest_indent = 20;
+  const std::string spaces(2 * static_cast<std::size_t>(std::min(level, deepest_indent)), ' ');
+  return level > deepest_indent ? fmt::format("{}({}) ", spaces, level) : spaces;
+}
+
 // The hierarchy is shown by indenting.
 void print_report(const Report& report) {
   const bool has_levels = report.columns.size() > 2 && report.columns[2].name == "level";
@@ -25,10 +32,7 @@ void print_report(const Report& report) {
   Table table(header);
   for (const std::vector<Value>& row : report.rows) {
     std::vector<std::string> cells;
-    if (has_levels)
-      cells.push_back(
-          std::string(2 * static_cast<std::size_t>(std::get<std::int64_t>(row[2])), ' ') +
-          to_string(row[1]));
+    if (has_levels) cells.push_back(indent_for(std::get<std::int64_t>(row[2])) + to_string(row[1]));
     for (std::size_t i = first; i < row.size(); ++i) {
       cells.push_back(figure_text(report.columns[i].name, row[i]));
     }

@@ -18,6 +18,7 @@ class Verify : public Command {
 
   Exit run(const Context& context) override {
     const Verification found = Warehouse(Workspace(context.folder)).verify(repair_);
+    if (found.repair) mark_done();
     if (context.json) {
       print_json(verification_json(found));
     } else {
@@ -44,6 +45,8 @@ class Verify : public Command {
                        counted(found.repair->loaded, "incident"), found.repair->newly_held));
     } else if (found.count(Wrong) > 0) {
       note("reload what is wrong with: ehsx verify --repair");
+    } else if (found.count(Pending) > 0) {
+      note("load what is pending with: ehsx load");
     }
   }
 

@@ -39,6 +39,14 @@ Json load_json(const LoadReport& report) {
                                               {"incident_id", each.incident_id},
                                               {"message", each.message}};
                                 })},
+          {"reloaded", array_of(report.reloaded,
+                                [](const Reload& each) {
+                                  return Json{{"source", each.source}, {"reason", each.reason}};
+                                })},
+          {"renamed", array_of(report.renamed,
+                               [](const auto& each) {
+                                 return Json{{"source", each.first}, {"table", each.second}};
+                               })},
           {"unreleased", report.unreleased},
           {"requests", array_of(report.requests, load_request_json)}};
 }

@@ -89,6 +89,12 @@ struct LoadRequest {
 std::string_view to_string(LoadRequest::Kind kind);
 std::string_view to_string(LoadRequest::Status status);
 
+// A DSO that no delta could bring up to date.
+struct Reload {
+  std::string source;
+  std::string reason;  // "it gains shift"
+};
+
 struct LoadReport {
   std::vector<LoadRequest> requests;  // none if there was nothing to do
   // Incidents on the stack afterwards.
@@ -96,6 +102,9 @@ struct LoadReport {
   std::int64_t still_held = 0;
   std::vector<std::int64_t> unreleased;  // red and waiting requests
   std::vector<LeftOut> left_out;         // they count among still_held
+  std::vector<Reload> reloaded;
+  // Each new DataSource whose name was taken in the warehouse, with the name of its table.
+  std::vector<std::pair<std::string, std::string>> renamed;
 
   bool is_clean() const { return newly_held + still_held == 0 && unreleased.empty(); }
 };
@@ -108,6 +117,7 @@ struct RecordEdit {
   std::string source;
   std::optional<Key> node_key;
   std::string user;
+  std::optional<Role> role;  // it can edit only the fields that it may extract
 };
 
 // An edit or a drop, as it was recorded.
@@ -136,7 +146,7 @@ struct Verification {
 
   std::int64_t rows = 0;  // of the source
   std::vector<Difference> incidents;
-  // The cube, master data and other full-only copies.
+  // The cube, master data and other full-only copies, and DSOs that the next load will replace.
   std::vector<std::pair<std::string, Cause>> tables;
   // Why pending changes could not be told from wrong rows, if they could not.
   std::string init_needed;
@@ -159,7 +169,8 @@ class Warehouse {
   // For the loads and retries of this object, beside the rules of ehsx.toml.
   void add_rule(RowRule rule);
 
-  // Master data, then a delta of what it has, then an init of what it does not have yet.
+  // The master data; then, as one request, a delta of what it has and an init of what is new or has
+  // changed its fields or meaning; then a retry of the held incidents whose faults have gone.
   LoadReport load(const LoadOptions& options = {});
 
   // The newest first.

@@ -1,6 +1,7 @@
 #include "warehouse/reports/dashboard.hpp"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 #include <tuple>
 
@@ -23,7 +24,7 @@ std::string revision_of(Database& warehouse) {
   return warehouse
       .texts(
           "SELECT json_array((SELECT max(number) || max(time) || sum(status = 'active') || ' ' || "
-          "sum(status = 'rolled back') FROM ehsx_request),"
+          "sum(status = 'rolled back') || ' ' || sum(made_up_for) FROM ehsx_request),"
           " (SELECT count(*) FROM ehsx_hold WHERE ended_by = 0 AND dropped), (SELECT "
           "group_concat(digest) FROM ehsx_copy),"
           " (SELECT group_concat(source || position) FROM ehsx_target))")
@@ -73,14 +74,17 @@ Report just_below(const Report& locations, const std::function<bool(const Line&)
   const auto end = std::find_if(start + 1, locations.rows.end(),
                                 [&](const Line& row) { return level_of(row) <= level_of(*start); });
   const auto is_placed = [](const Line& row) { return !is_null(row[id_place]); };
-  for (std::int64_t level = level_of(*start) + 1; std::ranges::count_if(below.rows, is_placed) < 2;
-       ++level) {
-    std::vector<Line> rows;
-    std::copy_if(start + 1, end, std::back_inserter(rows),
-                 [&](const Line& row) { return level_of(row) == level || !is_placed(row); });
-    if (std::ranges::none_of(rows, is_placed)) break;
-    below.rows = std::move(rows);
+  std::map<std::int64_t, std::size_t> rows_by_level;
+  for (auto row = start + 1; row != end; ++row) {
+    if (is_placed(*row)) ++rows_by_level[level_of(*row)];
   }
+  if (rows_by_level.empty()) return below;
+  const auto several =
+      std::ranges::find_if(rows_by_level, [](const auto& level) { return level.second > 1; });
+  const std::int64_t level =
+      several == rows_by_level.end() ? rows_by_level.rbegin()->first : several->first;
+  std::copy_if(start + 1, end, std::back_inserter(below.rows),
+               [&](const Line& row) { return level_of(row) == level || !is_placed(row); });
   return below;
 }
 

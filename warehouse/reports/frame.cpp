@@ -1,5 +1,6 @@
 #include "warehouse/reports/frame.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "bo/fail.hpp"
@@ -49,7 +50,8 @@ Frame::Frame(const Workspace& workspace, const ReportOptions& options,
       fail(ErrorCode::Forbidden, "role {} may not see this report, which has all of {}",
            shown(options.role->name), source);
     }
-    if (find_target(targets, source) == nullptr)
+    const Target* const target = find_target(targets, source);
+    if (target == nullptr || !warehouse_->has_table(target->name))
       fail(ErrorCode::NotFound, "this report needs {}, which is not loaded; run: ehsx load{}",
            source, targets.empty() ? "" : fmt::format(" {}", source));
   }
@@ -63,13 +65,15 @@ Frame::Frame(const Workspace& workspace, const ReportOptions& options,
     add_sites(top->second, nullptr);
     return;
   }
-  const Site& total = *sites_.emplace_back(std::make_unique<Site>(Site{.name = "all locations"}));
+  const Site& total = add_site({}, "all locations", nullptr);
+  by_id_.clear();  // An incident with no location gets a site of its own.
   for (const auto& [id, place] : hierarchy.places()) {
     if (place.parent == nullptr) add_sites(place, &total);
   }
 }
 
 void Frame::add_sites(const Hierarchy::Place& top, const Site* above) {
+  const std::size_t first = sites_.size();
   for (std::vector<std::pair<const Hierarchy::Place*, const Site*>> waiting{{&top, above}};
        !waiting.empty();) {
     const auto [place, parent] = waiting.back();
@@ -79,12 +83,19 @@ void Frame::add_sites(const Hierarchy::Place& top, const Site* above) {
     for (std::size_t left = place->children.size(); left > 0; --left)
       waiting.emplace_back(place->children[left - 1], &site);
   }
+  for (std::size_t order = sites_.size() - 1; order > first; --order) {
+    std::size_t& end = sites_[sites_[order]->above->order]->end;
+    end = std::max(end, sites_[order]->end);
+  }
 }
 
 Frame::Site& Frame::add_site(std::optional<std::string> id, std::string name, const Site* above) {
   Site& site = *sites_.emplace_back(
       std::make_unique<Site>(Site{std::move(id), std::move(name),
                                   above == nullptr ? 0 : above->level + 1, above, sites_.size()}));
+  site.end = site.order + 1;
+  const bool is_too_deep = above != nullptr && site.level > options_.depth.value_or(site.level);
+  site.shown = is_too_deep ? above->shown : &site;
   by_id_[site.id.value_or("")] = &site;
   return site;
 }
@@ -169,9 +180,7 @@ Report Frame::finish(Report report) const {
        options_.by_reported_date
            ? "without a reported date, shown under \"no date\""
            : "without a date, shown under \"no date\"; try by the reported date");
-  if (const auto last = last_load(*warehouse_);
-      last && (last->status == LoadRequest::Status::Failed ||
-               last->status == LoadRequest::Status::RolledBack)) {
+  if (const auto last = undone_load(*warehouse_)) {
     missing.undone_request = last->number;
     notes.push_back(fmt::format(
         "Missing: the changes in request {} ({}). The hours may be newer than the cases.",

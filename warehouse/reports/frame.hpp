@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "bo/database.hpp"
+#include "bo/fail.hpp"
 #include "bo/hierarchy.hpp"
 #include "bo/text.hpp"
 #include "ehsx/reports.hpp"
@@ -29,7 +30,9 @@ class Frame {
     std::string name;
     std::size_t level = 0;  // 0 for the total, or for the location that was asked for
     const Site* above = nullptr;
-    std::size_t order = 0;  // depth first
+    std::size_t order = 0;        // depth first
+    std::size_t end = 0;          // the order that follows those of all sites below it
+    const Site* shown = nullptr;  // itself or, if it is too deep to have rows, the nearest above
   };
   struct Cell {
     const Site* site;
@@ -52,12 +55,16 @@ class Frame {
   std::string covers(std::string_view location, std::string_view date) const;
   // Of the location in `column`, in a row that the report covers.
   const Site* site_of(const Query& row, int column);
-  // Calls `add` with each cell that something at `site` counts in, from there up to the top.
-  template <class Add>
-  void for_each_cell(const Site* site, Month month, Add add) const {
-    const Month start = period_of(month);
-    for (; site != nullptr; site = site->above) {
-      if (site->level <= options_.depth.value_or(site->level)) add(Cell{site, start});
+  // The lowest cell that something at `site` counts in.
+  Cell cell_of(const Site* site, Month month) const { return {site->shown, period_of(month)}; }
+  // Adds each cell's sum to that of the cell above it, so that each includes all below it. Going
+  // backwards, a cell is complete by the time that it is added.
+  template <class Sum, class Add>
+  static void roll_up(std::map<Cell, Sum>& sums, Add add) {
+    for (auto each = sums.end(); each != sums.begin();) {
+      throw_if_interrupted();
+      const auto& [cell, sum] = *--each;
+      if (cell.site->above != nullptr) add(sums[{cell.site->above, cell.start}], sum);
     }
   }
 

@@ -3,12 +3,16 @@
 
 #include "bo/clock.hpp"
 #include "bo/fail.hpp"
+#include "extractors/osha_cases.hpp"
 #include "warehouse/reports/frame.hpp"
 #include "warehouse/reports/kinds.hpp"
+#include "warehouse/table_names.hpp"
 #include "warehouse/target.hpp"
 
 namespace ehsx {
 namespace {
+
+constexpr const char* withheld_name = "withheld";
 
 // `select` gives root key and date, and then the report's columns.
 void list_rows(const Frame& frame, Report& report, const std::string& select,
@@ -37,10 +41,54 @@ std::string name_in(const Workspace& workspace, const Frame& frame, const std::s
                                 {table_name(source), field}) == 0) {
     fail(
         ErrorCode::Usage,
-        R"(names were not loaded; write personal = ["{}.{}"] under [warehouse] in ehsx.toml, and run: ehsx load --init)",
+        R"(names were not loaded; write personal = ["{}.{}"] under [warehouse] in ehsx.toml, and run: ehsx load)",
         source, field);
   }
   return "t." + field;
+}
+
+// A WITH clause for whom the log must shield. `guarded` has the persons who are a privacy case, and
+// those who may be one since an injury has a code that ehsx does not know. It looks at the injuries
+// themselves, which an edit may have changed after DS12 was worked out. `unsettled` has the
+// incidents that may be a privacy case by now, without their loaded rows saying so.
+std::string privacy_sql(const Frame& frame) {
+  Database& warehouse = frame.warehouse();
+  const std::vector<Target> targets = read_targets(warehouse);
+  const auto if_loaded = [&](std::string_view source, std::string_view sql) {
+    const Target* const target = find_target(targets, source);
+    return target != nullptr && warehouse.has_table(target->name) ? sql : "";
+  };
+  const auto codes = [](const auto& list) { return join(list, ", ", sql_text); };
+  return fmt::format(
+      R"(
+    WITH listed AS (
+      SELECT t.root_key FROM ds12 AS t LEFT JOIN ds01 AS i USING (root_key) WHERE {covered}
+    ), harm AS (
+      SELECT root_key, node_key, privacy_case, nature, body_part FROM ds12 WHERE root_key IN listed
+      {other_injuries}
+    ), guarded AS MATERIALIZED (
+      SELECT root_key, node_key, max(is_private) AS is_private
+      FROM (SELECT *, (privacy_case OR nature IN ({private_natures})
+                       OR body_part = {private_part}) IS TRUE AS is_private FROM harm) AS h
+      WHERE is_private
+        OR ((nature NOT IN ({natures}) OR body_part NOT IN ({body_parts})) {unless_judged})
+      GROUP BY root_key, node_key
+    ), unsettled AS (
+      SELECT root_key FROM ehsx_hold WHERE ended_by = 0
+      UNION ALL SELECT root_key FROM ehsx_intervention
+      WHERE ended_by = 0 AND field IN ('body_part', 'nature', 'privacy_case')
+    ))",
+      fmt::arg("covered", frame.covers("t.location_id", frame.date())),
+      fmt::arg("other_injuries", if_loaded("DS03", R"(
+        UNION ALL SELECT root_key, parent_key, FALSE, nature, body_part FROM ds03
+        WHERE root_key IN listed)")),
+      fmt::arg("private_natures", codes(private_natures)),
+      fmt::arg("private_part", sql_text(private_body_part)),
+      fmt::arg("natures", codes(understood_codes("nature"))),
+      fmt::arg("body_parts", codes(understood_codes("body_part"))),
+      fmt::arg("unless_judged", if_loaded("DS02", R"(
+        AND NOT EXISTS (SELECT 1 FROM ds02 WHERE root_key = h.root_key AND node_key = h.node_key
+                          AND privacy_case NOT NULL))")));
 }
 
 }  // namespace
@@ -60,31 +108,45 @@ Report osha300_report(const Workspace& workspace, const ReportOptions& options) 
                  {"days_restricted", Type::Integer},
                  {"days_open", Type::Boolean},
                  {"case_type"}}};
-  // An incident's title may well give away who a privacy case is. And one that is held or was
-  // edited may be a privacy case by now, without its loaded row saying so.
-  const std::string_view is_in_doubt =
-      "t.root_key IN (SELECT root_key FROM ehsx_hold WHERE ended_by = 0 UNION ALL SELECT root_key "
-      "FROM ehsx_intervention"
-      " WHERE ended_by = 0 AND field IN ('body_part', 'nature', 'privacy_case'))";
-  list_rows(frame, report,
-            fmt::format(
-                "SELECT t.root_key, {0}, t.location_id, t.incident_id || '/' || "
-                "t.node_key,"
-                " iif(privacy_case, 'privacy case', iif({2}, NULL, {1})), job_title, "
-                "t.occurred_on, i.place,"
-                " nullif(substr(coalesce(', ' || nature, '') || coalesce(', ' || body_part, '') ||"
-                " iif(privacy_case OR {2}, '', coalesce(': ' || i.title, '')), 3), ''),"
-                " outcome, days_away, days_restricted, days_open, case_type"
-                " FROM ds12 AS t LEFT JOIN ds01 AS i USING (root_key) WHERE {3} ORDER BY "
-                "t.location_id, {0} "
-                "NULLS LAST, t.root_key, t.node_key",
-                frame.date(), name_in(workspace, frame, "DS12", "name"), is_in_doubt,
-                frame.covers("t.location_id", frame.date())));
-  for (const std::vector<Value>& row : report.rows)
+  // An incident's title may well give away who a privacy case is, also in another person's row.
+  const std::string select =
+      fmt::format(R"({with}
+    SELECT t.root_key, {date}, t.location_id, t.incident_id || '/' || t.node_key,
+      CASE WHEN g.is_private THEN 'privacy case'
+           WHEN g.root_key NOT NULL THEN {doubt}
+           WHEN t.root_key NOT IN unsettled THEN {name} END,
+      job_title, t.occurred_on, i.place,
+      CASE WHEN g.is_private IS NOT TRUE THEN nullif(substr(
+             coalesce(', ' || nature, '') || coalesce(', ' || body_part, '') ||
+             iif(t.root_key IN unsettled OR t.root_key IN (SELECT root_key FROM guarded),
+                 '', coalesce(': ' || i.title, '')), 3), '')
+           WHEN case_type = 'injury' THEN 'injury'
+           WHEN case_type NOT NULL THEN 'illness'
+           ELSE 'injury or illness' END,
+      outcome, days_away, days_restricted, days_open, case_type
+    FROM ds12 AS t LEFT JOIN ds01 AS i USING (root_key)
+      LEFT JOIN guarded AS g ON g.root_key = t.root_key AND g.node_key = t.node_key
+    WHERE {covered}
+    ORDER BY t.location_id, {date} NULLS LAST, t.root_key, t.node_key)",
+                  fmt::arg("with", privacy_sql(frame)), fmt::arg("date", frame.date()),
+                  fmt::arg("doubt", options.names ? sql_text(withheld_name) : "NULL"),
+                  fmt::arg("name", name_in(workspace, frame, "DS12", "name")),
+                  fmt::arg("covered", frame.covers("t.location_id", frame.date())));
+  list_rows(frame, report, select);
+  std::int64_t withheld = 0;
+  for (const std::vector<Value>& row : report.rows) {
     report.missing.unclassified_cases += row[7] == Value("unclassified") ? 1 : 0;
+    withheld += row[2] == Value(withheld_name) ? 1 : 0;
+  }
   report.notes = {
       "The outcome is column G (death), H (days away), I (restriction or transfer) or J (other). "
       "Unclassified cases are listed, and belong to none of these yet."};
+  if (withheld > 0) {
+    report.notes.push_back(fmt::format(
+        "Withheld: {}, where an injury has a code that may stand for a privacy case. Set the "
+        "person's privacy_case to true or false at the source.",
+        counted(withheld, "name")));
+  }
   return frame.finish(std::move(report));
 }
 

@@ -1,7 +1,7 @@
 // Cases beside hours: the rates, and the OSHA 300A summary.
 #include <array>
 #include <cmath>
-#include <set>
+#include <map>
 #include <unordered_map>
 
 #include "bo/fail.hpp"
@@ -44,6 +44,13 @@ struct Totals {
   Tally rated;  // where there are hours
   double hours = 0;
   std::int64_t months_without_hours = 0;
+
+  void operator+=(const Totals& other) {
+    all += other.all;
+    rated += other.rated;
+    hours += other.hours;
+    months_without_hours += other.months_without_hours;
+  }
 };
 
 class CasesAndHours {
@@ -53,6 +60,7 @@ class CasesAndHours {
     read_incidents();
     read_cases();
     for (const auto& [place, tally] : tallies_) spread(place.first, place.second, tally);
+    Frame::roll_up(cells, [](Totals& above, const Totals& below) { above += below; });
   }
 
   std::map<Frame::Cell, Totals> cells;
@@ -68,6 +76,7 @@ class CasesAndHours {
 
   // Of the location and the date in the row's first two columns.
   Tally& tally_for(const Query& row) {
+    throw_if_interrupted();
     return tallies_[{frame_.site_of(row, 0), month_of(row.text(1))}];
   }
 
@@ -78,13 +87,8 @@ class CasesAndHours {
          row.next();) {
       const Month month = month_of(row.text(1));
       const Site* const site = frame_.site_of(row, 0);
-      with_hours_.emplace(site, month);
-      for (const Site* above = site->above;
-           above != nullptr && with_hours_below_.emplace(above, month).second;)
-        above = above->above;
-      frame_.for_each_cell(site, month, [&](const Frame::Cell& cell) {
-        cells[cell].hours += std::get<double>(row.value(2));
-      });
+      with_hours_[month][site->order] = site;
+      cells[frame_.cell_of(site, month)].hours += std::get<double>(row.value(2));
     }
   }
 
@@ -121,25 +125,24 @@ class CasesAndHours {
 
   // The location whose hours cover a month at `site`: itself, or one above it that has hours in a
   // month in which none below it has.
-  const Site* covering(const Site* site, Month month) const {
-    if (with_hours_.contains({site, month})) return site;
-    for (; site != nullptr && !with_hours_below_.contains({site, month}); site = site->above) {
-      if (with_hours_.contains({site, month})) return site;
-    }
-    return nullptr;
+  const Site* covering(const Site* site, Month month) {
+    // Sites are ordered depth first, so it can only be the last one up to `site` that has hours.
+    const std::map<std::size_t, const Site*>& with_hours = with_hours_[month];
+    const auto next = with_hours.upper_bound(site->order);
+    if (next == with_hours.begin()) return nullptr;
+    const Site* const last = std::prev(next)->second;
+    const bool has_none_below = next == with_hours.end() || next->first >= last->end;
+    return last == site || (site->order < last->end && has_none_below) ? last : nullptr;
   }
 
+  // Once the cells are rolled up, the month lacks hours from `site` up to just below its cover.
   void spread(const Site* site, Month month, const Tally& tally) {
+    Totals& own = cells[frame_.cell_of(site, month)];
+    own.all += tally;
     const Site* const cover = covering(site, month);
-    frame_.for_each_cell(site, month, [&](const Frame::Cell& cell) {
-      Totals& totals = cells[cell];
-      totals.all += tally;
-      if (cover != nullptr && cell.site->level <= cover->level) {
-        totals.rated += tally;
-      } else if (month) {
-        ++totals.months_without_hours;
-      }
-    });
+    if (cover != nullptr) cells[frame_.cell_of(cover, month)].rated += tally;
+    if (month) ++own.months_without_hours;
+    if (month && cover != nullptr) --cells[frame_.cell_of(cover, month)].months_without_hours;
     missing.unclassified_cases += tally.unclassified;
     if (!month) missing.incidents_without_date += tally.incidents;
     if (!month || cover != nullptr) return;
@@ -149,8 +152,7 @@ class CasesAndHours {
 
   Frame& frame_;
   std::unordered_map<Place, Tally, PlaceHash> tallies_;
-  std::set<Place> with_hours_;
-  std::set<Place> with_hours_below_;
+  std::map<Month, std::map<std::size_t, const Site*>> with_hours_;  // by their order
 };
 
 Structure counts_named(std::initializer_list<const char*> names) {

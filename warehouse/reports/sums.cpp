@@ -23,13 +23,21 @@ void add_to(Value& sum, const Value& more) {
   }
 }
 
+// The sums of one cell, by the values that name each group.
+using Groups = std::map<std::vector<Value>, std::vector<Value>>;
+
+void add_to_group(Groups& groups, const std::vector<Value>& names, const std::vector<Value>& more) {
+  std::vector<Value>& sum = groups.try_emplace(names, more.size()).first->second;
+  for (std::size_t i = 0; i < more.size(); ++i) add_to(sum[i], more[i]);
+}
+
 // `select` gives root key, location and date, then `groups`, then `measures`.
 Report add_up(Frame& frame, std::string title, const std::string& select, const Structure& groups,
               const Structure& measures) {
   Structure columns = groups;
   columns.insert(columns.end(), measures.begin(), measures.end());
   Report report = Frame::new_report(std::move(title), columns);
-  std::map<Frame::Cell, std::map<std::vector<Value>, std::vector<Value>>> sums;
+  std::map<Frame::Cell, Groups> sums;
   std::set<Key> undated;
   std::vector<Value> group(groups.size());
   std::vector<Value> values(measures.size());
@@ -42,11 +50,11 @@ Report add_up(Frame& frame, std::string title, const std::string& select, const 
     for (Value& value : group) value = row.value(column++);
     for (std::size_t i = 0; i < values.size(); ++i)
       values[i] = row.value(column++, measures[i].type).value_or(Value());
-    frame.for_each_cell(site, month, [&](const Frame::Cell& cell) {
-      std::vector<Value>& sum = sums[cell].try_emplace(group, values.size()).first->second;
-      for (std::size_t i = 0; i < values.size(); ++i) add_to(sum[i], values[i]);
-    });
+    add_to_group(sums[frame.cell_of(site, month)], group, values);
   }
+  Frame::roll_up(sums, [](Groups& above, const Groups& below) {
+    for (const auto& [names, sum] : below) add_to_group(above, names, sum);
+  });
   for (const auto& [cell, by_group] : sums) {
     for (const auto& [names, sum] : by_group) {
       std::vector<Value>& row = report.rows.emplace_back(frame.new_row(cell));

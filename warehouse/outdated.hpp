@@ -1,0 +1,38 @@
+// Which DSOs no delta can bring up to date, so that a load must replace them.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "changedoc/log.hpp"
+#include "ehsx/warehouse.hpp"
+#include "warehouse/settings.hpp"
+#include "warehouse/target.hpp"
+
+namespace ehsx {
+
+// The store's change log, in one snapshot. Read the warehouse first: its positions are then never
+// ahead of this.
+class StoreHistory {
+ public:
+  explicit StoreHistory(const Store& store);
+
+  ChangeLog& log() const { return *log_; }
+  // Whether each root key of the DSO still stands for the same incident.
+  bool has_keys_of(const Target& target) const;
+  // Throws InitNeeded if the DSO's position is not one of this store's.
+  void require_known(const Target& target) const;
+
+ private:
+  const Model& model_;
+  std::unique_ptr<StoreConnection> store_;
+  std::unique_ptr<ChangeLog> log_;
+};
+
+// It passes over those whose DataSource the catalog no longer has.
+std::vector<Reload> outdated_targets(Database& warehouse, const Workspace& workspace,
+                                     const WarehouseSettings& settings,
+                                     const StoreHistory& history);
+
+}  // namespace ehsx
