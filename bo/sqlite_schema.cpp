@@ -4,6 +4,7 @@
 #include <array>
 
 #include "bo/fail.hpp"
+#include "bo/instant_check.hpp"
 #include "bo/spelling.hpp"
 #include "bo/text.hpp"
 
@@ -28,8 +29,7 @@ std::string_view value_check(Type type) {
     case Type::Real: return "abs({0}) < 9e999";
     case Type::Boolean: return "{0} = 0 OR {0} = 1";
     case Type::Date: return "length({0}) = 10 AND {0} IS date({0}, '+0 days')";
-    case Type::Timestamp:
-      return "length({0}) = 20 AND {0} IS strftime('%Y-%m-%dT%H:%M:%SZ', {0}, '+0 days')";
+    case Type::Timestamp: return instant_check;
     case Type::Decimal:
       return "({0} GLOB '[0-9]*' OR {0} GLOB '-[0-9]*') AND {0} NOT GLOB '?*[^0-9.]*'"
              " AND {0} NOT GLOB '*.*.*' AND {0} NOT GLOB '*.????*[1-9]*'"
@@ -52,16 +52,29 @@ std::string table_with(const Node& table, Spell column) {
                      has_rowid(table) ? "" : ", WITHOUT ROWID");
 }
 
+// A parent finds its rows among its incident's first few by looking at each, and any further ones
+// by an index. So an incident with thousands costs no more for each, and the usual one costs
+// writers no entry in an index.
+constexpr int last_unindexed_key = 100;
+
 // `statement(table, rows)` for each table below `node`, where `rows` is the condition for
 // belonging to the row `old`. The root's orphans count as its descendants.
 template <class Statement>
 std::string for_descendants(const Node& node, Statement statement) {
   std::string sql;
-  for (const Node& other : node.model->nodes()) {
-    if (other.is_root() || (!node.is_root() && other.parent != &node)) continue;
-    sql += statement(sql_name(other.name),
-                     node.is_root() ? "root_key = old.root_key"
-                                    : "root_key = old.root_key AND parent_key = old.node_key");
+  if (node.is_root()) {
+    for (const Node& other : node.model->nodes()) {
+      if (!other.is_root()) sql += statement(sql_name(other.name), "root_key = old.root_key");
+    }
+    return sql;
+  }
+  for (const Node* child : node.children) {
+    for (const char* comparison : {"<=", ">"}) {
+      sql += statement(
+          sql_name(child->name),
+          fmt::format("root_key = old.root_key AND parent_key = old.node_key AND node_key {} {}",
+                      comparison, last_unindexed_key));
+    }
   }
   return sql;
 }
@@ -129,6 +142,13 @@ std::string loose_table_sql(const Node& table) {
 
 std::string header_index_sql() {
   return fmt::format("CREATE INDEX incident_header ON incident ({})", join(header_fields));
+}
+
+std::string parent_index_sql(const Node& grandchild) {
+  return fmt::format(
+      "CREATE INDEX IF NOT EXISTS {} ON {} (root_key, parent_key) WHERE node_key > {};\n",
+      sql_name("ehsx_" + grandchild.name + "_by_parent"), sql_name(grandchild.name),
+      last_unindexed_key);
 }
 
 std::string delete_descendants_sql(const Node& node) {

@@ -30,5 +30,7 @@ std::string loose_table_sql(const Node& table);
 // deleted, or has become the row `new` under another key.
 std::string delete_descendants_sql(const Node& node);
 std::string move_descendants_sql(const Node& node);
+// The index that those statements need.
+std::string parent_index_sql(const Node& grandchild);
 
 }  // namespace ehsx

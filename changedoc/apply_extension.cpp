@@ -1,4 +1,6 @@
 // The tables and their triggers change in one transaction, so positions stay good.
+#include "changedoc/apply_extension.hpp"
+
 #include <algorithm>
 
 #include "bo/extension.hpp"
@@ -30,7 +32,7 @@ class Migration {
   }
 
   void run() {
-    if (wanted_ == old_) return;
+    if (wanted_ == old_ && capture_of(store_)->is_current()) return;
     recapture(store_, [&] {
       // Backwards, so that a table goes before the one that it refers to.
       for (; !removals_.empty(); removals_.pop_back()) store_.sql().run_script(removals_.back());
@@ -147,9 +149,9 @@ class Migration {
   std::vector<CustomField> new_fields_;
 };
 
-}  // namespace
-
-ExtensionReport apply_extension(const std::filesystem::path& workspace, bool dry_run) {
+// `finish` gets the store in the transaction that has migrated it.
+ExtensionReport migrate_store(const std::filesystem::path& workspace,
+                              const std::function<void(StoreConnection&)>& finish) {
   const auto layout = std::make_shared<const StoreLayout>(StoreLayout::of(workspace));
   if (layout->is_attached()) return {};
   const auto store = StoreConnection::open(layout, Access::Write);
@@ -160,8 +162,21 @@ ExtensionReport apply_extension(const std::filesystem::path& workspace, bool dry
   if (declared != store->extension()) store->write_alone();
   Migration migration(*store, std::move(declared));
   migration.run();
-  if (!dry_run) store->commit();
+  finish(*store);
   return migration.report;
+}
+
+}  // namespace
+
+ExtensionReport apply_extension(const std::filesystem::path& workspace, bool dry_run) {
+  return migrate_store(workspace, [&](StoreConnection& store) {
+    if (!dry_run) store.commit();
+  });
+}
+
+void rehearse_extension(const std::filesystem::path& workspace,
+                        const std::function<void(StoreConnection&)>& look) {
+  migrate_store(workspace, look);
 }
 
 }  // namespace ehsx

@@ -96,14 +96,13 @@ AttachPlan plan_attachment(const fs::path& workspace) {
     plan.advice.emplace_back(
         "no table is mapped to [node.person], so there are no injuries, cases or rates");
   const auto capture = capture_of(*store);
-  const std::optional<std::string> fault = capture->fault();
-  if (!fault) return plan;
+  if (capture->is_current()) return plan;
   if (store->server() != nullptr) advise_on_rights(*store, plan);
-  if (fault != not_installed)
+  if (capture->fault() != not_installed)
     plan.advice.emplace_back(
         "this replaces the capture that is there, also if another workspace installed it");
-  plan.ddl = as_script(capture->drop_triggers_sql() + capture->create_log_sql() +
-                       capture->renewal_sql() + capture->create_triggers_sql());
+  plan.ddl = as_script((capture->is_broken() ? capture->create_log_sql() : "") +
+                       capture->take_off_sql() + capture->put_on_sql(capture->installed()));
   return plan;
 }
 
@@ -114,7 +113,10 @@ AttachPlan plan_detachment(const fs::path& workspace) {
   std::string ddl = store->file() != nullptr
                         ? drop_attached_triggers_sql(*store->file())
                         : drop_attached_triggers_sql(store->sql(), file.schema());
-  for (const char* name : {"ehsx_change_document", "ehsx_change_log", "ehsx_change_purge"}) {
+  if (store->file() != nullptr && store->has_table("ehsx_change_seal"))
+    ddl += "DROP VIEW ehsx_change_seal;\n";
+  for (const char* name :
+       {"ehsx_change_document", "ehsx_change_log", "ehsx_change_purge", "ehsx_change_capture"}) {
     const std::string table = store->layout().log_table(name);
     if (store->has_table(table)) ddl += "DROP TABLE " + table + ";\n";
   }

@@ -1,9 +1,9 @@
 #include "changedoc/log.hpp"
 
-#include "bo/attached/relations.hpp"
+#include "bo/clock.hpp"
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
-#include "changedoc/capture.hpp"
+#include "changedoc/continuity.hpp"
 #include "changedoc/log/kinds.hpp"
 
 namespace ehsx {
@@ -23,39 +23,32 @@ ChangeLog::ChangeLog(StoreConnection& connection, std::string_view place)
       table(connection.layout().log_table("change_document")),
       place_(place) {}
 
-// An edit of the mapping changes rows with no document to show for it, so it is part of the ID.
-std::string ChangeLog::log_id() {
-  const StoreLayout& layout = store.layout();
-  const std::string head = layout.log_table("change_log");
-  const std::vector<std::string> id = sql.texts("SELECT store_id FROM " + head);
-  if (id.empty()) fail(ErrorCode::ForeignFile, "the store's table {} has been emptied", head);
-  return layout.is_attached() ? id[0] + '.' + digest_of_relations(*layout.mapping).substr(0, 12)
-                              : id[0];
+ChangeLog::~ChangeLog() = default;
+
+Continuity& ChangeLog::continuity() {
+  if (!continuity_) continuity_ = std::make_unique<Continuity>(store);
+  return *continuity_;
 }
 
 Position ChangeLog::position() {
   const std::optional<std::string> here = mark();
-  return {here ? log_id() + '/' + *here : std::string(uncaptured)};
+  const std::optional<std::string> proof = here ? continuity().proof() : std::nullopt;
+  return {here && proof ? *proof + '/' + *here : std::string(uncaptured)};
 }
 
-ChangeWindow ChangeLog::since(const Position& position, const Reads& /*reads*/) {
+ChangeWindow ChangeLog::since(const Position& position, const Reads& reads) {
   const std::string token = position.token.substr(0, position.token.find(position_suffix));
-  std::vector<std::string> parts = split(token, "/");
+  const std::vector<std::string> parts = split(token, "/");
   if (parts.size() < 3 && token != uncaptured)
     fail(ErrorCode::Usage, "{} is not a position", shown(position.token));
-  if (const auto fault = capture_of(store)->fault())
-    throw InitNeeded(
-        fmt::format("{}, so changes may be missing{}", *fault,
-                    store.layout().is_attached() ? "; first run 'ehsx attach --install'" : ""));
-  if (parts.front() != log_id()) {
-    throw InitNeeded(
-        fmt::format("the position is from another store, or from before {}{}capture was repaired",
-                    store.layout().is_attached() ? "store.toml was edited or " : "",
-                    sql.engine() == Engine::Postgres ? "a table was truncated or " : ""));
+  if (!windows_.contains(token)) {
+    continuity().require_same_store(parts.front());
+    std::optional<ChangeWindow> window = since_mark({parts.begin() + 1, parts.end()});
+    if (!window) fail(ErrorCode::Usage, "{} is not a position", shown(position.token));
+    windows_.emplace(token, *std::move(window));
   }
-  parts.erase(parts.begin());
-  if (auto window = since_mark(parts)) return *std::move(window);
-  fail(ErrorCode::Usage, "{} is not a position", shown(position.token));
+  continuity().require_complete(parts.front(), windows_.at(token), reads);
+  return windows_.at(token);
 }
 
 std::optional<ChangeWindow> ChangeLog::since_unless_void(const Position& position,
@@ -74,6 +67,12 @@ std::string ChangeLog::why_void(const Position& position, const Reads& reads) {
   } catch (const InitNeeded& error) {
     return error.cause();
   }
+}
+
+// A document may be stamped with a time that has not come yet, if the clock was ahead.
+std::string ChangeLog::is_old_sql(const LogStart& start) const {
+  return fmt::format("(changed_at < {} OR changed_at > {})", time_sql(start.before),
+                     time_sql(now() + std::chrono::minutes(1)));
 }
 
 std::string ChangeLog::within_sql(const ChangeWindow& window) const {

@@ -5,6 +5,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <vector>
 
 #include "bo/reads.hpp"
@@ -13,6 +15,8 @@
 
 namespace ehsx {
 
+class Continuity;
+
 // The documents placed above `after`, up to `last`, and those of the transactions in `open`.
 struct ChangeWindow {
   std::int64_t after;
@@ -20,10 +24,11 @@ struct ChangeWindow {
   std::vector<std::int64_t> open;
 };
 
-// The documents placed below `end`, except at the places in `spared`.
+// The documents placed below `end` that are older than `before`, except at the places in `spared`.
 struct LogStart {
   std::int64_t end;
   std::vector<std::int64_t> spared;
+  Timestamp before;
 };
 
 // What a delta needs of a document. Its texts last as long as the call.
@@ -43,16 +48,18 @@ struct Backlog {
   std::optional<Timestamp> since;  // when the first was made
 };
 
+// It checks capture and each position once, so make a new one for each snapshot.
 class ChangeLog {
  public:
   using Visit = std::function<void(const Change&)>;
 
-  virtual ~ChangeLog() = default;
+  virtual ~ChangeLog();
 
   // Where the connection's snapshot stands. Without a log, it is a position that is void.
   Position position();
   // What that snapshot has seen since `position`. If the position is not one of this store's
-  // present history, or the window may lack a change to `reads`, it throws InitNeeded.
+  // present history, or the window may lack a change to `reads`, it throws InitNeeded. If
+  // something in `reads` was mapped otherwise then, it throws MeaningChanged.
   ChangeWindow since(const Position& position, const Reads& reads = {});
   std::optional<ChangeWindow> since_unless_void(const Position& position, const Reads& reads = {});
   // Why no delta can start from `position`; empty if one can.
@@ -73,7 +80,7 @@ class ChangeLog {
   // place. It leaves out the documents that belong to no incident.
   std::string documents_sql() const;
 
-  // The documents before the first that is not older than `before`.
+  // It ends with the last document that is older than `before`.
   virtual LogStart older_than(Timestamp before) = 0;
   // The lowest place that a delta through `window` needs, besides the open ones.
   virtual std::int64_t first_needed(const ChangeWindow& window) const = 0;
@@ -83,21 +90,26 @@ class ChangeLog {
  protected:
   ChangeLog(StoreConnection& connection, std::string_view place);
 
-  // A position is the log's ID, a slash, and what these two make and read.
+  // A position is Continuity's proof, a slash, and what these two make and read.
   virtual std::optional<std::string> mark() = 0;
   virtual std::optional<ChangeWindow> since_mark(const std::vector<std::string>& parts) = 0;
   // Of the document `c`.
   virtual std::string milliseconds_sql() const = 0;
   virtual std::string user_sql() const = 0;
+  // As changed_at has it.
+  virtual std::string time_sql(Timestamp time) const = 0;
+  std::string is_old_sql(const LogStart& start) const;
 
   StoreConnection& store;
   Connection& sql;
   const std::string table;  // of the documents
 
  private:
-  std::string log_id();
+  Continuity& continuity();
 
   std::string_view place_;
+  std::unique_ptr<Continuity> continuity_;
+  std::map<std::string, ChangeWindow> windows_;  // by position
 };
 
 // It must not outlive `store`.

@@ -9,9 +9,8 @@ namespace {
 
 void fill_new_store(StoreConnection& store) {
   store.create_tables();
-  const auto capture = capture_of(store);
-  store.sql().run_script(capture->create_log_sql() + capture->renewal_sql());
-  store.sql().run_script(capture->create_triggers_sql());
+  store.sql().run_script(capture_of(store)->create_log_sql());
+  recapture(store, [] {});
 }
 
 }  // namespace

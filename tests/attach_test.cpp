@@ -271,10 +271,10 @@ TEST_P(AttachedFile, IsDraftedWithManyNamesInOtherLettersAndAForeignKeyToNothing
 TEST_P(AttachedFile, IsReadFromPythonWithoutCapture) {
   if (is_sanitized) GTEST_SKIP() << "Python has no sanitizer";
   attach();
-  EXPECT_EQ(output_of("PYTHONPATH=$(dirname " EHSX_PROGRAM
-                      ")/lib/ehsx /usr/bin/python3 -Bc \"import ehsx; print(ehsx.Extract('w', "
-                      "'DS01').position)\""),
-            "uncaptured\n");
+  EXPECT_THAT(output_of("PYTHONPATH=$(dirname " EHSX_PROGRAM
+                        ")/lib/ehsx /usr/bin/python3 -Bc \"import ehsx; print(ehsx.Extract('w', "
+                        "'DS01').position)\""),
+              testing::StartsWith("uncaptured"));
 }
 
 TEST_P(AttachedFile, SeesWhatReplaceRemovesByAnyUniqueIndex) {
@@ -345,7 +345,7 @@ TEST_P(AttachedServer, FindsTheIncidentOfAGrandchildWhoseParentMovedMeanwhile) {
   EXPECT_EQ(take("DS03 --mode delta"), "U,8,1,8,hand;U,8,2,8,eye;");
 }
 
-TEST_P(AttachedServer, NoticesANewLabelOfAnEnumAndOutlivesItsDatabase) {
+TEST_P(AttachedServer, NoticesARenamedLabelOfAnEnumAndOutlivesItsDatabase) {
   theirs->run(
       R"(CREATE TYPE stage AS ENUM ('Open', 'closed'); ALTER TABLE "SafetyEvent" ALTER state TYPE stage USING state::stage;
                  ALTER TABLE expenses ALTER amount TYPE money)");
@@ -353,7 +353,7 @@ TEST_P(AttachedServer, NoticesANewLabelOfAnEnumAndOutlivesItsDatabase) {
   EXPECT_EQ(take("DS11 --fields amount", "5"), "12.50;3.00;");
   output_of("ehsx -C w load");
   theirs->run("ALTER TYPE stage RENAME VALUE 'Open' TO 'void'");
-  EXPECT_THAT(shell("ehsx -C w load").err, HasSubstr("first run 'ehsx attach --install'"));
+  EXPECT_THAT(shell("ehsx -C w load").err, HasSubstr("enum in SafetyEvent.state was renamed"));
   server.reset();
   output_of("ehsx -C w report costs; ehsx -C w errors list; ehsx -C w queue requests");
   EXPECT_THAT(shell("ehsx -C w status").out, HasSubstr("ATTENTION"));

@@ -113,7 +113,7 @@ TEST_F(PostgresStore, ReadsAmountsAndTimesToTheirLimits) {
   EXPECT_EQ(run("ehsx -C pg extract DS11 --fields amount | cut -d, -f5 | tr -d '\\r' | xargs"),
             "amount 0.00 0.0001 -0.50 10000.00 100000000.10 999999999999999999999999999999.9999\n");
   EXPECT_THAT(run("ehsx -C pg extract DS01 --select occurred_at=1969-12-31T23:59:59Z"),
-              AllOf(HasSubstr("0001-01-01"), HasSubstr("1969-12-31T23:59:59Z")));
+              AllOf(HasSubstr("0001-01-01"), HasSubstr("1969-12-31T23:59:59.9Z")));
   for (const char* change :
        {"cost SET amount = 0.00001", "cost SET amount = 'NaN'",
         "incident SET closed_on = 'infinity'", "incident SET latitude = 'NaN'"})

@@ -8,7 +8,7 @@
 #include "bo/attached/relations.hpp"
 #include "bo/fail.hpp"
 #include "changedoc/capture/collisions.hpp"
-#include "changedoc/capture/kinds.hpp"
+#include "changedoc/capture/sqlite_triggers.hpp"
 
 namespace ehsx {
 namespace {
@@ -104,12 +104,21 @@ class AttachedSqliteCapture final : public SqliteTriggers {
   explicit AttachedSqliteCapture(StoreConnection& connection) : SqliteTriggers(connection) {}
 
   std::string create_log_sql() override { return attached_log_tables; }
-  std::string drop_triggers_sql() override { return drop_attached_triggers_sql(*store.file()); }
 
  private:
+  std::string drop_triggers_sql() override { return drop_attached_triggers_sql(*store.file()); }
+
+  std::vector<CapturedTable> captured_tables() override {
+    std::vector<CapturedTable> tables;
+    for (const MappedTable& table : mapping->nodes)
+      tables.push_back({table.node, table.facts.name.name});
+    return tables;
+  }
+
   void add_triggers(std::vector<SqliteTrigger>& triggers) override {
-    for (const MappedTable& table : store.layout().mapping->nodes)
-      TableCapture(table).add_triggers(collisions_in(store.sql(), table.facts), triggers);
+    for (const MappedTable& table : mapping->nodes)
+      TableCapture(table).add_triggers(collisions_in(store.sql(), catalog(), table.facts.name.name),
+                                       triggers);
   }
 };
 

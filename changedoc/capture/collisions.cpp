@@ -33,29 +33,15 @@ struct IndexParts {
   std::string condition;
 };
 
-class Collisions {
+class Collision {
  public:
-  Collisions(Connection& database, const TableFacts& table) : database_(database), table_(table) {}
+  Collision(Connection& database, const SqliteCatalog::Entry& index)
+      : database_(database), index_(index) {}
 
-  std::vector<std::string> all() const {
-    const std::vector<Value> name{table_.name.name};
-    std::vector<std::string> found;
-    for (const std::string& rowid :
-         database_.texts("SELECT name FROM pragma_table_info(?1) WHERE pk AND NOT EXISTS"
-                         " (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk')",
-                         name)) {
-      found.push_back(fmt::format("{0} = new.{0}", sql_name(rowid)));
-    }
-    for (Query index = database_.query(
-             "SELECT name, sql FROM pragma_index_list(?) LEFT JOIN sqlite_schema USING (name)"
-             " WHERE \"unique\" ORDER BY name",
-             name);
-         index.next();) {
-      const IndexParts parts{std::string(index.text(1))};
-      found.push_back(same_entry(std::string(index.text(0)), parts.terms) +
-                      (parts.condition.empty() ? "" : " AND (" + parts.condition + ')'));
-    }
-    return found;
+  std::string condition() const {
+    const IndexParts parts(index_.sql);
+    return same_entry(index_.name, parts.terms) +
+           (parts.condition.empty() ? "" : " AND (" + parts.condition + ')');
   }
 
  private:
@@ -63,7 +49,7 @@ class Collisions {
   std::string written(const std::string& column) const {
     const auto otherwise = database_.texts(
         R"(SELECT dflt_value FROM pragma_table_xinfo(?) WHERE name = ? AND "notnull" AND dflt_value NOT NULL)",
-        {table_.name.name, column});
+        {index_.table, column});
     const std::string value = "new." + sql_name(column);
     return otherwise.empty() ? value : fmt::format("coalesce({}, {})", value, otherwise[0]);
   }
@@ -83,21 +69,41 @@ class Collisions {
 
   std::string same_expressions(const std::string& terms) const {
     std::vector<std::string> new_row;
-    for (const ColumnFacts& column : table_.columns) {
-      if (in_small_letters(terms).find(in_small_letters(column.name)) != std::string::npos)
-        new_row.push_back(written(column.name) + " AS " + sql_name(column.name));
+    for (const std::string& column : database_.texts(
+             "SELECT name FROM pragma_table_xinfo(?) WHERE hidden <> 1", {index_.table})) {
+      if (in_small_letters(terms).find(in_small_letters(column)) != std::string::npos)
+        new_row.push_back(written(column) + " AS " + sql_name(column));
     }
     return fmt::format("({0}) = (SELECT {0} FROM (SELECT {1}))", terms, join(new_row));
   }
 
   Connection& database_;
-  const TableFacts& table_;
+  const SqliteCatalog::Entry& index_;
 };
 
 }  // namespace
 
-std::vector<std::string> collisions_in(Connection& database, const TableFacts& table) {
-  return Collisions(database, table).all();
+std::string collision_in(Connection& database, const SqliteCatalog::Entry& index) {
+  return Collision(database, index).condition();
+}
+
+std::vector<std::string> collisions_in(Connection& database, const SqliteCatalog& catalog,
+                                       const std::string& table) {
+  std::vector<std::string> found;
+  for (const std::string& rowid :
+       database.texts("SELECT name FROM pragma_table_info(?1) WHERE pk AND NOT EXISTS"
+                      " (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk')",
+                      {table})) {
+    found.push_back(fmt::format("{0} = new.{0}", sql_name(rowid)));
+  }
+  for (const std::string& name : database.texts(
+           R"(SELECT name FROM pragma_index_list(?) WHERE "unique" ORDER BY name)", {table})) {
+    // The primary key of a table without rowid has no entry.
+    const SqliteCatalog::Entry* const index = catalog.find("index", name);
+    found.push_back(collision_in(
+        database, index != nullptr ? *index : SqliteCatalog::Entry{.name = name, .table = table}));
+  }
+  return found;
 }
 
 }  // namespace ehsx

@@ -12,7 +12,8 @@
 // harmless: whatever deletes or re-keys its row removes it too.
 #include "bo/fail.hpp"
 #include "bo/sqlite_schema.hpp"
-#include "changedoc/capture/kinds.hpp"
+#include "changedoc/capture/collisions.hpp"
+#include "changedoc/capture/sqlite_triggers.hpp"
 
 namespace ehsx {
 namespace {
@@ -72,8 +73,12 @@ std::vector<SqliteTrigger> author_triggers(const std::string& newest) {
 // Spells the triggers of one node. `row` is "old", "new" or a table's name.
 class NodeCapture {
  public:
-  explicit NodeCapture(const Node& node)
-      : node_(node), table_(sql_name(node.name)), notes_(sql_name(node.name + "_at_risk")) {}
+  // `users_collisions` are those of the unique indexes that a user has added.
+  explicit NodeCapture(const Node& node, std::vector<std::string> users_collisions = {})
+      : node_(node),
+        table_(sql_name(node.name)),
+        notes_(sql_name(node.name + "_at_risk")),
+        users_collisions_(std::move(users_collisions)) {}
 
   std::string notes_table() const {
     return fmt::format("CREATE TABLE {} ({})", notes_, noted_columns());
@@ -93,7 +98,9 @@ class NodeCapture {
 
     add("before_insert", fmt::format("BEFORE INSERT ON {} WHEN {}", table_, any_in_the_way()),
         note("1"));
-    add("before_key", "BEFORE " + key_update,
+    // A user's index may be on any column.
+    const bool has_users_index = !users_collisions_.empty();
+    add("before_key", "BEFORE " + (has_users_index ? "UPDATE ON " + table_ : key_update),
         note(fmt::format("NOT ({})", same_key(table_, "old"))));
     add("insert", "AFTER INSERT ON " + table_, log('I', "new"));
     // SQLite fires the later trigger first. Only the order of the two documents depends on that.
@@ -102,9 +109,10 @@ class NodeCapture {
     add("key", fmt::format("AFTER {} WHEN {}", key_update, rekeyed),
         forget("old") + settle() + log('D', "old") + log('I', "new") + move_descendants_sql(node_) +
             (node_.is_root() ? use_up_root_key : ""));
-    if (node_.is_root()) {
+    if (node_.is_root() || has_users_index) {
       add("id",
-          fmt::format("AFTER UPDATE OF incident_id ON {} WHEN {}", table_, same_key("old", "new")),
+          fmt::format("AFTER UPDATE {}ON {} WHEN {}", has_users_index ? "" : "OF incident_id ",
+                      table_, same_key("old", "new")),
           forget("old") + settle());
     }
     add("delete", "AFTER DELETE ON " + table_, removal);
@@ -133,9 +141,10 @@ class NodeCapture {
 
   // A condition for each unique key by which a row can be in the way of `new`.
   std::vector<std::string> collisions() const {
-    if (node_.at_most_one) return {"root_key = new.root_key"};
-    if (node_.is_root()) return {"root_key = new.root_key", "incident_id = new.incident_id"};
-    return {same_key(table_, "new")};
+    std::vector<std::string> all = users_collisions_;
+    all.push_back(node_.at_most_one ? "root_key = new.root_key" : same_key(table_, "new"));
+    if (node_.is_root()) all.emplace_back("incident_id = new.incident_id");
+    return all;
   }
 
   std::string any_in_the_way() const {
@@ -180,6 +189,7 @@ class NodeCapture {
   const Node& node_;
   std::string table_;
   std::string notes_;
+  std::vector<std::string> users_collisions_;
 };
 
 class SqliteCapture final : public SqliteTriggers {
@@ -188,26 +198,45 @@ class SqliteCapture final : public SqliteTriggers {
 
   std::string create_log_sql() override { return log_tables; }
 
+ private:
   std::string create_triggers_sql() override {
-    return join(store.model().nodes(), "",
-                [](const Node& node) { return NodeCapture(node).notes_table() + ";\n"; }) +
-           SqliteTriggers::create_triggers_sql();
+    std::string sql;
+    for (const Node& node : model_.nodes()) {
+      sql += NodeCapture(node).notes_table() + ";\n";
+      if (node.is_grandchild()) sql += parent_index_sql(node);
+    }
+    return sql + SqliteTriggers::create_triggers_sql();
   }
 
   std::string drop_triggers_sql() override {
     std::string sql;
-    for (const SqliteTrigger& trigger : all_triggers())
-      sql += "DROP TRIGGER IF EXISTS " + trigger.name + ";\n";
-    for (const Node& node : store.model().nodes())
+    for (const SqliteCatalog::Entry& entry : catalog().entries()) {
+      if (entry.type == "trigger" && entry.name.starts_with("ehsx_"))
+        sql += "DROP TRIGGER " + sql_name(entry.name) + ";\n";
+    }
+    for (const Node& node : model_.nodes())
       sql += "DROP TABLE IF EXISTS " + sql_name(node.name + "_at_risk") + ";\n";
     return sql;
   }
 
- private:
+  std::vector<CapturedTable> captured_tables() override {
+    std::vector<CapturedTable> tables;
+    for (const Node& node : model_.nodes()) tables.push_back({&node, node.name});
+    return tables;
+  }
+
   void add_triggers(std::vector<SqliteTrigger>& triggers) override {
     std::ranges::move(author_triggers(newest_number_sql()), std::back_inserter(triggers));
-    for (const Node& node : store.model().nodes()) NodeCapture(node).add_triggers(triggers);
+    for (const Node& node : model_.nodes()) {
+      std::vector<std::string> collisions;
+      for (const SqliteCatalog::Entry* entry : catalog().of_table(node.name)) {
+        if (entry->is_unique_index()) collisions.push_back(collision_in(store.sql(), *entry));
+      }
+      NodeCapture(node, std::move(collisions)).add_triggers(triggers);
+    }
   }
+
+  const Model& model_ = store.model();
 };
 
 }  // namespace

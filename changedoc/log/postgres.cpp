@@ -64,19 +64,16 @@ class PostgresLog final : public ChangeLog {
 
   LogStart older_than(Timestamp before) override {
     const LogStart seen = seen_now();
-    return {sql.integer(
-                fmt::format("SELECT least(min(xid) FILTER (WHERE changed_at >= ?), max(xid) + 1)"
-                            " FROM {} WHERE {}",
-                            table, condition_for(seen)),
-                {before}),
-            seen.spared};
+    return {sql.integer(fmt::format("SELECT max(xid) + 1 FROM {} WHERE changed_at < {} AND {}",
+                                    table, time_sql(before), condition_for(seen))),
+            seen.spared, before};
   }
 
   std::int64_t first_needed(const ChangeWindow& window) const override { return window.after + 1; }
 
   std::int64_t purge(const LogStart& start, const std::string& condition, bool dry_run) override {
-    const std::string rows =
-        fmt::format("FROM {} WHERE {} AND {}", table, condition_for(start), condition);
+    const std::string rows = fmt::format("FROM {} WHERE {} AND {} AND {}", table,
+                                         condition_for(start), is_old_sql(start), condition);
     if (dry_run) return sql.integer("SELECT count(*) " + rows);
     sql.run_script("BEGIN; SET LOCAL ehsx.purging = 'on'");
     const std::int64_t deleted = sql.integer(fmt::format(
@@ -156,6 +153,7 @@ class PostgresLog final : public ChangeLog {
   std::string milliseconds_sql() const override {
     return "CAST(floor(extract(epoch FROM c.changed_at) * 1000) AS bigint)";
   }
+  std::string time_sql(Timestamp time) const override { return sql_text(to_string(time)); }
   std::string user_sql() const override { return "c.changed_by"; }
 
   const std::string purges_;

@@ -41,22 +41,19 @@ class SqliteLog final : public ChangeLog {
   }
 
   LogStart older_than(Timestamp before) override {
-    const std::int64_t newest = newest_number();
-    const std::int64_t first = sql.integer(
-        fmt::format(
-            "SELECT number FROM {} WHERE changed_at >= julianday(?) ORDER BY number LIMIT 1",
-            table),
-        {before});
-    return {first == 0 ? newest : std::min(first, newest)};
+    const std::int64_t last = sql.integer(
+        fmt::format("SELECT number FROM {} WHERE changed_at < {} ORDER BY 1 DESC LIMIT 1", table,
+                    time_sql(before)));
+    return {.end = std::min(last + 1, newest_number()), .before = before};
   }
 
-  // For its fingerprint.
+  // A position's own document is needed too, since the position holds a fingerprint of it.
   std::int64_t first_needed(const ChangeWindow& window) const override { return window.after; }
 
   // In steps, which leave room for other writers.
   std::int64_t purge(const LogStart& start, const std::string& condition, bool dry_run) override {
-    const std::string step =
-        fmt::format(" FROM {} WHERE number >= ? AND number < ? AND {}", table, condition);
+    const std::string step = fmt::format(" FROM {} WHERE number >= ? AND number < ? AND {} AND {}",
+                                         table, is_old_sql(start), condition);
     std::int64_t deleted = 0;
     for (std::int64_t first = sql.integer("SELECT min(number) FROM " + table); first < start.end;
          first += documents_per_step) {
@@ -120,6 +117,10 @@ class SqliteLog final : public ChangeLog {
 
   std::string milliseconds_sql() const override {
     return "CAST(round((c.changed_at - 2440587.5) * 86400000) AS INTEGER)";
+  }
+
+  std::string time_sql(Timestamp time) const override {
+    return fmt::format("julianday('{}')", to_string(time));
   }
 
   std::string user_sql() const override {

@@ -1,0 +1,201 @@
+// The SQL by which release 0.1 read an attached database. It is never run, but that release's
+// positions hold a digest of it. Never change its text.
+#include <array>
+#include <limits>
+
+#include "bo/fail.hpp"
+#include "bo/hash.hpp"
+#include "changedoc/released/released.hpp"
+
+namespace ehsx::released {
+namespace {
+
+std::string_view sqlite_conversion(Type type) {
+  switch (type) {
+    case Type::Text:
+      return "iif(typeof({0}) = 'blob' AND length({0}) = 16, hex({0}), CAST({0} AS TEXT))"
+             " COLLATE BINARY";
+    case Type::Integer: return "iif({0} = CAST({0} AS INTEGER), CAST({0} AS INTEGER), {0})";
+    case Type::Real: return "iif({0} = CAST({0} AS REAL), CAST({0} AS REAL), {0})";
+    case Type::Decimal: return "CAST({0} AS TEXT)";
+    case Type::Boolean: break;
+    case Type::Date: return "iif({0} GLOB '[0-9]???[-]??[-]??[ T]*', substr({0}, 1, 10), {0})";
+    case Type::Timestamp:
+      return "iif({0} GLOB '[0-9]???[-]??[-]??[ T]*',"
+             " coalesce(strftime('%Y-%m-%dT%H:%M:%SZ', {0}), {0}), {0})";
+  }
+  return {};
+}
+
+std::string_view type_in_postgres(Type type) {
+  constexpr std::array names{"text",    "bigint", "double precision", "numeric",
+                             "boolean", "date",   "timestamptz"};
+  return names.at(static_cast<std::size_t>(type));
+}
+
+std::string integer_key(Engine engine, const MappedColumns& origin, const std::string& source) {
+  if (!is_hashed(origin)) return fmt::format("CAST({} AS bigint)", source);
+  if (engine == Engine::Sqlite) return fmt::format("ehsx_key({})", source);
+  return fmt::format("(hashtextextended(CAST({} AS text) COLLATE \"C\", 0) & {})", source,
+                     std::numeric_limits<Key>::max());
+}
+
+std::string flag_of(const std::string& cell, std::string_view yes, std::string_view no,
+                    std::string_view other) {
+  return fmt::format(
+      "CASE WHEN lower(CAST({0} AS text)) IN ('1', 'true', 't', 'yes', 'y') THEN {1}"
+      " WHEN lower(CAST({0} AS text)) IN ('0', 'false', 'f', 'no', 'n') THEN {2} WHEN {0} IS NOT "
+      "NULL THEN {3} END",
+      cell, yes, no, other);
+}
+
+std::string as_text(Engine engine, const std::string& cell) {
+  return fmt::format(
+      fmt::runtime(engine == Engine::Sqlite ? sqlite_conversion(Type::Text) : "CAST({} AS text)"),
+      cell);
+}
+
+class RelationSpeller {
+ public:
+  RelationSpeller(const StoreMapping& mapping, const std::set<std::string>& covered)
+      : mapping_(mapping), covered_(covered) {}
+
+  std::string of(const MappedTable& table) const {
+    const Node& node = *table.node;
+    std::vector<std::string> outputs;
+    for (const Field& field : node.fields) {
+      if (was_in_model(table, field))
+        outputs.push_back(output(table, field) + " AS " + sql_name(field.name));
+    }
+    return fmt::format("(SELECT {}{}, {} AS ehsx_root FROM {} AS t{}{})", join(outputs),
+                       flag_bytes(table), source(table, root_key_index), table.facts.name.sql(),
+                       join_to_parent(table), undeleted(table));
+  }
+
+ private:
+  bool is_sqlite() const { return mapping_.engine == Engine::Sqlite; }
+
+  // What has been mapped since the triggers were made is left as it was then.
+  bool has_column(const MappedTable& table, const Field& field) const {
+    return !table.of(field).empty() && covered_.contains(part_of(field));
+  }
+
+  bool was_in_model(const MappedTable& table, const Field& field) const {
+    if (field.index < field.node->key_count || has_column(table, field) ||
+        table.constants.contains(field.index))
+      return true;
+    const Node* const standard = Model::standard().find(field.node->name);
+    return standard != nullptr && standard->find(field.name) != nullptr &&
+           !additions_.contains(field.path());
+  }
+
+  std::string null_of(Type type) const {
+    return is_sqlite() ? "NULL" : fmt::format("CAST(NULL AS {})", type_in_postgres(type));
+  }
+
+  std::string output(const MappedTable& table, const Field& field) const {
+    if (field.index < field.node->key_count) return key(table, field.index);
+    if (!field.is(incident_id_field())) return value(table, field);
+    return fmt::format("coalesce({}, {})", value(table, field),
+                       as_text(mapping_.engine, source(table, root_key_index)));
+  }
+
+  std::string flag_bytes(const MappedTable& table) const {
+    std::string more;
+    for (const Field& field : table.node->fields) {
+      if (is_sqlite() || field.type != Type::Boolean || !has_column(table, field) ||
+          table.of(field)[0].type == Type::Boolean)
+        continue;
+      more += fmt::format(
+          ", CAST({} AS bytea) AS {}",
+          flag_of("t." + sql_name(table.of(field)[0].name), R"('\x01')", R"('\x00')", R"('\x02')"),
+          sql_name(field.name + " is"));
+    }
+    return more;
+  }
+
+  static std::string undeleted(const MappedTable& table) {
+    if (table.deleted_if.empty()) return {};
+    return fmt::format(
+        " WHERE lower(coalesce(CAST(t.{} AS text), '')) IN ('', '0', 'n', 'no', 'f', 'false')",
+        sql_name(table.deleted_if[0].name));
+  }
+
+  static std::string join_to_parent(const MappedTable& table) {
+    if (table.knows_its_root()) return {};
+    return fmt::format(" JOIN {} AS p ON p.{} = t.{}", table.parent->facts.name.sql(),
+                       sql_name(table.origin_of_key(parent_key_index)[0].name),
+                       sql_name(table.columns[parent_key_index][0].name));
+  }
+
+  static const MappedTable& holder_of_key(const MappedTable& table, std::size_t index) {
+    return index == root_key_index && !table.knows_its_root() ? *table.parent : table;
+  }
+
+  static std::string source(const MappedTable& table, std::size_t index) {
+    const MappedTable& holder = holder_of_key(table, index);
+    return key_text(holder.columns[index], [&](const MappedColumn& column) {
+      return (&holder == &table ? "t." : "p.") + sql_name(column.name);
+    });
+  }
+
+  std::string key(const MappedTable& table, std::size_t index) const {
+    const MappedColumns& own = holder_of_key(table, index).columns[index];
+    const MappedColumns& origin = table.origin_of_key(index);
+    if (!is_hashed(origin) && !is_hashed(own)) return source(table, index);
+    return integer_key(mapping_.engine, origin, source(table, index));
+  }
+
+  std::string value(const MappedTable& table, const Field& field) const {
+    if (table.constants.contains(field.index))
+      return as_text(mapping_.engine, sql_text(table.constants.at(field.index)));
+    if (!has_column(table, field)) return null_of(field.type);
+    const MappedColumn& column = table.of(field)[0];
+    std::string plain = converted(field.type, column, "t." + sql_name(column.name));
+    if (column.values.empty()) return plain;
+    return fmt::format("CASE {0} {1} ELSE {0} END", plain,
+                       join(column.values, " ", [](const auto& pair) {
+                         return "WHEN " + sql_text(pair.first) + " THEN " + sql_text(pair.second);
+                       }));
+  }
+
+  std::string converted(Type type, const MappedColumn& column, std::string cell) const {
+    if (is_sqlite() && type == Type::Boolean) return flag_of(cell, "1", "0", cell);
+    if (is_sqlite()) return fmt::format(fmt::runtime(sqlite_conversion(type)), cell);
+    if (column.type == Type::Timestamp && type != Type::Text) {
+      const bool is_instant = column.declared.ends_with("with time zone");
+      if (is_instant == (type == Type::Date))
+        cell = fmt::format("{} AT TIME ZONE {}", cell, sql_text(mapping_.time_zone));
+    }
+    if (type == Type::Boolean && column.type != type) return flag_of(cell, "TRUE", "FALSE", "NULL");
+    if (column.declared.starts_with("json")) cell = fmt::format("to_jsonb({}) #>> '{{}}'", cell);
+    if (column.declared == "real") cell = fmt::format("CAST({} AS text)", cell);
+    return fmt::format("CAST({} AS {})", cell, type_in_postgres(type));
+  }
+
+  const StoreMapping& mapping_;
+  const std::set<std::string>& covered_;
+  const std::map<std::string, int> additions_ = later_additions();
+};
+
+}  // namespace
+
+std::string key_text(const MappedColumns& columns,
+                     const std::function<std::string(const MappedColumn&)>& cell) {
+  if (columns.size() <= 1) return columns.empty() ? "1" : cell(columns[0]);
+  return join(columns, " || ", [&](const MappedColumn& column) {
+    const std::string text = fmt::format("CAST({} AS text)", cell(column));
+    return &column == &columns.back() ? text : fmt::format("length({0}) || ':' || {0}", text);
+  });
+}
+
+std::string mapping_id(const StoreMapping& mapping, const std::set<std::string>& covered) {
+  const RelationSpeller speller(mapping, covered);
+  std::string relations;
+  for (const MappedTable& table : mapping.nodes) {
+    if (covered.contains(table.node->name)) relations += speller.of(table);
+  }
+  return digest_of(relations).substr(0, 12);
+}
+
+}  // namespace ehsx::released

@@ -1,0 +1,42 @@
+// The capture of release 0.1, which wrote no record of itself. Databases keep it until their next
+// install, and its positions stay good after that, so this folder describes what it generated.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "changedoc/capture/postgres_catalog.hpp"
+#include "changedoc/capture/sqlite_triggers.hpp"
+
+namespace ehsx::released {
+
+struct Coverage {
+  std::optional<std::string> breakage;
+  std::set<std::string> parts;           // that its triggers watch as they are mapped now
+  std::set<std::string> unique_indexes;  // see CaptureRecord
+};
+
+Coverage sqlite_coverage(StoreConnection& store, const SqliteCatalog& catalog);
+// `seal` is the one that it stored.
+Coverage postgres_coverage(StoreConnection& store, const StoreMapping& mapping,
+                           const PostgresCatalog& catalog, const std::string& seal);
+// An expression for what the seal ends with as long as nothing has changed.
+std::string postgres_seal_sql(StoreConnection& store, const StoreMapping& mapping);
+
+// What its positions say of the mapping, if that had no more than the parts in `covered`.
+std::string mapping_id(const StoreMapping& mapping, const std::set<std::string>& covered);
+
+// The rest is for this folder. The triggers' names lack their prefix.
+
+std::vector<SqliteTrigger> own_triggers(const Model& model);
+// The update trigger lacks its end, which is an attached_statement() for each field.
+std::vector<SqliteTrigger> attached_triggers(const MappedTable& table,
+                                             const std::vector<std::string>& collisions);
+std::string attached_statement(const MappedTable& table, const Field& field);
+std::string key_text(const MappedColumns& columns,
+                     const std::function<std::string(const MappedColumn&)>& cell);
+
+}  // namespace ehsx::released
