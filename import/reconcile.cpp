@@ -67,8 +67,10 @@ void Reconciliation::apply(const std::vector<Draft>& drafts, const RulesByNode& 
 
 void Reconciliation::reconcile(const Node& node, std::vector<Placed>& placed,
                                const std::vector<const Rule*>& rules) {
+  std::vector<Row*> parents;
+  if (node.is_grandchild()) parents = incident_.rows(node.parent->name);
   for (Placed& each : placed) {
-    if (each.parent == nullptr) each.parent = parent_of(*each.draft);
+    if (each.parent == nullptr) each.parent = parent_of(*each.draft, parents);
   }
   if (node.at_most_one && placed.size() > 1) {
     refuse(*placed[1].draft, fmt::format("has more than one {}", node.name));
@@ -118,7 +120,7 @@ void Reconciliation::let_go(const Row& row) {
   incident_.remove(row);
 }
 
-const Row* Reconciliation::parent_of(const Draft& draft) {
+const Row* Reconciliation::parent_of(const Draft& draft, const std::vector<Row*>& candidates) {
   const Node& node = *draft.rule->node;
   if (!node.is_grandchild()) return &incident_.root();
   if (const auto key = key_in(draft, parent_key_index)) {
@@ -127,7 +129,6 @@ const Row* Reconciliation::parent_of(const Draft& draft) {
       refuse(draft, fmt::format("has no {} with node_key {}", node.parent->name, *key));
     return parent;
   }
-  const std::vector<Row*> candidates = incident_.rows(node.parent->name);
   if (candidates.size() == 1) return candidates.front();
   refuse(draft, fmt::format("has {}, so this {} needs a parent_key",
                             counted(candidates.size(), node.parent->name), node.name));

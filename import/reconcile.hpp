@@ -49,7 +49,7 @@ class Reconciliation {
 
   void reconcile(const Node& node, std::vector<Placed>& placed,
                  const std::vector<const Rule*>& rules);
-  const Row* parent_of(const Draft& draft);
+  const Row* parent_of(const Draft& draft, const std::vector<Row*>& candidates);
   void match_by_key(std::span<Placed> placed, std::vector<Row*>& free);
   void match_by_values(std::span<Placed> placed, std::vector<Row*>& free, bool as_imported);
   void match_by_likeness(std::span<Placed> placed, std::vector<Row*>& free);
