@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bo/attached/draft.hpp"
+#include "bo/attached/links.hpp"
 #include "bo/fail.hpp"
 #include "changedoc/capture/kinds.hpp"
 
@@ -34,22 +35,6 @@ AttachPlan::Table summary_of(const MappedTable& table) {
     if (standard == nullptr || standard->find(field.name) == nullptr) ++summary.custom_fields;
   }
   return summary;
-}
-
-// Rows are found by the column that links them to the level above.
-void advise_on_index(const MappedTable& table, AttachPlan& plan) {
-  const std::string& link =
-      table.columns[table.knows_its_root() ? root_key_index : parent_key_index][0].name;
-  const TableName& name = table.facts.name;
-  if (table.knows_its_root() && is_hashed(table.columns[root_key_index]) &&
-      !is_hashed(table.origin_of_key(root_key_index)))
-    plan.advice.push_back(fmt::format(
-        "{}.{} is not declared INTEGER as the incident's key is, so no index helps to read it",
-        name.name, link));
-  if (std::ranges::count(table.facts.indexed, link) > 0) return;
-  plan.advice.push_back(fmt::format(
-      "{0} has no index on {1}, so it is read again and again: CREATE INDEX {2} ON {3} ({4});",
-      name.name, link, sql_name(name.name + '_' + link + "_index"), name.sql(), sql_name(link)));
 }
 
 void advise_on_rights(StoreConnection& store, AttachPlan& plan) {
@@ -85,7 +70,9 @@ AttachPlan plan_attachment(const fs::path& workspace) {
   AttachPlan plan;
   for (const auto* tables : {&mapping.nodes, &mapping.master_data})
     std::ranges::transform(*tables, std::back_inserter(plan.tables), summary_of);
-  for (const MappedTable& table : mapping.nodes) advise_on_index(table, plan);
+  for (const MappedTable& table : mapping.nodes) {
+    if (auto advice = index_advice(table)) plan.advice.push_back(*std::move(advice));
+  }
   if (store->file() != nullptr && !store->file()->has_wal())
     plan.advice.emplace_back(
         "while ehsx reads this file, your program cannot write it; to allow that: PRAGMA "

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bo/attached/released_reading.hpp"
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
 #include "changedoc/capture/kinds.hpp"
@@ -112,7 +113,10 @@ void Continuity::require_complete(const std::string& proof, const ChangeWindow& 
   capture_->require_no_unseen_change(then.evidence, installs.subspan(then.install + 1), window,
                                      reads);
   if (!then.is_of_release) return;
-  for (const Field* field : reads.fields()) require_same_reading(*field);
+  const Model& model = store_.model();
+  for (const Field* field : reads.fields()) {
+    if (!field->node->is_master) require_same_reading(model.field(field->path()));
+  }
 }
 
 void Continuity::require_same_meaning(const Proof& proof, const std::string& part) {
@@ -141,7 +145,7 @@ void Continuity::require_watched(const Proof& proof, const std::string& part) {
 
 void Continuity::require_same_reading(const Field& field) {
   const auto [known, is_new] = is_read_otherwise_.try_emplace(field.path());
-  if (is_new) known->second = false;  // HOOK
+  if (is_new) known->second = was_read_otherwise(store_, field);
   if (!known->second) return;
   throw MeaningChanged(
       fmt::format("this release reads some rows of {} more exactly than the last", part_of(field)));
