@@ -26,7 +26,8 @@ Reply errors(const Call& call) {
 }
 
 Reply edit(const Call& call) {
-  RecordEdit edit{.user = call.role ? "monitor, as " + call.role->name : "monitor"};
+  RecordEdit edit{.user = call.role ? "monitor, as " + call.role->name : "monitor",
+                  .role = call.role};
   std::string field;
   std::string value;
   call.read({{.name = "incident", .target = &edit.incident_id, .required = true},

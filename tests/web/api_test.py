@@ -109,6 +109,16 @@ class Api(MonitorTest):
         )
         self.ehsx("extract", "DS02", "--select", "person.name (personal)", status=2)
 
+    def test_a_role_edits_a_held_personal_value_only_if_it_may_see_it(self):
+        with open(self.folder / "ehsx.toml", "a") as settings:
+            settings.write('[warehouse]\npersonal = ["DS02.name"]\n')
+        self.edit("INC-1001", "location_id", "NOWHERE")
+        self.ehsx("load", "--init", status=3)
+        edit = {"incident": "INC-1001", "source": "DS02", "row": 1, "field": "name", "value": "X"}
+        self.assertEqual(self.call("errors/edit", "operator", json.dumps(edit))[0], 403)
+        self.assertEqual(json.loads(self.ehsx("--json", "errors", "history")), [])
+        self.assertEqual(self.call("errors/edit", "nurse", json.dumps(edit))[0], 200)
+
     def test_a_history_follows_renames_deletes_and_purges(self):
         def operations(incident_id):
             changes = self.get("incident/history?id=" + incident_id)["items"]

@@ -157,7 +157,7 @@ class Page(MonitorTest):
         self.assertNotIn("token", self.browser.current_url)
         self.browser.execute_script("localStorage.clear()")
         self.open("queue", "This page needs a token")
-        self.find("#token").send_keys("secret+token", Keys.ENTER)
+        self.find("#token").send_keys("secret+token%41", Keys.ENTER)
         self.expect("Lowest unit")
 
     def test_it_works_by_keyboard_and_in_a_narrow_window(self):
