@@ -1,6 +1,7 @@
 // What a DataSource tells of itself.
 #include "ehsx/data_source.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "extractors/generic/generic_rows.hpp"
@@ -41,6 +42,10 @@ SourceInfo describe(const DataSource& source, const Model& model) {
   if (!source.has_deltas()) {
     info.key = source.generic->key;
     info.full_only_because = source.generic->full_only_because;
+    for (const GenericRows::Column& column : source.generic->columns) {
+      if (column.is_unplaced && std::ranges::count(source.hidden, column.field.name) == 0)
+        info.unplaced.push_back(column.field.name);
+    }
   }
   return info;
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "bo/attached/guesses.hpp"
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
 #include "bo/toml_reader.hpp"
@@ -106,9 +107,9 @@ std::string line_for(const ColumnSample& column) {
 bool could_be_the_id(const ColumnSample& column, std::size_t rows) {
   const auto is_code = [](const std::string& text) {
     return text.find_first_of("0123456789") != std::string::npos &&
-           text.find(' ') == std::string::npos;
+           text.find_first_of(" @") == std::string::npos;
   };
-  return column.field == nullptr &&
+  return column.field == nullptr && !seems_personal(column.name) &&
          std::set(column.values.begin(), column.values.end()).size() == rows &&
          std::ranges::all_of(column.values, is_code);
 }
@@ -130,6 +131,8 @@ std::string draft_profile(const std::filesystem::path& file, const std::string& 
   for (const ColumnSample& column : columns) {
     if (column.field != nullptr) {
       sections[column.field->node->name] += line_for(column);
+    } else if (seems_personal(column.name)) {
+      sections["personal"] += fmt::format("#   {}\n", toml_text(column.name));
     } else {
       sections["attribute"] += fmt::format("# {0} = {0}\n", toml_text(column.name));
     }
@@ -152,6 +155,11 @@ std::string draft_profile(const std::filesystem::path& file, const std::string& 
   if (sections.contains("person") || sections.contains("injury"))
     text += "\n[[person]]\n" + sections["person"];
   if (sections.contains("injury")) text += "\n[[person.injury]]\n" + sections["injury"];
+  if (sections.contains("personal"))
+    text +=
+        "\n# These columns sound personal, and are left out. To keep one, declare a field with\n"
+        "# personal = true in ehsx.toml, and map it above.\n" +
+        sections["personal"];
   if (sections.contains("attribute"))
     text +=
         "\n# The other columns. Map each to a field above, or take its # away to keep it by name. "

@@ -5,6 +5,8 @@
 #include "bo/extension.hpp"
 #include "bo/fail.hpp"
 #include "bo/settings.hpp"
+#include "bo/stores/store_connection.hpp"
+#include "changedoc/apply_extension.hpp"
 #include "changedoc/new_store.hpp"
 #include "ehsx/extension.hpp"
 #include "extractors/declared.hpp"
@@ -14,11 +16,12 @@ namespace ehsx {
 
 // Read on first use, so that a DataSource whose table is still to be made stops no import.
 struct Workspace::Definitions {
-  const Declared& of(const Workspace& workspace) {
+  template <class Use>
+  auto with(const Workspace& workspace, Use use) {
     const Store& opened = workspace.store();
     const std::lock_guard lock(mutex);
-    if (!declared) declared.emplace(Settings(workspace.folder()), opened);
-    return *declared;
+    if (!declared) declared.emplace(workspace.folder(), opened);
+    return use(*declared);
   }
 
   std::mutex mutex;
@@ -46,19 +49,40 @@ Workspace::Workspace(const std::filesystem::path& folder)
   if (std::error_code none; !exists(folder / store_toml, none)) store();
 }
 
+Workspace::Workspace(std::filesystem::path folder, std::shared_ptr<Definitions> definitions)
+    : folder_(std::move(folder)), definitions_(std::move(definitions)) {}
+
+// DataSources may need the new fields, so they are checked in a rehearsal that is rolled back.
+ExtensionReport Workspace::apply(const std::filesystem::path& folder, bool dry_run,
+                                 const std::function<void(const Workspace&)>& check) {
+  const auto future = std::make_shared<Definitions>();
+  rehearse_extension(folder, [&](StoreConnection& store) {
+    future->store.emplace(std::make_shared<const StoreLayout>(store.layout()), store.model());
+    future->declared.emplace(folder, *future->store, &store);
+  });
+  const Workspace workspace(folder, future);
+  if (const auto faults = workspace.faults(); !faults.empty())
+    fail(ErrorCode::BadInput, "{}", join(faults, "; and "));
+  if (check) check(workspace);
+  return apply_extension(folder, dry_run);
+}
+
 const Store& Workspace::store() const {
   const std::lock_guard lock(definitions_->mutex);
   if (!definitions_->store) definitions_->store.emplace(folder_);
   return *definitions_->store;
 }
 
-const Catalog& Workspace::catalog() const { return definitions_->of(*this).catalog; }
+const Catalog& Workspace::catalog() const {
+  return *definitions_->with(*this, [](const Declared& declared) { return &declared.catalog(); });
+}
 
 const Role& Workspace::role(const std::string& name) const {
-  const auto& roles = definitions_->of(*this).roles;
-  const auto found = roles.find(name);
-  if (found != roles.end()) return found->second;
-  fail(ErrorCode::Usage, "ehsx.toml has no role {}", shown(name));
+  return *definitions_->with(*this, [&](Declared& declared) { return &declared.role(name); });
+}
+
+std::vector<std::string> Workspace::faults() const {
+  return definitions_->with(*this, [](Declared& declared) { return declared.faults(); });
 }
 
 // Through the DataSource of each node, so that a role gets what it would get from those.

@@ -51,10 +51,10 @@ TEST_F(Extending, CustomFieldsAndNodesReachImportCaptureAndExtraction) {
   sql("UPDATE incident SET shift = 'early'; DELETE FROM incident WHERE incident_id = 'B'");
   EXPECT_EQ(csv("permit --mode delta"), "D,3,1,C,");
   EXPECT_THAT(shell("ehsx changes --field shift").out, HasSubstr("early"));
-  // Only the subscription that would have got the new field is affected.
+  // A subscription keeps the fields of its init.
   EXPECT_EQ(csv("DS02 --mode delta"), "D,2,1,B,");
-  EXPECT_THAT(csv("DS01 --mode delta"),
-              HasSubstr("of DS01 have changed since its init; init needed"));
+  EXPECT_THAT(csv("DS01 --mode delta"), AllOf(HasSubstr("U,3,0,C,"), Not(HasSubstr("early"))));
+  EXPECT_THAT(csv("DS01 --mode init"), HasSubstr("early"));
 }
 
 TEST_F(Extending, TheApiWritesCustomRowsAndStandardIncidentsAlike) {
@@ -311,7 +311,7 @@ TEST_F(Extending, ABadDefinitionIsRefusedByLineAndCause) {
        "other incidents"}};
   for (const auto& [settings, line, cause] : faults) {
     write("ehsx.toml", settings);
-    EXPECT_THAT(failure([&] { Workspace(folder).catalog(); }),
+    EXPECT_THAT(failure([&] { Workspace::apply(folder, true); }),
                 AllOf(HasSubstr(fmt::format("ehsx.toml line {}: ", line)), HasSubstr(cause)))
         << settings;
   }

@@ -1,6 +1,7 @@
 #include "app/listing.hpp"
 #include "app/views/json.hpp"
 #include "bo/fail.hpp"
+#include "bo/file_modes.hpp"
 #include "ehsx/extension.hpp"
 #include "ehsx/queue.hpp"
 #include "ehsx/warehouse.hpp"
@@ -18,21 +19,26 @@ class Apply : public Command {
   }
 
   Exit run(const Context& context) override {
-    const ExtensionReport report = apply_extension(context.folder, dry_run_);
+    const ExtensionReport report =
+        Workspace::apply(context.folder, dry_run_, [](const Workspace& workspace) {
+          static_cast<void>(Queue(workspace));
+          static_cast<void>(Warehouse(workspace));
+        });
+    const ClosedFiles files = dry_run_ ? ClosedFiles() : close_to_others(context.folder);
+    if (!dry_run_) mark_done();
     if (!context.json) tell(report);
-    // The DataSources may need the new fields, so they can be checked only now.
-    if (!dry_run_) {
-      const Workspace workspace(context.folder);
-      static_cast<void>(workspace.catalog());
-      static_cast<void>(Queue(workspace));
-      static_cast<void>(Warehouse(workspace));
-    }
+    if (!context.json && !files.closed.empty())
+      note("closed to other users: " + join(files.closed));
+    if (!files.left_open.empty())
+      warn(fmt::format("every user can still open {}; their owner can close them with: ehsx apply",
+                       join(files.left_open)));
     if (!context.json && !dry_run_) note("the store has all that ehsx.toml declares");
     if (context.json) {
       print_json({{"added", report.added},
                   {"changed", report.changed},
                   {"removed", report.removed},
                   {"kept", report.kept},
+                  {"closed", files.closed},
                   {"dry_run", dry_run_}});
     }
     return Exit::Done;

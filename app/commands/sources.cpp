@@ -21,6 +21,8 @@ void print_details(const DataSource& source, const Model& model) {
   if (!source.has_deltas()) print_line("full only, since " + info.full_only_because);
   if (source.message_type) print_line("deltas on changes to: " + join(source.message_type->fields));
   if (source.selectable) print_line("selection fields: " + join(*source.selectable));
+  if (!info.unplaced.empty())
+    print_line("personal, unless it lists them as public: " + join(info.unplaced));
   print_line("");
   Table table({"FIELD", "TYPE", "SELECTABLE", "NOTES"});
   for (const auto& [field, selectable, hidden] : info.fields) {
@@ -56,6 +58,7 @@ class Sources : public Command {
     } else {
       const Workspace workspace(context.folder);
       list(context, workspace.catalog(), workspace.store().model());
+      for (const std::string& fault : workspace.faults()) warn(fault);
     }
     return Exit::Done;
   }

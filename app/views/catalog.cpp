@@ -42,7 +42,8 @@ Json explanation_json(const CheckReport::Explanation& found) {
 
 std::vector<const DataSource*> search(const Catalog& catalog, const std::string& text) {
   if (const DataSource* named = catalog.find(text)) return {named};
-  return catalog.search(text.find_first_of("*+") != std::string::npos ? text : "*" + text + "*");
+  const bool is_whole = text == "all" || text.find_first_of("*+") != std::string::npos;
+  return catalog.without_faults().search(is_whole ? text : "*" + text + "*");
 }
 
 Json source_json(const DataSource& source, const Model& model) {

@@ -3,11 +3,17 @@
 
 #include <string>
 
+#include "bo/attached/draft_tables.hpp"
 #include "bo/stores/store_file.hpp"
 
 namespace ehsx {
 
 // `root` may have its schema before it. This only reads.
 std::string draft_store_file(const DatabasePlace& place, const std::string& root);
+
+// A [node.NAME] for each table that is new, and a comment for each that is left out. `schema` is
+// that of store.toml.
+std::string draft_new_tables(Connection& database, const DraftedTables& tables,
+                             const std::string& schema);
 
 }  // namespace ehsx

@@ -1,8 +1,10 @@
 #include "bo/attached/draft_fields.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "bo/attached/guesses.hpp"
+#include "bo/attached/lenient_cells.hpp"
 #include "bo/attached/relations.hpp"
 #include "bo/fail.hpp"
 #include "bo/stores/store_file.hpp"
@@ -17,7 +19,13 @@ constexpr int most_codes_sampled = 40;
 class FieldDraft {
  public:
   FieldDraft(Connection& database, const TableToDraft& table)
-      : database_(database), table_(table), standard_(Model::standard().find_table(table.node)) {
+      : database_(database),
+        table_(table),
+        standard_(Model::standard().find_table(table.node)),
+        names_(table.fields) {
+    custom_fields_ = static_cast<std::size_t>(std::ranges::count_if(names_, [&](const auto& name) {
+      return standard_ == nullptr || standard_->find(name) == nullptr;
+    }));
     const bool is_master = standard_ != nullptr && standard_->is_master;
     if (is_master) add_line(standard_->fields[0].name, *table.facts.find(table.keys[0]), {});
     if (standard_ != nullptr) {
@@ -26,12 +34,12 @@ class FieldDraft {
     }
     if (is_master) return;
     for (const ColumnFacts& column : table.facts.columns) {
-      if (!is_among(used_, column) && (!is_among(table.keys, column) || tells_something(column)))
-        add_custom(column);
+      if (is_among(used_, column) || is_among(table.passed_over, column)) continue;
+      if (!is_among(table.keys, column) || tells_something(column)) add_custom(column);
     }
   }
 
-  std::string text() const { return lines_.empty() ? "" : "fields = [\n" + lines_ + "]\n"; }
+  const std::string& lines() const { return lines_; }
 
  private:
   static bool is_among(const ColumnNames& names, const ColumnFacts& column) {
@@ -50,6 +58,7 @@ class FieldDraft {
     if (field.is(incident_id_field()) && !table_.facts.is_unique({column.name})) return false;
     if (field.type == Type::Boolean)
       return column.type == Type::Boolean || column.is_integer() || spells_flags(column);
+    if (time_unit_of(column, field.type)) return true;
     const bool says_little =
         !column.type || (column.type == Type::Text && field.type != Type::Timestamp);
     return can_hold(Engine::Postgres, column, field.type) ||
@@ -63,18 +72,38 @@ class FieldDraft {
                                          sample_of(column))) == 0;
   }
 
+  // If SQLite has numbers for the dates or instants of a field of `type`.
+  std::optional<TimeUnit> time_unit_of(const ColumnFacts& column, Type type) const {
+    if (database_.engine() != Engine::Sqlite || (type != Type::Date && type != Type::Timestamp))
+      return std::nullopt;
+    Query largest = database_.query(
+        fmt::format("SELECT max(abs(cell + 0.0)) FROM {} WHERE typeof(cell) IN ('integer', 'real')",
+                    sample_of(column)));
+    if (!largest.next() || largest.is_null(0)) return std::nullopt;
+    return usual_time_unit(std::get<double>(largest.value(0)));
+  }
+
+  std::string unit_setting(const ColumnFacts& column, Type type) const {
+    const std::optional<TimeUnit> unit = time_unit_of(column, type);
+    if (!unit) return {};
+    return fmt::format(", unit = \"{}\"", time_unit_names.at(static_cast<std::size_t>(*unit)));
+  }
+
   std::string sample_of(const ColumnFacts& column) const {
     return fmt::format("(SELECT {} AS cell FROM {} LIMIT {}) AS t", sql_name(column.name),
                        table_.facts.name.sql(), rows_sampled);
   }
 
   void add_standard(const Field& field) {
+    if (std::ranges::count(names_, field.name) > 0) return;
     for (const ColumnFacts* column : guess_columns(table_.facts, field)) {
+      if (!column->may_be_read || is_among(table_.passed_over, *column)) continue;
       // One instant may give both the date and the time.
       const bool is_free = !is_among(used_, *column) || field.name == "occurred_at";
       const bool is_link = is_among(table_.keys, *column) && !is_among(table_.own_keys, *column);
       if (!is_free || is_link || !fits(*column, field)) continue;
-      if (field.codes.empty()) return add_line(field.name, *column, {});
+      if (field.codes.empty())
+        return add_line(field.name, *column, unit_setting(*column, field.type));
       return add_coded(field, *column);
     }
   }
@@ -99,20 +128,27 @@ class FieldDraft {
              translated.empty() ? "" : ", values = { " + join(translated) + " }");
   }
 
-  void add_custom(const ColumnFacts& column) {
+  std::string_view why_left_out(const ColumnFacts& column) const {
     const bool holds_bytes = !column.type && (database_.engine() == Engine::Postgres ||
                                               in_small_letters(column.declared) == "blob");
-    if ((holds_bytes && !is_among(table_.keys, column)) || !has_room(table_.node, custom_fields_)) {
-      lines_ += fmt::format("  # {} is left out: {}.\n", printable(column.name, 100),
-                            holds_bytes ? "it holds bytes" : "a node has room for no more fields");
+    if (!column.may_be_read) return "this role may not read it";
+    if (holds_bytes && !is_among(table_.keys, column)) return "it holds bytes";
+    return has_room(table_.node, custom_fields_) ? "" : "a node has room for no more fields";
+  }
+
+  void add_custom(const ColumnFacts& column) {
+    if (const std::string_view cause = why_left_out(column); !cause.empty()) {
+      lines_ += fmt::format("  # {} is left out: {}.\n", printable(column.name, 100), cause);
       return;
     }
     const std::string name = free_name(column.name, [&](const std::string& tried) {
       return is_free_name(tried, table_.node) && std::ranges::count(names_, tried) == 0;
     });
-    const bool is_personal = seems_personal(column.name) || table_.is_of_persons;
+    const Type type = column.type.value_or(Type::Text);
+    const bool is_personal =
+        may_hold_any_text(column) || seems_personal(column.name) || table_.is_of_persons;
     add_line(name, column,
-             fmt::format(", type = \"{}\"{}", type_name(column.type.value_or(Type::Text)),
+             fmt::format(", type = \"{}\"{}{}", type_name(type), unit_setting(column, type),
                          is_personal ? ", personal = true" : ""));
     ++custom_fields_;
   }
@@ -136,7 +172,7 @@ class FieldDraft {
 }  // namespace
 
 std::string draft_fields(Connection& database, const TableToDraft& table) {
-  return FieldDraft(database, table).text();
+  return FieldDraft(database, table).lines();
 }
 
 }  // namespace ehsx

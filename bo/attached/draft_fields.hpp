@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "bo/attached/table_facts.hpp"
 
@@ -13,9 +14,13 @@ struct TableToDraft {
   ColumnNames keys;      // the columns that have their place already
   ColumnNames own_keys;  // those of them that may mean something beyond being a key
   bool is_of_persons = false;
+  // When fields are added to a node that has some: those, and the columns to pass over.
+  std::vector<std::string> fields;
+  ColumnNames passed_over;
 };
 
-// It looks at the first rows, for how the table spells its codes.
+// The lines inside its list of fields. It looks at the first rows, for how the table spells its
+// codes, flags and times.
 std::string draft_fields(Connection& database, const TableToDraft& table);
 
 }  // namespace ehsx

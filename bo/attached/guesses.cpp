@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <regex>
 
 #include "bo/embedded.hpp"
@@ -33,6 +34,22 @@ ColumnNames columns_listed(const TableFacts& table, const std::string& path) {
   return found;
 }
 
+bool is_listed(const std::string& word, const std::string& path) {
+  return std::ranges::count(listed_words(path), word) > 0;
+}
+
+// Latin letters lose their accents, as in "Größe" and "Année". Other letters stay as they are.
+std::string without_accents(const std::string& name) {
+  static const std::vector<std::string> pairs = listed_words("letters");
+  std::string plain = name;
+  for (const std::string& pair : pairs) {
+    const std::vector<std::string> parts = split(pair, " ");
+    for (const std::string& letter : std::span(parts).subspan(1))
+      boost::algorithm::replace_all(plain, letter, parts.front());
+  }
+  return plain;
+}
+
 std::string singular(std::string word) {
   if (word.ends_with("ies")) return word.replace(word.size() - 3, 3, "y");
   if (word.ends_with('s') && !word.ends_with("ss")) word.pop_back();
@@ -44,8 +61,10 @@ std::string singular(std::string word) {
 std::string snake_name(const std::string& name) {
   static const std::regex hump("([a-z0-9])([A-Z])");
   static const std::regex other("[^a-z0-9]+");
-  const std::string spaced =
-      std::regex_replace(in_small_letters(std::regex_replace(name, hump, "$1 $2")), other, " ");
+  const bool is_ascii = std::ranges::all_of(name, [](unsigned char c) { return c < 0x80; });
+  const std::string humps_apart = std::regex_replace(name, hump, "$1 $2");
+  const std::string spaced = std::regex_replace(
+      in_small_letters(is_ascii ? humps_apart : without_accents(humps_apart)), other, " ");
   const std::string words = join(split(spaced, " "), "_").substr(0, longest_drafted_name);
   return words.empty() || words[0] < 'a' ? "x" + words : words;
 }
@@ -64,9 +83,9 @@ const Node* guess_node(const Node& parent, const std::string& table) {
   for (const std::string& word : words) {
     for (const Node& node : Model::standard().nodes()) {
       const std::string one = singular(word);
-      if (node.is_root() ||
-          (one != node.name && std::ranges::count(listed_words("table." + node.name), one) == 0))
-        continue;
+      // The value of an attribute may be any text, and cannot be marked as personal.
+      if (node.is_root() || node.name == "attribute") continue;
+      if (one != node.name && !is_listed(one, "table." + node.name)) continue;
       // A table of injuries that hangs on the incident itself has no counterpart.
       return node.parent->name == parent.name ? &node : nullptr;
     }
@@ -91,12 +110,33 @@ std::vector<const ColumnFacts*> guess_columns(const TableFacts& table, const Fie
 }
 
 bool seems_personal(const std::string& column) {
-  const std::vector<std::string> words = split(snake_name(column), "_");
-  return std::ranges::find_first_of(words, listed_words("personal")) != words.end();
+  const std::string name = snake_name(column);
+  const std::vector<std::string> words = split(name, "_");
+  const auto has_word_of = [&](const std::string& list) {
+    return std::ranges::find_first_of(words, listed_words(list)) != words.end();
+  };
+  const auto is_part = [&](const std::string& part) {
+    return name.find(part) != std::string::npos;
+  };
+  return !has_word_of("counts") &&
+         (has_word_of("personal") || std::ranges::any_of(listed_words("personal_parts"), is_part));
 }
 
 bool seems_of_persons(const TableFacts& table) {
-  return !columns_listed(table, "of_persons").empty();
+  const Node* const guess = guess_node(Model::standard().root(), table.name.name);
+  return (guess != nullptr && guess->name == "person") ||
+         !columns_listed(table, "of_persons").empty();
+}
+
+bool seems_a_code(const std::string& column) {
+  return is_listed(split(snake_name(column), "_").back(), "keys");
+}
+
+bool may_hold_any_text(const ColumnFacts& column) {
+  static const std::regex no_text(
+      R"((uuid|time|datetime|interval|money|numeric)\b[^\[]*|timestamp[^\[]*)", std::regex::icase);
+  return column.type.value_or(Type::Text) == Type::Text &&
+         !std::regex_match(column.declared, no_text);
 }
 
 ColumnNames guess_deleted_if(const TableFacts& table) {

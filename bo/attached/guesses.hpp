@@ -22,9 +22,14 @@ const Node* guess_node(const Node& parent, const std::string& table);
 // Those of `table` that seem to hold `field`, the likeliest first.
 std::vector<const ColumnFacts*> guess_columns(const TableFacts& table, const Field& field);
 
+// By its name alone, as with a birth date or a phone number.
 bool seems_personal(const std::string& column);
-// Whether its rows seem to be people, whatever it is called.
+// Whether its rows seem to be people, by its name or by its columns.
 bool seems_of_persons(const TableFacts& table);
+// Whether it is named as an ID or a code is.
+bool seems_a_code(const std::string& column);
+// JSON, arrays and search vectors may, and so may a column that has no type.
+bool may_hold_any_text(const ColumnFacts& column);
 // The column that marks a row as deleted, or none.
 ColumnNames guess_deleted_if(const TableFacts& table);
 

@@ -1,8 +1,11 @@
 #include "extractors/generic/columns.hpp"
 
 #include <algorithm>
+#include <map>
 
+#include "bo/attached/guesses.hpp"
 #include "bo/fail.hpp"
+#include "bo/pattern.hpp"
 #include "bo/text.hpp"
 
 namespace ehsx {
@@ -21,8 +24,56 @@ Type type_of(const Outline::Output& output, const Field* shown_field, const Gene
        name);
 }
 
+// How personal a column of a table is, the least first.
+enum class Privacy {
+  Public,
+  AnyText,        // it is no field of the model, and may hold any text
+  SeemsPersonal,  // it is no field of the model, and its name or its table speaks of people
+  Personal,       // it is a personal field
+};
+
+Privacy privacy_of(const TableColumn& read, const Outline& outline, const TableMeaning& meaning) {
+  const auto found = outline.tables.find(read.table);
+  if (found == outline.tables.end()) return Privacy::Public;
+  const TableFacts& table = found->second;
+  if (const auto is_personal = meaning.is_personal(table.name, read.column))
+    return *is_personal ? Privacy::Personal : Privacy::Public;
+  const ColumnFacts* const column = table.find(read.column);
+  if (column == nullptr) return Privacy::Public;  // a rowid
+  const bool is_text = may_hold_any_text(*column);
+  // A number that only stands for a row tells nothing of it.
+  if (!is_text && split(snake_name(column->name), "_").back() == "id") return Privacy::Public;
+  if (seems_personal(column->name) || seems_of_persons(table)) return Privacy::SeemsPersonal;
+  return is_text ? Privacy::AnyText : Privacy::Public;
+}
+
+using Privacies = std::map<TableColumn, Privacy>;
+
+// What a query computes may show anything that it reads, but a number shows no mere text.
+Privacy privacy_of_computed(const Outline::Output& output, Type type, const Outline& outline,
+                            const Privacies& reads, const Generic& definition) {
+  const bool is_text = type == Type::Text;
+  Privacy most = Privacy::Public;
+  if (outline.has_unknown_reads && is_text) most = Privacy::AnyText;
+  if (outline.has_unknown_reads && seems_personal(output.name)) most = Privacy::SeemsPersonal;
+  // PostgreSQL does not tell where a view's column comes from, so a number goes by its name.
+  const bool is_public_number = !is_text && std::ranges::any_of(reads, [&](const auto& read) {
+    return read.first.column == output.name && read.second == Privacy::Public;
+  });
+  for (const auto& [read, privacy] : reads) {
+    const bool is_namesake = output.origin.table.empty() && read.column == output.name;
+    bool may_show = is_text;
+    if (privacy == Privacy::Personal) may_show = !definition.personal || is_namesake;
+    if (privacy == Privacy::SeemsPersonal && !is_text)
+      may_show = is_namesake || (!is_public_number && !outline.unnamed.contains(read));
+    if (may_show) most = std::max(most, privacy);
+  }
+  return most;
+}
+
 GenericRows::Column column_of(const Outline::Output& output, const Outline& outline,
-                              const TableMeaning& meaning, const Generic& definition) {
+                              const Privacies& reads, const TableMeaning& meaning,
+                              const Generic& definition) {
   const Field* const shown_field = meaning.field_in(output.origin);
   const bool is_plain = outline.has_sure_origins && outline.tables.contains(output.origin.table);
   GenericRows::Column column{shown_field != nullptr ? *shown_field : Field()};
@@ -35,13 +86,44 @@ GenericRows::Column column_of(const Outline::Output& output, const Outline& outl
   field.type = type_of(output, shown_field, definition, field.name);
   column.is_retyped = definition.types.contains(field.name);
 
-  const auto may_show = [&](const TableColumn& read) {
-    return meaning.is_personal(read) &&
-           (!definition.personal || (output.origin.table.empty() && read.column == output.name));
-  };
-  field.personal = meaning.is_personal(output.origin) ||
-                   (!is_plain && std::ranges::any_of(outline.reads, may_show));
+  if (!definition.code_list.empty()) return column;
+  Privacy privacy = privacy_of(output.origin, outline, meaning);
+  if (!is_plain)
+    privacy =
+        std::max(privacy, privacy_of_computed(output, field.type, outline, reads, definition));
+  field.personal = privacy != Privacy::Public;
+  column.is_unplaced = field.personal && privacy != Privacy::Personal;
+  column.may_be_key = privacy == Privacy::AnyText || (!is_plain && !seems_personal(field.name));
   return column;
+}
+
+// A pattern passes over the model's personal fields, and naming one is an Error.
+void open_columns(GenericRows& rows, const std::string& pattern) {
+  const bool is_one_name = pattern.find_first_of("*+") == std::string::npos;
+  if (is_one_name) require_columns(rows, "public", {pattern});
+  const Pattern wanted(pattern);
+  for (GenericRows::Column& column : rows.columns) {
+    if (!wanted.matches(column.field.name)) continue;
+    if (column.is_unplaced) column.is_unplaced = column.field.personal = false;
+    if (!is_one_name || !column.field.personal) continue;
+    fail(ErrorCode::Usage,
+         "{} cannot be public, since it may show a personal field. If it is computed and does "
+         "not, list the columns that do: personal = []",
+         pattern);
+  }
+}
+
+// The fields of `table` that come from the column, apart from keys, whose texts are hashed.
+std::optional<bool> is_mapped_as_personal(const MappedTable& table, const std::string& column) {
+  std::optional<bool> is_personal;
+  for (const Field& field : table.node->fields) {
+    const bool is_key = !table.node->is_master && field.index < table.node->key_count;
+    const auto& columns = table.of(field);
+    const auto found = std::ranges::find(columns, column, &MappedColumn::name);
+    if (found != columns.end() && (!is_key || found->is_integer()))
+      is_personal = is_personal.value_or(false) || field.personal;
+  }
+  return is_personal;
 }
 
 }  // namespace
@@ -52,27 +134,51 @@ const Field* TableMeaning::field_in(const TableColumn& column) const {
 }
 
 // The log holds the old and new values of personal fields too.
-bool TableMeaning::is_personal(const TableColumn& column) const {
-  if (const Field* const field = field_in(column)) return field->personal;
-  if (column.table.ends_with("change_document")) return column.column.ends_with("_value");
-  if (mapping == nullptr) return false;
-  return std::ranges::any_of(mapping->nodes, [&](const MappedTable& table) {
-    const bool is_it =
-        table.facts.name.name == column.table ||
-        std::ranges::count(table.facts.partitions, column.table, &TableName::name) > 0;
-    return is_it && std::ranges::any_of(table.node->fields, [&](const Field& field) {
-             return field.personal &&
-                    std::ranges::count(table.of(field), column.column, &MappedColumn::name) > 0;
-           });
-  });
+std::optional<bool> TableMeaning::is_personal(const TableName& table,
+                                              const std::string& column) const {
+  if (const Field* const field = field_in({table.name, column})) return field->personal;
+  if (table.name.ends_with("change_document") && column.ends_with("_value")) return true;
+  if (mapping == nullptr) return std::nullopt;
+  std::optional<bool> found;
+  for (const auto* tables : {&mapping->nodes, &mapping->master_data}) {
+    for (const MappedTable& mapped : *tables) {
+      if (mapped.facts.name != table && std::ranges::count(mapped.facts.partitions, table) == 0)
+        continue;
+      found = std::max(found, is_mapped_as_personal(mapped, column));
+    }
+  }
+  return found;
 }
 
 std::vector<GenericRows::Column> columns_of(const Outline& outline, const TableMeaning& meaning,
                                             const Generic& definition) {
   std::vector<GenericRows::Column> columns;
+  Privacies reads;
+  for (const TableColumn& read : outline.reads) reads[read] = privacy_of(read, outline, meaning);
   for (const Outline::Output& output : outline.outputs)
-    columns.push_back(column_of(output, outline, meaning, definition));
+    columns.push_back(column_of(output, outline, reads, meaning, definition));
   return columns;
+}
+
+void settle_personal(GenericRows& rows, const Generic& definition) {
+  const auto personal = definition.personal.value_or(std::vector<std::string>());
+  require_columns(rows, "personal", personal);
+  for (const std::string& pattern : definition.public_columns) open_columns(rows, pattern);
+  for (GenericRows::Column& column : rows.columns) {
+    const std::string& name = column.field.name;
+    if (std::ranges::count(personal, name) > 0) {
+      column.field.personal = true;
+      column.is_unplaced = false;
+    }
+    if (!column.is_unplaced || std::ranges::count(rows.key, name) == 0) continue;
+    // Every row has its key, so whoever names a key has asked for those columns.
+    if (!column.may_be_key || (definition.key.empty() && !seems_a_code(name))) {
+      fail(ErrorCode::Usage,
+           R"({0} is in its key, and may be personal. If it is not, say so: public = ["{0}"])",
+           name);
+    }
+    column.is_unplaced = column.field.personal = false;
+  }
 }
 
 void require_columns(const GenericRows& rows, std::string_view setting,

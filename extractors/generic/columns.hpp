@@ -1,6 +1,10 @@
 // The columns of a generic DataSource: their types, and which of them are personal.
 #pragma once
 
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "bo/attached/mapping.hpp"
 #include "extractors/generic/generic_rows.hpp"
 #include "extractors/generic/outline.hpp"
@@ -14,11 +18,15 @@ struct TableMeaning {
 
   // If the column is that very field.
   const Field* field_in(const TableColumn& column) const;
-  bool is_personal(const TableColumn& column) const;
+  // Of the fields that the column holds, whether one is personal; nothing if it holds none.
+  std::optional<bool> is_personal(const TableName& table, const std::string& column) const;
 };
 
 std::vector<GenericRows::Column> columns_of(const Outline& outline, const TableMeaning& meaning,
                                             const Generic& definition);
+
+// Applies the definition's `personal` and `public`, once `rows` has its key.
+void settle_personal(GenericRows& rows, const Generic& definition);
 
 // An Error that names `setting`, unless `rows` has each of these.
 void require_columns(const GenericRows& rows, std::string_view setting,

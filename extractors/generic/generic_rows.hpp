@@ -16,7 +16,9 @@ struct GenericRows {
   struct Column {
     Field field;
     std::string shows;  // the field of the model that it shows as it is, if any: "person.name"
-    bool is_retyped = false;  // its type is the user's word, and SQL may give another
+    bool is_retyped = false;   // its type is the user's word, and SQL may give another
+    bool is_unplaced = false;  // it is personal only because ehsx cannot tell what it holds
+    bool may_be_key = false;   // even so, since nothing but its being a text speaks against it
   };
 
   // Without those that every row of an incident has anyway.
@@ -37,6 +39,10 @@ struct GenericRows {
   // With a row node: the model's fields that it reads, and those that decide which rows there are.
   Reads reads;
   std::vector<std::string> decisive;
+  // Unless it is proven to keep to one incident, it is shown only one at a time.
+  bool is_proven_local = false;
+  bool uses_dates = false;  // it calls a function that can be made to read the clock
+  std::string views;        // a script that makes the views that it names
 };
 
 // MD01 to MD04.

@@ -1,11 +1,15 @@
 // From a generic definition to a DataSource, with all the checks that can be made beforehand.
+#include "extractors/generic/generic_source.hpp"
+
 #include <algorithm>
 #include <array>
 
 #include "bo/fail.hpp"
 #include "bo/hash.hpp"
 #include "bo/postgres/postgres.hpp"
+#include "extractors/generic/clock_guard.hpp"
 #include "extractors/generic/columns.hpp"
+#include "extractors/generic/counterexample.hpp"
 #include "extractors/generic/locality.hpp"
 #include "extractors/generic/query_facts.hpp"
 #include "extractors/generic/replica.hpp"
@@ -18,15 +22,14 @@ constexpr std::size_t most_columns = 120;
 // What the engines share.
 GenericRows rows_outlined(const Outline& outline, const TableMeaning& meaning,
                           const Generic& definition, const std::string& from) {
-  GenericRows rows{.columns = columns_of(outline, meaning, definition),
-                   .base_tables = {outline.tables.begin(), outline.tables.end()},
-                   .from = from};
+  GenericRows rows{.columns = columns_of(outline, meaning, definition), .from = from};
+  for (const auto& [name, facts] : outline.tables) rows.base_tables.push_back(name);
   for (const auto& [name, type] : definition.types) require_columns(rows, "types", {name});
   const auto is_node = [&](const std::string& table) {
     return meaning.model.find(table) != nullptr;
   };
-  const auto outside = std::ranges::find_if_not(outline.tables, is_node);
-  rows.full_only_because = outside == outline.tables.end() || meaning.mapping != nullptr
+  const auto outside = std::ranges::find_if_not(rows.base_tables, is_node);
+  rows.full_only_because = outside == rows.base_tables.end() || meaning.mapping != nullptr
                                ? "it names no row_node"
                                : fmt::format("changes to {} are not captured", *outside);
   return rows;
@@ -42,6 +45,7 @@ class SqlSource {
         definition_(definition),
         facts_(database, from),
         rows_(rows_outlined(facts_, meaning, definition, from)) {
+    if (definition.code_list.empty()) require_no_own_function();
     if (row_node.empty()) {
       settle_key();
     } else {
@@ -53,6 +57,14 @@ class SqlSource {
   std::string version() const { return digest_of(facts_.text).substr(0, 16); }
 
  private:
+  // These expect arguments that only ehsx gives them.
+  void require_no_own_function() const {
+    for (const std::string& name : facts_.functions) {
+      if (name == "emit" || name == "covers_pattern" || name.starts_with("ehsx_"))
+        fail(ErrorCode::Usage, "{}() is for ehsx's own use; a query cannot call it", name);
+    }
+  }
+
   void settle_key() {
     const std::vector<Value> table{definition_.table};
     const auto primary_key =
@@ -81,12 +93,12 @@ class SqlSource {
     require_columns(rows_, "the key of row_node", rows_.key);
     rows_.full_only_because.clear();
     rows_.reads.add(node);
-    for (const std::string& table : facts_.tables) {
+    for (const std::string& table : rows_.base_tables) {
       if (meaning_.model.find(table) == nullptr)
         refuse_deltas(fmt::format("changes to {} are not captured", table));
       rows_.reads.add(meaning_.model.node(table));
     }
-    if (const auto cause = outside_influence(database_, rows_.from, facts_)) refuse_deltas(*cause);
+    if (const auto cause = clock_or_chance(database_, facts_)) refuse_deltas(*cause);
     for (const GenericRows::Column& column : rows_.columns) {
       if (column.field.name != "node_key" || !column.shows.ends_with(".node_key") ||
           column.shows == node.name + ".node_key")
@@ -99,6 +111,7 @@ class SqlSource {
       rows_.reads.add(*meaning_.field_in(read));
       if (!facts_.is_independent(join(rows_.key), read)) rows_.decisive.push_back(read.path());
     }
+    settle_how_it_runs();
     std::erase_if(rows_.columns, [&](const GenericRows::Column& column) {
       const std::string& name = column.field.name;
       const bool is_carried = name == "incident_id" ||
@@ -106,6 +119,16 @@ class SqlSource {
       return name == "root_key" || name == "node_key" ||
              (is_carried && column.shows == "incident." + name);
     });
+  }
+
+  void settle_how_it_runs() {
+    rows_.views = facts_.views;
+    rows_.uses_dates = std::ranges::any_of(facts_.functions, is_date_function);
+    rows_.is_proven_local = is_proven_local(database_, rows_.from, facts_.words);
+    if (rows_.is_proven_local || !needs_other_incidents(rows_, facts_.words)) return;
+    refuse_deltas(
+        "its rows depend on other incidents. Join tables by their own incident's root_key, and "
+        "rank or limit rows only within an incident");
   }
 
   Database& database_;
@@ -132,11 +155,32 @@ std::string from_of(Connection& database, const StoreLayout& layout, const Gener
   return "(" + sql + "\n)";
 }
 
+// Rolls back to where it was made. That frees locks, and lets a transaction go on after an error.
+class Savepoint {
+ public:
+  explicit Savepoint(Connection& database) : database_(database) {
+    database.run_script("SAVEPOINT outline");
+  }
+  Savepoint(const Savepoint&) = delete;
+  Savepoint& operator=(const Savepoint&) = delete;
+  ~Savepoint() {
+    try {
+      database_.run_script("ROLLBACK TO outline");
+    } catch (const Error&) {
+      // The connection is lost, and its next statement will say so.
+    }
+  }
+
+ private:
+  Connection& database_;
+};
+
 GenericRows rows_in_postgres(StoreConnection& store, const TableMeaning& meaning,
                              const Generic& definition) {
   Postgres& server = *store.server();
+  if (!server.in_transaction()) store.begin_read();
+  const Savepoint undo(server);
   const std::string from = from_of(server, store.layout(), definition);
-  store.begin_read();
   GenericRows rows = rows_outlined(postgres_outline(server, from), meaning, definition, from);
   rows.key = definition.key;
   if (rows.key.empty() && !definition.table.empty()) {
@@ -147,7 +191,8 @@ GenericRows rows_in_postgres(StoreConnection& store, const TableMeaning& meaning
 }
 
 // Gives `source` its version.
-GenericRows rows_of_sql(const Store& store, const Generic& definition, DataSource& source) {
+GenericRows rows_of_sql(const Store& store, const Generic& definition, StoreConnection* connection,
+                        DataSource& source) {
   const StoreLayout& layout = *layout_of(store);
   const auto check = [&](Database& database, const TableMeaning& meaning) {
     const SqlSource checked(database, meaning, definition, source.node,
@@ -157,7 +202,8 @@ GenericRows rows_of_sql(const Store& store, const Generic& definition, DataSourc
   };
   if (!source.node.empty() && !layout.is_own_file())
     return check(*replica_of(store.model()), {store.model()});
-  const auto connection = connect(store, Access::Read);
+  const auto own = connection == nullptr ? connect(store, Access::Read) : nullptr;
+  if (own) connection = own.get();
   const TableMeaning meaning{store.model(), layout.mapping.get()};
   return connection->file() != nullptr ? check(*connection->file(), meaning)
                                        : rows_in_postgres(*connection, meaning, definition);
@@ -182,6 +228,11 @@ GenericRows rows_of_function(const Generic& definition) {
 }  // namespace
 
 DataSource generic_source(const Store& store, const Generic& definition) {
+  return generic_source(store, definition, nullptr);
+}
+
+DataSource generic_source(const Store& store, const Generic& definition,
+                          StoreConnection* connection) {
   const std::array origins{!definition.table.empty(), !definition.sql.empty(),
                            !definition.code_list.empty(), definition.function != nullptr};
   if (std::ranges::count(origins, true) != 1) {
@@ -202,8 +253,8 @@ DataSource generic_source(const Store& store, const Generic& definition) {
     return source;
   }
 
-  GenericRows rows =
-      definition.function ? rows_of_function(definition) : rows_of_sql(store, definition, source);
+  GenericRows rows = definition.function ? rows_of_function(definition)
+                                         : rows_of_sql(store, definition, connection, source);
   if (!definition.code_list.empty()) {
     source.kind = SourceKind::Texts;
     rows.key = {"code", "language"};
@@ -217,12 +268,7 @@ DataSource generic_source(const Store& store, const Generic& definition) {
   } else if (!definition.key.empty() && definition.key != rows.key) {
     fail(ErrorCode::Usage, "with this row_node, the key is {}", join(rows.key));
   }
-  const std::vector<std::string> personal =
-      definition.personal.value_or(std::vector<std::string>());
-  require_columns(rows, "personal", personal);
-  for (GenericRows::Column& column : rows.columns) {
-    column.field.personal |= std::ranges::count(personal, column.field.name) > 0;
-  }
+  settle_personal(rows, definition);
   source.generic = std::make_shared<const GenericRows>(std::move(rows));
   return source;
 }

@@ -1,15 +1,15 @@
-// Whether each row of a query depends on nothing but its own incident.
+// Proving that each row of a query depends on nothing but its own incident.
 #pragma once
 
-#include <optional>
 #include <string>
 
-#include "extractors/generic/query_facts.hpp"
+#include "bo/database.hpp"
+#include "extractors/generic/sql_words.hpp"
 
 namespace ehsx {
 
-// Why not, as far as that can be seen beforehand. `from` has a column root_key.
-std::optional<std::string> outside_influence(Database& database, const std::string& from,
-                                             const QueryFacts& facts);
+// `from` has a column root_key, and `words` are its own and those of its views. A sound query that
+// is not proven only runs more slowly, so when in doubt, the answer is no.
+bool is_proven_local(Database& database, const std::string& from, const SqlWords& words);
 
 }  // namespace ehsx

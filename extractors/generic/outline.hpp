@@ -1,11 +1,13 @@
 // What a database can tell of a user's table or query without reading it.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "bo/attached/table_facts.hpp"
 #include "ehsx/value.hpp"
 
 namespace ehsx {
@@ -28,12 +30,14 @@ struct Outline {
   };
 
   std::vector<Output> outputs;
-  std::set<std::string> tables;  // below any views
-  std::set<TableColumn> reads;   // it may list more than are read
+  std::map<std::string, TableFacts> tables;  // below any views; only their names and columns
+  std::set<TableColumn> reads;               // it may list more than are read
+  std::set<TableColumn> unnamed;             // among those, the ones that its text never names
+  bool has_unknown_reads = false;            // it calls a function that may read any table
   bool has_sure_origins = true;
 };
 
-// `from` is a table's name, or a query in brackets. It needs a transaction that has read no table.
+// `from` is a table's name, or a query in brackets. It needs a transaction.
 Outline postgres_outline(Postgres& server, const std::string& from);
 
 }  // namespace ehsx

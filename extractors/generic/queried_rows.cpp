@@ -23,20 +23,17 @@ Structure fields_of(const Plan& plan) {
 QueriedRows::QueriedRows(const Plan& plan)
     : plan_(plan),
       key_count_(plan.source.generic->key.size()),
+      runner_(*plan.source.generic),
       rows_(plan.source.name, fields_of(plan), key_count_),
       select_(fmt::format("SELECT emit({}) FROM {} AS t WHERE t.root_key BETWEEN ? AND ?",
                           rows_.select_list(), plan.source.generic->from)) {}
 
-// A statement for each range, since SQLite hands only constants down into a query that groups.
 void QueriedRows::read(StoreConnection& store, const KeyRanges& ranges) {
-  Database& database = replica_.of(store, plan_.source.generic->reads, ranges);
   rows_.clear();
-  for (const KeyRange& range : ranges) {
-    database.scan(select_, {range.low, range.high}, [&](std::span<sqlite3_value*> cells) {
-      rows_.append(cells);
-      return true;
-    });
-  }
+  runner_.run(store, ranges, select_, {}, [&](std::span<sqlite3_value*> cells) {
+    rows_.append(cells);
+    return true;
+  });
   rows_.finish();
   next_ = 0;
   in_order_.resize(rows_.size());

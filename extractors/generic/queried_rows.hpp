@@ -7,7 +7,7 @@
 
 #include "changedoc/delta.hpp"
 #include "extractors/generic/cell_rows.hpp"
-#include "extractors/generic/replica.hpp"
+#include "extractors/generic/query_runner.hpp"
 #include "extractors/plan.hpp"
 
 namespace ehsx {
@@ -24,7 +24,7 @@ class QueriedRows {
 
   // The columns that the plan takes from the query, in its order.
   std::span<const Column> columns() const { return rows_.columns().subspan(key_count_); }
-  const std::vector<BadCell>& bad_cells() const { return replica_.bad_cells(); }
+  const std::vector<BadCell>& bad_cells() const { return runner_.bad_cells(); }
   std::size_t bytes() const { return rows_.bytes(); }
 
  private:
@@ -32,7 +32,7 @@ class QueriedRows {
 
   const Plan& plan_;
   std::size_t key_count_;
-  Replica replica_;
+  QueryRunner runner_;
   CellRows rows_;
   std::string select_;
   std::vector<std::int32_t> in_order_;

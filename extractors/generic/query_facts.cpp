@@ -18,7 +18,8 @@ std::string cell(const RawStatement& row, int column) {
   return or_empty(reinterpret_cast<const char*>(sqlite3_column_text(row.handle(), column)));
 }
 
-// While it lives, `decide` is asked about each column that a new statement would read.
+// While it lives, `decide` is asked about each column that a new statement would read, and the
+// functions that it would call are noted.
 class ReadWatch {
  public:
   using Decide = std::function<int(const TableColumn&)>;
@@ -30,11 +31,14 @@ class ReadWatch {
   ReadWatch& operator=(const ReadWatch&) = delete;
   ~ReadWatch() { sqlite3_set_authorizer(database_.handle(), nullptr, nullptr); }
 
+  std::set<std::string> functions;
+
  private:
   static int ask(void* watch, int action, const char* table, const char* column,
                  const char* /*schema*/, const char* /*view*/) noexcept {
-    if (action != SQLITE_READ) return SQLITE_OK;
-    return static_cast<ReadWatch*>(watch)->decide_({or_empty(table), or_empty(column)});
+    ReadWatch& self = *static_cast<ReadWatch*>(watch);
+    if (action == SQLITE_FUNCTION) self.functions.insert(in_small_letters(or_empty(column)));
+    return action == SQLITE_READ ? self.decide_({or_empty(table), or_empty(column)}) : SQLITE_OK;
   }
 
   Database& database_;
@@ -55,6 +59,7 @@ QueryFacts::QueryFacts(Database& database, std::string from)
          view.next();) {
       if (text.find(view.text(1)) != std::string::npos || !words.has(view.text(0))) continue;
       words = SqlWords(text.append("\n").append(view.text(1)));
+      views.append(view.text(1)).append("\n;");
       grown = true;
     }
   }
@@ -67,17 +72,20 @@ QueryFacts::QueryFacts(Database& database, std::string from)
 }
 
 void QueryFacts::find_outputs() {
-  const ReadWatch watch(database_, [&](const TableColumn& read) {
+  ReadWatch watch(database_, [&](const TableColumn& read) {
     reads.insert(read);
     return SQLITE_OK;
   });
   const RawStatement all(database_, "SELECT * FROM " + from_);
+  functions = watch.functions;
   sqlite3_stmt* const handle = all.handle();
   if (sqlite3_bind_parameter_count(handle) > 0)
     fail(ErrorCode::Usage, "the query cannot have parameters");
   for (int column = 0; column < sqlite3_column_count(handle); ++column) {
+    const std::string declared =
+        in_small_letters(or_empty(sqlite3_column_decltype(handle, column)));
     outputs.push_back({or_empty(sqlite3_column_name(handle, column)),
-                       type_declared_as(or_empty(sqlite3_column_decltype(handle, column))),
+                       declared == "json" ? Type::Text : type_declared_as(declared),
                        {or_empty(sqlite3_column_table_name(handle, column)),
                         or_empty(sqlite3_column_origin_name(handle, column))}});
   }
@@ -90,15 +98,28 @@ void QueryFacts::find_tables() {
     const std::int64_t page = sqlite3_column_int64(step.handle(), 3);
     const auto owner =
         database_.texts("SELECT tbl_name FROM sqlite_schema WHERE rootpage = ?", {page});
-    tables.insert(owner.empty() ? "sqlite_schema" : owner.front());
+    add_table(owner.empty() ? "sqlite_schema" : owner.front());
   }
   // A virtual table has no b-tree, and one that SQLite optimised away may be needed another time.
+  // Those that are in no schema, but for json_each() and its like, tell of the database itself.
   for (const TableColumn& read : reads) {
-    if (database_.integer("SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name = ?",
-                          {read.table}) > 0 ||
-        read.table.starts_with("pragma_")) {
-      tables.insert(read.table);
-    }
+    const auto kind =
+        database_.texts("SELECT type FROM sqlite_schema WHERE name = ?", {read.table});
+    const bool is_table = kind.empty() ? !read.column.empty() && !read.table.starts_with("json")
+                                       : kind.front() == "table";
+    if (is_table || read.table.starts_with("pragma_") || read.table == "dbstat")
+      add_table(read.table);
+  }
+}
+
+void QueryFacts::add_table(const std::string& name) {
+  const auto [table, is_new] = tables.try_emplace(name, TableFacts{.name = {.name = name}});
+  if (!is_new) return;
+  for (Query row = database_.query("SELECT name, type FROM pragma_table_xinfo(?)", {name});
+       row.next();) {
+    const std::string declared(row.text(1));
+    table->second.columns.push_back(
+        {std::string(row.text(0)), declared, type_declared_as(declared)});
   }
 }
 
@@ -109,18 +130,17 @@ void QueryFacts::add_joined_columns() {
     if (words[at] != "using") continue;
     while (++at < words.size() && words[at] != ")") named.insert(words[at]);
   }
-  for (const std::string& table : tables) {
-    for (const std::string& column :
-         database_.texts("SELECT name FROM pragma_table_info(?)", {table})) {
-      if (words.has("natural") || named.contains(in_small_letters(column)))
-        joined_.insert({table, column});
+  for (const auto& [table, facts] : tables) {
+    for (const ColumnFacts& column : facts.columns) {
+      if (words.has("natural") || named.contains(in_small_letters(column.name)))
+        joined_.insert({table, column.name});
     }
   }
   reads.insert(joined_.begin(), joined_.end());
 }
 
 std::string QueryFacts::program_of(const std::string& select, const TableColumn* ignored) const {
-  const ReadWatch watch(database_, [&](const TableColumn& read) {
+  ReadWatch watch(database_, [&](const TableColumn& read) {
     return ignored != nullptr && read == *ignored ? SQLITE_IGNORE : SQLITE_OK;
   });
   std::string program;

@@ -16,8 +16,10 @@ class QueryFacts : public Outline {
   // `from` is a table's name, or a query in brackets. One that SQLite refuses is an Error.
   QueryFacts(Database& database, std::string from);
 
-  std::string text;  // with that of its views
-  SqlWords words;    // of that text
+  std::string text;                 // with that of its views
+  SqlWords words;                   // of that text
+  std::string views;                // a script that makes those
+  std::set<std::string> functions;  // that it calls
 
   // Whether the outputs in `of` would be worked out in the very same way without `read`.
   bool is_independent(const std::string& of, const TableColumn& read) const;
@@ -25,6 +27,7 @@ class QueryFacts : public Outline {
  private:
   void find_outputs();
   void find_tables();
+  void add_table(const std::string& name);
   void add_joined_columns();
   std::string program_of(const std::string& select, const TableColumn* ignored) const;
 

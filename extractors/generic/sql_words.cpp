@@ -50,6 +50,19 @@ std::string_view SqlWords::operator[](std::ptrdiff_t place) const {
                                       : words_[static_cast<std::size_t>(place)];
 }
 
+bool SqlWords::is_one_of(std::ptrdiff_t place,
+                         std::initializer_list<std::string_view> words) const {
+  return std::ranges::count(words, (*this)[place]) > 0;
+}
+
+std::ptrdiff_t SqlWords::closing_bracket(std::ptrdiff_t place) const {
+  for (int depth = 0; place < size(); ++place) {
+    if ((*this)[place] == "(") ++depth;
+    if ((*this)[place] == ")" && --depth == 0) break;
+  }
+  return place;
+}
+
 bool SqlWords::has(std::string_view word) const {
   return std::ranges::count(words_, in_small_letters(word)) > 0;
 }

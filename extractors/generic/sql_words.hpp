@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,9 @@ class SqlWords {
   std::string_view operator[](std::ptrdiff_t place) const;
   std::ptrdiff_t size() const { return std::ssize(words_); }
   bool has(std::string_view word) const;
+  bool is_one_of(std::ptrdiff_t place, std::initializer_list<std::string_view> words) const;
+  // The place of the one that matches the bracket at `place`, or else size().
+  std::ptrdiff_t closing_bracket(std::ptrdiff_t place) const;
 
   // Of `sql` up to its last word that is not a semicolon.
   std::size_t length() const { return length_; }

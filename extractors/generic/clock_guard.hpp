@@ -1,0 +1,34 @@
+// Keeping the clock, the time zone and chance out of a query that has deltas.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "extractors/generic/query_facts.hpp"
+
+namespace ehsx {
+
+// SQLite's date functions read the clock or the time zone when an argument says so.
+bool is_date_function(const std::string& name);
+
+// Why the query may change by itself, as far as that shows before it runs. What is left is an
+// argument of a date function that is computed or stored, and NoClock catches that.
+std::optional<std::string> clock_or_chance(Database& database, const QueryFacts& facts);
+
+// Gives the connection date functions that obey NoClock, unless it has them. Returns false if it
+// cannot have them now, because a statement is running on it.
+bool guard_date_functions(Database& database);
+
+// While it lives, such a function fails in this thread rather than read the clock or the time zone.
+class NoClock {
+ public:
+  NoClock();
+  NoClock(const NoClock&) = delete;
+  NoClock& operator=(const NoClock&) = delete;
+  ~NoClock();
+
+ private:
+  bool was_forbidden_;
+};
+
+}  // namespace ehsx

@@ -1,0 +1,43 @@
+// A test with an empty database of the user's, in either engine, for the workspace "w" to attach.
+#pragma once
+
+#include "tests/support/stores.hpp"
+
+namespace ehsx::test {
+
+class DraftingTest : public WorkspaceTest, public testing::WithParamInterface<Kind> {
+ protected:
+  void SetUp() override {
+    if (needs_server(GetParam()) && !has_server()) GTEST_SKIP() << no_server;
+    if (needs_server(GetParam())) server = std::make_unique<ServerDatabase>();
+    database = server ? server->url() : (folder / "theirs.db").string();
+    theirs = std::make_unique<Sql>(database);
+  }
+
+  // It must succeed. Returns its output and its messages.
+  std::string ehsx(const std::string& arguments) const {
+    return output_of("ehsx -C w " + arguments + " 2>&1");
+  }
+  std::string attach(const std::string& more = {}) const {
+    return ehsx("attach " + database + " --root event " + more);
+  }
+  std::string mapping() const { return read_file(folder / "w/store.toml"); }
+  void edit_mapping(const std::string& from, const std::string& to) const {
+    std::string text = mapping();
+    write("w/store.toml", text.replace(text.find(from), from.size(), to));
+  }
+  // With the header, and with a semicolon after each line.
+  std::string csv(const std::string& arguments) const {
+    return output_of("set -o pipefail; ehsx -C w extract " + arguments +
+                     R"( | tr -d '\r' | tr '\n' ';')");
+  }
+
+  std::unique_ptr<ServerDatabase> server;
+  std::string database;
+  std::unique_ptr<Sql> theirs;
+};
+
+inline const auto both_engines = testing::Values(Kind::AttachedSqlite, Kind::AttachedPostgres);
+inline const auto engine_name = [](const auto& test) { return name_of(test.param); };
+
+}  // namespace ehsx::test
