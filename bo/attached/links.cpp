@@ -104,6 +104,11 @@ bool Link::is_plain() const {
   return !is_loose() && !is_retyped() && own.collation.empty() && own.affinity != Affinity::None;
 }
 
+bool Link::is_indexed_in(const MappedTable& table) const {
+  if (key.equals != "=" && is_retyped()) return false;
+  return table.facts.has_index(own.name, key.collation.empty() ? own.collation : key.collation);
+}
+
 // Beside a CAST, SQLite compares a text as the number that it spells, if it is nothing but that.
 std::string Link::as_key(const std::string& own_cell) const {
   if (!is_retyped()) return own_cell;
@@ -148,9 +153,7 @@ std::string postgres_cast(const ColumnFacts& to, const ColumnFacts& from,
                     fmt::arg("high", std::numeric_limits<Key>::max()));
     return is_from_number ? whole : if_like("^(0|-?[1-9][0-9]{0,18})$", whole);
   }
-  const bool is_direct =
-      to.declared == from.declared || (is_to_number && is_from_number) ||
-      (to.type == Type::Text && from.declared == "character varying" && to.declared == "text");
+  const bool is_direct = to.declared == from.declared || (is_to_number && is_from_number);
   std::string cast = fmt::format("CAST({} AS {})", is_direct ? value : text, to.declared);
   if (is_direct || to.declared != "uuid") return cast;
   return if_like("^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$", cast);
@@ -223,9 +226,7 @@ std::optional<std::string> index_advice(const MappedTable& table) {
     return fmt::format("{}.{} is not declared {} as the key that it refers to is, {}", name.name,
                        link.own.name, link.key.declared, slow);
   }
-  const std::string& collation =
-      link.key.collation.empty() ? link.own.collation : link.key.collation;
-  if (table.facts.has_index(link.own.name, collation)) return std::nullopt;
+  if (link.is_indexed_in(table)) return std::nullopt;
   const std::string collate = collate_sql(link.key.collation);
   return fmt::format("{} has no index on {}{}, {}: CREATE INDEX {} ON {} ({}{});", name.name,
                      link.own.name, collate, slow,

@@ -24,6 +24,9 @@ struct Link {
   // Whether own cells are of another kind, such as texts where the keys are numbers.
   bool is_retyped() const;
 
+  // Whether `table`, which has the own column, has an index that compares as the key does.
+  bool is_indexed_in(const MappedTable& table) const;
+
   // An own cell in the key's type. If the keys are integers, anything else becomes NULL.
   std::string as_key(const std::string& own_cell) const;
   // The condition that it refers to that key. It lets the database use either index, if one can

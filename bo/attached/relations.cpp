@@ -1,10 +1,8 @@
 #include "bo/attached/relations.hpp"
 
 #include <map>
-#include <set>
 
 #include "bo/fail.hpp"
-#include "bo/hash.hpp"
 #include "bo/postgres/types.hpp"
 #include "bo/text.hpp"
 
@@ -45,8 +43,9 @@ std::string postgres_cell(Type type, const MappedColumn& column, const std::stri
   // As the triggers see it.
   if (column.declared == "json" || column.declared == "jsonb")
     cell = fmt::format("to_jsonb({}) #>> '{{}}'", cell);
-  // By way of text, 0.1 in a real stays 0.1. Money has a cast only to numeric.
+  // By way of text, 0.1 in a real stays 0.1.
   if (column.declared == "real") cell = fmt::format("CAST({} AS text)", cell);
+  // Money has a cast only to numeric.
   if (column.declared == "money" && type == Type::Real)
     cell = fmt::format("CAST({} AS numeric)", cell);
   return fmt::format("CAST({} AS {})", cell, postgres_type(type));
@@ -54,8 +53,7 @@ std::string postgres_cell(Type type, const MappedColumn& column, const std::stri
 
 class RelationSpeller {
  public:
-  explicit RelationSpeller(const StoreMapping& mapping, std::set<const Field*> omitted = {})
-      : mapping_(mapping), omitted_(std::move(omitted)) {}
+  explicit RelationSpeller(const StoreMapping& mapping) : mapping_(mapping) {}
 
   std::string of(const Node& node) const {
     const MappedTable* const table = mapping_.find(node);
@@ -78,12 +76,9 @@ class RelationSpeller {
 
  private:
   template <class Spell>
-  std::string outputs(const Node& node, Spell spell) const {
-    std::vector<std::string> all;
-    for (const Field& field : node.fields) {
-      if (!omitted_.contains(&field)) all.push_back(spell(field) + " AS " + sql_name(field.name));
-    }
-    return join(all);
+  static std::string outputs(const Node& node, Spell spell) {
+    return join(node.fields, ", ",
+                [&](const Field& field) { return spell(field) + " AS " + sql_name(field.name); });
   }
 
   std::string select(const MappedTable& table) const {
@@ -136,29 +131,12 @@ class RelationSpeller {
   }
 
   const StoreMapping& mapping_;
-  const std::set<const Field*> omitted_;
 };
 
 }  // namespace
 
 std::string relation_sql(const StoreMapping& mapping, const Node& table) {
   return '(' + RelationSpeller(mapping).of(table) + ')';
-}
-
-std::string digest_of_relations(const StoreMapping& mapping) {
-  const std::map<std::string, int> additions = later_additions();
-  std::set<const Field*> new_and_unmapped;
-  for (const MappedTable& table : mapping.nodes) {
-    for (const Field& field : table.node->fields) {
-      if (additions.contains(field.path()) && table.of(field).empty() &&
-          !table.constants.contains(field.index))
-        new_and_unmapped.insert(&field);
-    }
-  }
-  const RelationSpeller speller(mapping, std::move(new_and_unmapped));
-  return digest_of(join(mapping.nodes, "", [&](const MappedTable& table) {
-    return '(' + speller.of(*table.node) + ')';
-  }));
 }
 
 std::optional<std::string> flag_byte_column(const StoreMapping& mapping, const Field& field) {

@@ -28,10 +28,9 @@ std::string listed(Engine engine, const std::string& read) {
 }
 
 // PostgreSQL's planner takes an array for a short one, and uses the index.
-std::string among(Engine engine, const std::string& column, const std::string& select,
-                  const std::string& equals = "=") {
+std::string among(Engine engine, const std::string& column, const std::string& select) {
   if (engine == Engine::Sqlite) return fmt::format("{} IN ({})", column, select);
-  return fmt::format("{} {} ANY (ARRAY({}))", column, equals, select);
+  return fmt::format("{} = ANY (ARRAY({}))", column, select);
 }
 
 // For a root key that is computed. IS TRUE keeps the planners from making a join of it.
@@ -111,12 +110,15 @@ class Search {
 
  private:
   RowSearch in_sqlite() const {
-    const bool are_numbers =
+    const bool makes_numbers =
         link_.key.affinity == Affinity::Numeric || link_.key.affinity == Affinity::Real;
-    if (are_numbers && link_.is_retyped() && !(is_hashed_ && link_.is_loose())) {
-      const bool has_index = holder_.facts.has_index(link_.own.name, link_.own.collation);
-      return has_index ? by_spans() : RowSearch{"TRUE"};
-    }
+    // A column that is declared UUID would, too.
+    const bool has_numbers =
+        !is_hashed_ || (!link_.is_loose() && std::ranges::any_of(sources_, [](const auto& source) {
+          return source.front() == 'i' || source.front() == 'r';
+        }));
+    if (makes_numbers && has_numbers && link_.is_retyped())
+      return link_.is_indexed_in(holder_) ? by_spans() : RowSearch{"TRUE"};
     std::vector<std::string> sources = sources_;
     // A column without a type may hold 7 for '7', or the other way round.
     for (const std::string& source : sources_) {
@@ -157,16 +159,20 @@ class Search {
     const MappedColumn& as = key.collation.empty() && key.equals == "=" ? link_.own : key;
     const std::string own = postgres_cast(as, link_.own, cell_) +
                             (key.collation.empty() ? "" : " COLLATE " + key.collation);
+    // Without an index, each row would go through the whole array. A subquery is hashed.
+    const auto is_among = [&](const std::string& select) {
+      return link_.is_indexed_in(holder_)
+                 ? fmt::format("{} {} ANY (ARRAY({}))", own, as.equals, select)
+                 : fmt::format("({} {} ANY ({})) IS TRUE", own, as.equals, select);
+    };
     if (is_hashed_) {
       const std::string read = postgres_cast(as, key, source_from_text(engine, key, "value"));
-      return {among(engine, own, listed(engine, read), as.equals), {list_text(sources_)}};
+      return {is_among(listed(engine, read)), {list_text(sources_)}};
     }
     RowSearch search = search_by_root_key(engine, cell_sql("o", key), ranges_);
-    search.sql = among(
-        engine, own,
-        fmt::format("SELECT {} FROM {} AS o WHERE {}", postgres_cast(as, key, cell_sql("o", key)),
-                    mapping_.root().facts.name.sql(), search.sql),
-        as.equals);
+    search.sql = is_among(fmt::format("SELECT {} FROM {} AS o WHERE {}",
+                                      postgres_cast(as, key, cell_sql("o", key)),
+                                      mapping_.root().facts.name.sql(), search.sql));
     return search;
   }
 

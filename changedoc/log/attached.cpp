@@ -7,6 +7,8 @@
 //
 // Likewise a row that says 'inc-1' may belong to 'INC-1'. Within a window, its incident was spelt
 // as it is now, or as one that was deleted or given another key.
+#include <algorithm>
+
 #include "bo/attached/relations.hpp"
 #include "bo/attached/row_search.hpp"
 #include "bo/fail.hpp"
@@ -25,6 +27,21 @@ struct LoggedChanges {
   std::string detail;
   std::string from;
   std::string condition = "TRUE";
+};
+
+// One column of a grandchild's parent_key.
+struct Part {
+  Link link;
+  std::string logged;
+  std::string removed;  // the column of `d` that has it in comparable form
+};
+
+// One column of a key that was removed, in two forms, and a value that may refer to it.
+struct Removed {
+  Link link;
+  std::string logged;
+  std::string comparable;
+  std::string own;
 };
 
 // PostgreSQL's log has every value as text.
@@ -57,19 +74,13 @@ class LoggedTable {
       queries.push_back(with + select(each, root_source_sql(table_, each.root)) +
                         (table_.knows_its_root() ? " ORDER BY c.number + 0" : ""));
       if (table_.node->is_root() || !to_root_.is_loose()) continue;
-      LoggedChanges of_gone = each;
-      of_gone.from += " JOIN gone ON " + to_root_.same("gone.part", to_root_.comparable(each.root));
-      queries.push_back(with + select(of_gone, "gone.root_key"));
+      queries.push_back(with +
+                        select(matched(each, "gone", {was_gone(each.root)}), "gone.root_key"));
     }
     if (misses_orphans(engine_, table_)) {
-      const LoggedChanges left_behind{
-          .node_key = stored_key(),
-          .operation = "'D'",
-          .detail = "NULL",
-          .from = from_sql(table_) + " JOIN gone ON " +
-                  is_left_by(to_root_, "gone.part", "gone.root_key", root_cell_sql(table_)),
-          .condition = "EXISTS (SELECT 1 FROM gone)"};
-      queries.push_back(with + select(left_behind, "gone.root_key"));
+      const LoggedChanges rows = left_behind(from_sql(table_), holder_of_root_key(table_), "gone",
+                                             {was_gone(root_cell_sql(table_))});
+      queries.push_back(with + select(rows, "gone.root_key"));
     }
     return queries;
   }
@@ -101,20 +112,68 @@ class LoggedTable {
     if (table_.knows_its_root())
       return {{root_in("c.root_key"), "c.node_key", logged_operation, detail, own}};
 
-    const std::string was_its_parent = for_each_link("c.parent_key", [&](const Part& part) {
-      return part.link.same(part.removed,
-                            part.link.comparable(typed(engine_, part.link.own, part.logged)));
-    });
-    const std::string was_left = for_each_link("d.node_key", [&](const Part& part) {
-      return is_left_by(part.link, part.removed, part.logged, cell_sql("t", part.link.own));
-    });
+    std::vector<Removed> of_documents;
+    std::vector<Removed> of_rows;
+    const std::vector<Part> keys = parts_of("d.node_key");
+    for (const Part& part : parts_of("c.parent_key")) {
+      const std::string& key = keys[of_rows.size()].logged;
+      of_documents.push_back(
+          {part.link, key, part.removed, typed(engine_, part.link.own, part.logged)});
+      of_rows.push_back({part.link, key, part.removed, cell_sql("t", part.link.own)});
+    }
+    LoggedChanges rows = left_behind(table_.facts.name.sql() + " AS t", table_, "d", of_rows);
+    rows.root = root_in("d.root_key");
     return {{root_cell_sql(table_), "c.node_key", logged_operation, detail,
              fmt::format("{} JOIN {} ON {}", own, parent_table(), is_its_parent())},
-            {root_in("d.root_key"), "c.node_key", logged_operation, detail,
-             fmt::format("{} JOIN d ON {}", own, was_its_parent)},
-            {root_in("d.root_key"), stored_key(), "'D'", "NULL",
-             fmt::format("d JOIN {} AS t ON {}", table_.facts.name.sql(), was_left),
-             "EXISTS (SELECT 1 FROM d)"}};
+            matched({rows.root, "c.node_key", logged_operation, detail, own}, "d", of_documents),
+            rows};
+  }
+
+  Removed was_gone(const std::string& own) const {
+    return {to_root_, "gone.root_key", "gone.part", own};
+  }
+
+  // Those of `changes` that refer to a key in the table `removed`, found without an index.
+  // PostgreSQL takes a window of the log for a row or two, and would compare each pair. It cannot
+  // do that for a FULL JOIN, as long as it does not see that unmatched rows are dropped.
+  LoggedChanges matched(LoggedChanges changes, std::string_view removed,
+                        const std::vector<Removed>& key) const {
+    changes.from +=
+        fmt::format(" {} {} ON {}", engine_ == Engine::Sqlite ? "JOIN" : "FULL JOIN", removed,
+                    join(key, " AND ", [](const Removed& part) {
+                      return part.link.same(part.comparable, part.link.comparable(part.own));
+                    }));
+    changes.condition +=
+        fmt::format(" AND {} AND {}", is_set(key[0].own), is_set(key[0].comparable));
+    return changes;
+  }
+
+  // A delete for each row of `from` that still refers to a key in `removed`. In SQLite's log that
+  // key has lost its column's affinity, so an index finds only cells of the same kind.
+  LoggedChanges left_behind(const std::string& from, const MappedTable& holder,
+                            std::string_view removed, const std::vector<Removed>& key) const {
+    LoggedChanges rows{.node_key = stored_key(),
+                       .operation = "'D'",
+                       .detail = "NULL",
+                       .from = from,
+                       .condition = fmt::format("EXISTS (SELECT 1 FROM {})", removed)};
+    const bool in_sqlite = engine_ == Engine::Sqlite;
+    const auto is_of_another_kind = [&](const Removed& part) {
+      return in_sqlite && (part.link.is_retyped() || part.link.own.affinity == Affinity::None);
+    };
+    const auto is_indexed = [&](const Removed& part) { return part.link.is_indexed_in(holder); };
+    if (std::ranges::any_of(key, is_of_another_kind) || std::ranges::none_of(key, is_indexed))
+      return matched(std::move(rows), removed, key);
+    rows.from += fmt::format(
+        " JOIN {} ON {}", removed, join(key, " AND ", [&](const Removed& part) {
+          return part.link.holds(in_sqlite ? '+' + part.logged : part.comparable, part.own);
+        }));
+    return rows;
+  }
+
+  // PostgreSQL's planner does not see through this function.
+  std::string is_set(const std::string& value) const {
+    return engine_ == Engine::Sqlite ? value + " IS NOT NULL" : "num_nulls(" + value + ") = 0";
   }
 
   // The incidents that were removed are `gone`, and the parents are `d`, as far as they are needed.
@@ -139,13 +198,6 @@ class LoggedTable {
     return tables.empty() ? "" : "WITH " + join(tables) + ' ';
   }
 
-  // One column of a grandchild's parent_key.
-  struct Part {
-    Link link;
-    std::string logged;
-    std::string removed;  // the column of `d` that has it in comparable form
-  };
-
   std::vector<Part> parts_of(const std::string& source) const {
     const std::vector<Link> links = links_to_parent(table_);
     std::vector<Part> parts;
@@ -154,24 +206,10 @@ class LoggedTable {
     return parts;
   }
 
-  std::string for_each_link(const std::string& source,
-                            const std::function<std::string(const Part&)>& condition) const {
-    return join(parts_of(source), " AND ", condition);
-  }
-
-  // Whether the cell `own` refers to a key that was removed. In SQLite's log that key has lost its
-  // column's affinity, which matters if the cell is of another kind.
-  std::string is_left_by(const Link& link, const std::string& comparable, const std::string& logged,
-                         const std::string& own) const {
-    if (engine_ == Engine::Sqlite && (link.is_retyped() || link.own.affinity == Affinity::None))
-      return link.same(comparable, link.comparable(own));
-    return link.holds(engine_ == Engine::Sqlite ? '+' + logged : comparable, own);
-  }
-
   // A part of a longer source is a text, which SQLite would not compare with a column without a
   // type.
   std::string is_its_parent() const {
-    return for_each_link("c.parent_key", [&](const Part& part) {
+    return join(parts_of("c.parent_key"), " AND ", [&](const Part& part) {
       const Link& link = part.link;
       if (link.key.affinity != Affinity::None || table_.columns[parent_key_index].size() == 1)
         return refers_to(engine_, link, "p", part.logged);
@@ -180,10 +218,10 @@ class LoggedTable {
   }
 
   std::string select(const LoggedChanges& changes, const std::string& root) const {
-    return fmt::format("SELECT {}, {}, {}, {}, {} FROM {} WHERE {} AND {} IS NOT NULL",
+    return fmt::format("SELECT {}, {}, {}, {}, {} FROM {} WHERE {} AND {}",
                        key(root_key_index, root), key(node_key_index, changes.node_key),
                        changes.operation, changes.detail, source_as_text(engine_, root),
-                       changes.from, changes.condition, root);
+                       changes.from, changes.condition, is_set(root));
   }
 
   std::string documents(const Node& node, const std::string& within) const {
