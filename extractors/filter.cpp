@@ -8,7 +8,7 @@
 #include "bo/pattern.hpp"
 #include "bo/spelling.hpp"
 #include "extractors/generic/generic_rows.hpp"
-#include "extractors/generic/replica.hpp"
+#include "extractors/generic/query_runner.hpp"
 #include "extractors/offers.hpp"
 
 namespace ehsx {
@@ -161,19 +161,8 @@ KeyRanges Filter::narrow_by(StoreConnection& store, const Node& node, const Cond
 }
 
 KeyRanges Filter::narrow_by_own_columns(StoreConnection& store, const KeyRanges& ranges) const {
-  Replica replica;
-  Database& database = replica.of(store, generic_->reads, ranges);
-  Condition condition = own_condition();
-  const std::string from = fmt::format("FROM {} AS t WHERE t.root_key BETWEEN ? AND ? AND {}",
-                                       generic_->from, condition.sql);
-  condition.arguments.insert(condition.arguments.begin(), 2, Value());
-  std::vector<Key> keys;
-  for (const KeyRange& range : ranges) {
-    condition.arguments[0] = range.low;
-    condition.arguments[1] = range.high;
-    std::ranges::copy(scan_keys(database, from, condition.arguments), std::back_inserter(keys));
-  }
-  return ranges_of(std::move(keys));
+  const Condition condition = own_condition();
+  return incidents_where(store, *generic_, ranges, condition.sql, condition.arguments);
 }
 
 }  // namespace ehsx
