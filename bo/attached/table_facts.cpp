@@ -17,7 +17,7 @@ namespace {
 // Those about one table take its name as SQL spells it, or in SQLite as it is.
 struct CatalogQueries {
   // Schema, name, whether it can be captured, whether SQL finds it by itself, whether it may be
-  // read, whether it may be locked.
+  // read, whether it may be locked. It takes a name in small letters, or '' for all.
   const char* tables;
   // Name, type's name, whether NOT NULL, whether it may be read, number. In PostgreSQL also the
   // type's OID, the collation, and the operator for equality.
@@ -30,7 +30,8 @@ struct CatalogQueries {
 
 constexpr CatalogQueries sqlite_catalog{
     .tables = R"(SELECT '', name, type = 'table', TRUE, TRUE, TRUE FROM pragma_table_list
-                 WHERE schema = 'main' AND name NOT GLOB 'sqlite_*' ORDER BY name)",
+                 WHERE schema = 'main' AND name NOT GLOB 'sqlite_*'
+                   AND ?1 IN ('', lower(name)) ORDER BY name)",
     .columns = R"(SELECT name, type, "notnull" OR pk, TRUE, cid + 1 FROM pragma_table_xinfo(?)
                   WHERE hidden <> 1)",
     .indexes = R"(
@@ -62,7 +63,8 @@ constexpr CatalogQueries postgres_catalog{// clang-format off
         has_table_privilege(c.oid, 'SELECT')
       FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
       WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT relispartition
-        AND nspname !~ '^(pg_|information_schema$)' ORDER BY 1, 2)",
+        AND nspname !~ '^(pg_|information_schema$)'
+        AND CAST(? AS text) IN ('', lower(relname)) ORDER BY 1, 2)",
     .columns = R"(
       WITH RECURSIVE typed AS (
         SELECT attrelid, attnum, attname, attnotnull, attcollation, atttypid AS base,
@@ -175,10 +177,12 @@ ColumnFacts column_in(const Query& row, Connection& database, const TableName& t
   return column;
 }
 
-TableFacts find_table(Connection& database, const TableName& wanted) {
+// A database may have thousands of tables, so all are listed only if the name finds none.
+TableFacts find_table(Connection& database, const TableName& wanted,
+                      const std::string& small_name) {
   std::vector<std::string> all;
   std::optional<TableFacts> found;
-  for (Query row = database.query(catalog_of(database).tables); row.next();) {
+  for (Query row = database.query(catalog_of(database).tables, {small_name}); row.next();) {
     const TableName name = name_in(row, 0);
     const bool is_visible = row.integer(3) != 0;
     all.push_back(is_visible ? name.name : name.schema + '.' + name.name);
@@ -191,6 +195,7 @@ TableFacts find_table(Connection& database, const TableName& wanted) {
                          .may_be_locked = row.integer(5) != 0};
   }
   if (found) return *found;
+  if (!small_name.empty()) return find_table(database, wanted, "");
   fail(ErrorCode::NotFound, "there is no table {}; {}", shown(wanted.name),
        all.empty() ? "the database has none" : "there are " + printable(join(all), 600));
 }
@@ -259,7 +264,7 @@ bool TableFacts::has_index(const std::string& column, const std::string& collati
 }
 
 TableFacts table_facts(Connection& database, const TableName& table) {
-  TableFacts facts = find_table(database, table);
+  TableFacts facts = find_table(database, table, in_small_letters(table.name));
   const Engine engine = database.engine();
   const std::vector<Value> name{engine == Engine::Sqlite ? facts.name.name : facts.name.sql()};
   for (Query row = database.query(catalog_of(database).columns, name); row.next();)
