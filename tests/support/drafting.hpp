@@ -2,16 +2,14 @@
 #pragma once
 
 #include "tests/support/stores.hpp"
+#include "tests/support/their_database.hpp"
 
 namespace ehsx::test {
 
-class DraftingTest : public WorkspaceTest, public testing::WithParamInterface<Kind> {
+class DraftingTest : public TheirDatabase, public testing::WithParamInterface<Kind> {
  protected:
   void SetUp() override {
-    if (needs_server(GetParam()) && !has_server()) GTEST_SKIP() << no_server;
-    if (needs_server(GetParam())) server = std::make_unique<ServerDatabase>();
-    database = server ? server->url() : (folder / "theirs.db").string();
-    theirs = std::make_unique<Sql>(database);
+    if (!open(needs_server(GetParam()))) GTEST_SKIP() << no_server;
   }
 
   // It must succeed. Returns its output and its messages.
@@ -31,10 +29,6 @@ class DraftingTest : public WorkspaceTest, public testing::WithParamInterface<Ki
     return output_of("set -o pipefail; ehsx -C w extract " + arguments +
                      R"( | tr -d '\r' | tr '\n' ';')");
   }
-
-  std::unique_ptr<ServerDatabase> server;
-  std::string database;
-  std::unique_ptr<Sql> theirs;
 };
 
 inline const auto both_engines = testing::Values(Kind::AttachedSqlite, Kind::AttachedPostgres);
