@@ -54,11 +54,11 @@ void Catalog::add(DataSource source) {
 }
 
 void Catalog::insert(DataSource source) {
-  auto grown = std::make_shared<Sources>(*sources_);
-  const auto [entry, is_new] =
-      grown->by_name.insert(std::make_shared<DataSource>(std::move(source)));
+  // Copies of a catalog share their list until one of them adds to it.
+  if (sources_.use_count() > 1) sources_ = std::make_shared<Sources>(*sources_);
+  const auto [entry, is_new] = std::const_pointer_cast<Sources>(sources_)->by_name.insert(
+      std::make_shared<DataSource>(std::move(source)));
   if (!is_new) fail(ErrorCode::Conflict, "the catalog has a DataSource {} already", (*entry)->name);
-  sources_ = std::move(grown);
 }
 
 const DataSource* Catalog::find(std::string_view name) const {

@@ -87,6 +87,15 @@ TEST_P(PrivateByDefault, ATableOfPeopleIsWithheldWholeUntilItsColumnsAreCalledPu
   EXPECT_THAT(refusal("table = 'visit'\nkey = 'guest'"), HasSubstr(R"(public = ["guest"])"));
 }
 
+TEST_P(PrivateByDefault, ANumberThatPointsToAPersonComesOnlyAsAKey) {
+  theirs->run(
+      R"(CREATE TABLE quota (user_id integer PRIMARY KEY, site_id integer, manager_id integer,
+                   tax_id bigint); INSERT INTO quota VALUES (1, 2, 3, 4))");
+  attach();
+  EXPECT_EQ(source("table = 'quota'"), "record_mode,user_id,site_id;U,1,2;");
+  EXPECT_THAT(refusal("table = 'quota'\nkey = 'tax_id'"), HasSubstr("may be personal"));
+}
+
 TEST_P(PrivateByDefault, AMappedColumnIsAsPersonalAsItsField) {
   attach("--public weather");
   for (const char* more : {"", "public = '*'"}) {

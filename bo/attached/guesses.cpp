@@ -132,6 +132,12 @@ bool seems_a_code(const std::string& column) {
   return is_listed(split(snake_name(column), "_").back(), "keys");
 }
 
+bool seems_a_row_id(const std::string& column) {
+  const std::vector<std::string> words = split(snake_name(column), "_");
+  return words.back() == "id" &&
+         std::ranges::find_first_of(words, listed_words("documents")) == words.end();
+}
+
 bool may_hold_any_text(const ColumnFacts& column) {
   static const std::regex no_text(
       R"((uuid|time|datetime|interval|money|numeric)\b[^\[]*|timestamp[^\[]*)", std::regex::icase);

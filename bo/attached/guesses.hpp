@@ -28,6 +28,8 @@ bool seems_personal(const std::string& column);
 bool seems_of_persons(const TableFacts& table);
 // Whether it is named as an ID or a code is.
 bool seems_a_code(const std::string& column);
+// As "employee_id" does, and "tax_id" does not.
+bool seems_a_row_id(const std::string& column);
 // JSON, arrays and search vectors may, and so may a column that has no type.
 bool may_hold_any_text(const ColumnFacts& column);
 // The column that marks a row as deleted, or none.

@@ -27,7 +27,7 @@ Type type_of(const Outline::Output& output, const Field* shown_field, const Gene
 // How personal a column of a table is, the least first.
 enum class Privacy {
   Public,
-  AnyText,        // it is no field of the model, and may hold any text
+  Doubtful,       // it is no field of the model, and may hold any text or point to a person
   SeemsPersonal,  // it is no field of the model, and its name or its table speaks of people
   Personal,       // it is a personal field
 };
@@ -41,10 +41,10 @@ Privacy privacy_of(const TableColumn& read, const Outline& outline, const TableM
   const ColumnFacts* const column = table.find(read.column);
   if (column == nullptr) return Privacy::Public;  // a rowid
   const bool is_text = may_hold_any_text(*column);
-  // A number that only stands for a row tells nothing of it.
-  if (!is_text && split(snake_name(column->name), "_").back() == "id") return Privacy::Public;
+  if (!is_text && seems_a_row_id(column->name))
+    return seems_personal(column->name) ? Privacy::Doubtful : Privacy::Public;
   if (seems_personal(column->name) || seems_of_persons(table)) return Privacy::SeemsPersonal;
-  return is_text ? Privacy::AnyText : Privacy::Public;
+  return is_text ? Privacy::Doubtful : Privacy::Public;
 }
 
 using Privacies = std::map<TableColumn, Privacy>;
@@ -54,7 +54,7 @@ Privacy privacy_of_computed(const Outline::Output& output, Type type, const Outl
                             const Privacies& reads, const Generic& definition) {
   const bool is_text = type == Type::Text;
   Privacy most = Privacy::Public;
-  if (outline.has_unknown_reads && is_text) most = Privacy::AnyText;
+  if (outline.has_unknown_reads && is_text) most = Privacy::Doubtful;
   if (outline.has_unknown_reads && seems_personal(output.name)) most = Privacy::SeemsPersonal;
   // PostgreSQL does not tell where a view's column comes from, so a number goes by its name.
   const bool is_public_number = !is_text && std::ranges::any_of(reads, [&](const auto& read) {
@@ -93,7 +93,7 @@ GenericRows::Column column_of(const Outline::Output& output, const Outline& outl
         std::max(privacy, privacy_of_computed(output, field.type, outline, reads, definition));
   field.personal = privacy != Privacy::Public;
   column.is_unplaced = field.personal && privacy != Privacy::Personal;
-  column.may_be_key = privacy == Privacy::AnyText || (!is_plain && !seems_personal(field.name));
+  column.may_be_key = privacy == Privacy::Doubtful || (!is_plain && !seems_personal(field.name));
   return column;
 }
 
@@ -142,9 +142,13 @@ std::optional<bool> TableMeaning::is_personal(const TableName& table,
   std::optional<bool> found;
   for (const auto* tables : {&mapping->nodes, &mapping->master_data}) {
     for (const MappedTable& mapped : *tables) {
-      if (mapped.facts.name != table && std::ranges::count(mapped.facts.partitions, table) == 0)
-        continue;
-      found = std::max(found, is_mapped_as_personal(mapped, column));
+      std::vector<TableName> names = mapped.facts.partitions;
+      names.push_back(mapped.facts.name);
+      if (std::ranges::count(names, table.name, &TableName::name) == 0) continue;
+      // A namesake in another schema can make a column personal, but not public.
+      const std::optional<bool> is_personal = is_mapped_as_personal(mapped, column);
+      if (is_personal.value_or(false) || std::ranges::count(names, table) > 0)
+        found = std::max(found, is_personal);
     }
   }
   return found;

@@ -18,7 +18,7 @@ struct GenericRows {
     std::string shows;  // the field of the model that it shows as it is, if any: "person.name"
     bool is_retyped = false;   // its type is the user's word, and SQL may give another
     bool is_unplaced = false;  // it is personal only because ehsx cannot tell what it holds
-    bool may_be_key = false;   // even so, since nothing but its being a text speaks against it
+    bool may_be_key = false;   // even so, since the doubt is slight
   };
 
   // Without those that every row of an incident has anyway.
