@@ -11,7 +11,7 @@
 #include "bo/hash.hpp"
 #include "bo/raw_statement.hpp"
 #include "extractors/generic/clock_guard.hpp"
-#include "extractors/generic/next_replica.hpp"
+#include "extractors/generic/replica.hpp"
 
 namespace ehsx {
 namespace {
@@ -61,7 +61,7 @@ class Trial {
 
  private:
   void insert(Key root) {
-    for (NextReplica::Table& table : replica_.tables()) {
+    for (Replica::Table& table : replica_.tables()) {
       const Key count = table.node->is_root() || table.node->at_most_one ? 1 : 1 + root % 2;
       for (Key number = 1; number <= count; ++number) {
         std::vector<Value> row;
@@ -90,7 +90,7 @@ class Trial {
   }
 
   const GenericRows& query_;
-  NextReplica replica_;
+  Replica replica_;
   std::vector<std::string> texts_{"a", "b"};
 };
 

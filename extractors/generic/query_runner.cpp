@@ -54,7 +54,7 @@ void QueryRunner::run_in_replica(StoreConnection& store, KeyRanges ranges, const
 // Afterwards the replica has these incidents of the batch, and no others.
 void QueryRunner::copy(KeyRange incidents) {
   replica_->clear();
-  for (NextReplica::Table& table : replica_->tables()) {
+  for (Replica::Table& table : replica_->tables()) {
     const NodeBatch& rows = batch_->rows(*table.node);
     const std::span<const Key> keys = rows.root_keys();
     row_.resize(table.fields.size());

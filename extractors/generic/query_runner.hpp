@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "bo/incident_batch.hpp"
-#include "extractors/generic/next_replica.hpp"
+#include "extractors/generic/replica.hpp"
 
 namespace ehsx {
 
@@ -34,7 +34,7 @@ class QueryRunner {
   void copy(KeyRange incidents);
 
   const GenericRows& query_;
-  std::optional<NextReplica> replica_;
+  std::optional<Replica> replica_;
   std::optional<IncidentBatch> batch_;
   std::vector<Value> row_;
   std::vector<BadCell> bad_cells_;

@@ -1,31 +1,41 @@
-// Where a query with a row node runs. It is always in SQLite's SQL, on the model's tables; so for
-// any other store, the incidents concerned are first copied into a temporary database.
+// A temporary database with the model's tables, in which a query with a row node can run.
 #pragma once
 
 #include <memory>
+#include <string>
 #include <vector>
 
-#include "bo/mass_read.hpp"
-#include "bo/reads.hpp"
+#include "bo/database.hpp"
+#include "extractors/generic/generic_rows.hpp"
 
 namespace ehsx {
 
 // With no rows.
 std::unique_ptr<Database> replica_of(const Model& model);
 
-// Reusable, like NodeBatch.
+// It has the tables and views that one query reads, and of their columns it fills only those.
 class Replica {
  public:
-  // A database that has at least `reads` of the incidents in `ranges`, until the next call.
-  Database& of(StoreConnection& store, const Reads& reads, const KeyRanges& ranges);
-  // Those that the last call came upon.
-  const std::vector<BadCell>& bad_cells() const { return bad_cells_; }
+  struct Table {
+    const Node* node = nullptr;
+    std::vector<const Field*> fields;
+    std::string insert;  // takes a value for each of those
+    std::string clear;
+    bool has_rows = false;
+  };
+
+  explicit Replica(const GenericRows& query);
+
+  Database& database() { return *database_; }
+  // Every parent before its children.
+  std::vector<Table>& tables() { return tables_; }
+
+  void insert(Table& table, const std::vector<Value>& row);
+  void clear();
 
  private:
-  void copy(StoreConnection& store, NodeBatch rows, KeyRanges ranges);
-
-  std::unique_ptr<Database> copy_;
-  std::vector<BadCell> bad_cells_;
+  std::unique_ptr<Database> database_;
+  std::vector<Table> tables_;
 };
 
 }  // namespace ehsx
