@@ -134,6 +134,19 @@ TEST_F(QueryIsolation, TheClockIsRefusedWhereOnlyTheDataAsksForIt) {
   }
 }
 
+TEST_F(QueryIsolation, OnlyADateOfTheModelIsTrustedNotToAskForTheClock) {
+  const auto is_guarded = [&](const std::string& value, const std::string& from = "incident") {
+    return source_of(fmt::format("SELECT root_key, {} AS x FROM {}", value, from))
+        .generic->needs_guarded_dates;
+  };
+  EXPECT_FALSE(is_guarded("strftime('%Y', incident.occurred_on, '+1 day')"));
+  EXPECT_TRUE(is_guarded("date(occurred_on, title)"));
+  EXPECT_TRUE(is_guarded("date(occurred_on || title)"));
+  EXPECT_TRUE(
+      is_guarded("date(closed_on)",
+                 "(SELECT root_key, coalesce(closed_on, title) AS closed_on FROM incident)"));
+}
+
 TEST_F(QueryIsolation, NoQueryCallsAFunctionThatIsForOurOwnUse) {
   for (const char* call : {"emit(title)", "EHSX_SOURCE(title)", "covers_pattern(title, title)"}) {
     const Generic definition{.name = "Q",

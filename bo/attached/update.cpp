@@ -64,7 +64,7 @@ class Additions {
     TomlEdit edit(mended_.text);
     for (const auto& [table, columns] : new_columns_) add_fields(edit, *table, columns);
     edit.append(draft_new_tables(database_, tables_, file_.schema()));
-    const std::string text = edit.text();
+    std::string text = edit.text();
 
     // Whatever the mapping refuses is an Error here, before the file is written.
     const StoreFile file(workspace_, text);

@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <utility>
 
@@ -19,6 +20,10 @@ constexpr std::array<std::string_view, 7> date_functions{
     "date", "time", "datetime", "julianday", "unixepoch", "strftime", "timediff"};
 
 thread_local bool is_clock_forbidden = false;
+
+bool is_date_function(std::string_view name) {
+  return std::ranges::count(date_functions, name) > 0;
+}
 
 // A date function takes the present when it is given no time. strftime() has its format first.
 bool reads_the_clock(std::string_view function, std::span<sqlite3_value*> arguments) {
@@ -82,7 +87,7 @@ class GuardedFunction {
 
 std::optional<std::string> plain_use_of_the_clock(const SqlWords& words) {
   for (std::ptrdiff_t at = 0; at < words.size(); ++at) {
-    if (!is_date_function(std::string(words[at])) || words[at + 1] != "(") continue;
+    if (!is_date_function(words[at]) || words[at + 1] != "(") continue;
     const std::ptrdiff_t end = words.closing_bracket(at + 1);
     if (end == at + (words[at] == "strftime" ? 3 : 2)) return fmt::format("{}()", words[at]);
     for (std::ptrdiff_t inside = at + 2; inside < end; ++inside) {
@@ -94,11 +99,27 @@ std::optional<std::string> plain_use_of_the_clock(const SqlWords& words) {
   return std::nullopt;
 }
 
-}  // namespace
-
-bool is_date_function(const std::string& name) {
-  return std::ranges::count(date_functions, name) > 0;
+bool is_date_field(std::string_view name, const Reads& reads) {
+  std::set<Type> types;
+  for (const Field* field : reads.fields()) {
+    if (field->name == name) types.insert(field->type);
+  }
+  return types == std::set{Type::Date} || types == std::set{Type::Timestamp};
 }
+
+// The call at `at` has such a field for its time, and otherwise only texts in quotes.
+bool has_plain_arguments(const SqlWords& words, std::ptrdiff_t at, const Reads& reads) {
+  const std::ptrdiff_t time = at + (words[at] == "strftime" ? 4 : 2);
+  const std::ptrdiff_t end = words.closing_bracket(at + 1);
+  for (std::ptrdiff_t argument = at + 2; argument < end; argument += 2) {
+    const bool is_plain = argument == time ? is_date_field(words[argument], reads)
+                                           : words[argument].starts_with('\'');
+    if (!is_plain || !words.is_one_of(argument + 1, {",", ")"})) return false;
+  }
+  return words[at] != "timediff";
+}
+
+}  // namespace
 
 std::optional<std::string> clock_or_chance(Database& database, const QueryFacts& facts) {
   std::optional<std::string> used = plain_use_of_the_clock(facts.words);
@@ -110,6 +131,21 @@ std::optional<std::string> clock_or_chance(Database& database, const QueryFacts&
   }
   if (!used) return std::nullopt;
   return fmt::format("it uses {}, and so may change by itself", *used);
+}
+
+bool needs_guarded_dates(const QueryFacts& facts, const Reads& reads) {
+  if (std::ranges::none_of(facts.functions, is_date_function)) return false;
+  const SqlWords& words = facts.words;
+  int selects = 0;
+  for (std::ptrdiff_t at = 0; at < words.size(); ++at) {
+    // A subquery or a table-valued function may give any value the name of a field.
+    if (words[at] == "select" && ++selects > 1) return true;
+    if (words[at] == "values" || words[at].starts_with("json")) return true;
+    if (is_date_function(words[at]) && words[at + 1] == "(" &&
+        !has_plain_arguments(words, at, reads))
+      return true;
+  }
+  return false;
 }
 
 bool guard_date_functions(Database& database) {

@@ -4,16 +4,18 @@
 #include <optional>
 #include <string>
 
+#include "bo/reads.hpp"
 #include "extractors/generic/query_facts.hpp"
 
 namespace ehsx {
 
-// SQLite's date functions read the clock or the time zone when an argument says so.
-bool is_date_function(const std::string& name);
-
 // Why the query may change by itself, as far as that shows before it runs. What is left is an
 // argument of a date function that is computed or stored, and NoClock catches that.
 std::optional<std::string> clock_or_chance(Database& database, const QueryFacts& facts);
+
+// Whether there may be such an argument. A date of the model is never one, so the usual
+// strftime('%Y', occurred_on) runs at full speed.
+bool needs_guarded_dates(const QueryFacts& facts, const Reads& reads);
 
 // Gives the connection date functions that obey NoClock, unless it has them. Returns false if it
 // cannot have them now, because a statement is running on it.

@@ -41,8 +41,8 @@ struct GenericRows {
   std::vector<std::string> decisive;
   // Unless it is proven to keep to one incident, it is shown only one at a time.
   bool is_proven_local = false;
-  bool uses_dates = false;  // it calls a function that can be made to read the clock
-  std::string views;        // a script that makes the views that it names
+  bool needs_guarded_dates = false;  // the data could make a date function read the clock
+  std::string views;                 // a script that makes the views that it names
 };
 
 // MD01 to MD04.

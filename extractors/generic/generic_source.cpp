@@ -123,7 +123,7 @@ class SqlSource {
 
   void settle_how_it_runs() {
     rows_.views = facts_.views;
-    rows_.uses_dates = std::ranges::any_of(facts_.functions, is_date_function);
+    rows_.needs_guarded_dates = needs_guarded_dates(facts_, rows_.reads);
     rows_.is_proven_local = is_proven_local(database_, rows_.from, facts_.words);
     if (rows_.is_proven_local || !needs_other_incidents(rows_, facts_.words)) return;
     refuse_deltas(

@@ -24,7 +24,7 @@ void QueryRunner::run(StoreConnection& store, const KeyRanges& ranges, const std
   };
   bad_cells_.clear();
   const bool runs_in_store = query_.is_proven_local && store.layout().is_own_file() &&
-                             (!query_.uses_dates || guard_date_functions(*store.file()));
+                             (!query_.needs_guarded_dates || guard_date_functions(*store.file()));
   if (!runs_in_store) return run_in_replica(store, ranges, scan);
   for (const KeyRange& range : ranges) scan(*store.file(), range);
 }

@@ -24,7 +24,8 @@ std::unique_ptr<Database> replica_of(const Model& model) {
 Replica::Replica(const GenericRows& query)
     : database_(replica_of(*query.reads.nodes().front()->model)) {
   database_->run_script(query.views);
-  if (query.uses_dates && !guard_date_functions(*database_)) database_->fail_with_last_error();
+  if (query.needs_guarded_dates && !guard_date_functions(*database_))
+    database_->fail_with_last_error();
   for (const Node* node : query.reads.nodes()) {
     Table& table = tables_.emplace_back(Table{node});
     std::ranges::copy_if(query.reads.fields(), std::back_inserter(table.fields),
