@@ -82,6 +82,8 @@ QueueMonitor::QueueMonitor(const Workspace& workspace)
 
 QueueMonitor::~QueueMonitor() = default;
 
+bool QueueMonitor::was_lost() { return state_->file.replaces_a_lost_queue(); }
+
 std::vector<QueueInfo> QueueMonitor::queues(const MonitorFilter& filter) {
   QueueFile& file = state_->file;
   std::vector<QueueInfo> found;

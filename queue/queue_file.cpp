@@ -10,6 +10,8 @@
 namespace ehsx {
 namespace {
 
+constexpr std::string_view lock_name = "queue.lock";
+
 // Units are large, and their space goes back to the file system when they are deleted.
 constexpr FileFormat queue_format{.what = "an ehsx queue",
                                   .application_id = 0x45485351,
@@ -102,8 +104,13 @@ CREATE TABLE log_line (
   message TEXT NOT NULL,
   PRIMARY KEY (request, line)
 ) STRICT, WITHOUT ROWID;
-CREATE TABLE request_counter (last_number INTEGER NOT NULL, workspace_id TEXT) STRICT;
-INSERT INTO request_counter VALUES (0, lower(hex(randomblob(8))));
+CREATE TABLE request_counter (last_number INTEGER NOT NULL) STRICT;
+INSERT INTO request_counter VALUES (0);
+)";
+
+constexpr const char* identity = R"(
+CREATE TABLE identity (workspace_id TEXT NOT NULL, replaces_a_lost_queue INTEGER) STRICT;
+INSERT INTO identity (workspace_id) VALUES (lower(hex(randomblob(8))));
 )";
 
 // Format 2 knew of no chains. Each is rebuilt from the requests that the queue still lists.
@@ -121,10 +128,8 @@ ALTER TABLE part ADD since TEXT;
 ALTER TABLE part ADD previous_id TEXT;
 ALTER TABLE part ADD previous_number INTEGER;
 ALTER TABLE part ADD left_out TEXT;
-ALTER TABLE request_counter ADD workspace_id TEXT;
 CREATE INDEX request_by_subscriber ON request (subscriber, state);
 
-UPDATE request_counter SET workspace_id = lower(hex(randomblob(8)));
 UPDATE subscription AS s SET (last_id, last_number) = (
   SELECT id, number FROM request JOIN part ON part.request = number
   WHERE subscriber = s.subscriber AND source = s.source AND state = 'confirmed'
@@ -148,7 +153,12 @@ PRAGMA user_version = 3;
 std::filesystem::path existing_queue(const std::filesystem::path& workspace) {
   std::filesystem::path file = workspace / "queue.db";
   if (std::error_code unreadable; !std::filesystem::exists(file, unreadable)) {
-    Database::create(file, queue_format, [](Database& queue) { queue.run_script(tables); });
+    Database::create(file, queue_format, [&](Database& queue) {
+      queue.run_script(std::string(identity) + tables);
+      // Only a subscriber's run makes the lock file.
+      queue.execute("UPDATE identity SET replaces_a_lost_queue = ?",
+                    {exists(workspace / lock_name)});
+    });
   }
   return file;
 }
@@ -159,10 +169,10 @@ std::size_t lock_place(std::string_view name) { return hash_of(name) >> 2; }
 }  // namespace
 
 QueueFile::QueueFile(const std::filesystem::path& workspace)
-    : Database(existing_queue(workspace), Access::Write), lock_file_(workspace / "queue.lock") {
+    : Database(existing_queue(workspace), Access::Write), lock_file_(workspace / lock_name) {
   if (require(queue_format) < queue_format.version) {
     write([&] {
-      if (require(queue_format) == 2) run_script(from_format_2);
+      if (require(queue_format) == 2) run_script(std::string(identity) + from_format_2);
     });
   }
   run_script("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST");
@@ -174,8 +184,10 @@ void QueueFile::write_durably(const std::function<void()>& work) {
   run_script("PRAGMA synchronous = NORMAL");
 }
 
-std::string QueueFile::workspace_id() {
-  return texts("SELECT workspace_id FROM request_counter").at(0);
+std::string QueueFile::workspace_id() { return texts("SELECT workspace_id FROM identity").at(0); }
+
+bool QueueFile::replaces_a_lost_queue() {
+  return integer("SELECT replaces_a_lost_queue FROM identity") != 0 && exists(lock_file_);
 }
 
 std::optional<File> QueueFile::try_lock(std::string_view name) const {

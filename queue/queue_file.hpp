@@ -25,6 +25,8 @@ class QueueFile : public Database {
 
   // Made at random with the file. The IDs of its requests begin with it.
   std::string workspace_id();
+  // Until it has had a subscriber.
+  bool replaces_a_lost_queue();
 
   // The lock named `name` lasts as long as the File, or the process. Nothing if someone has it.
   std::optional<File> try_lock(std::string_view name) const;

@@ -98,6 +98,7 @@ std::vector<Subscription> find_subscriptions(QueueFile& file, const std::string&
 }
 
 void subscribe(QueueFile& file, const Subscription& subscription) {
+  file.execute("UPDATE identity SET replaces_a_lost_queue = FALSE");
   file.execute(
       R"(
     INSERT INTO subscription (subscriber, source, type, selection, fields, shape, position, lapse,

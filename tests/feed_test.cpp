@@ -154,7 +154,15 @@ TEST_F(Feed, TheStatusPrintsTheWholeInit) {
   EXPECT_EQ(titles_in_feed() + concern_codes(), R"("a"null)");
 }
 
-TEST_F(Feed, TheStatusMissesASourceThatIsNoLongerDeclared) {
+TEST_F(Feed, ALostQueueIsAConcernUntilTheNextInit) {
+  output_of("rm queue.db");
+  EXPECT_EQ(concern_codes() + concern_codes(), "queue_lost queue_lost ");
+  EXPECT_EQ(output_of("ehsx extract DS01 --mode init --out feed; ls feed | tail -n 1"),
+            "0000000002\n");
+  EXPECT_EQ(concern_codes(), "");
+}
+
+TEST_F(Feed, TheStatusNamesASourceThatIsNoLongerDeclared) {
   write("ehsx.toml", "source.ALERTS.like = 'DS01'");
   output_of("ehsx extract ALERTS --mode init");
   DataSource own = catalog.at("DS01");

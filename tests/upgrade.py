@@ -104,7 +104,8 @@ class Upgrade:
 
     def sql(self, script, database=None):
         if database or self.on_server:
-            return must(["psql", "-XqAtv", "ON_ERROR_STOP=1", database or self.database], input=script)
+            psql = ["psql", "-XqAtv", "ON_ERROR_STOP=1", database or self.database]
+            return must(psql, input=script)
         return must(["sqlite3", "-bail", self.database], input=script)
 
     def library(self, since=""):
@@ -117,7 +118,8 @@ class Upgrade:
         self.sql(f"UPDATE {self.root} SET title = 'edit {self.edits}', status = 'open'"
                  f" WHERE {self.id} = ({chosen})")
         if self.attached:
-            self.sql(f"DELETE FROM harm WHERE id = {self.edits};" + THEIR_ROWS.format(n=20 + self.edits))
+            self.sql(f"DELETE FROM harm WHERE id = {self.edits}")
+            self.sql(THEIR_ROWS.format(n=20 + self.edits))
         else:
             self.ehsx("generate", "--changes", 10, "--seed", self.edits)
 
@@ -149,7 +151,7 @@ class Upgrade:
         self.ehsx("init", *(["--store", self.database] if self.on_server else []))
         self.ehsx("import", *SAMPLE)
         self.ehsx("generate", "--incidents", 200)
-        self.sql("UPDATE incident SET place = 'corrected', shift = 'late'"
+        self.sql("UPDATE incident SET title = 'corrected', shift = 'late'"
                  " WHERE incident_id = 'INC-1002'")
 
     def use_release(self):
@@ -169,8 +171,8 @@ class Upgrade:
         self.edit()
 
     def holdings(self):
-        return [self.answer(*command.split()) for command in
-                ("changes", "errors list", "errors history", "queue requests", "warehouse requests")]
+        lists = ["changes", "errors list", "errors history", "queue requests", "warehouse requests"]
+        return [self.answer(*command.split()) for command in lists]
 
     def go_on(self, today):
         rows, holdings = self.full_run("*"), self.holdings()
@@ -197,7 +199,7 @@ class Upgrade:
         self.ehsx("status")
         if not self.attached:
             self.ehsx("import", *SAMPLE, allowed=(3,))
-            assert "corrected" in self.sql("SELECT place FROM incident")
+            assert "corrected" in self.sql("SELECT title FROM incident")
 
 
 def is_within(had, has):

@@ -132,6 +132,12 @@ Concern concern_about(const Workspace& workspace, const RequestInfo& failed) {
 
 void add_subscriber_concerns(const Workspace& workspace, QueueMonitor& monitor,
                              const StatusLimits& limits, Status& status) {
+  if (monitor.was_lost()) {
+    status.concerns.push_back(
+        {.code = "queue_lost",
+         .message = "queue.db was deleted, and every subscription with it",
+         .remedy = "give each subscriber an init; if you want none, delete queue.lock too"});
+  }
   const std::vector<RequestInfo> failed = monitor.requests({.state = RequestState::Failed});
   std::set<std::string> failing;
   for (const RequestInfo& each : failed) failing.insert(each.subscriber);

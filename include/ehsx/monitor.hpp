@@ -104,6 +104,9 @@ class QueueMonitor {
   explicit QueueMonitor(const Workspace& workspace);
   ~QueueMonitor();
 
+  // Whether queue.db was deleted with its subscriptions, and none has been made since.
+  bool was_lost();
+
   std::vector<QueueInfo> queues(const MonitorFilter& filter = {});
   // While the store cannot be opened, it does not know how far behind they are.
   std::vector<SubscriptionInfo> subscriptions(const MonitorFilter& filter = {});
