@@ -78,7 +78,12 @@ void ExtensionReader::check_name(const toml::node& at, const std::string& name,
 template <class Item>
 void ExtensionReader::add(const toml::node& at, const std::string& name, Item item,
                           std::vector<Item> Extension::*list) {
-  if (stored_ != nullptr && std::ranges::count(stored_->*list, item) == 0)
+  // It usually stands at the same place in both lists.
+  const auto is_among = [&](const std::vector<Item>& stored) {
+    const std::size_t place = (extension.*list).size();
+    return (place < stored.size() && stored[place] == item) || std::ranges::count(stored, item) > 0;
+  };
+  if (stored_ != nullptr && !is_among(stored_->*list))
     file_.refuse(at,
                  fmt::format("the store does not have {} like this yet; run 'ehsx apply'", name));
   (extension.*list).push_back(std::move(item));
@@ -112,14 +117,16 @@ void ExtensionReader::read_field(const std::string& node, const toml::table& tab
                                .about = file_.text_at(table, "about")};
   if (const toml::node* type = table.get("type"))
     field.type = file_.located(*type, [&] { return type_named(file_.text_of(*type)); });
-  check_name(
-      table, field.name,
-      !is_free_name(field.name, node) ||
-          std::ranges::count(extension.fields, field.path(), &Extension::CustomField::path) > 0);
+  // A node's fields are read one after the other.
+  const auto last = extension.fields.rbegin();
+  const auto of_other_node = std::find_if(last, extension.fields.rend(),
+                                          [&](const auto& each) { return each.node != node; });
+  check_name(table, field.name,
+             !is_free_name(field.name, node) ||
+                 std::any_of(last, of_other_node,
+                             [&](const auto& each) { return each.name == field.name; }));
   if (!field.codes.empty() && field.type != Type::Text) file_.refuse(table, "only text has codes");
-  const auto custom = static_cast<std::size_t>(
-      std::ranges::count(extension.fields, node, &Extension::CustomField::node));
-  if (!has_room(node, custom))
+  if (!has_room(node, static_cast<std::size_t>(of_other_node - last)))
     file_.refuse(table, fmt::format("a node has at most {} fields", most_fields));
   add(table, field.path(), field, &Extension::fields);
 }

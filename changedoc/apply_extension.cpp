@@ -2,6 +2,8 @@
 #include "changedoc/apply_extension.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "bo/extension.hpp"
 #include "bo/fail.hpp"
@@ -16,11 +18,23 @@ namespace {
 using CustomNode = Extension::CustomNode;
 using CustomField = Extension::CustomField;
 
-template <class Item, class Name>
-const Item* find_in(const std::vector<Item>& items, const std::string& name, Name name_of) {
-  const auto found = std::ranges::find(items, name, name_of);
-  return found == items.end() ? nullptr : &*found;
-}
+// The nodes or the fields of an Extension, by name or by path. It borrows them.
+template <class Item>
+class ByName {
+ public:
+  template <class Name>
+  ByName(const std::vector<Item>& items, Name name_of) {
+    for (const Item& item : items) items_.emplace(std::invoke(name_of, item), &item);
+  }
+
+  const Item* find(const std::string& name) const {
+    const auto found = items_.find(name);
+    return found == items_.end() ? nullptr : found->second;
+  }
+
+ private:
+  std::map<std::string, const Item*> items_;
+};
 
 class Migration {
  public:
@@ -64,7 +78,7 @@ class Migration {
   }
 
   bool is_staying(const std::string& node) const {
-    return Model::standard().find_table(node) != nullptr || std::ranges::count(staying_, node) > 0;
+    return Model::standard().find_table(node) != nullptr || staying_.contains(node);
   }
 
   // With no `field`, whether the node has or had a row.
@@ -83,7 +97,7 @@ class Migration {
   }
 
   void sort_node(const CustomNode& old) {
-    const CustomNode* const now = find_in(declared_.nodes, old.name, &CustomNode::name);
+    const CustomNode* const now = declared_nodes_.find(old.name);
     const bool fits =
         now != nullptr && now->parent == old.parent && now->at_most_one == old.at_most_one;
     if (now != nullptr && *now != old) report.changed.push_back(old.name);
@@ -96,7 +110,7 @@ class Migration {
       fail(ErrorCode::Conflict,
            "ehsx.toml: {} has data, so its parent and at_most_one cannot change", old.name);
     }
-    staying_.push_back(old.name);
+    staying_.insert(old.name);
     wanted_.nodes.push_back(now != nullptr ? *now : old);
   }
 
@@ -104,8 +118,7 @@ class Migration {
     for (const CustomNode& old : old_.nodes) sort_node(old);
     for (const CustomNode& node : declared_.nodes) {
       if (!is_staying(node.name)) wanted_.nodes.push_back(node);
-      if (find_in(old_.nodes, node.name, &CustomNode::name) == nullptr)
-        report.added.push_back(node.name);
+      if (old_nodes_.find(node.name) == nullptr) report.added.push_back(node.name);
     }
   }
 
@@ -113,17 +126,18 @@ class Migration {
     for (const CustomField& old : old_.fields) {
       if (is_staying(old.node)) sort_field(old);
     }
+    std::set<std::string> staying;
+    for (const CustomField& field : wanted_.fields) staying.insert(field.path());
     for (const CustomField& field : declared_.fields) {
-      if (find_in(wanted_.fields, field.path(), &CustomField::path) != nullptr) continue;
+      if (staying.contains(field.path())) continue;
       wanted_.fields.push_back(field);
       new_fields_.push_back(field);
-      if (find_in(old_.fields, field.path(), &CustomField::path) == nullptr)
-        report.added.push_back(field.path());
+      if (old_fields_.find(field.path()) == nullptr) report.added.push_back(field.path());
     }
   }
 
   void sort_field(const CustomField& old) {
-    const CustomField* const now = find_in(declared_.fields, old.path(), &CustomField::path);
+    const CustomField* const now = declared_fields_.find(old.path());
     if (now != nullptr && *now != old) report.changed.push_back(old.path());
     if (now != nullptr && now->type == old.type) return wanted_.fields.push_back(*now);
     if (!is_used(old.node, old.name)) {
@@ -143,8 +157,12 @@ class Migration {
   StoreConnection& store_;
   const Extension declared_;
   const Extension old_;
+  const ByName<CustomNode> declared_nodes_{declared_.nodes, &CustomNode::name};
+  const ByName<CustomNode> old_nodes_{old_.nodes, &CustomNode::name};
+  const ByName<CustomField> declared_fields_{declared_.fields, &CustomField::path};
+  const ByName<CustomField> old_fields_{old_.fields, &CustomField::path};
   Extension wanted_;
-  std::vector<std::string> staying_;  // custom nodes whose tables do
+  std::set<std::string> staying_;  // custom nodes whose tables do
   std::vector<std::string> removals_;
   std::vector<CustomField> new_fields_;
 };

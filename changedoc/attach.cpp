@@ -88,6 +88,7 @@ AttachPlan plan_attachment(const fs::path& workspace) {
   if (capture->fault() != not_installed)
     plan.advice.emplace_back(
         "this replaces the capture that is there, also if another workspace installed it");
+  plan.voids_positions = capture->is_broken();
   plan.ddl = as_script((capture->is_broken() ? capture->create_log_sql() : "") +
                        capture->take_off_sql() + capture->put_on_sql(capture->installed()));
   return plan;

@@ -91,7 +91,7 @@ TEST_P(Attached, IsDraftedFromItsForeignKeysAndReadAtOnce) {
   write("w/ehsx.toml", "source.theirs.table = 'SafetyEvent'\nsource.parts.code_list = 'side'");
   EXPECT_THAT(
       output_of("ehsx -C w extract '*' --out all; ehsx -C w extract parts; cat all/*/*.csv"),
-      AllOf(HasSubstr("avoidable"), HasSubstr("left"), Not(HasSubstr("Secret"))));
+      AllOf(HasSubstr("slip"), HasSubstr("left"), Not(HasSubstr("Secret"))));
   EXPECT_EQ(everything(), before);
 }
 
@@ -353,7 +353,7 @@ TEST_P(AttachedServer, NoticesARenamedLabelOfAnEnumAndOutlivesItsDatabase) {
   EXPECT_EQ(take("DS11 --fields amount", "5"), "12.50;3.00;");
   output_of("ehsx -C w load");
   theirs->run("ALTER TYPE stage RENAME VALUE 'Open' TO 'void'");
-  EXPECT_THAT(shell("ehsx -C w load").err, HasSubstr("enum in SafetyEvent.state was renamed"));
+  EXPECT_THAT(shell("ehsx -C w load").err, HasSubstr("DS01 was reloaded"));
   server.reset();
   output_of("ehsx -C w report costs; ehsx -C w errors list; ehsx -C w queue requests");
   EXPECT_THAT(shell("ehsx -C w status").out, HasSubstr("ATTENTION"));

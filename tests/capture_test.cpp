@@ -72,6 +72,26 @@ TEST_P(Capture, AMovedChildWhoseKeyIsTakenGetsAFreeOne) {
   EXPECT_EQ(injuries(), "2,1,1,b; 2,2,2,a");
 }
 
+// The steps of SQLite's virtual machine stand for the time.
+TEST_P(Capture, TenTimesThePersonsAreTenTimesTheWorkToMoveAndToDelete) {
+  const auto steps_for = [&](int persons) {
+    sql(fmt::format(R"(
+      INSERT INTO incident (root_key, incident_id) VALUES (7, 'C');
+      WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {})
+      INSERT INTO person (root_key, node_key) SELECT 7, i FROM n;
+      INSERT INTO injury (root_key, node_key, parent_key)
+      SELECT 7, node_key, node_key FROM person WHERE root_key = 7)",
+                    persons));
+    return std::stoll(output_of(fmt::format(R"(
+      sqlite3 incidents.db '{}' '.stats vmstep' 'UPDATE incident SET root_key = 8 WHERE root_key = 7' \
+        'DELETE FROM incident WHERE root_key = 8' | awk '/VM-steps/ {{ sum += $2 }} END {{ print sum }}')",
+                                            GetParam())));
+  };
+  const auto few = steps_for(200);
+  EXPECT_LT(steps_for(2000), 12 * few);
+  EXPECT_EQ(injuries(), "1,1,1,a; 2,1,1,b");
+}
+
 TEST_P(Capture, ReplaceDeletesEveryRowInItsWayWithItsChildren) {
   EXPECT_EQ(documents("REPLACE INTO person (root_key, node_key) VALUES (1, 1)"),
             "D person 1.1; D injury 1.1; I person 1.1");

@@ -82,6 +82,7 @@ TEST_P(MappingEdit, ThatAddsAColumnOrATableCostsNobodyElse) {
       "[node.cause]\ntable = 'cause'\nroot_key = 'root_key'\nnode_key = 'node_key'\n[node.cost]");
   EXPECT_EQ(refused(), "severity");
   EXPECT_THAT(refusals, HasSubstr("first run 'ehsx attach --install'"));
+  EXPECT_FALSE(plan_attachment(home).voids_positions);
   install();
   theirs->run("UPDATE incident SET title = 'y'");
   EXPECT_EQ(refused(), "severity");
@@ -163,6 +164,10 @@ TEST_P(FileMigration, ThatRebuildsATableWithItsTriggersIsNoticed) {
 }
 
 TEST_P(FileMigration, ThatMakesEveryTriggerAndViewAgainIsNoticed) {
+  theirs->run("CREATE UNIQUE INDEX by_title ON incident (title)");
+  install();
+  theirs->run("VACUUM");
+  EXPECT_EQ(refused(), "") << refusals;
   const std::string all = "type IN ('trigger', 'view')";
   theirs->run(
       theirs->rows("SELECT 'DROP ' || type || ' ' || name FROM sqlite_schema WHERE " + all) +

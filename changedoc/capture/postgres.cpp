@@ -219,6 +219,11 @@ class PostgresCapture final : public Capture {
       sql += function_sql(table.node->name, function_body(layout, table, stored),
                           function_settings(table, stored));
       sql += trigger_sql(table.node->name, "INSERT OR UPDATE OR DELETE", name, "ROW");
+      // Without it, the foreign key would look through an incident's rows for each of its parents.
+      if (!layout.is_attached() && table.node->is_grandchild()) {
+        sql += fmt::format("CREATE INDEX IF NOT EXISTS {} ON {} (root_key, parent_key);\n",
+                           sql_name("ehsx_by_parent_" + table.node->name), name);
+      }
       truncatable.insert(name);
       for (const TableName& part : table.facts.partitions) truncatable.insert(part.sql());
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "bo/attached/relations.hpp"
 #include "bo/fail.hpp"
@@ -15,6 +16,11 @@ namespace {
 constexpr std::array<std::string_view, 13> plain_types{
     "text", "bpchar", "citext",    "int2", "int4", "int8", "numeric",
     "bool", "date",   "timestamp", "uuid", "json", "jsonb"};
+
+// Among them is json, which may hold what jsonb refuses.
+constexpr std::array<std::string_view, 13> cast_types{"text", "bpchar",  "citext", "int2",   "int4",
+                                                      "int8", "numeric", "float4", "float8", "bool",
+                                                      "uuid", "json",    "_json"};
 
 // Spells the body of one table's function. `row` is "old" or "new".
 class FunctionBody {
@@ -53,78 +59,82 @@ END)",
   }
 
  private:
-  // A migration of the user's columns must not make a write fail. If one of those that are mapped
-  // is gone, the function takes what the row has. It then counts a missing field as changed, and
-  // writes a 'V' document, which refuses deltas, if it cannot even tell which row this is.
+  // A migration of the user's columns must not make a write fail. So the function first copies the
+  // mapped ones into arrays of text, and if one of them is gone, takes what the row has as JSON. It
+  // then counts a missing field as changed. If it cannot even tell which row this is, it writes a
+  // 'V' document, which refuses deltas.
   std::string read_rows() const {
-    const MappedColumns all = watched_columns(table_);
     const MappedColumns keys = table_.identity(key_count_);
-    MappedColumns kept = keys;
-    if (node_.is_root())
-      std::ranges::copy(table_.of(incident_id_field()), std::back_inserter(kept));
+    // The keys come first in the arrays, and then the incident's ID.
+    const MappedColumns named = table_.identity(key_count_ + (node_.is_root() ? 1 : 0));
+    const auto array = [&](std::string_view row, const MappedColumns& columns) {
+      return join(columns, ", ", [&](const MappedColumn& column) { return as_text(row, column); });
+    };
+    const auto from_json = [&](const std::string& row) {
+      return join(columns_, ", ", [&](const MappedColumn& column) {
+        return row + "_json ->> " + sql_text(column.name);
+      });
+    };
     std::string without_virtual;
-    for (const MappedColumn& column : all) {
+    for (const MappedColumn& column : columns_) {
       if (!stored_.column(column.name).expression.empty())
         without_virtual += " - " + sql_text(column.name);
     }
     return fmt::format(
         R"(DECLARE
-  old_row jsonb;
-  new_row jsonb;
+  old_row text[];
+  new_row text[];
+  old_json jsonb;
+  new_json jsonb;
 BEGIN
   BEGIN
     IF TG_OP = 'UPDATE' THEN
-      old_row := {all_old};
-      new_row := {all_new};
+      old_row := ARRAY[{all_old}];
+      new_row := ARRAY[{all_new}];
     ELSIF TG_OP = 'INSERT' THEN
-      new_row := {inserted};
+      new_row := ARRAY[{inserted}];
     ELSE
-      old_row := {deleted};
+      old_row := ARRAY[{deleted}];
     END IF;
   EXCEPTION WHEN OTHERS THEN
     BEGIN
-      old_row := to_jsonb(old){without_virtual};
-      new_row := to_jsonb(new){without_virtual};
+      old_json := to_jsonb(old){without_virtual};
+      new_json := to_jsonb(new){without_virtual};
     EXCEPTION WHEN OTHERS THEN
-      new_row := '{{}}';
+      new_json := '{{}}';
     END;
-    IF NOT coalesce(new_row, old_row) ?& ARRAY[{keys}] THEN
+    IF NOT coalesce(new_json, old_json) ?& ARRAY[{keys}] THEN
       INSERT INTO {log} (operation, field) VALUES ('V', '{node}');
       RETURN NULL;
     END IF;
+    old_row := ARRAY[{old_from_json}];
+    new_row := ARRAY[{new_from_json}];
   END;)",
-        fmt::arg("all_old", object("old", all)), fmt::arg("all_new", object("new", all)),
-        fmt::arg("inserted", object("new", keys)), fmt::arg("deleted", object("old", kept)),
+        fmt::arg("all_old", array("old", columns_)), fmt::arg("all_new", array("new", columns_)),
+        fmt::arg("inserted", array("new", keys)), fmt::arg("deleted", array("old", named)),
         fmt::arg("without_virtual", without_virtual),
         fmt::arg("keys", join(keys, ", ", [](const auto& key) { return sql_text(key.name); })),
+        fmt::arg("old_from_json", from_json("old")), fmt::arg("new_from_json", from_json("new")),
         fmt::arg("log", log_), fmt::arg("node", node_.name));
   }
 
-  std::string object(std::string_view row, std::span<const MappedColumn> columns) const {
-    constexpr std::size_t most_pairs = 50;  // a function takes 100 arguments
-    if (columns.size() > most_pairs)
-      return object(row, columns.first(most_pairs)) + " || " +
-             object(row, columns.subspan(most_pairs));
-    return fmt::format("jsonb_build_object({})",
-                       join(columns, ", ", [&](const MappedColumn& column) {
-                         return sql_text(column.name) + ", " + value(row, column);
-                       }));
-  }
-
-  // A trigger's row has NULL for a virtual column. And json may hold what jsonb refuses.
-  std::string value(std::string_view row, const MappedColumn& column) const {
+  // As JSON spells it, which for the usual types is what a cast gives more quickly. A trigger's row
+  // has NULL for a virtual column.
+  std::string as_text(std::string_view row, const MappedColumn& column) const {
     const PostgresCatalog::Column& stored = stored_.column(column.name);
-    const std::string plain =
+    const std::string value =
         stored.expression.empty()
             ? fmt::format("{}.{}", row, sql_name(column.name))
             : fmt::format("(SELECT {} FROM (SELECT ({}).*) AS t)", stored.expression, row);
-    return stored.type == "json" || stored.type == "_json" ? "CAST(" + plain + " AS text)" : plain;
+    return std::ranges::count(cast_types, stored.type) > 0 ? "CAST(" + value + " AS text)"
+                                                           : "to_jsonb(" + value + ") #>> '{}'";
   }
 
   std::string cell(std::string_view row, const MappedColumn& column) const {
     if (!is_attached_) return fmt::format("{}.{}", row, sql_name(column.name));
-    return fmt::format("{}({}_row ->> {})", column.declared == "bpchar" ? "rtrim" : "", row,
-                       sql_text(column.name));
+    const auto found = std::ranges::find(columns_, column.name, &MappedColumn::name);
+    return fmt::format("{}({}_row[{}])", column.declared == "bpchar" ? "rtrim" : "", row,
+                       found - columns_.begin() + 1);
   }
 
   std::string spelt(std::string_view row, const MappedColumn& column) const {
@@ -161,7 +171,7 @@ BEGIN
         const std::string details =
             fmt::format("'{}', {}, {}", field.name, spelt("old", column), spelt("new", column));
         const std::string is_missing =
-            is_attached_ ? " OR NOT new_row ? " + sql_text(column.name) : "";
+            is_attached_ ? " OR NOT new_json ? " + sql_text(column.name) : "";
         statements += fmt::format("    IF {} IS DISTINCT FROM {}{} THEN\n      {}\n    END IF;\n",
                                   cell("old", column), cell("new", column), is_missing,
                                   document('U', "new", details));
@@ -174,6 +184,7 @@ BEGIN
   const std::string log_;
   const MappedTable& table_;
   const PostgresCatalog::Table& stored_;
+  const MappedColumns columns_ = watched_columns(table_);
   const Node& node_;
   const std::size_t key_count_;  // in our own tables, a new parent is just an update
 };

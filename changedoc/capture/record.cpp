@@ -9,7 +9,8 @@ namespace ehsx {
 
 // The members' names are a stored format.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hazard, node, id, name, leaves_documents, fields)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Install, id, meanings, begun, hazards, evidence, last_document)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Install, id, meanings, begun, hazards, evidence, last_document,
+                                   cookie)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WatchedColumn, name, number)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WatchedTable, first_name, columns)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaptureRecord, version, text, tables, sources, installs,

@@ -36,11 +36,13 @@ struct Hazard {
 struct Install {
   std::string id;
   std::map<std::string, std::string>
-      meanings;                    // by part, where they differ from the last install's
-  std::set<std::string> begun;     // the parts whose source does
-  std::vector<Hazard> hazards;     // those that it ended
-  std::string evidence;            // Installed::evidence just before it
-  std::int64_t last_document = 0;  // SQLite: the newest just before it
+      meanings;                 // by part, where they differ from the last install's
+  std::set<std::string> begun;  // the parts whose source does
+  std::vector<Hazard> hazards;  // those that it ended
+  std::string evidence;         // Installed::evidence just before it
+  // SQLite: the newest document just before it, and the schema cookie just after it.
+  std::int64_t last_document = 0;
+  std::int64_t cookie = 0;
 };
 
 // How to find a column again after a rename.

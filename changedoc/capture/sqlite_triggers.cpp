@@ -35,6 +35,12 @@ struct SchemaEvidence {
   std::string hazards;
 };
 
+void require_few_statements(std::int64_t since_cookie, const std::string& evidence) {
+  if (since_cookie >= SchemaEvidence(evidence).suspect) return;
+  throw InitNeeded(
+      "so many statements have changed the schema that they may have made every trigger again");
+}
+
 // The newest trigger fires first, and these two keep the others from firing.
 bool cuts_others_short(const std::string& trigger) {
   static const std::regex after(R"(\bafter\s+(insert|update|delete)\b)", std::regex::icase);
@@ -107,14 +113,16 @@ std::string SqliteTriggers::seal_sql(CaptureRecord record) {
       if (entry->is_unique_index()) record.unique_indexes.insert(short_digest(entry->sql));
     }
   }
-  record.installs.back().last_document = -1;
+  // These two are known only when the statements run.
+  record.installs.back().last_document = record.installs.back().cookie = -1;
   return fmt::format(R"(DROP VIEW IF EXISTS {view};
 CREATE VIEW {view} AS SELECT 'ehsx made its triggers before this view' AS note;
 DROP TABLE IF EXISTS {table};
 CREATE TABLE {table} (record TEXT NOT NULL);
-INSERT INTO {table} VALUES (replace(
+INSERT INTO {table} VALUES (replace(replace(
   {record},
-  '"last_document":-1', '"last_document":' || {newest}));
+  '"last_document":-1', '"last_document":' || {newest}),
+  '"cookie":-1', '"cookie":' || (SELECT schema_version FROM pragma_schema_version)));
 )",
                      fmt::arg("view", seal_view), fmt::arg("table", record_table),
                      fmt::arg("record", sql_text(record.json())),
@@ -241,12 +249,12 @@ void SqliteTriggers::require_no_unseen_change(const std::string& evidence,
                                               std::span<const Install> later,
                                               const ChangeWindow& window, const Reads& reads) {
   const SchemaEvidence then(evidence);
-  if (then.cookie <
-      SchemaEvidence(later.empty() ? installed().evidence : later[0].evidence).suspect) {
-    throw InitNeeded(
-        "the schema has had so many changes that all triggers may have been dropped and made "
-        "again");
+  std::int64_t cookie = then.cookie;
+  for (const Install& install : later) {
+    require_few_statements(cookie, install.evidence);
+    cookie = install.cookie;
   }
+  require_few_statements(cookie, installed().evidence);
   std::string known;
   const auto check = [&](const Hazard& hazard, std::int64_t last, bool is_ended) {
     known += hazard.id;
