@@ -70,7 +70,7 @@ TEST_F(StoredFormats, TakeAFieldThatALaterReleaseAdds) {
   EXPECT_THAT(in_old(next_release +
                      R"(ehsx apply; ehsx extract DS03 --mode delta --subscriber dwh --out feed
       sqlite3 incidents.db "UPDATE incident SET weather = 'icy', location_id = 'OHIO'"
-      ehsx load --init; ehsx verify; ehsx changes --field weather; ehsx extract DS99)"),
+      ehsx load; ehsx verify; ehsx changes --field weather; ehsx extract DS99)"),
               AllOf(HasSubstr("icy"), HasSubstr("statement")));
   EXPECT_THAT(shell("ehsx -C old extract DS01").err, HasSubstr("upgrade ehsx"));
 }

@@ -78,22 +78,23 @@ class WarehouseLaw : public WorkspaceTest, public testing::WithParamInterface<un
 
   // Many of these are refused, as a release is when nothing is red.
   void act() {
-    const std::vector<Fault> held = warehouse.faults();
+    const std::vector<Fault> held = warehouse().faults();
     const std::string id =
         held.empty() ? "" : held[below(static_cast<unsigned>(held.size()))].incident_id;
     const std::string refusal = failure([&] {
-      switch (below(14)) {
-        case 0: warehouse.load({.on_error = OnError::Red}); break;
-        case 1: warehouse.load({.on_error = OnError::Abort}); break;
+      switch (below(16)) {
+        case 0: warehouse().load({.on_error = OnError::Red}); break;
+        case 1: warehouse().load({.on_error = OnError::Abort}); break;
         case 2:
-          warehouse.load({.on_error = below(2) == 0 ? OnError::Red : OnError::Green, .init = true});
+          warehouse().load(
+              {.on_error = below(2) == 0 ? OnError::Red : OnError::Green, .init = true});
           break;
         case 3:
-        case 4: warehouse.roll_back(); break;
+        case 4: warehouse().roll_back(); break;
         case 5:
-        case 6: warehouse.release(); break;
-        case 7: warehouse.retry(); break;
-        case 8: warehouse.drop({id}); break;
+        case 6: warehouse().release(); break;
+        case 7: warehouse().retry(); break;
+        case 8: warehouse().drop({id}); break;
         case 9:
           sql(below(2) == 0 ? "REPLACE INTO location (location_id) VALUES ('NEW')"
                             : "DELETE FROM location WHERE location_id = 'NEW'");
@@ -102,42 +103,50 @@ class WarehouseLaw : public WorkspaceTest, public testing::WithParamInterface<un
           shell(with_fault("kill", 1 + below(300)) +
                 (below(3) == 0 ? "ehsx warehouse rollback" : "ehsx load"));
           break;
-        default: warehouse.load();
+        case 11:
+        case 12:
+          write("ehsx.toml",
+                fmt::format("warehouse.personal = ['{}.name']", below(2) == 0 ? "DS02" : "DS12"));
+          warehouse().load();
+          break;
+        default: warehouse().load();
       }
     });
     EXPECT_THAT(refusal, testing::AnyOf("no error", HasSubstr("not_found"), HasSubstr("conflict"),
                                         HasSubstr("nothing was loaded")));
   }
 
-  Warehouse warehouse{workspace};
+  // As ehsx.toml has it now.
+  Warehouse warehouse() const { return Warehouse(Workspace(folder)); }
 
  private:
   std::mt19937 random_{GetParam()};
 };
 
-TEST_P(WarehouseLaw, HoldsAfterBadRecordsRetriesRollbacksAndKills) {
+TEST_P(WarehouseLaw, HoldsAfterBadRecordsRetriesRollbacksReloadsAndKills) {
   shell(fmt::format("ehsx generate --incidents 40 --seed {}", GetParam()));
   for (int round = 0; round < (is_sanitized ? 8 : 50) && !HasFailure(); ++round) {
     SCOPED_TRACE(round);
     edit_the_source();
     act();
     failure([&] {
-      EXPECT_EQ(warehouse.verify().count(Verification::Cause::Wrong), 0U)
+      EXPECT_EQ(warehouse().verify().count(Verification::Cause::Wrong), 0U)
           << shell("ehsx verify").out;
     });
   }
   sql("REPLACE INTO location (location_id) VALUES ('NEW'); INSERT INTO code_text VALUES "
       "('body_part', 'elbo', 'en', '');"
       "UPDATE incident SET type = 'fire' WHERE type = 'fier'");
-  while (failure([&] { warehouse.release(); }) == "no error") continue;
-  warehouse.load();
+  write("ehsx.toml", "");
+  while (failure([&] { warehouse().release(); }) == "no error") continue;
+  warehouse().load();
   // Only a change brings a dropped incident back.
-  for (const auto& each : warehouse.verify().incidents) {
+  for (const auto& each : warehouse().verify().incidents) {
     if (each.cause == Verification::Cause::Dropped)
       sql(fmt::format("UPDATE incident SET title = 'back' WHERE root_key = {}", each.root_key));
   }
-  warehouse.load();
-  EXPECT_TRUE(warehouse.retry().is_clean());
+  warehouse().load();
+  EXPECT_TRUE(warehouse().load().is_clean());
   expect_equal_to_a_full_run(folder);
 }
 

@@ -254,6 +254,18 @@ TEST_F(Loading, VerifyNamesWhatIsWrongAndRepairReloadsJustThat) {
   EXPECT_EQ(differences(), "D pending; ");
 }
 
+TEST_F(Loading, VerifyCountsTheOrphansOfEachTable) {
+  const Outcome run = shell(R"x(mkdir tracker; cd tracker
+    sqlite3 app.db "CREATE TABLE event (id INTEGER PRIMARY KEY);
+                    CREATE TABLE costs (id INTEGER PRIMARY KEY, event_id REFERENCES event);
+                    INSERT INTO event VALUES (1); INSERT INTO costs VALUES (1, 1), (2, 99), (3, NULL)"
+    ehsx attach app.db --root event; ehsx attach --install; ehsx load; ehsx verify)x");
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.err, HasSubstr("table 'costs' has 2 orphans"));
+  EXPECT_EQ(json::parse(shell("ehsx -C tracker --json verify").out)["orphans"],
+            json::parse(R"([{"node": "cost", "table": "costs", "rows": 2}])"));
+}
+
 TEST_F(Loading, AnInitReplacesTheMasterDataToo) {
   load();
   loaded("DELETE FROM location");

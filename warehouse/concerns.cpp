@@ -5,6 +5,7 @@
 #include <map>
 
 #include "bo/fail.hpp"
+#include "queue/commands.hpp"
 #include "warehouse/copies.hpp"
 #include "warehouse/ledger.hpp"
 #include "warehouse/outdated.hpp"
@@ -15,13 +16,6 @@
 namespace ehsx {
 namespace {
 
-void add_concern(Status& status, std::string code, std::string message, std::string remedy) {
-  status.concerns.push_back({.code = std::move(code),
-                             .subscriber = warehouse_subscriber,
-                             .message = std::move(message),
-                             .remedy = std::move(remedy)});
-}
-
 // Reading every page would take as long as `verify`, so this only opens each table.
 void require_readable(Database& warehouse) {
   for (const std::string& table :
@@ -29,109 +23,137 @@ void require_readable(Database& warehouse) {
     warehouse.integer(fmt::format("SELECT 1 FROM {} NOT INDEXED LIMIT 1", sql_name(table)));
 }
 
-void check_requests(Database& warehouse, const StatusLimits& limits, Status& status) {
-  status.held = count_held(warehouse);
-  if (status.held > limits.held) {
-    add_concern(status, "held",
-                fmt::format("the error stack holds {}", counted(status.held, "incident")),
-                "see 'ehsx errors list', put them right, and: ehsx load");
-  }
-  for (const LoadRequest& red : read_requests(warehouse, "status = 'red'")) {
-    add_concern(
-        status, "red",
-        fmt::format("request {} of the warehouse is red, and reports end before it", red.number),
-        "ehsx warehouse release, or: ehsx warehouse rollback");
-  }
-  const std::optional<LoadRequest> undone = undone_load(warehouse);
-  if (undone && undone->status == LoadRequest::Status::Failed) {
-    add_concern(status, "load_failed", "the last load failed: " + undone->failure,
-                "once the cause is gone: ehsx load");
-  } else if (undone) {
-    add_concern(status, "rolled_back",
-                fmt::format("request {} of the warehouse was rolled back, and nothing has been "
-                            "loaded since",
-                            undone->number),
-                "ehsx load");
-  }
-}
+class WarehouseConcerns {
+ public:
+  WarehouseConcerns(const Workspace& workspace, Status& status)
+      : workspace_(workspace), status_(status) {}
 
-// What the status says of the subscriber holds only if the warehouse is where the queue has it.
-void check_positions(Database& warehouse, const std::vector<Subscription>& subscriptions,
-                     ChangeLog& log, Status& status) {
-  const std::vector<Target> targets = read_targets(warehouse);
-  const auto changes_since = [&](const Position& position) -> std::optional<std::int64_t> {
-    const auto window = log.since_unless_void(position);
-    return window ? std::optional(log.backlog(*window).changes) : std::nullopt;
-  };
-  std::map<std::string, const Subscription*> by_source;
-  std::vector<std::string> behind;
-  for (const Subscription& each : subscriptions) {
-    by_source[each.source] = &each;
-    if (each.position && find_target(targets, each.source) == nullptr)
-      behind.push_back(each.source);
+  // It reads the queue, the warehouse and the store in this order, so that none is ahead of one
+  // that is read later.
+  void check(const StatusLimits& limits) {
+    QueueFile queue(workspace_.folder());
+    subscriptions_ = find_subscriptions(queue, warehouse_subscriber);
+    if (!has_warehouse(workspace_.folder())) return check_absence();
+    try {
+      warehouse_ = read_warehouse(workspace_.folder());
+      require_readable(*warehouse_);
+      check_requests(limits);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::ForeignFile && error.code() != ErrorCode::BadData) throw;
+      return add("warehouse_damaged", error.what(),
+                 "restore warehouse.db from a backup or delete it, and: " + load_);
+    }
+    const StoreHistory history(workspace_.store());
+    check_positions(history.log());
+    check_definitions(history);
   }
-  for (const Target& target : targets) {
-    const Subscription* const known = by_source[target.source];
-    // One without a position needs an init, which the status says anyway.
-    if (known != nullptr && known->position.value_or(target.position) == target.position) continue;
-    const std::optional<std::int64_t> lacking = changes_since(target.position);
-    const std::int64_t expected =
-        known == nullptr ? 0 : changes_since(known->position.value_or(Position())).value_or(0);
-    if (!lacking || *lacking > expected) behind.push_back(target.source);
-  }
-  if (behind.empty()) return;
-  add_concern(status, "warehouse_behind",
-              fmt::format("warehouse.db is not where the queue has it in {}; one of the two was "
-                          "restored or replaced",
-                          join(behind)),
-              "ehsx load");
-}
 
-void check_definitions(Database& warehouse, const Workspace& workspace, const StoreHistory& history,
-                       Status& status) {
-  std::vector<Reload> outdated;
-  try {
-    outdated = outdated_targets(warehouse, workspace, WarehouseSettings(workspace), history);
-    std::ranges::move(outdated_copies(warehouse, workspace), std::back_inserter(outdated));
-  } catch (const Error& error) {
-    // The status has another concern for a faulty ehsx.toml.
-    if (std::ranges::count(status.concerns, "settings", &Concern::code) == 0)
-      add_concern(status, "settings", error.what(), "correct it, and check it with: ehsx apply");
+ private:
+  std::string command(const std::string& words) const {
+    return command_in(workspace_.folder(), words);
   }
-  for (const Reload& each : outdated) {
-    add_concern(status, "reload",
-                fmt::format("the warehouse must reload {}, since {}", each.source, each.reason),
-                "ehsx load");
+
+  void add(std::string code, std::string message, std::string remedy) {
+    status_.concerns.push_back({.code = std::move(code),
+                                .subscriber = warehouse_subscriber,
+                                .message = std::move(message),
+                                .remedy = std::move(remedy)});
   }
-}
+
+  void check_absence() {
+    if (std::ranges::none_of(subscriptions_, [](auto& each) { return each.position.has_value(); }))
+      return;
+    add("warehouse_gone", "warehouse.db is gone",
+        fmt::format("{}, or if it is to stay so: {}", load_,
+                    command("ehsx queue drop " + warehouse_subscriber)));
+  }
+
+  void check_requests(const StatusLimits& limits) {
+    status_.held = count_held(*warehouse_);
+    if (status_.held > limits.held) {
+      add("held", fmt::format("the error stack holds {}", counted(status_.held, "incident")),
+          "see 'ehsx errors list', put them right, and: " + load_);
+    }
+    for (const LoadRequest& red : read_requests(*warehouse_, "status = 'red'")) {
+      add("red",
+          fmt::format("request {} of the warehouse is red, and reports end before it", red.number),
+          command("ehsx warehouse release") + ", or: " + command("ehsx warehouse rollback"));
+    }
+    const std::optional<LoadRequest> undone = undone_load(*warehouse_);
+    if (undone && undone->status == LoadRequest::Status::Failed) {
+      add("load_failed", "the last load failed: " + undone->failure,
+          "once the cause is gone: " + load_);
+    } else if (undone) {
+      add("rolled_back",
+          fmt::format("request {} of the warehouse was rolled back, and no load has followed",
+                      undone->number),
+          load_);
+    }
+  }
+
+  // What the status says of the subscriber holds only if the warehouse is where the queue has it.
+  void check_positions(ChangeLog& log) {
+    std::map<std::string, std::optional<std::int64_t>> backlogs;  // by position; none if it is void
+    const auto backlog_at = [&](const Position& position) {
+      const auto [entry, is_new] = backlogs.try_emplace(position.token);
+      if (const auto window = is_new ? log.since_unless_void(position) : std::nullopt)
+        entry->second = log.backlog(*window).changes;
+      return entry->second;
+    };
+    const std::vector<Target> targets = read_targets(*warehouse_);
+    std::map<std::string, std::optional<Position>> in_queue;
+    std::vector<std::string> behind;
+    for (const Subscription& each : subscriptions_) {
+      in_queue[each.source] = each.position;
+      if (each.position && find_target(targets, each.source) == nullptr)
+        behind.push_back(each.source);
+    }
+    for (const Target& target : targets) {
+      std::int64_t known_to_lack = 0;
+      if (const auto found = in_queue.find(target.source); found != in_queue.end()) {
+        // One without a position needs an init, which the status says anyway.
+        const Position position = found->second.value_or(target.position);
+        if (position == target.position) continue;
+        known_to_lack = backlog_at(position).value_or(0);
+      }
+      const std::optional<std::int64_t> lacking = backlog_at(target.position);
+      if (!lacking || *lacking > known_to_lack) behind.push_back(target.source);
+    }
+    if (behind.empty()) return;
+    add("warehouse_behind",
+        fmt::format("warehouse.db lacks changes to {} that the queue does not have as pending, as "
+                    "after a restore of either",
+                    join(behind)),
+        load_);
+  }
+
+  void check_definitions(const StoreHistory& history) {
+    std::vector<Reload> outdated;
+    try {
+      outdated = outdated_targets(*warehouse_, workspace_, WarehouseSettings(workspace_), history);
+      std::ranges::move(outdated_copies(*warehouse_, workspace_), std::back_inserter(outdated));
+    } catch (const Error&) {
+      // A faulty ehsx.toml has its own concern already.
+      if (std::ranges::count(status_.concerns, "settings", &Concern::code) == 0) throw;
+    }
+    for (const Reload& each : outdated) {
+      add("reload", fmt::format("the warehouse must reload {}, since {}", each.source, each.reason),
+          load_);
+    }
+  }
+
+  const Workspace& workspace_;
+  Status& status_;
+  const std::string load_ = command("ehsx load");
+  std::vector<Subscription> subscriptions_;
+  std::unique_ptr<Database> warehouse_;
+};
 
 }  // namespace
 
 void add_warehouse_concerns(const Workspace& workspace, const StatusLimits& limits,
                             Status& status) {
-  // The queue, the warehouse and the store, in this order: none is ahead of one that is read later.
-  QueueFile queue(workspace.folder());
-  const std::vector<Subscription> subscriptions = find_subscriptions(queue, warehouse_subscriber);
-  if (!has_warehouse(workspace.folder())) {
-    if (std::ranges::any_of(subscriptions, [](auto& each) { return each.position.has_value(); })) {
-      add_concern(status, "warehouse_gone", "warehouse.db is gone",
-                  "ehsx load, or if it is to stay so: ehsx queue drop " + warehouse_subscriber);
-    }
-    return;
-  }
-  std::unique_ptr<Database> warehouse;
-  try {
-    warehouse = read_warehouse(workspace.folder());
-    require_readable(*warehouse);
-    check_requests(*warehouse, limits, status);
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::ForeignFile && error.code() != ErrorCode::BadData) throw;
-    return add_concern(status, "warehouse_damaged", error.what(),
-                       "restore warehouse.db from a backup or delete it, and: ehsx load");
-  }
-  const StoreHistory history(workspace.store());
-  check_positions(*warehouse, subscriptions, history.log(), status);
-  check_definitions(*warehouse, workspace, history, status);
+  WarehouseConcerns(workspace, status).check(limits);
 }
 
 }  // namespace ehsx

@@ -5,7 +5,7 @@
 
 namespace ehsx {
 
-// `status` has its subscriptions already.
+// `status` has its concerns about the settings already.
 void add_warehouse_concerns(const Workspace& workspace, const StatusLimits& limits, Status& status);
 
 }  // namespace ehsx

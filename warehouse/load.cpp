@@ -109,21 +109,23 @@ class WarehouseLoad {
   }
 
   // A delta without rows moves the subscription past the changes that do not concern it.
-  void note_positions() {
+  void note_positions() const {
     QueueFile queue_file(workspace_.folder());
-    for (const Subscription& each : find_subscriptions(queue_file, warehouse_subscriber)) {
-      if (each.position) moved_on_[each.source] = *each.position;
-    }
+    const Position reached =
+        find_subscriptions(queue_file, warehouse_subscriber, by_delta_.front().name)
+            .at(0)
+            .position.value();
+    writer_.write([&](Database& warehouse) {
+      for (const DataSource& source : by_delta_) {
+        warehouse.execute(
+            "UPDATE ehsx_target SET position = ?1 WHERE source = ?2 AND position <> ?1",
+            {reached.token, source.name});
+      }
+    });
   }
 
   // What every load does, whether or not it has a request.
   void begin(Database& warehouse) const {
-    for (const DataSource& source : by_delta_) {
-      const auto moved = moved_on_.find(source.name);
-      if (moved == moved_on_.end()) continue;
-      warehouse.execute("UPDATE ehsx_target SET position = ?1 WHERE source = ?2 AND position <> ?1",
-                        {moved->second.token, source.name});
-    }
     for (const Target& target : now_full_only_) remove_target(warehouse, target);
     refresh_copies(warehouse, workspace_, copies_, options_.init);
     make_up_for_undone_loads(warehouse);
@@ -165,7 +167,6 @@ class WarehouseLoad {
   std::vector<Target> now_full_only_;
   std::vector<Reload> reloads_;
   std::map<std::string, std::string> renamed_before_;
-  std::map<std::string, Position> moved_on_;
   Extracted extracted_;
 };
 

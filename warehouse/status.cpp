@@ -31,15 +31,16 @@ void check_settings(const Workspace& workspace, Status& status) {
 }
 
 void check_capture(const Workspace& workspace, StoreConnection& store, Status& status) {
-  const std::optional<std::string> fault = capture_of(store)->fault();
+  const auto capture = capture_of(store);
+  const std::optional<std::string> fault = capture->fault();
   // An attached database that serves only full runs needs no capture.
   if (!fault || (fault == not_installed && status.subscriptions.empty())) return;
   status.concerns.push_back(
       {.code = "capture",
        .message = *fault + ", so changes go unseen",
-       .remedy = store.layout().is_attached()
-                     ? command_in(workspace.folder(), "ehsx attach --install")
-                     : "any init puts it back; then every subscriber needs one"});
+       .remedy = command_in(workspace.folder(),
+                            store.layout().is_attached() ? "ehsx attach --install" : "ehsx apply") +
+                 (capture->is_broken() ? "; then every subscriber needs an init" : "")});
 }
 
 void check_imports(StoreConnection& store, const StatusLimits& limits, Status& status) {

@@ -1,6 +1,7 @@
 // The warehouse against the source, and reloading what is wrong.
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <future>
 #include <map>
 #include <set>
@@ -8,6 +9,7 @@
 
 #include "bo/fail.hpp"
 #include "bo/key_set.hpp"
+#include "bo/orphans.hpp"
 #include "bo/text.hpp"
 #include "extractors/batches.hpp"
 #include "extractors/generic/generic_rows.hpp"
@@ -174,6 +176,15 @@ std::vector<Reload> outdated_in(Database& warehouse, const Workspace& workspace,
   return outdated_targets(warehouse, workspace, settings, StoreHistory(workspace.store()));
 }
 
+std::vector<Verification::Orphans> orphans_in(const Store& store) {
+  const auto connection = connect(store, Access::Read);
+  connection->begin_read();
+  std::vector<Verification::Orphans> found;
+  for (const Orphans& each : count_orphans(*connection))
+    found.push_back({each.node->name, each.table, each.rows});
+  return found;
+}
+
 Verification compare_all(const Workspace& workspace, const WarehouseSettings& settings) {
   if (read_targets(*read_warehouse(workspace.folder())).empty())
     fail(ErrorCode::NotFound, "nothing has been loaded; start with: ehsx load");
@@ -199,6 +210,7 @@ Verification compare_all(const Workspace& workspace, const WarehouseSettings& se
     // The load that replaces an outdated DSO makes the cube anew.
     return !outdated.empty() || cube_equals_its_sums(*read_warehouse(workspace.folder()));
   });
+  auto orphans = std::async(std::launch::async, orphans_in, std::cref(workspace.store()));
   std::map<Key, Difference> found;
   for (const Target& target : targets) {
     if (outdated.contains(target.source)) {
@@ -208,6 +220,7 @@ Verification compare_all(const Workspace& workspace, const WarehouseSettings& se
     }
   }
   if (!cube_is_right.get()) verification.tables.emplace_back("cube", Cause::Wrong);
+  verification.orphans = orphans.get();
   for (auto& [root_key, difference] : found)
     verification.incidents.push_back(std::move(difference));
   return verification;

@@ -38,6 +38,12 @@ class Verify : public Command {
     }
     note(fmt::format("{} compared: {}", counted(found.rows, "row"),
                      json["equal"] ? "the warehouse equals the source" : join(counts)));
+    for (const Verification::Orphans& each : found.orphans) {
+      warn(
+          fmt::format("table {} has {}: no DataSource delivers a row whose incident or parent "
+                      "does not exist",
+                      shown(each.table), counted(each.rows, "orphan")));
+    }
     if (!found.init_needed.empty())
       return warn(InitNeeded(found.init_needed, warehouse_init).what());
     if (found.repair) {

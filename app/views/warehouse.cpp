@@ -92,6 +92,9 @@ Json verification_json(const Verification& verification) {
   json["tables"] = array_of(verification.tables, [](const auto& table) {
     return Json{{"table", table.first}, {"cause", to_string(table.second)}};
   });
+  json["orphans"] = array_of(verification.orphans, [](const Verification::Orphans& each) {
+    return Json{{"node", each.node}, {"table", each.table}, {"rows", each.rows}};
+  });
   json["init_needed"] = or_null(verification.init_needed);
   json["repair"] = verification.repair ? load_request_json(*verification.repair) : Json();
   return json;

@@ -144,10 +144,19 @@ struct Verification {
     std::vector<std::string> wrong_sources;
   };
 
+  // Rows whose incident or parent does not exist. No DataSource delivers them, so they are no
+  // difference.
+  struct Orphans {
+    std::string node;
+    std::string table;  // as the store calls it
+    std::int64_t rows = 0;
+  };
+
   std::int64_t rows = 0;  // of the source
   std::vector<Difference> incidents;
   // The cube, master data and other full-only copies, and DSOs that the next load will replace.
   std::vector<std::pair<std::string, Cause>> tables;
+  std::vector<Orphans> orphans;  // of the nodes that have any
   // Why pending changes could not be told from wrong rows, if they could not.
   std::string init_needed;
   std::optional<LoadRequest> repair;
