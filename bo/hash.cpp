@@ -26,6 +26,10 @@ std::string digest_of(std::string_view bytes) {
   return in_hex(XXH3_128bits(bytes.data(), bytes.size()));
 }
 
+std::string short_digest(std::string_view bytes) {
+  return digest_of(bytes).substr(0, short_digest_size);
+}
+
 std::string digest_of_file(const std::filesystem::path& path) {
   const File file(path, O_RDONLY);
   XXH3_state_t state;

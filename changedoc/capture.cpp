@@ -1,6 +1,7 @@
 #include "changedoc/capture.hpp"
 
 #include "bo/fail.hpp"
+#include "bo/hash.hpp"
 #include "bo/writing.hpp"
 #include "changedoc/capture/kinds.hpp"
 #include "changedoc/released/released.hpp"

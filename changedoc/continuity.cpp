@@ -4,6 +4,7 @@
 
 #include "bo/attached/released_reading.hpp"
 #include "bo/fail.hpp"
+#include "bo/hash.hpp"
 #include "bo/text.hpp"
 #include "changedoc/capture/kinds.hpp"
 

@@ -16,7 +16,7 @@ install(EXPORT ehsx NAMESPACE ehsx:: FILE ehsxConfig.cmake DESTINATION ${package
 write_basic_package_version_file(ehsxConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/ehsxConfigVersion.cmake DESTINATION ${package_dir})
 install(FILES bindings/ehsx.py DESTINATION ${own_dir})
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 # With all that the manual links to.
 install(DIRECTORY docs data examples TYPE DOC)
 install(FILES tests/install/CMakeLists.txt DESTINATION ${CMAKE_INSTALL_DOCDIR}/tests/install)

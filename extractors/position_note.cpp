@@ -13,8 +13,6 @@ namespace {
 
 constexpr const char* options_key = "*";
 
-std::string short_digest(std::string_view text) { return digest_of(text).substr(0, 12); }
-
 std::string digest_of_options(const ExtractOptions& options) {
   std::vector<std::string> lines = options.fields;
   if (lines.empty()) lines.emplace_back("*");

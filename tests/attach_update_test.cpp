@@ -72,6 +72,23 @@ TEST_P(AttachUpdating, MergesWhatIsNewRenamedAndGoneAndKeepsTheUsersEdits) {
   EXPECT_EQ(changes(), "");
 }
 
+TEST_P(AttachUpdating, TheStatusTellsOfAMigrationUntilItIsMerged) {
+  attach();
+  ehsx("attach --install");
+  ehsx("extract DS01 --mode init --subscriber dwh --out feed");
+  for (const auto& [migration, told] : std::vector<std::pair<std::string, std::string>>{
+           {"ADD depth integer", "event.depth is new"},
+           {"RENAME crew TO team", "event.crew was renamed to team"}}) {
+    theirs->run("ALTER TABLE event " + migration);
+    const Outcome status = shell("ehsx -C w status");
+    EXPECT_EQ(status.status, 3);
+    EXPECT_THAT(status.out,
+                AllOf(HasSubstr(told), HasSubstr("attach --update --install"), HasSubstr("dwh")));
+    ehsx("attach --update --install");
+    EXPECT_THAT(ehsx("status"), testing::StartsWith("OK"));
+  }
+}
+
 TEST_P(AttachUpdating, WhatTheUserLeftOutStaysOutUntilItIsTakenOffTheList) {
   attach();
   cut_from_mapping(R"(  { name = "notes")", "  {");

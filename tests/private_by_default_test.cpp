@@ -55,6 +55,7 @@ TEST_P(PrivateByDefault, ADraftSaysWhatItWithholdsAndTakesAWordToOpenIt) {
 TEST_P(PrivateByDefault, ATableAViewAndAQueryWithholdAlike) {
   attach();
   EXPECT_EQ(source("table = 'loan'"), "record_mode,code,days;U,L1,5;");
+  EXPECT_THAT(ehsx("extract S"), HasSubstr("lists them as public: borrower, mobile"));
   EXPECT_THAT(ehsx("sources S"), HasSubstr("unless it lists them as public: borrower, mobile"));
   EXPECT_EQ(csv("S --fields borrower"), "record_mode,code,borrower;U,L1,Secret;");
   EXPECT_EQ(source("view = 'loans'\nkey = 'code'\npersonal = []", "--select 'days=5'"),

@@ -1,5 +1,8 @@
 #include "ehsx/status.hpp"
 
+#include <algorithm>
+#include <functional>
+
 #include "bo/clock.hpp"
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
@@ -17,7 +20,7 @@ namespace {
 void check_settings(const Workspace& workspace, Status& status) {
   std::vector<std::string> faults;
   try {
-    static_cast<void>(workspace.catalog());
+    faults = workspace.faults();
     static_cast<void>(WarehouseSettings(workspace));
   } catch (const Error& error) {
     add_once(faults, std::string(error.what()));
@@ -41,6 +44,25 @@ void check_capture(const Workspace& workspace, StoreConnection& store, Status& s
        .remedy = command_in(workspace.folder(),
                             store.layout().is_attached() ? "ehsx attach --install" : "ehsx apply") +
                  (capture->is_broken() ? "; then every subscriber needs an init" : "")});
+}
+
+// This also explains why a store cannot be opened after a mapped column was renamed.
+void check_schema(const Workspace& workspace, Status& status) {
+  std::vector<SchemaChange> changes;
+  try {
+    changes = schema_changes(workspace.folder());
+  } catch (const Error&) {
+    // A database that cannot be reached has its own concern already.
+    if (std::ranges::count(status.concerns, "store", &Concern::code) == 0) throw;
+  }
+  if (changes.empty()) return;
+  status.concerns.push_back(
+      {.code = "schema",
+       .message =
+           "the database has changed: " + join(changes, "; ", std::mem_fn(&SchemaChange::text)),
+       .remedy = command_in(workspace.folder(), status.subscriptions.empty()
+                                                    ? "ehsx attach --update"
+                                                    : "ehsx attach --update --install")});
 }
 
 void check_imports(StoreConnection& store, const StatusLimits& limits, Status& status) {
@@ -77,6 +99,7 @@ Status status_of(const Workspace& workspace, const StatusLimits& limits) {
     check_imports(*store, limits, status);
     add_warehouse_concerns(workspace, limits, status);
   }
+  check_schema(workspace, status);
   add_subscriber_concerns(workspace, monitor, limits, status);
   return status;
 }

@@ -119,7 +119,7 @@ class Demo : public Command {
                     "  ehsx check DS03 --debug --package 1\n"
                     "  ehsx report osha300 --out log.xlsx\n"
                     "  ehsx serve\n"
-                    "  ehsx generate --incidents 100000 && ehsx extract 'DS*' --out all\n",
+                    "  ehsx generate --incidents 100000 && ehsx extract all --out all\n",
                     fs::read_symlink("/proc/self/exe").parent_path().string(), folder.string()));
     flush_output();
   }

@@ -1,6 +1,7 @@
 #include "app/arguments.hpp"
 #include "app/left_out.hpp"
 #include "app/receipts.hpp"
+#include "bo/text.hpp"
 #include "ehsx/formats.hpp"
 
 namespace ehsx::app {
@@ -32,7 +33,19 @@ class Extract : public Command {
     order.options.on_left_out = left_out.listener();
     deliver_and_tell(context, {order.sources, order.options, order.subscriber, format_, out_},
                      [&](const Delivery& delivery) { return workspace.deliver(delivery); });
+    if (order.options.fields.empty() && !context.json) tell_withheld(workspace, order);
     return left_out.exit();
+  }
+
+  // Nobody has marked these columns as personal, so nobody would expect them to be missing.
+  static void tell_withheld(const Workspace& workspace, const Order& order) {
+    for (const DataSource& source : order.sources) {
+      if (source.has_deltas()) continue;
+      const SourceInfo info = ehsx::describe(source, workspace.store().model());
+      if (info.unplaced.empty()) continue;
+      note(fmt::format("{}: withheld as personal, unless ehsx.toml lists them as public: {}",
+                       source.name, join(info.unplaced)));
+    }
   }
 
   OrderArguments order_;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "bo/fail.hpp"
+#include "bo/hash.hpp"
 
 namespace ehsx {
 namespace {

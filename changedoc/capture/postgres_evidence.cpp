@@ -4,6 +4,7 @@
 
 #include "bo/attached/relations.hpp"
 #include "bo/fail.hpp"
+#include "bo/hash.hpp"
 #include "changedoc/capture/parts.hpp"
 
 namespace ehsx {

@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "bo/database.hpp"
-#include "bo/hash.hpp"
 
 namespace ehsx {
 
@@ -36,10 +35,6 @@ std::string CaptureRecord::meaning_of(const std::string& part, std::size_t insta
     if (const auto found = meanings.find(part); found != meanings.end()) return found->second;
   }
   return {};
-}
-
-std::string short_digest(std::string_view text) {
-  return digest_of(text).substr(0, short_digest_size);
 }
 
 }  // namespace ehsx

@@ -80,8 +80,4 @@ struct CaptureRecord {
   std::set<std::string> unique_indexes;
 };
 
-// Enough of digest_of() to tell a few thousand texts apart.
-inline constexpr std::size_t short_digest_size = 10;
-std::string short_digest(std::string_view text);
-
 }  // namespace ehsx

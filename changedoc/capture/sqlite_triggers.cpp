@@ -11,6 +11,7 @@
 #include <regex>
 
 #include "bo/fail.hpp"
+#include "bo/hash.hpp"
 #include "bo/text.hpp"
 #include "changedoc/released/released.hpp"
 
