@@ -24,7 +24,8 @@ std::string digest_of_options(const ExtractOptions& options) {
 }  // namespace
 
 PositionNote::PositionNote(const ExtractOptions& options) : options_(digest_of_options(options)) {
-  const std::string token = options.since.value_or(Position()).token;
+  if (!options.since) return;
+  const std::string& token = options.since->token;
   const std::size_t start = token.find(position_suffix);
   if (start == std::string::npos) return;
   for (const std::string& entry : split(token.substr(start + 1), ",")) {

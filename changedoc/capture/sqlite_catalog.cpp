@@ -43,7 +43,7 @@ QuotedNames::QuotedNames(std::string_view sql) {
     // Two quotes within a name stand for one.
     while (++at < sql.size() && (sql[at] != '"' || sql.substr(at).starts_with("\"\""))) {
       name += sql[at];
-      at += sql[at] == '"' ? 1 : 0;
+      if (sql[at] == '"') ++at;
     }
     if (rest.ends_with("old.")) old_columns.emplace(name, std::ssize(names));
     names.push_back(std::move(name));
