@@ -1,7 +1,8 @@
 #include "app/arguments.hpp"
+#include "app/console.hpp"
 #include "app/left_out.hpp"
 #include "app/receipts.hpp"
-#include "bo/text.hpp"
+#include "bo/fail.hpp"
 #include "ehsx/formats.hpp"
 
 namespace ehsx::app {
