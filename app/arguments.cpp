@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <climits>
+#include <functional>
+#include <map>
 
 #include "app/console.hpp"
 #include "bo/fail.hpp"
 #include "bo/postgres/address.hpp"
 #include "bo/spelling.hpp"
 #include "bo/text.hpp"
+#include "queue/commands.hpp"
 #include "queue/order.hpp"
 
 namespace ehsx::app {
@@ -25,6 +28,33 @@ std::optional<Date> month_given(std::string_view option, const std::string& text
     return std::get<Date>(*day);
   fail(ErrorCode::Usage, "{}: {} is neither a year nor a month such as 2024-03", option,
        shown(text));
+}
+
+bool is_pattern(const Catalog& catalog, const std::string& name) {
+  return catalog.find(name) == nullptr &&
+         (name == "all" || name.find_first_of("*+") != std::string::npos);
+}
+
+// A DataSource that a pattern has come to match must not stop the deltas of the others.
+void pass_over_new_sources(const Workspace& workspace, Order& order,
+                           const std::function<bool(const DataSource&)>& is_named) {
+  if (std::ranges::all_of(order.sources, is_named)) return;
+  QueueFile queue(workspace.folder());
+  std::map<std::string, Subscription> subscribed;
+  for (const Subscription& each : find_subscriptions(queue, order.subscriber))
+    subscribed[each.source] = each;
+  const auto is_subscribed = [&](const DataSource& each) { return subscribed.contains(each.name); };
+  const auto example = std::ranges::find_if(order.sources, is_subscribed);
+  if (example == order.sources.end()) return;
+  Subscription like = subscribed[example->name];
+  like.fields = {"*"};
+  std::erase_if(order.sources, [&](const DataSource& source) {
+    if (is_subscribed(source) || is_named(source)) return false;
+    like.source = source.name;
+    warn(fmt::format("{} is left out, since it has had no init; to add it: {}", source.name,
+                     init_command({like}, workspace)));
+    return true;
+  });
 }
 
 }  // namespace
@@ -62,14 +92,18 @@ Order OrderArguments::order(const Workspace& workspace) const {
               .subscriber = subscriber_};
   if (!role_.empty()) order.options.role = workspace.role(role_);
   // A pattern stands for those that can be had.
+  const auto is_named = [&](const DataSource& source) {
+    return std::ranges::any_of(sources_, [&](const std::string& name) {
+      return !is_pattern(workspace.catalog(), name) &&
+             sources_named(workspace.catalog(), {name})[0].name == source.name;
+    });
+  };
   std::erase_if(order.sources, [&](const DataSource& source) {
     const bool can_be_had = (source.has_deltas() || mode_ == "full") &&
                             (role_.empty() || order.options.role->may_use(source.name));
-    return !can_be_had && std::ranges::all_of(sources_, [&](const std::string& name) {
-      return name.find_first_of("*+") != std::string::npos ||
-             sources_named(workspace.catalog(), {name})[0].name != source.name;
-    });
+    return !can_be_had && !is_named(source);
   });
+  if (mode_ == "delta") pass_over_new_sources(workspace, order, is_named);
   if (max_size_) order.options.max_size = static_cast<std::size_t>(*max_size_);
   order.options.threads =
       static_cast<unsigned>(std::min<std::int64_t>(threads_.value_or(0), UINT_MAX));

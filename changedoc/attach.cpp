@@ -16,9 +16,7 @@ StoreFile attached_store_file(const fs::path& workspace) {
   if (exists(workspace / store_toml)) {
     if (StoreFile file(workspace); file.is_attached()) return file;
   }
-  fail(ErrorCode::Usage,
-       "{} is not attached to a database; begin with: ehsx attach DATABASE --root TABLE",
-       workspace.string());
+  fail_as_unattached(workspace);
 }
 
 std::string as_script(const std::string& statements) {
@@ -45,7 +43,8 @@ void advise_on_rights(StoreConnection& store, AttachPlan& plan) {
       continue;
     return plan.advice.push_back(
         fmt::format("this role does not own {}. Installing needs the TRIGGER right then, and "
-                    "writes by logical replication go unseen unless the owner installs",
+                    "unless the owner installs, the writes of logical replication and of sessions "
+                    "in the replica role go unseen",
                     table.facts.name.name));
   }
 }

@@ -78,8 +78,9 @@ bool Capture::is_current() {
   return !fault() && installed().record.text == short_digest(create_triggers_sql());
 }
 
-// Its first install is for the positions that this release gives out, which spell out every
-// meaning. Its second is for those of release 0.1, which have a digest of the mapping for an ID.
+// The record gets two installs. Positions that are taken from now on refer to the first, which is
+// empty, and carry every meaning themselves. Positions of release 0.1 refer to the second, since
+// they name a digest of the mapping.
 CaptureRecord Capture::record_of_release(const std::set<std::string>& covered) {
   CaptureRecord record{.version = released_capture,
                        .installs = {{.id = std::string(first_install)}}};

@@ -29,6 +29,7 @@ std::string present_meaning(Capture& capture, const std::string& part) {
 struct Continuity::Proof {
   std::size_t install = 0;  // in the record
   bool is_of_release = false;
+  bool was_read_otherwise = false;  // by another reading_version
   std::string evidence;
   std::string deviations;  // for each, the digest of the part's name and then its meaning
 
@@ -90,6 +91,7 @@ Continuity::Proof Continuity::parse(const std::string& text) {
   }
   Proof proof{static_cast<std::size_t>(install - installs.begin()), is_of_release};
   if (!is_of_release) {
+    proof.was_read_otherwise = words[2] != reading_version;
     proof.evidence = words[3];
     proof.deviations = words.size() > 4 ? words[4] : "";
     return proof;
@@ -106,6 +108,8 @@ void Continuity::require_same_store(const std::string& proof) { parse(proof); }
 void Continuity::require_complete(const std::string& proof, const ChangeWindow& window,
                                   const Reads& reads) {
   const Proof then = parse(proof);
+  if (then.was_read_otherwise && !reads.fields().empty())
+    throw MeaningChanged("the position is from a release that reads cells in another way");
   const std::span<const Install> installs = capture_->installed().record.installs;
   std::set<std::string> parts;
   for (const Field* field : reads.fields()) parts.insert(part_of(*field));
@@ -125,7 +129,7 @@ void Continuity::require_same_meaning(const Proof& proof, const std::string& par
       capture_->installed().record.meaning_of(part, proof.install));
   if (then == unwatched_mark || then == present_meaning(*capture_, part)) return;
   throw MeaningChanged(
-      fmt::format("{} has changed its meaning: store.toml was edited, or its column was{}", part,
+      fmt::format("{} has changed its meaning: store.toml or its column was altered{}", part,
                   capture_->is_captured(part) ? "" : install_first(store_.layout())));
 }
 

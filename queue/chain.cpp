@@ -56,6 +56,17 @@ void Chain::fail_without_init(const std::string& source) {
   throw InitNeeded(fmt::format("{} has had no init of {}", ledger_.name(), source));
 }
 
+void Chain::recall(const Subscription& wanted, const std::string& format) {
+  if (!find_subscriptions(file_, wanted.subscriber, wanted.source).empty()) return;
+  const std::optional<ReceiverLedger::Entry> last = ledger_.last(wanted.source);
+  if (!last || last->id.empty() || is_of_this_queue(last->id)) return;
+  file_.write([&] {
+    subscribe(file_, wanted);
+    end_subscription(file_, wanted, "the queue that it had was lost");
+    set_destination(file_, wanted.subscriber, wanted.source, destination_, format);
+  });
+}
+
 void Chain::catch_up(const Subscription& subscription, const std::string& format) {
   // An unconfirmed init goes first, and without a position the delta is refused anyway.
   if (!subscription.position) return;

@@ -44,13 +44,16 @@ class Chain {
   // of which this is a copy. A full run has no subscriber.
   void require_ours(const std::string& source, const std::string& subscriber);
 
+  // If the receiver has this subscription and the queue does not, adds it without a position, so
+  // that the status goes on asking for its init.
+  void recall(const Subscription& wanted, const std::string& format);
   // Moves the subscription to where the receiver stands, so that its next delta has all that the
   // receiver lacks, and makes that its destination. Throws InitNeeded if there is no such delta.
   void catch_up(const Subscription& subscription, const std::string& format);
 
   // Whether the receiver stands just before this part. An init follows anything.
   bool is_next(const Request& request, const Request::Part& part);
-  // Throws the InitNeeded that says why a part is not the next.
+  // Throws the Error that says why a part is not the next.
   [[noreturn]] void refuse(const Request& request, const Request::Part& part);
   // Whether the receiver has got this request, or has gone on to a later one.
   bool has_passed(const Request& request, const std::string& source);

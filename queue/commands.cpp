@@ -1,10 +1,12 @@
 #include "queue/commands.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "bo/fail.hpp"
 #include "bo/postgres/address.hpp"
 #include "bo/text.hpp"
+#include "queue/personal.hpp"
 
 namespace ehsx {
 namespace {
@@ -62,6 +64,18 @@ std::string extract_command(UpdateMode mode, const std::vector<Subscription>& su
   return command_in(workspace, command);
 }
 
+std::string init_command(std::vector<Subscription> subscriptions, const Workspace& workspace) {
+  for (Subscription& each : subscriptions) {
+    if (each.fields == std::vector<std::string>{"*"}) continue;
+    const Structure offered = structure_now(workspace, each.source);
+    if (offered.empty()) continue;
+    std::erase_if(each.fields, [&](const std::string& name) {
+      return name != "*" && std::ranges::count(offered, name, &Field::name) == 0;
+    });
+  }
+  return extract_command(UpdateMode::Init, subscriptions, workspace.folder());
+}
+
 std::string init_before(QueueFile& file, const Workspace& workspace, const Order& order,
                         const Delivery& delivery) {
   const std::string& out = delivery.out.native();
@@ -74,9 +88,8 @@ std::string init_before(QueueFile& file, const Workspace& workspace, const Order
     }
     groups[{each.selection, each.destination.value_or("")}].push_back(each);
   }
-  return join(groups, " && ", [&](const auto& group) {
-    return extract_command(UpdateMode::Init, group.second, workspace.folder());
-  });
+  return join(groups, " && ",
+              [&](const auto& group) { return init_command(group.second, workspace); });
 }
 
 }  // namespace ehsx

@@ -16,6 +16,9 @@ std::string command_in(const std::filesystem::path& workspace, const std::string
 std::string extract_command(UpdateMode mode, const std::vector<Subscription>& subscriptions,
                             const std::filesystem::path& workspace = ".");
 
+// Their init, without the fields that have gone since.
+std::string init_command(std::vector<Subscription> subscriptions, const Workspace& workspace);
+
 // The whole command line after which the delta of `order` can be delivered as `delivery` says.
 std::string init_before(QueueFile& file, const Workspace& workspace, const Order& order,
                         const Delivery& delivery);

@@ -117,8 +117,9 @@ class QueuedDelivery {
       if (shipment->ledger() != nullptr) {
         Chain chain(file_, workspace_, *shipment->ledger(), destination_of(delivery_));
         chain.require_ours(source.name, order_.subscriber);
-        if (mode() == UpdateMode::Delta)
-          chain.catch_up(continued_by(file_, model(), order_, source), delivery_.format);
+        if (mode() != UpdateMode::Delta) continue;
+        chain.recall(wanted_by(model(), order_, source), delivery_.format);
+        chain.catch_up(continued_by(file_, model(), order_, source), delivery_.format);
       } else if (mode() == UpdateMode::Delta &&
                  continued_by(file_, model(), order_, source).destination.value_or("").empty()) {
         set_destination(file_, order_.subscriber, source.name, "", delivery_.format);
@@ -148,9 +149,11 @@ class QueuedDelivery {
   Receipt deliver(Request request) {
     const bool is_whole = !delivery_.out.empty() || request.parts.size() == 1;
     if (delivery_.out.empty() && mode() == UpdateMode::Delta) require_fit_for_a_pipe(request);
-    // Its deltas will go where its init goes.
+    // Its deltas will go where its init goes. An init on standard output leaves a feed its claim.
     if (is_init(request.mode) && request.state == RequestState::Open) {
       for (const Request::Part& part : request.parts) {
+        const Subscription known = find_subscriptions(file_, request.subscriber, part.source).at(0);
+        if (delivery_.out.empty() && !known.destination.value_or("").empty()) continue;
         set_destination(file_, request.subscriber, part.source, destination_of(delivery_),
                         delivery_.format);
       }

@@ -5,9 +5,7 @@
 #include "ehsx/error.hpp"
 
 namespace ehsx {
-namespace {
 
-// While the store cannot be reached, what was stored with the rows is all there is to go by.
 Structure structure_now(const Workspace& workspace, const std::string& name) {
   try {
     const DataSource* const source = known_source(workspace, name);
@@ -16,8 +14,6 @@ Structure structure_now(const Workspace& workspace, const std::string& name) {
     return {};
   }
 }
-
-}  // namespace
 
 const DataSource* known_source(const Workspace& workspace, const std::string& name) {
   try {

@@ -11,6 +11,9 @@ namespace ehsx {
 // Null if only the program that subscribed knows it. It also works while ehsx.toml is faulty.
 const DataSource* known_source(const Workspace& workspace, const std::string& name);
 
+// Empty if that is unknown, or while the store cannot be reached.
+Structure structure_now(const Workspace& workspace, const std::string& name);
+
 class PersonalFields {
  public:
   explicit PersonalFields(const Workspace& workspace) : workspace_(workspace) {}

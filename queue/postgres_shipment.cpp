@@ -91,7 +91,9 @@ class PostgresShipment final : public Shipment, ReceiverLedger {
   std::vector<std::string> key_of(const std::string& source) const {
     const auto found = std::ranges::find(delivery.sources, source, &DataSource::name);
     if (found == delivery.sources.end() || found->has_deltas()) return {"root_key", "node_key"};
-    return describe(*found, workspace.store().model()).key;
+    // The key of a user's own table or query may have NULLs, and may be declared anew.
+    const DataSource* const standard = Catalog::standard().find(source);
+    return standard == nullptr ? std::vector<std::string>() : describe(*standard).key;
   }
 
   void write(const Receipt::Source& source, const Packages& packages) override {

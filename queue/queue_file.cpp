@@ -190,7 +190,10 @@ bool QueueFile::replaces_a_lost_queue() {
   return integer("SELECT replaces_a_lost_queue FROM identity") != 0 && exists(lock_file_);
 }
 
-std::optional<File> QueueFile::try_lock(std::string_view name) const {
+std::optional<File> QueueFile::try_lock(std::string_view name) {
+  // By deleting the lock file, the user has said that the lost queue is of no concern.
+  if (!exists(lock_file_))
+    execute("UPDATE identity SET replaces_a_lost_queue = FALSE WHERE replaces_a_lost_queue");
   File locks = open_private(lock_file_, O_RDWR);
   return locks.try_lock(lock_place(name)) ? std::optional(std::move(locks)) : std::nullopt;
 }

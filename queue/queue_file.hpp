@@ -29,7 +29,7 @@ class QueueFile : public Database {
   bool replaces_a_lost_queue();
 
   // The lock named `name` lasts as long as the File, or the process. Nothing if someone has it.
-  std::optional<File> try_lock(std::string_view name) const;
+  std::optional<File> try_lock(std::string_view name);
   bool is_locked(std::string_view name) const;
 
  private:

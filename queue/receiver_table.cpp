@@ -88,7 +88,7 @@ void ReceiverTable::require_no_nul(const Package& rows) const {
 
 // An index is built much faster than it is kept up.
 void ReceiverTable::finish(const std::vector<std::string>& key) {
-  if (!is_empty_ ||
+  if (!is_empty_ || key.empty() ||
       server_.integer(
           "SELECT count(*) FROM pg_index WHERE indrelid = to_regclass(?) AND indisprimary",
           {name_}) > 0)

@@ -6,6 +6,7 @@
 #include "bo/fail.hpp"
 #include "queue/chain.hpp"
 #include "queue/commands.hpp"
+#include "queue/folder_ledger.hpp"
 #include "queue/personal.hpp"
 #include "queue/requests.hpp"
 
@@ -91,25 +92,40 @@ void add_source(SubscriptionInfo& info, QueueFile& file, const Subscription& eac
     info.open_request = std::min(open, info.open_request.value_or(open));
 }
 
+// Whether their folder no longer has what it was sent. One that cannot be read gives no answer.
+bool has_lost_requests(const std::vector<Subscription>& group) {
+  const std::string folder = group.front().destination.value_or("");
+  if (group.front().type != files_subscriber || folder.empty()) return false;
+  try {
+    FolderLedger ledger(folder);
+    return std::ranges::any_of(group, [&](const Subscription& each) {
+      return each.position && !each.delivered_id.empty() &&
+             ledger.last(each.source).value_or(ReceiverLedger::Entry()).id != each.delivered_id;
+    });
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 SubscriptionInfo describe_group(QueueFile& file, const Workspace& workspace, StoreWitness& store,
                                 const std::vector<Subscription>& group) {
   const Subscription& first = group.front();
   const Standing standing = store.standing_of(first);
   // Before its requests are looked at, so that a run which ends meanwhile is not taken for killed.
   const bool was_running = file.is_locked(subscriber_lock(first.subscriber));
-  SubscriptionInfo info{
-      .subscriber = first.subscriber,
-      .type = first.type,
-      .selection = first.selection,
-      .confirmed_at = first.confirmed_at,
-      .init_needed = standing.obstacle,
-      .has_new_meaning = standing.has_new_meaning,
-      .destination = first.destination,
-      .init_command = extract_command(UpdateMode::Init, group, workspace.folder())};
+  SubscriptionInfo info{.subscriber = first.subscriber,
+                        .type = first.type,
+                        .selection = first.selection,
+                        .confirmed_at = first.confirmed_at,
+                        .init_needed = standing.obstacle,
+                        .has_new_meaning = standing.has_new_meaning,
+                        .destination = first.destination,
+                        .init_command = init_command(group, workspace)};
   if (first.type == files_subscriber || first.type == postgres_subscriber)
     info.delta_command = extract_command(UpdateMode::Delta, group, workspace.folder());
   for (const Subscription& each : group) add_source(info, file, each, store.standing_of(each));
   info.is_running = was_running || file.is_locked(subscriber_lock(first.subscriber));
+  if (!info.is_running && !info.open_request && has_lost_requests(group)) info.has_gap = true;
   if (first.position) {
     const Backlog backlog = store.backlog_of(*first.position);
     info.changes_behind = backlog.changes;

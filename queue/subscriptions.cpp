@@ -98,7 +98,9 @@ std::vector<Subscription> find_subscriptions(QueueFile& file, const std::string&
 }
 
 void subscribe(QueueFile& file, const Subscription& subscription) {
-  file.execute("UPDATE identity SET replaces_a_lost_queue = FALSE");
+  // The warehouse comes back by itself, which says nothing of the other subscribers.
+  if (subscription.type != "warehouse")
+    file.execute("UPDATE identity SET replaces_a_lost_queue = FALSE");
   file.execute(
       R"(
     INSERT INTO subscription (subscriber, source, type, selection, fields, shape, position, lapse,

@@ -211,6 +211,36 @@ TEST_P(AttachUpdating, ADraftNamesTheUnitOfNumbersThatAreTimes) {
               testing::EndsWith(",2024-03-31T08:30:00Z,;"));
 }
 
+TEST_P(AttachUpdating, ADraftGoesByWhatTheCellsHold) {
+  if (server) GTEST_SKIP() << "PostgreSQL's cells are of their types";
+  theirs->run(R"(
+    ALTER TABLE event ADD ppm DECIMAL(9, 6) DEFAULT 0.123456; ALTER TABLE event ADD time TIME DEFAULT '08:30';
+    ALTER TABLE event ADD closed CHAR(1) DEFAULT 'N'; ALTER TABLE event ADD status TEXT DEFAULT 'open';
+    PRAGMA writable_schema = ON;
+    UPDATE sqlite_schema SET sql = replace(sql, 'status TEXT', 'status TEXT COLLATE LOCALIZED'))");
+  attach();
+  EXPECT_THAT(csv("DS01 --fields status,ppm,time,closed"),
+              testing::EndsWith("open,0.123456,08:30,N;"));
+}
+
+TEST_P(AttachUpdating, APlaceholderForNeverDeletesNothing) {
+  theirs->run(R"(
+    ALTER TABLE event ADD deleted_at timestamp;
+    UPDATE event SET deleted_at = 'infinity';
+    INSERT INTO event (id, deleted_at) VALUES (2, '0001-01-01 00:00:00'), (3, '2024-03-31 08:00:00'))");
+  attach();
+  EXPECT_THAT(csv("DS01 --fields title"), testing::EndsWith("U,1,0,1,slip;U,2,0,2,;"));
+}
+
+TEST_P(AttachUpdating, ATextDoesNotInheritTheOpennessOfWhatItReplaces) {
+  attach("--public notes");
+  theirs->run(
+      server ? "ALTER TABLE event ALTER crew TYPE text; UPDATE event SET crew = 'Secret'"
+             : "ALTER TABLE event RENAME notes TO remarks; UPDATE event SET remarks = 'Secret'");
+  ehsx("attach --update");
+  EXPECT_THAT(csv("DS01"), Not(HasSubstr("Secret")));
+}
+
 INSTANTIATE_TEST_SUITE_P(Engines, AttachUpdating, both_engines, engine_name);
 
 using AttachUpdatingServer = AttachUpdating;
@@ -221,6 +251,17 @@ TEST_P(AttachUpdatingServer, AFieldFollowsItsColumnsNewType) {
   theirs->run("ALTER TABLE event ALTER crew TYPE real, ALTER lat TYPE text");
   EXPECT_THAT(ehsx("attach --update"), HasSubstr("event.crew is of the type real now"));
   EXPECT_THAT(csv("DS01 --fields latitude,crew,lat"), testing::EndsWith(",,3,1.5;"));
+}
+
+TEST_P(AttachUpdatingServer, HistoryGoesOnAfterTheKeyGotAnotherType) {
+  theirs->run("DROP TABLE step, permit");
+  attach("--install");
+  theirs->run(
+      "UPDATE event SET title = 'old'; ALTER TABLE event ALTER id TYPE uuid USING "
+      "gen_random_uuid()");
+  ehsx("attach --install");
+  theirs->run("UPDATE event SET title = 'new'");
+  EXPECT_THAT(ehsx("changes"), HasSubstr("new"));
 }
 
 TEST_P(AttachUpdatingServer, ADraftTakesARootThatIsPartitionedByDateAndOnlyWhatItMayRead) {

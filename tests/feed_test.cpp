@@ -162,6 +162,46 @@ TEST_F(Feed, ALostQueueIsAConcernUntilTheNextInit) {
   EXPECT_EQ(concern_codes(), "");
 }
 
+TEST_F(Feed, ALoadDoesNotHideALostQueueAndARefusedDeltaAsksForItsInit) {
+  output_of("rm queue.db; ehsx load");
+  EXPECT_EQ(concern_codes(), "queue_lost ");
+  EXPECT_EQ(shell(delta).status, 1);
+  EXPECT_EQ(concern_codes(), "init_needed ");
+  run_remedy();
+  EXPECT_EQ(concern_codes(), "");
+}
+
+TEST_F(Feed, ADeltaHasTheFormatOfItsInitAndMakesUpForAnInitThatWentAstray) {
+  edit("A", "one");
+  output_of("ehsx extract DS01 --mode init --fields title");
+  EXPECT_EQ(concern_codes(), "undelivered ");
+  output_of("ehsx extract DS01 --mode delta --out feed");
+  EXPECT_EQ(titles_in_feed(), R"("one"null)");
+  EXPECT_EQ(concern_codes(), "");
+  output_of("rm -r feed");
+  EXPECT_EQ(concern_codes(), "undelivered ");
+}
+
+TEST_F(Feed, ANewNodeDoesNotStopTheDeltaOfAll) {
+  output_of("ehsx extract all --mode init --subscriber dwh --out all");
+  write("ehsx.toml", "node.permit = { parent = 'incident', fields = [{ name = 'number' }] }");
+  output_of("ehsx apply");
+  edit("A", "one");
+  const Outcome nightly = shell("ehsx extract all --mode delta --subscriber dwh --out all");
+  EXPECT_EQ(nightly.status, 0);
+  EXPECT_THAT(nightly.err,
+              AllOf(HasSubstr("DS01: 1 row"), HasSubstr("extract permit --mode init")));
+}
+
+TEST_F(Feed, TheInitThatTheStatusGivesLeavesOutAFieldThatHasGone) {
+  write("ehsx.toml", "node.incident.fields = [{ name = 'shift' }]");
+  output_of("ehsx apply; ehsx extract DS01 --mode init --fields title,shift --out feed");
+  write("ehsx.toml", "");
+  output_of("ehsx apply");
+  run_remedy();
+  EXPECT_EQ(concern_codes(), "");
+}
+
 TEST_F(Feed, TheStatusNamesASourceThatIsNoLongerDeclared) {
   write("ehsx.toml", "source.ALERTS.like = 'DS01'");
   output_of("ehsx extract ALERTS --mode init");

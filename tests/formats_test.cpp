@@ -230,7 +230,7 @@ with ehsx.Extract(".", "DS11", select=["incident_id=E"], fields=["amount"]) as c
     table.validate(full=True)
     print(table["amount"][0], polars.DataFrame(costs)["amount"][0], duckdb.sql("SELECT amount FROM costs").fetchall()[0][0])
 sqlite3.connect("incidents.db", isolation_level=None).execute("DELETE FROM cost WHERE amount = '-0.0001'")
-print(polars.DataFrame(ehsx.Extract(".", "DS11", since=costs.position))["record_mode"].to_list())
+print(polars.DataFrame(ehsx.Extract(".", "DS11", select=["incident_id=E"], fields=["amount"], since=costs.position))["record_mode"].to_list())
 try:
     ehsx.Extract(".", "DS11", fields=["colour"])
 except ehsx.Error as error:

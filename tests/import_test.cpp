@@ -358,7 +358,7 @@ TEST_F(Import, ReadsBackWhatAFullExtractWrote) {
   const Outcome run = shell(R"(set -e
     all() { ehsx -C "$1" extract '*' --fields '*,DS02.name,birth_date,hired_on,lead,owner' --out "$2" 2>/dev/null; }
     all . first; ehsx -C copy init 2>/dev/null; ehsx -C copy import first/*/*.csv; all copy second
-    diff -r first second && ehsx import first/*/*.csv)");
+    diff -r -x manifest.json -x .ehsx-ledger.json first second && ehsx import first/*/*.csv)");
   EXPECT_EQ(run.err, "");
   EXPECT_THAT(
       run.out,

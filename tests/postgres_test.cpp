@@ -112,7 +112,7 @@ TEST_F(PostgresStore, ReadsAmountsAndTimesToTheirLimits) {
       "UPDATE incident SET occurred_on = '0001-01-01', occurred_at = '1969-12-31 23:59:59.9Z'");
   EXPECT_EQ(run("ehsx -C pg extract DS11 --fields amount | cut -d, -f5 | tr -d '\\r' | xargs"),
             "amount 0.00 0.0001 -0.50 10000.00 100000000.10 999999999999999999999999999999.9999\n");
-  EXPECT_THAT(run("ehsx -C pg extract DS01 --select occurred_at=1969-12-31T23:59:59Z"),
+  EXPECT_THAT(run("ehsx -C pg extract DS01 --select occurred_at=1969-12-31T23:59:59.9Z"),
               AllOf(HasSubstr("0001-01-01"), HasSubstr("1969-12-31T23:59:59.9Z")));
   for (const char* change :
        {"cost SET amount = 0.00001", "cost SET amount = 'NaN'",
@@ -331,7 +331,7 @@ TEST_F(PostgresStore, KeepsPersonalFieldsOutOfQueries) {
             "record_mode,root_key\r\nU,1\r\nrecord_mode,root_key\r\nU,1\r\n");
   EXPECT_THAT(run("ehsx -C pg extract plain --fields who,has"), HasSubstr("Secret,false"));
   EXPECT_THAT(run("ehsx -C pg extract history"),
-              AllOf(HasSubstr("operation"), Not(HasSubstr("old_value"))));
+              AllOf(HasSubstr("changed_at"), Not(HasSubstr("old_value"))));
   write("pg/ehsx.toml",
         R"(source.bad = { sql = "DELETE FROM incident RETURNING root_key", key = "root_key" })");
   EXPECT_EQ(shell("ehsx -C pg extract bad").status, 1);

@@ -12,7 +12,8 @@ class PrivateByDefault : public DraftingTest {
     if (IsSkipped()) return;
     theirs->run(R"(
       CREATE TABLE event (id integer PRIMARY KEY, title text, hurt text, weather varchar(20),
-        form json, birthdate date, telephone bigint, crew integer, worker_count integer);
+        form json, birthdate date, telephone bigint, crew integer, worker_count integer,
+        total_salary integer DEFAULT 1971);
       CREATE TABLE attributes (id integer PRIMARY KEY, event integer REFERENCES event, name text,
         value text);
       CREATE TABLE visit (id integer PRIMARY KEY, guest text, gate text, dob date, hours integer);

@@ -295,13 +295,14 @@ TEST_F(DeltaQueue, AMissingTriggerIsNoticedAlsoAfterAnotherSubscribersInit) {
   EXPECT_THAT(failure([&] { queue.open(order(Delta)); }), HasSubstr("before capture was repaired"));
 }
 
-TEST_F(DeltaQueue, AFieldAddedToASubscribedSourceNeedsAnInit) {
-  Order wanted = order(Init, "dwh", {"DS02"});
+TEST_F(DeltaQueue, ASubscriptionKeepsItsFieldsWhenItsSourceGainsOne) {
+  Order wanted = order(Init, "dwh", {"DS01"});
+  wanted.sources[0].fields = {"title"};
   take(wanted);
   wanted.options.update_mode = Delta;
   wanted.sources[0].fields.emplace_back("severity");
-  EXPECT_THAT(failure([&] { queue.open(wanted); }),
-              AllOf(HasSubstr("init_needed"), HasSubstr("of DS02 have changed")));
+  sql("UPDATE incident SET title = 'new', severity = 'high'");
+  EXPECT_EQ(queue.open(wanted).value().parts.at(0).structure.back().name, "title");
 }
 
 TEST_F(DeltaQueue, ADamagedUnitIsNamedAndNeverShared) {

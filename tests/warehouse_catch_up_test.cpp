@@ -71,6 +71,20 @@ TEST_F(CatchingUp, AFieldThatTurnsPersonalOrIsNoLongerNamedLeavesTheFile) {
   EXPECT_EQ(titles(), "A,~; B,t");
 }
 
+TEST_F(CatchingUp, AFieldThatLeavesIsErasedFromFreePagesAndFromTheTextsOfFailures) {
+  declare(shift);
+  output_of("ehsx generate --incidents 3000");
+  sql("UPDATE incident SET shift = 'Secret'");
+  output_of(
+      "ehsx load; ehsx load --init; for i in 1 2; do ehsx generate --changes 5; ehsx load; done");
+  declare(shift + "rule.none = { source = 'DS01', require = 'shift IS NULL', field = 'shift' }");
+  EXPECT_THAT(shell("ehsx load --init --on-error abort").err, HasSubstr("Secret"));
+  declare("node.incident.fields = [{ name = 'shift', personal = true }]");
+  reloaded();
+  EXPECT_EQ(read_file(folder / "warehouse.db").find("Secret"), std::string::npos);
+  EXPECT_THAT(output_of("for n in $(seq 6); do ehsx queue log $n; done"), Not(HasSubstr("Secret")));
+}
+
 TEST_F(CatchingUp, ANewDefinitionIsReloadedAndCanBeRolledBack) {
   const auto define = [&](const std::string& condition) {
     write("ehsx.toml",

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "bo/fail.hpp"
+#include "queue/commands.hpp"
 #include "queue/subscriptions.hpp"
 #include "warehouse/copies.hpp"
 #include "warehouse/ledger.hpp"
@@ -46,7 +47,7 @@ class WarehouseLoad {
       if (!by_delta_.empty() && !open(by_delta_, UpdateMode::Delta)) note_positions();
       if (!by_init_.empty()) open(by_init_, UpdateMode::Init);
     } catch (const InitNeeded& error) {
-      throw InitNeeded(error.cause(), warehouse_init);
+      throw InitNeeded(error.cause(), command_in(workspace_.folder(), warehouse_init));
     }
     std::vector<std::int64_t> made;
     const auto prepare = [&](Database& warehouse) { begin(warehouse); };

@@ -265,8 +265,11 @@ class RequestLoad {
   // The queue's requests are given up, so that the next load has whatever is corrected until then.
   void record_failure(const Error& error, std::int64_t errors) {
     try {
+      // A fault may quote a value, which only the warehouse can erase again.
+      const std::string_view cause =
+          error.code() == ErrorCode::BadData ? "see 'ehsx warehouse requests'" : error.what();
       for (const Request& each : extracted_.requests)
-        RequestLog(queue_file_, each.number).error(fmt::format("not loaded: {}", error.what()));
+        RequestLog(queue_file_, each.number).error(fmt::format("not loaded: {}", cause));
       writer_.write([&](Database& warehouse) {
         LoadRequest request = new_request();
         request.status = LoadRequest::Status::Failed;

@@ -29,7 +29,7 @@ class SubscriberCheck {
     // A load mends that by itself, and the warehouse says so.
     if (is_warehouse() && info_.has_new_meaning) return true;
     add("init_needed", fmt::format("{} needs an init: {}", who_, info_.init_needed),
-        is_warehouse() ? command(std::string(warehouse_init)) : completed(info_.init_command));
+        is_warehouse() ? command(warehouse_init) : completed(info_.init_command));
     return true;
   }
 
@@ -58,8 +58,9 @@ class SubscriberCheck {
           "once the cause is gone: " + next_run());
     } else if (info_.has_gap) {
       add("undelivered",
-          fmt::format("a request of {} went elsewhere, so {} lacks its changes", who_,
-                      info_.destination.value_or("")),
+          fmt::format("{} lacks a request of {}: that went elsewhere, or the folder was moved, "
+                      "emptied or restored",
+                      info_.destination.value_or(""), who_),
           next_run());
     }
   }

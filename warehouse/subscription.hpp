@@ -15,7 +15,7 @@
 namespace ehsx {
 
 inline const std::string warehouse_subscriber = "warehouse";
-inline constexpr std::string_view warehouse_init = "ehsx load --init";
+inline const std::string warehouse_init = "ehsx load --init";
 
 // As the queue should have it.
 Subscription subscription_of(const Target& target);

@@ -28,7 +28,8 @@ bool is_of_another(Database& warehouse, const std::string& table, const std::str
   });
 }
 
-// Whether the user has something of that name.
+// Whether the user has something of that name. A failed first load leaves empty tables of ours,
+// which do not count.
 bool is_in_use(Database& warehouse, const std::string& table) {
   const std::vector<std::int64_t> looks_like_ours = warehouse.integers(R"(
     SELECT type = 'table' AND sql LIKE '%"root_key" INTEGER%"node_key" INTEGER%'

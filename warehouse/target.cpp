@@ -69,6 +69,22 @@ void apply_images(Database& warehouse, const Target& target, std::int64_t reques
       {request});
 }
 
+// Earlier loads have left rows in the pages that they freed, so those are used once and freed
+// again. The text of a failure may quote a value.
+void wipe_traces(Database& warehouse) {
+  warehouse.run_script(
+      fmt::format(R"(
+    PRAGMA secure_delete = ON;
+    CREATE TABLE ehsx_wipe AS
+      WITH RECURSIVE page (number) AS (SELECT 0 UNION ALL SELECT number + 1 FROM page WHERE number < {free_pages})
+      SELECT zeroblob({page_size}) FROM page;
+    DROP TABLE ehsx_wipe;
+    UPDATE ehsx_request SET failure = 'its cause was erased when a field left the warehouse'
+    WHERE failure NOT NULL)",
+                  fmt::arg("free_pages", warehouse.integer("PRAGMA freelist_count")),
+                  fmt::arg("page_size", warehouse.integer("PRAGMA page_size"))));
+}
+
 }  // namespace
 
 std::string Target::table(std::string_view suffix) const {
@@ -123,7 +139,7 @@ const DataSource& loaded_source(const Workspace& workspace, const std::string& n
 void wipe_what_leaves(Database& warehouse, const std::string& source, const Structure& staying) {
   std::vector<std::string> names;
   for (const Field& field : staying) names.push_back(field.name);
-  warehouse.run_script("PRAGMA secure_delete = ON");
+  if (warehouse.integer("PRAGMA secure_delete") != 1) wipe_traces(warehouse);
   warehouse.execute(
       "UPDATE ehsx_intervention SET old_value = NULL, new_value = NULL"
       " WHERE source = ? AND field NOT IN (SELECT atom FROM json_each(?))",

@@ -13,6 +13,7 @@
 #include "bo/text.hpp"
 #include "extractors/batches.hpp"
 #include "extractors/generic/generic_rows.hpp"
+#include "queue/commands.hpp"
 #include "warehouse/compare.hpp"
 #include "warehouse/copies.hpp"
 #include "warehouse/cube.hpp"
@@ -284,7 +285,9 @@ Verification Warehouse::verify(bool repair) {
   const WarehouseWriter writer = state_->writer();
   Verification verification = compare_all(state_->workspace, state_->settings);
   if (verification.count(Cause::Wrong) == 0) return verification;
-  if (!verification.init_needed.empty()) throw InitNeeded(verification.init_needed, warehouse_init);
+  if (!verification.init_needed.empty())
+    throw InitNeeded(verification.init_needed,
+                     command_in(state_->workspace.folder(), warehouse_init));
   std::vector<Difference> wrong = verification.incidents;
   std::erase_if(wrong, [](const Difference& each) { return each.cause != Cause::Wrong; });
   LoadRequest request{.kind = LoadRequest::Kind::Repair};

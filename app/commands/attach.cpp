@@ -67,15 +67,10 @@ class Attach : public Command {
     require_fitting_options();
     const std::filesystem::path& folder = context.folder;
     Result result;
-    if (!database_.empty()) {
-      result.drafted = draft_attachment(folder, database_, root_);
-      mark_done();
-    }
+    if (!database_.empty()) result.drafted = draft_attachment(folder, database_, root_);
     if (update_) result.update = update_attachment(folder, dry_run_);
-    if (result.update.changes_the_file && !dry_run_) mark_done();
     if (!public_.empty())
       result.opened = make_public(folder, names_in("--public", public_), dry_run_);
-    if (!result.opened.empty() && !dry_run_) mark_done();
     // Until the file is updated, the mapping may not fit the database.
     if (!(update_ && dry_run_)) {
       result.plan = remove_ ? plan_detachment(folder) : plan_attachment(folder);
@@ -86,10 +81,8 @@ class Attach : public Command {
       }
       if (edits_the_file()) result.personal = personal_custom_fields(folder);
     }
-    if (acts()) {
-      carry_out(folder, result.plan);
-      mark_done();
-    }
+    if (acts()) carry_out(folder, result.plan);
+    if (acts() || (edits_the_file() && !dry_run_)) mark_done();
     warn_of_password(database_);
     if (context.json) {
       print_json({{"tables", array_of(result.plan.tables, table_json)},

@@ -3,7 +3,9 @@
 #include "app/left_out.hpp"
 #include "app/receipts.hpp"
 #include "bo/fail.hpp"
+#include "bo/postgres/address.hpp"
 #include "ehsx/formats.hpp"
+#include "queue/subscriptions.hpp"
 
 namespace ehsx::app {
 namespace {
@@ -17,7 +19,8 @@ class Extract : public Command {
         .parameters =
             order_.parameters_with_sizes({Full, Init, InitEmpty, Delta, Repeat}) +
             std::vector<Parameter>{
-                {"--format", &format_, "", "By default csv", format_names()},
+                {"--format", &format_, "",
+                 "By default csv, or for a folder's delta that of its init", format_names()},
                 {"--out", &out_, "DIR|URL",
                  "Make a new numbered folder in DIR, or fill tables at a postgresql:// URL"}},
         .examples = {
@@ -32,10 +35,25 @@ class Extract : public Command {
     Order order = order_.order(workspace);
     LeftOutTally left_out;
     order.options.on_left_out = left_out.listener();
-    deliver_and_tell(context, {order.sources, order.options, order.subscriber, format_, out_},
+    deliver_and_tell(context,
+                     {order.sources, order.options, order.subscriber,
+                      format_.empty() ? usual_format(workspace, order) : format_, out_},
                      [&](const Delivery& delivery) { return workspace.deliver(delivery); });
     if (order.options.fields.empty() && !context.json) tell_withheld(workspace, order);
     return left_out.exit();
+  }
+
+  std::string usual_format(const Workspace& workspace, const Order& order) const {
+    const UpdateMode mode = order.options.update_mode;
+    if ((mode == UpdateMode::Delta || mode == UpdateMode::Repeat) && !out_.empty() &&
+        !is_postgres_url(out_) && !order.sources.empty()) {
+      QueueFile queue(workspace.folder());
+      for (const Subscription& each :
+           find_subscriptions(queue, order.subscriber, order.sources[0].name)) {
+        if (!each.format.empty()) return each.format;
+      }
+    }
+    return Delivery().format;
   }
 
   // Nobody has marked these columns as personal, so nobody would expect them to be missing.
@@ -50,7 +68,7 @@ class Extract : public Command {
   }
 
   OrderArguments order_;
-  std::string format_ = "csv";
+  std::string format_;
   std::string out_;
 };
 

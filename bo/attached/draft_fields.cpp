@@ -59,10 +59,37 @@ class FieldDraft {
     if (field.type == Type::Boolean)
       return column.type == Type::Boolean || column.is_integer() || spells_flags(column);
     if (time_unit_of(column, field.type)) return true;
+    if (!holds(column, field.type)) return false;
     const bool says_little =
         !column.type || (column.type == Type::Text && field.type != Type::Timestamp);
     return can_hold(Engine::Postgres, column, field.type) ||
            (database_.engine() == Engine::Sqlite && says_little);
+  }
+
+  // SQLite's cells need not be what their column is declared as. A few bad ones are typing errors,
+  // but a single number with five decimals shows that these are no amounts.
+  bool holds(const ColumnFacts& column, Type type) const {
+    if (database_.engine() != Engine::Sqlite || type == Type::Text) return true;
+    std::int64_t balance = 0;
+    for (Query row = database_.query(
+             fmt::format("SELECT cell FROM {} WHERE cell NOT NULL", sample_of(column)));
+         row.next();) {
+      const Value cell = row.value(0);
+      const double* const real = std::get_if<double>(&cell);
+      const bool is_read =
+          read_cell(type, real != nullptr ? StoredCell(*real) : StoredCell(row.text(0)))
+              .has_value();
+      if (!is_read && real != nullptr && type == Type::Decimal) return false;
+      balance += is_read ? 1 : -1;
+    }
+    return balance >= 0;
+  }
+
+  Type type_of_custom(const ColumnFacts& column) const {
+    const Type declared = column.type.value_or(Type::Text);
+    if (time_unit_of(column, declared) || holds(column, declared)) return declared;
+    const bool is_number = declared == Type::Decimal || declared == Type::Integer;
+    return is_number && holds(column, Type::Real) ? Type::Real : Type::Text;
   }
 
   bool spells_flags(const ColumnFacts& column) const {
@@ -90,7 +117,9 @@ class FieldDraft {
   }
 
   std::string sample_of(const ColumnFacts& column) const {
-    return fmt::format("(SELECT {} AS cell FROM {} LIMIT {}) AS t", sql_name(column.name),
+    // The column's own collation may be one that only its program has.
+    return fmt::format("(SELECT {}{} AS cell FROM {} LIMIT {}) AS t", sql_name(column.name),
+                       database_.engine() == Engine::Sqlite ? " COLLATE BINARY" : "",
                        table_.facts.name.sql(), rows_sampled);
   }
 
@@ -144,9 +173,10 @@ class FieldDraft {
     const std::string name = free_name(column.name, [&](const std::string& tried) {
       return is_free_name(tried, table_.node) && std::ranges::count(names_, tried) == 0;
     });
-    const Type type = column.type.value_or(Type::Text);
-    const bool is_personal =
-        may_hold_any_text(column) || seems_personal(column.name) || table_.is_of_persons;
+    const Type type = type_of_custom(column);
+    const bool is_personal = may_hold_any_text(column) ||
+                             (type == Type::Text && column.type != type && column.type) ||
+                             seems_personal(column.name) || table_.is_of_persons;
     add_line(name, column,
              fmt::format(", type = \"{}\"{}{}", type_name(type), unit_setting(column, type),
                          is_personal ? ", personal = true" : ""));

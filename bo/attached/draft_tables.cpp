@@ -57,8 +57,9 @@ ColumnNames key_names(const MappedTable& table, std::size_t key) {
 }  // namespace
 
 bool DraftedTable::is_of_persons() const {
-  return parent != nullptr &&
-         (node == "person" || seems_of_persons(facts) || parent->is_of_persons());
+  const bool is_below_persons =
+      parent != nullptr && parent->parent != nullptr && parent->is_of_persons();
+  return node == "person" || seems_of_persons(facts) || is_below_persons;
 }
 
 DraftedTables::DraftedTables(Connection& database, const TableName& root)

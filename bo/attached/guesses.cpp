@@ -111,15 +111,16 @@ std::vector<const ColumnFacts*> guess_columns(const TableFacts& table, const Fie
 
 bool seems_personal(const std::string& column) {
   const std::string name = snake_name(column);
-  const std::vector<std::string> words = split(name, "_");
+  std::vector<std::string> words = split(name, "_");
   const auto has_word_of = [&](const std::string& list) {
     return std::ranges::find_first_of(words, listed_words(list)) != words.end();
   };
+  if (has_word_of("counts"))
+    std::erase_if(words, [](const std::string& word) { return is_listed(word, "countable"); });
   const auto is_part = [&](const std::string& part) {
     return name.find(part) != std::string::npos;
   };
-  return !has_word_of("counts") &&
-         (has_word_of("personal") || std::ranges::any_of(listed_words("personal_parts"), is_part));
+  return has_word_of("personal") || std::ranges::any_of(listed_words("personal_parts"), is_part);
 }
 
 bool seems_of_persons(const TableFacts& table) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "bo/attached/guesses.hpp"
 #include "bo/attached/renames.hpp"
 #include "bo/fail.hpp"
 #include "bo/spelling.hpp"
@@ -192,7 +193,14 @@ class Mender {
       edit_.comment_out(*mention.entry, "of another type now");
       return false;
     }
-    edit_.replace(*own_type, toml_text(std::string(type_name(column.type.value_or(Type::Text)))));
+    std::string new_type = toml_text(std::string(type_name(column.type.value_or(Type::Text))));
+    // That a number was harmless says nothing of the texts that take its place.
+    if (may_hold_any_text(column)) {
+      const toml::node* const personal = mention.entry->get("personal");
+      if (personal != nullptr) edit_.replace(*personal, "true");
+      if (personal == nullptr) new_type += ", personal = true";
+    }
+    edit_.replace(*own_type, new_type);
     return true;
   }
 

@@ -164,11 +164,16 @@ std::string field_sql(const StoreMapping& mapping, const MappedTable& table, con
                      }));
 }
 
-// The column is a flag, or such a thing as the time of the deletion.
+// The column is a flag, or such a thing as the time of the deletion. Where that cannot be NULL,
+// programs write the first or the last time that they know.
 std::string is_undeleted_sql(const MappedTable& table) {
   if (table.deleted_if.empty()) return "TRUE";
-  return fmt::format("lower(coalesce(CAST({} AS text), '')) IN ('', '0', 'n', 'no', 'f', 'false')",
-                     cell_sql("t", table.deleted_if[0]));
+  return fmt::format(
+      R"((lower(trim({text})) IN ('', '0', '0.0', 'n', 'no', 'f', 'false', 'infinity', '-infinity')
+          OR substr({text}, 1, 10) IN ('0000-00-00', '0001-01-01', '1753-01-01', '1900-01-01',
+                                       '1970-01-01', '9999-12-31')))",
+      fmt::arg("text",
+               fmt::format("coalesce(CAST({} AS text), '')", cell_sql("t", table.deleted_if[0]))));
 }
 
 std::string yes_or_no(const std::string& cell, std::string_view yes, std::string_view no,

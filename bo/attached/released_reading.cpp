@@ -118,6 +118,12 @@ bool was_read_otherwise(StoreConnection& store, const Field& field) {
   }
   const MappedTable* const table = layout.mapping->find(*field.node);
   if (table == nullptr) return false;
+  if (field.index == root_key_index && !table->deleted_if.empty() &&
+      has_row(
+          from_sql(*table),
+          fmt::format("{} AND lower(CAST({} AS text)) NOT IN ('', '0', 'n', 'no', 'f', 'false')",
+                      is_undeleted_sql(*table), cell_sql("t", table->deleted_if[0]))))
+    return true;
   const std::string differs = reads_differently(*layout.mapping, *table, field);
   return !differs.empty() &&
          has_row(from_sql(*table), fmt::format("{} AND ({})", is_undeleted_sql(*table), differs));

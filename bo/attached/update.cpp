@@ -27,9 +27,7 @@ std::optional<std::string> attached_text(const std::filesystem::path& workspace)
 
 std::string required_text(const std::filesystem::path& workspace) {
   if (auto text = attached_text(workspace)) return *std::move(text);
-  fail(ErrorCode::Usage,
-       "{} is not attached to a database; begin with: ehsx attach DATABASE --root TABLE",
-       workspace.string());
+  fail_as_unattached(workspace);
 }
 
 // The tables and columns that are new, once store.toml has been made to fit what is left of the

@@ -47,6 +47,8 @@ class StoreFile : public TomlReader {
   DatabasePlace database_;
 };
 
+[[noreturn]] void fail_as_unattached(const std::filesystem::path& workspace);
+
 bool has_store(const std::filesystem::path& workspace);
 // An Error if it has one.
 void require_no_store(const std::filesystem::path& workspace);

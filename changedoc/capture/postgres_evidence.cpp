@@ -10,7 +10,7 @@
 namespace ehsx {
 namespace {
 
-// In place of the files' digest.
+// While the triggers are those of release 0.1, a position has this in place of the files' digest.
 constexpr std::string_view blind_to_renames = "r";
 
 // An xmin has only the low 32 bits of a transaction's ID.

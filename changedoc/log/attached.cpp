@@ -238,6 +238,15 @@ class LoggedTable {
   const Link to_root_;
 };
 
+// Once PostgreSQL's root key has another type, the documents from before belong to no incident.
+std::string has_todays_key_type(const StoreMapping& mapping) {
+  const MappedColumn& key = mapping.root().columns[root_key_index][0];
+  if (mapping.engine == Engine::Sqlite || (key.declared != "uuid" && !key.is_integer()))
+    return "TRUE";
+  return fmt::format("coalesce(c.root_key ~ '{}', TRUE)",
+                     key.is_integer() ? "^ *[-+]?[0-9.]+ *$" : "^[-0-9a-fA-F]{32,36}$");
+}
+
 }  // namespace
 
 std::vector<std::string> attached_changes_sql(const StoreLayout& layout, const Node& node,
@@ -268,9 +277,10 @@ std::string attached_documents_sql(const StoreLayout& layout, std::string_view f
             CASE WHEN node = 'incident' AND operation = 'D' THEN {deleted_id} ELSE old_value END
               AS old_value,
             new_value
-          FROM (SELECT c.*, {root} AS root FROM {log} AS c) AS c
+          FROM (SELECT c.*, {root} AS root FROM {log} AS c WHERE {has_todays_type}) AS c
           WHERE operation <> 'R' AND root IS NOT NULL))",
       fmt::arg("further", further_columns),
+      fmt::arg("has_todays_type", has_todays_key_type(mapping)),
       fmt::arg("root_key", root.key(root_key_index, "c.root")),
       fmt::arg("incidents", layout.table("incident")),
       fmt::arg("is_its_incident",

@@ -46,11 +46,11 @@ struct SubscriptionInfo {
   // The folder or URL that its deltas go to. It is empty for standard output and for receivers that
   // fetch by themselves, and unknown until the first delta after an upgrade.
   std::optional<std::string> destination;
-  std::string init_command;   // makes it again
-  std::string delta_command;  // empty unless `ehsx extract` delivers to it
-  bool has_gap = false;       // a request went elsewhere, and its destination lacks those changes
-  std::string failure;        // of its last run, unless that went well
-  std::vector<LeftOut> left_out;          // of its rows, until they are corrected
+  std::string init_command;       // makes it again
+  std::string delta_command;      // empty unless `ehsx extract` delivers to it
+  bool has_gap = false;           // its destination lacks a request, which may have gone elsewhere
+  std::string failure;            // of its last run, unless that went well
+  std::vector<LeftOut> left_out;  // of its rows, until they are corrected
   std::vector<std::string> lost_sources;  // that are no longer declared
   std::optional<std::int64_t> open_request;
   bool is_running = false;
