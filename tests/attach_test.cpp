@@ -212,7 +212,8 @@ TEST_P(Attached, NeedsAnInitAfterAMigrationOrAnEditOfTheMapping) {
   attach("--install");
   take("DS01 --mode init");
   edit_mapping(R"("Open" = "open")", R"("Open" = "void")");
-  EXPECT_THAT(shell("ehsx -C w extract DS01 --mode delta").err, HasSubstr("store.toml was edited"));
+  EXPECT_THAT(shell("ehsx -C w extract DS01 --mode delta").err,
+              HasSubstr("has changed its meaning"));
   take("DS01 --mode init");
   theirs->run(
       "CREATE TABLE rebuilt (id integer PRIMARY KEY, badge text, part text); INSERT INTO rebuilt "

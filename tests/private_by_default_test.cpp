@@ -13,13 +13,13 @@ class PrivateByDefault : public DraftingTest {
     theirs->run(R"(
       CREATE TABLE event (id integer PRIMARY KEY, title text, hurt text, weather varchar(20),
         form json, birthdate date, telephone bigint, crew integer, worker_count integer,
-        total_salary integer DEFAULT 1971);
+        total_salary integer);
       CREATE TABLE attributes (id integer PRIMARY KEY, event integer REFERENCES event, name text,
         value text);
       CREATE TABLE visit (id integer PRIMARY KEY, guest text, gate text, dob date, hours integer);
       CREATE TABLE loan (code text PRIMARY KEY, borrower text, mobile bigint, days integer);
       CREATE VIEW loans AS SELECT code, borrower AS b, mobile AS m, days FROM loan;
-      INSERT INTO event VALUES (1, 'slip', 'Secret', 'rain', '"Secret"', '1971-02-03', 5550199, 3, 4);
+      INSERT INTO event VALUES (1, 'slip', 'Secret', 'rain', '"Secret"', '1971-02-03', 5550199, 3, 4, 1971);
       INSERT INTO attributes VALUES (1, 1, 'seen by', 'Secret');
       INSERT INTO visit VALUES (1, 'Secret', 'east', '1971-02-03', 2);
       INSERT INTO loan VALUES ('L1', 'Secret', 5550199, 5))");

@@ -106,7 +106,8 @@ class ColumnRenames {
     for (std::size_t i = 0; i < std::min(before.size(), now.size()); ++i) {
       if (before[i].empty() || now[i].empty()) continue;
       // A rebuild may put any text in the place of a harmless one.
-      const bool place_is_enough = !is_last && !may_hold_any_text(*table_.find(now[i]));
+      const bool place_is_enough =
+          !is_last && !(mapped_.contains(before[i]) && may_hold_any_text(*table_.find(now[i])));
       const bool is_likely =
           !turns_personal(before[i], now[i]) && (place_is_enough || is_extended(before[i], now[i]));
       if (!is_sqlite_ || is_likely || is_captured(now[i]) || is_guessed_alike(before[i], now[i]))
