@@ -16,6 +16,7 @@
 namespace ehsx::app {
 namespace {
 
+const std::vector<std::string> worker_choices{"own", "contractors", "all"};
 const std::vector<std::string> periods{"all", "year", "quarter",
                                        "month"};  // in the order of Period
 
@@ -141,34 +142,49 @@ Trial CheckArguments::trial(const Workspace& workspace) const {
 }
 
 std::vector<Parameter> ReportArguments::parameters() {
-  return {{"--year", &year_, "YEAR", "Only this year"},
-          {"--from", &from_, "MONTH", "A year, or a month such as 2024-03"},
-          {"--to", &to_, "MONTH", "Up to and including this one"},
-          {"--by", &by_, "", "The period of a row; by default year", periods},
-          {"--date",
-           &date_,
-           "",
-           "By which an incident counts; by default occurred",
-           {"occurred", "reported"}},
-          {"--location", &options_.location, "ID", "Only this one, with all below it"},
-          {.name = "--depth",
-           .target = &depth_,
-           .value_name = "N",
-           .help = "Levels of locations to show; 0 is the total alone",
-           .least = 0},
-          {"--group", &options_.group, "", "Of cases; by default type", {"type", "body_part"}},
-          {"--as-of", &as_of_, "DATE", "Of actions; by default today"},
-          {"--names", &options_.names, "", "In osha300 and actions, if they were loaded"}};
+  return {
+      {"--year", &year_, "YEAR", "Only this year"},
+      {"--from", &from_, "MONTH", "A year, or a month such as 2024-03"},
+      {"--to", &to_, "MONTH", "Up to and including this one"},
+      {"--by", &by_, "", "The period of a row; by default year", periods},
+      {"--date",
+       &date_,
+       "",
+       "By which an incident counts; by default occurred",
+       {"occurred", "reported"}},
+      {"--location", &options_.location, "ID", "Only this one, with all below it"},
+      {.name = "--depth",
+       .target = &depth_,
+       .value_name = "N",
+       .help = "Levels of locations to show; 0 is the total alone",
+       .least = 0},
+      {"--workers", &workers_, "", "Whose cases and hours count; by default own", worker_choices},
+      {"--group", &group_, "", "Of cases; by default type", {"type", "body_part"}},
+      {"--as-of", &as_of_, "DATE",
+       "Up to when absences last and actions are overdue; by default today"},
+      {"--names", &options_.names, "", "In osha300 and actions, if they were loaded"}};
 }
 
-ReportOptions ReportArguments::options() const {
+ReportOptions ReportArguments::options(const std::string& report) const {
+  for (const auto& [option, is_given] : {std::pair{"by", !by_.empty()},
+                                         {"depth", depth_.has_value()},
+                                         {"workers", !workers_.empty()},
+                                         {"group", !group_.empty()},
+                                         {"as-of", !as_of_.empty()},
+                                         {"names", options_.names}}) {
+    if (is_given && !report_takes(report, option))
+      fail(ErrorCode::Usage, "--{} does not apply to the report {}", option, report);
+  }
   if (!year_.empty() && !(from_ + to_).empty())
     fail(ErrorCode::Usage, "give --year, or --from and --to");
   ReportOptions options = options_;
   options.from =
       year_.empty() ? month_given("--from", from_, false) : month_given("--year", year_, false);
   options.to = year_.empty() ? month_given("--to", to_, true) : month_given("--year", year_, true);
-  options.by = named<Period>(periods, by_, "period");
+  if (!by_.empty()) options.by = named<Period>(periods, by_, "period");
+  if (!workers_.empty())
+    options.workers = named<Workers>(worker_choices, workers_, "group of workers");
+  if (!group_.empty()) options.group = group_;
   options.by_reported_date = date_ == "reported";
   if (depth_) options.depth = static_cast<std::size_t>(*depth_);
   if (!as_of_.empty()) options.as_of = std::get<Date>(convert({"--as-of", Type::Date}, as_of_));

@@ -56,14 +56,17 @@ class CheckArguments {
 class ReportArguments {
  public:
   std::vector<Parameter> parameters();
-  ReportOptions options() const;
+  // An Error if one was given that the report would not heed.
+  ReportOptions options(const std::string& report) const;
 
  private:
   ReportOptions options_;
   std::string year_;
   std::string from_;
   std::string to_;
-  std::string by_ = "year";
+  std::string by_;
+  std::string group_;
+  std::string workers_;
   std::string date_;
   std::optional<std::int64_t> depth_;
   std::string as_of_;

@@ -5,6 +5,7 @@
 #include "app/sheet.hpp"
 #include "app/views/json.hpp"
 #include "bo/fail.hpp"
+#include "bo/schema.hpp"
 #include "bo/spelling.hpp"
 #include "bo/text.hpp"
 #include "extractors/formats/writers.hpp"
@@ -23,22 +24,45 @@ std::string time_text(const ChangeDocument& document) {
   return to_string(std::chrono::floor<std::chrono::seconds>(document.time));
 }
 
+// "person 2", or in master data "hours_worked ULM 2024-03-01 employee".
+std::string row_name(const ChangeDocument& document) {
+  std::string name = document.node->name;
+  if (!document.node->is_root()) return fmt::format("{} {}", name, document.node_key);
+  for (const auto& [field, value] : document.row) {
+    if (field->index < field->node->key_count) name += ' ' + to_string(value);
+  }
+  return name;
+}
+
+// The old and the new value of an update. A row that came or went stands there as "a=1, b=2".
+std::pair<Value, Value> sides_of(const ChangeDocument& document) {
+  if (document.withheld) return {"(personal)", "(personal)"};
+  if (document.field != nullptr) return {document.old_value, document.new_value};
+  std::vector<std::string> cells;
+  for (const auto& [field, value] : document.row) {
+    if (field->index >= field->node->key_count && !field->is(incident_id_field()))
+      cells.push_back(field->name + '=' + to_string(value));
+  }
+  const Value row = cells.empty() ? Value() : join(cells);
+  if (document.operation == ChangeDocument::Operation::Delete) return {row, {}};
+  return {{}, row};
+}
+
 std::vector<std::string> row_of(const ChangeDocument& document) {
   const auto cell = [&](const Value& value) -> std::string {
-    if (document.field == nullptr) return "";
-    if (document.withheld) return "(personal)";
-    return is_null(value) ? "(null)" : printable(to_string(value), widest_value);
+    if (!is_null(value)) return printable(to_string(value), widest_value);
+    return document.field == nullptr ? "" : "(null)";
   };
-  const Node& node = *document.node;
+  const auto [before, after] = sides_of(document);
   return {std::to_string(document.number),
           time_text(document),
           document.user.value_or(""),
           document.incident_id.value_or(""),
-          node.is_root() ? node.name : fmt::format("{} {}", node.name, document.node_key),
+          row_name(document),
           operation_of(document),
           document.field == nullptr ? "" : document.field->name,
-          cell(document.old_value),
-          cell(document.new_value)};
+          cell(before),
+          cell(after)};
 }
 
 }  // namespace
@@ -48,6 +72,8 @@ Json change_json(const ChangeDocument& document) {
             {"user", or_null(document.user)}, {"incident_id", or_null(document.incident_id)},
             {"root_key", document.root_key},  {"node", document.node->name},
             {"node_key", document.node_key},  {"operation", operation_of(document)}};
+  if (document.node->is_master) json["root_key"] = json["node_key"] = nullptr;
+  for (const auto& [field, value] : document.row) json["row"][field->name] = to_json(value);
   if (document.field == nullptr) return json;
   json["field"] = document.field->name;
   json.update(document.withheld ? Json{{"withheld", true}}
@@ -83,20 +109,19 @@ ChangeSheet::ChangeSheet(std::filesystem::path file)
                                                   {"number", Type::Integer}})) {}
 
 void ChangeSheet::add(const ChangeDocument& document) {
-  const auto text = [&](const Value& value) {
-    if (document.withheld) return Value("(personal)");
-    return is_null(value) ? value : to_string(value);
-  };
-  const std::array<Value, 10> row{value_or_null(document.incident_id),
-                                  operation_of(document),
-                                  document.node->name,
-                                  document.node->is_root() ? Value() : document.node_key,
-                                  document.field == nullptr ? Value() : document.field->name,
-                                  text(document.old_value),
-                                  text(document.new_value),
-                                  std::chrono::floor<std::chrono::seconds>(document.time),
-                                  value_or_null(document.user),
-                                  document.number};
+  const auto text = [](const Value& value) { return is_null(value) ? value : to_string(value); };
+  const auto [before, after] = sides_of(document);
+  const std::array<Value, 10> row{
+      value_or_null(document.incident_id),
+      operation_of(document),
+      document.node->is_master ? row_name(document) : document.node->name,
+      document.node->is_root() ? Value() : document.node_key,
+      document.field == nullptr ? Value() : document.field->name,
+      text(before),
+      text(after),
+      std::chrono::floor<std::chrono::seconds>(document.time),
+      value_or_null(document.user),
+      document.number};
   require_rows("xlsx", rows_.size() + 1);
   for (std::size_t i = 0; i < row.size(); ++i) rows_.columns()[i].append_value(row[i]);
 }

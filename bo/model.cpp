@@ -54,7 +54,8 @@ void add_declared_fields(Node& node, const toml::table& declared, const Extensio
                      .personal = field["personal"].value_or(false),
                      .codes = field["codes"].value_or(""),
                      .varied = field["varied"].value_or(false),
-                     .format = field["format"].value_or("")});
+                     .format = field["format"].value_or(""),
+                     .default_text = field["default"].value_or("")});
   }
 }
 
@@ -98,7 +99,10 @@ Model::Model(const Extension& extension) {
     added.index = master_data_.size() - 1;
     added.is_master = true;
     added.model = this;
-    added.key_count = declared["keys"].value_or(1U);
+    for (std::size_t key = 0; key < declared["keys"].value_or(1U); ++key) {
+      if (!lacks(extension, path_of(declared, declared["fields"][key].as_table())))
+        ++added.key_count;
+    }
     add_declared_fields(added, declared, extension);
   }
   for (const Extension::CustomNode& custom : extension.nodes) {

@@ -33,14 +33,21 @@ const std::vector<CodeText>& standard_codes() {
     std::vector<CodeText> found;
     for (const auto& [list, codes] : toml::parse(embedded_files().at("codes.toml"))) {
       for (const auto& [code, texts] : *codes.as_table()) {
-        for (const auto& [language, text] : *texts.as_table())
-          found.push_back(
-              {std::string(list), std::string(code), std::string(language), text.value_or("")});
+        const int since = (*texts.as_table())["since"].value_or(1);
+        for (const auto& [language, text] : *texts.as_table()) {
+          if (!text.is_string()) continue;
+          found.push_back({std::string(list), std::string(code), std::string(language),
+                           text.value_or(""), since});
+        }
       }
     }
     return found;
   }();
   return all;
+}
+
+std::string default_sql(const Field& field) {
+  return field.default_text.empty() ? "" : " DEFAULT " + sql_text(field.default_text);
 }
 
 std::string column_list(std::span<const Field> fields) {

@@ -35,11 +35,14 @@ struct CodeText {
   std::string code;
   std::string language;
   std::string text;
+  int since = 1;  // the format of the store that brought it
 };
 
 // Those of data/codes.toml.
 const std::vector<CodeText>& standard_codes();
 
+// " DEFAULT 'text'", or nothing if the field has none.
+std::string default_sql(const Field& field);
 // "a", "b"
 std::string column_list(std::span<const Field> fields);
 // What ORDER BY takes for key order.

@@ -127,7 +127,7 @@ std::string column_sql(const Field& field) {
   if (field.is(Model::standard().root().fields[root_key_index]))
     return bare + " PRIMARY KEY AUTOINCREMENT";
   if (field.is(incident_id_field())) return bare + " NOT NULL UNIQUE CHECK (incident_id <> '')";
-  return typed_column_sql(field, field.index < field.node->key_count);
+  return typed_column_sql(field, field.index < field.node->key_count) + default_sql(field);
 }
 
 std::string table_sql(const Node& table) { return table_with(table, column_sql); }

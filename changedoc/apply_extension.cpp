@@ -50,6 +50,7 @@ class Migration {
     recapture(store_, [&] {
       // Backwards, so that a table goes before the one that it refers to.
       for (; !removals_.empty(); removals_.pop_back()) store_.sql().run_script(removals_.back());
+      store_.add_codes_since(store_.format());
       store_.store_extension(wanted_);
       const Model& model = model_with(wanted_);
       for (const std::string& path : old_.lacking) add_standard(model, path);
@@ -69,7 +70,9 @@ class Migration {
     const std::vector<std::string> names = split(path, ".");
     const Node& table = *model.find_table(names[0]);
     if (names.size() == 1) return store_.create_table(table);
-    if (has_table_already(table.name)) store_.add_column(table.field(names[1]));
+    if (!has_table_already(table.name)) return;
+    const Field& field = table.field(names[1]);
+    field.index < table.key_count ? store_.add_key(field) : store_.add_column(field);
   }
 
   // Otherwise it is made with all its columns.

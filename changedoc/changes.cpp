@@ -8,6 +8,7 @@
 #include "changedoc/capture.hpp"
 #include "changedoc/change_index.hpp"
 #include "changedoc/imports.hpp"
+#include "changedoc/kept_values.hpp"
 
 namespace ehsx {
 namespace {
@@ -35,7 +36,7 @@ class DocumentSearch {
     const auto since_epoch = [](Timestamp time) {
       return time.time_since_epoch() / std::chrono::milliseconds{1};
     };
-    if (!filter.node.empty()) add("node = ?", model_.node(filter.node).name);
+    if (!filter.node.empty()) add("node = ?", table_named(filter.node).name);
     if (!filter.field.empty()) add_field(filter.field);
     if (!filter.user.empty()) add("changed_by = ?", filter.user);
     if (filter.from) add("changed_ms >= ?", since_epoch(*filter.from));
@@ -58,9 +59,11 @@ class DocumentSearch {
         arguments_);
     while (rows.next()) {
       throw_if_interrupted();
+      if (is_implied(rows.integer(3), rows.text(5))) continue;
       std::optional<ChangeDocument> document = document_in(rows);
-      if (!document || is_implied(document->root_key, document->node->name)) continue;
-      if (!document->incident_id) {
+      if (!document) continue;
+      add_row(*document);
+      if (!document->incident_id && !document->node->is_master) {
         if (!deleted) deleted = deleted_ids();
         if (deleted->contains(document->root_key))
           document->incident_id = deleted->at(document->root_key);
@@ -70,6 +73,11 @@ class DocumentSearch {
   }
 
  private:
+  const Node& table_named(std::string_view name) const {
+    const Node* const table = model_.find_table(name);
+    return table != nullptr ? *table : model_.node(name);
+  }
+
   void add(std::string condition, Value argument) {
     conditions_.push_back(std::move(condition));
     arguments_.push_back(std::move(argument));
@@ -88,12 +96,12 @@ class DocumentSearch {
   }
 
   void add_field(const std::string& path) {
-    if (path.find('.') != std::string::npos) {
-      const Field& field = model_.field(path);
+    if (const std::size_t dot = path.find('.'); dot != std::string::npos) {
+      const Field& field = table_named(path.substr(0, dot)).field(path.substr(dot + 1));
       add("node = ?", field.node->name);
       return add("field = ?", field.name);
     }
-    if (std::ranges::none_of(model_.nodes(), [&](const Node& node) { return node.find(path); }))
+    if (std::ranges::none_of(model_.tables(), [&](const Node* table) { return table->find(path); }))
       fail(ErrorCode::Usage, "no node has a field {}", shown(path));
     add("field = ?", path);
   }
@@ -150,7 +158,7 @@ class DocumentSearch {
         .user = row.optional_text(2),
         .root_key = row.integer(3),
         .incident_id = row.optional_text(4),
-        .node = &model_.node(row.text(5)),
+        .node = &table_named(row.text(5)),
         .node_key = row.integer(6),
         .operation = row.text(7) == "I" ? Operation::Insert : Operation::Delete};
     if (row.text(7) != "U") return document;
@@ -158,13 +166,27 @@ class DocumentSearch {
     document.operation = Operation::Update;
     document.field = document.node->find(row.text(8));
     if (document.field == nullptr) return std::nullopt;
-    document.withheld = document.field->personal && filter_.field.empty() &&
-                        std::ranges::count(filter_.personal, document.field->path()) == 0;
+    document.withheld = filter_.field.empty() && is_withheld(*document.field);
     if (document.withheld) return document;
     // What is not of the field's type is shown as it is.
     document.old_value = row.value(9, document.field->type).value_or(row.value(9));
     document.new_value = row.value(10, document.field->type).value_or(row.value(10));
     return document;
+  }
+
+  bool is_withheld(const Field& field) const {
+    return field.personal && std::ranges::count(filter_.personal, field.path()) == 0;
+  }
+
+  void add_row(ChangeDocument& document) const {
+    const Node& table = *document.node;
+    const bool is_delete = document.operation == ChangeDocument::Operation::Delete;
+    if (store_.layout().is_attached() || !(is_delete || table.is_master)) return;
+    const std::vector<Value> values = kept_values(store_.sql(), document.number, table);
+    for (const Field& field : std::span(table.fields).first(values.size())) {
+      if (!is_null(values[field.index]) && !is_withheld(field))
+        document.row.emplace_back(&field, values[field.index]);
+    }
   }
 
   StoreConnection& store_;

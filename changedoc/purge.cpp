@@ -1,8 +1,11 @@
 #include "changedoc/purge.hpp"
 
+#include <algorithm>
+
 #include "bo/fail.hpp"
 #include "changedoc/change_index.hpp"
-#include "changedoc/imports.hpp"
+#include "changedoc/corrections.hpp"
+#include "changedoc/master_corrections.hpp"
 
 namespace ehsx {
 namespace {
@@ -10,10 +13,23 @@ namespace {
 void note_corrections(StoreConnection& store, ChangeLog& log) {
   Connection& sql = store.sql();
   sql.run_script("CREATE TEMP TABLE kept (number bigint PRIMARY KEY); BEGIN");
-  CorrectionFinder(store, log.newest_number()).for_each_needed([&](std::int64_t number) {
+  const auto keep = [&](std::int64_t number) {
     sql.execute("INSERT INTO kept VALUES (?)", {number});
-  });
+  };
+  CorrectionFinder(store, log.newest_number()).for_each_needed(keep);
+  for (const auto& [row, correction] : find_master_corrections(store, log.newest_number()))
+    std::ranges::for_each(correction.documents, keep);
   sql.run_script("COMMIT");
+}
+
+// Of a deleted incident, an import needs to know no more than whose it was.
+void delete_kept_values(StoreConnection& store, const LogStart& start) {
+  store.sql().run_script(
+      fmt::format(R"(
+    DELETE FROM change_value WHERE NOT EXISTS (
+      SELECT 1 FROM change_document AS d WHERE d.number = change_value.number
+        AND (node <> 'incident' OR change_value.field = 'source' OR NOT {was_passed})))",
+                  fmt::arg("was_passed", log_of(store)->within_sql({0, start.end - 1}))));
 }
 
 Purged delete_documents(StoreConnection& store, const LogStart& start, bool dry_run) {
@@ -38,6 +54,7 @@ Purged delete_documents(StoreConnection& store, const LogStart& start, bool dry_
 
 Purged purge_changes(StoreConnection& store, const LogStart& start, bool dry_run) {
   const Purged purged = delete_documents(store, start, dry_run);
+  if (!dry_run && !store.layout().is_attached()) delete_kept_values(store, start);
   if (!dry_run && purged.deleted > 0) ChangeIndex::clear(store.layout());
   return purged;
 }

@@ -27,7 +27,9 @@ enum Place {
   nature,
   body_part,
   privacy,
-  name
+  name,
+  workers,
+  contradiction
 };
 
 Value text_value(std::optional<Text> text) { return text ? Value(std::string(*text)) : Value(); }
@@ -40,37 +42,82 @@ Outcome stated_outcome(std::optional<Text> code) {
   return code == "other" ? Outcome::Other : Outcome::Unclassified;
 }
 
+// 1904.7(b)(7), and 1904.8 to 1904.11.
+constexpr std::array<RecordableNature, 9> recordable_natures{{{"fracture"},
+                                                              {"cracked_tooth"},
+                                                              {"punctured_eardrum"},
+                                                              {"cancer"},
+                                                              {"chronic_disease"},
+                                                              {"medical_removal"},
+                                                              {"contaminated_sharp", "injury"},
+                                                              {"threshold_shift", "hearing_loss"},
+                                                              {"tuberculosis", "respiratory"}}};
+
+struct Verdict {
+  Outcome outcome;
+  Text contradiction;  // empty if the source has none
+};
+
 class Classifier {
  public:
   bool operator()(const RowView& person, std::span<Value> values) const {
     if (person.get<Text>(status_) == "void") return false;
-    bool unknown_absence = false;
-    DayCounts days =
-        count_days(absences_of(person, unknown_absence), person.get<Date>(occurred_on_));
-    days.open |= unknown_absence;
-    const Outcome worst = classify(person, days, unknown_absence);
-    if (worst == Outcome::None) return false;
-    values[outcome] = outcome_names.at(static_cast<std::size_t>(worst));
-    if (worst != Outcome::Unclassified) put_days(worst, days, values);
+    const Absences absences = absences_of(person);
+    DayCounts days = count_days(absences.sound, person.get<Date>(occurred_on_));
+    days.open |= absences.has_unknown;
+    const Verdict verdict = classify(person, days, absences);
+    if (verdict.outcome == Outcome::None) return false;
+    values[outcome] = outcome_names.at(static_cast<std::size_t>(verdict.outcome));
+    if (!verdict.contradiction.empty()) values[contradiction] = text_value(verdict.contradiction);
+    const WorkerGroup group = worker_group(person.get<Text>(employment_type_).value_or(""),
+                                           person.get<bool>(supervised_));
+    values[workers] = text_value(worker_group_names.at(static_cast<std::size_t>(group)));
+    if (verdict.outcome != Outcome::Unclassified) put_days(verdict.outcome, days, values);
     put_injury_and_name(person, values);
     return true;
   }
 
  private:
-  std::vector<Absence> absences_of(const RowView& person, bool& unknown_absence) const {
-    std::vector<Absence> absences;
+  struct Absences {
+    std::vector<Absence> sound;
+    bool has_unknown = false;  // of an unknown kind, or impossible
+    bool has_impossible = false;
+  };
+
+  Absences absences_of(const RowView& person) const {
+    Absences absences;
     for (const RowView& absence : person.children(*kind_.node)) {
       const auto kind = absence.get<Text>(kind_);
       const Absence read{kind == "away", absence.get<Date>(first_day_),
                          absence.get<Date>(last_day_), absence.get<std::int64_t>(days_)};
-      if ((kind != "away" && kind != "restricted") ||
-          is_contradictory(read, person.get<Date>(occurred_on_))) {
-        unknown_absence = true;
+      const bool is_impossible = is_contradictory(read, person.get<Date>(occurred_on_));
+      absences.has_impossible |= is_impossible;
+      if ((kind != "away" && kind != "restricted") || is_impossible) {
+        absences.has_unknown = true;
       } else {
-        absences.push_back(read);
+        absences.sound.push_back(read);
       }
     }
     return absences;
+  }
+
+  // The least outcome that the natures of the injuries call for.
+  Outcome by_nature(const RowView& person) const {
+    Outcome least = Outcome::None;
+    for (const RowView& injury : person.children(*nature_.node)) {
+      const Text code = injury.get<Text>(nature_).value_or("");
+      if (code == "medical_removal") return Outcome::Restricted;
+      if (find_recordable(code) != nullptr) least = Outcome::Other;
+    }
+    return least;
+  }
+
+  // A tracker lists everyone who took part. Of most, nothing says that they were hurt.
+  bool may_be_hurt(const RowView& person) const {
+    const auto role = person.get<Text>(role_);
+    return role == "injured" || !person.children(*nature_.node).empty() ||
+           !person.children(*kind_.node).empty() ||
+           (role != "witness" && person.get<bool>(work_related_).has_value());
   }
 
   // The worst that the facts show, whether or not it is work-related.
@@ -81,34 +128,56 @@ class Classifier {
       return Outcome::Death;
     if (stated == Outcome::Away || days.any_away) return Outcome::Away;
     if (stated == Outcome::Unclassified || unknown_absence) return Outcome::Unclassified;
-    if (stated == Outcome::Restricted || days.any_restricted) return Outcome::Restricted;
+    const Outcome least = by_nature(person);
+    if (stated == Outcome::Restricted || days.any_restricted || least == Outcome::Restricted)
+      return Outcome::Restricted;
     if (stated == Outcome::Other) return Outcome::Other;
 
     const auto treatment = person.get<Text>(treatment_);
+    if (least == Outcome::Other) return least;
     // An in-patient most likely missed work, so without absences the source says too little.
     if (treatment == "hospitalised") return Outcome::Unclassified;
-    if (treatment == "medical" || treatment == "emergency" ||
-        person.get<bool>(lost_consciousness_) == true || person.get<bool>(diagnosis_) == true) {
+    if (treatment == "medical" || person.get<bool>(lost_consciousness_) == true ||
+        person.get<bool>(diagnosis_) == true)
       return Outcome::Other;
-    }
-    const bool unhurt_witness = !treatment && person.get<Text>(role_) == "witness" &&
-                                person.children(*classification_.node).empty();
-    return treatment == "none" || treatment == "first_aid" || unhurt_witness
+    if (!treatment) return may_be_hurt(person) ? Outcome::Unclassified : Outcome::None;
+    // An emergency room may have done no more than look.
+    return treatment == "none" || treatment == "first_aid" || treatment == "observation"
                ? Outcome::None
                : Outcome::Unclassified;
   }
 
-  Outcome classify(const RowView& person, const DayCounts& days, bool unknown_absence) const {
+  // Within the facts, which still give a case its outcome.
+  Text contradiction_in(const RowView& person, Outcome worst, const Absences& absences) const {
+    const Outcome stated = stated_outcome(person.get<Text>(outcome_));
+    if (absences.has_impossible) return "an absence has impossible dates or days";
+    if (person.get<bool>(fatality_) == false &&
+        (stated == Outcome::Death || person.get<Date>(died_on_)))
+      return "a death is both stated and denied";
+    return stated >= Outcome::Other && stated < worst
+               ? "the stated outcome is milder than the facts"
+               : "";
+  }
+
+  Verdict classify(const RowView& person, const DayCounts& days, const Absences& absences) const {
     const auto recordable = person.get<bool>(recordable_);
     const auto work_related = person.get<bool>(work_related_);
-    if (recordable == false) return Outcome::None;
-    if (work_related == false) return recordable ? Outcome::Unclassified : Outcome::None;
-
-    const Outcome worst = harm(person, days, unknown_absence);
-    if (recordable) return std::max(worst, Outcome::Unclassified);
+    if (work_related == false) {
+      if (recordable != true) return {Outcome::None};
+      return {Outcome::Unclassified, "marked recordable, but not work-related"};
+    }
+    const Outcome worst = harm(person, days, absences.has_unknown);
+    if (recordable == false) {
+      if (worst < Outcome::Other) return {Outcome::None};
+      return {Outcome::Unclassified, "marked not recordable, but the facts make a case"};
+    }
+    const Text doubt = contradiction_in(person, worst, absences);
+    if (recordable && worst == Outcome::None && person.get<Text>(treatment_))
+      return {Outcome::Unclassified, "marked recordable, but with no more than first aid"};
+    if (recordable) return {std::max(worst, Outcome::Unclassified), doubt};
     // Only a recordable case has a stated outcome.
     const bool surely_work = work_related || person.get<Text>(outcome_);
-    return surely_work ? worst : std::min(worst, Outcome::Unclassified);
+    return {surely_work ? worst : std::min(worst, Outcome::Unclassified), doubt};
   }
 
   static void put_days(Outcome worst, DayCounts days, std::span<Value> values) {
@@ -116,10 +185,8 @@ class Classifier {
     // The outcome may be stated with no days to go with it.
     days.open |= (worst == Outcome::Away && !days.any_away) ||
                  (worst == Outcome::Restricted && !days.any_restricted);
-    if (worst == Outcome::Away && days.away == 0) {
-      days.away = 1;
-      days.restricted = std::min(days.restricted, DayCounts::cap - 1);
-    }
+    if (worst == Outcome::Away || worst == Outcome::Restricted)
+      days = with_a_day(days, worst == Outcome::Away);
     values[days_away] = days.away;
     values[days_restricted] = days.restricted;
     values[days_open] = days.open;
@@ -156,7 +223,10 @@ class Classifier {
     const auto marked = std::ranges::find_if(
         injuries, [&](const RowView& injury) { return injury.get<bool>(main_injury_) == true; });
     const RowView& main = marked == injuries.end() ? injuries.front() : *marked;
-    values[case_type] = text_value(main.get<Text>(classification_));
+    const RecordableNature* const rule = find_recordable(main.get<Text>(nature_).value_or(""));
+    const bool has_own_column = rule != nullptr && !rule->case_type.empty();
+    values[case_type] =
+        text_value(has_own_column ? rule->case_type : main.get<Text>(classification_));
     values[nature] = text_value(main.get<Text>(nature_));
     values[body_part] = text_value(main.get<Text>(body_part_));
   }
@@ -165,6 +235,8 @@ class Classifier {
   const Field& status_ = model_.field("status");
   const Field& occurred_on_ = model_.field("occurred_on");
   const Field& role_ = model_.field("person.role");
+  const Field& employment_type_ = model_.field("person.employment_type");
+  const Field& supervised_ = model_.field("person.supervised_day_to_day");
   const Field& treatment_ = model_.field("person.treatment");
   const Field& fatality_ = model_.field("person.fatality");
   const Field& died_on_ = model_.field("person.died_on");
@@ -187,6 +259,19 @@ class Classifier {
 
 }  // namespace
 
+const RecordableNature* find_recordable(std::string_view nature) {
+  const auto* const found =
+      std::ranges::find(recordable_natures, nature, &RecordableNature::nature);
+  return found == recordable_natures.end() ? nullptr : found;
+}
+
+WorkerGroup worker_group(std::string_view employment_type, std::optional<bool> is_supervised) {
+  if (is_supervised == true) return WorkerGroup::Own;
+  if (employment_type == "visitor" || employment_type == "public") return WorkerGroup::Others;
+  return is_supervised == false || employment_type == "contractor" ? WorkerGroup::Contractors
+                                                                   : WorkerGroup::Own;
+}
+
 std::vector<std::string> understood_codes(std::string_view list) {
   std::set<std::string> codes;
   for (const CodeText& each : standard_codes()) {
@@ -196,33 +281,37 @@ std::vector<std::string> understood_codes(std::string_view list) {
 }
 
 DataSource osha_cases() {
-  return {.name = "DS12",
-          .title = "OSHA cases",
-          .node = "person",
-          .fields = {"person.job_title", "person.employment_type"},
-          .reads = {"status", "occurred_on", "person.role", "person.treatment", "person.fatality",
-                    "person.died_on", "person.lost_consciousness", "person.significant_diagnosis",
-                    "person.work_related", "person.recordable", "person.outcome", "injury",
-                    "absence.kind", "absence.first_day", "absence.last_day", "absence.days"},
-          // In the order of Place.
-          .computed = {{{"outcome", Type::Text,
-                         "G death, H days away, I restricted, J other, or unclassified"}},
-                       {{"case_type", Type::Text, "of the main injury", false, "case_type"},
-                        {"injury.classification", "injury.main_injury"}},
-                       {{"days_away", Type::Integer, "column K"}},
-                       {{"days_restricted", Type::Integer, "column L"}},
-                       {{"days_open", Type::Boolean, "the day counts are not final"}},
-                       {{"nature", Type::Text, "of the main injury", false, "nature"},
-                        {"injury.nature", "injury.main_injury"}},
-                       {{"body_part", Type::Text, "of the main injury", false, "body_part"},
-                        {"injury.body_part", "injury.main_injury"}},
-                       {{"privacy_case", Type::Boolean, "marked as one, or by its kind of injury"},
-                        {"person.privacy_case", "injury.nature", "injury.body_part"}},
-                       {{"name", Type::Text, "NULL in what is or may be a privacy case", true},
-                        {"person.name", "person.privacy_case", "injury.nature", "injury.body_part"},
-                        "2"}},
-          .compute = Classifier(),
-          .version = "1"};
+  return {
+      .name = "DS12",
+      .title = "OSHA cases",
+      .node = "person",
+      .fields = {"person.job_title", "person.employment_type"},
+      .reads = {"status", "occurred_on", "person.role", "person.treatment", "person.fatality",
+                "person.died_on", "person.lost_consciousness", "person.significant_diagnosis",
+                "person.work_related", "person.recordable", "person.outcome", "injury.nature",
+                "absence.kind", "absence.first_day", "absence.last_day", "absence.days"},
+      // In the order of Place.
+      .computed = {{{"outcome", Type::Text,
+                     "G death, H days away, I restricted, J other, or unclassified"}},
+                   {{"case_type", Type::Text, "of the main injury", false, "case_type"},
+                    {"injury.classification", "injury.main_injury"}},
+                   {{"days_away", Type::Integer, "column K"}},
+                   {{"days_restricted", Type::Integer, "column L"}},
+                   {{"days_open", Type::Boolean, "the day counts are not final"}},
+                   {{"nature", Type::Text, "of the main injury", false, "nature"},
+                    {"injury.nature", "injury.main_injury"}},
+                   {{"body_part", Type::Text, "of the main injury", false, "body_part"},
+                    {"injury.body_part", "injury.main_injury"}},
+                   {{"privacy_case", Type::Boolean, "marked as one, or by its kind of injury"},
+                    {"person.privacy_case", "injury.nature", "injury.body_part"}},
+                   {{"name", Type::Text, "NULL in what is or may be a privacy case", true},
+                    {"person.name", "person.privacy_case", "injury.nature", "injury.body_part"}},
+                   {{"workers", Type::Text, "own, contractors, or others such as visitors"},
+                    {"person.employment_type", "person.supervised_day_to_day"}},
+                   {{"contradiction", Type::Text,
+                     "how the source contradicts itself, if it does"}}},
+      .compute = Classifier(),
+      .version = "2"};
 }
 
 }  // namespace ehsx

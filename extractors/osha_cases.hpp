@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,21 @@ namespace ehsx {
 inline constexpr std::string_view private_body_part = "intimate";
 inline constexpr std::array<std::string_view, 6> private_natures{
     "sexual_assault", "mental_illness", "hiv", "hepatitis", "tuberculosis", "contaminated_sharp"};
+
+// An injury of such a nature is recordable whatever its treatment. Some also have their own column
+// of the log.
+struct RecordableNature {
+  std::string_view nature;
+  std::string_view case_type;
+};
+// Null for any other nature.
+const RecordableNature* find_recordable(std::string_view nature);
+
+// Whose log and whose rates a person belongs in, by 29 CFR 1904.31.
+enum class WorkerGroup { Own, Contractors, Others };
+inline constexpr std::array<std::string_view, 3> worker_group_names{"own", "contractors", "others"};
+// `employment_type` is empty if it is unknown.
+WorkerGroup worker_group(std::string_view employment_type, std::optional<bool> is_supervised = {});
 
 // The codes that ehsx ships in the list "nature" or "body_part", sorted. Any other may stand for a
 // privacy case.

@@ -45,6 +45,15 @@ void add_edges(std::vector<Edge>& edges, Period period, bool is_away) {
 
 }  // namespace
 
+DayCounts with_a_day(DayCounts counts, bool away) {
+  if (away && counts.away == 0) {
+    counts.away = 1;
+    counts.restricted = std::min(counts.restricted, DayCounts::cap - 1);
+  }
+  if (!away) counts.restricted = std::max<std::int64_t>(counts.restricted, 1);
+  return counts;
+}
+
 bool is_contradictory(const Absence& absence, std::optional<Date> event) {
   const auto period = period_of(absence, event);
   const bool has_end = absence.last_day || absence.days > 0;

@@ -14,6 +14,8 @@ struct Absence {
   std::optional<Date> first_day;
   std::optional<Date> last_day;
   std::optional<std::int64_t> days;
+
+  bool still_lasts() const { return first_day && !last_day && !days; }
 };
 
 struct DayCounts {
@@ -26,6 +28,9 @@ struct DayCounts {
   bool any_restricted = false;
   bool open = false;  // an absence has neither an end nor an estimate
 };
+
+// A case in column H has a day away, and one in I a restricted day, even if the source counts none.
+DayCounts with_a_day(DayCounts counts, bool away);
 
 // It ends before it begins or before `event`, or has fewer than no days.
 bool is_contradictory(const Absence& absence, std::optional<Date> event);

@@ -20,6 +20,18 @@ const date::time_zone* zone_named(const std::string& name) {
   }
 }
 
+// The zone files list clock changes up to 2037. A later day follows the rules of the last year in
+// which it fell on the same day of the week.
+Date with_known_rules(Date day) {
+  namespace chrono = std::chrono;
+  const chrono::year_month_day date(day);
+  if (date.year() <= chrono::year{2037}) return day;
+  for (chrono::year year{2037};; --year) {
+    const Date earlier = year / date.month() / date.day();
+    if (chrono::weekday(earlier) == chrono::weekday(day)) return earlier;
+  }
+}
+
 // So many, with none against, show that a file was saved another way than its profile says.
 constexpr std::size_t overwhelming_proofs = 5;
 
@@ -74,7 +86,7 @@ Value CellReader::read(std::string_view text, Type type, std::size_t cell) {
   } else if (type != Type::Date && type != Type::Timestamp) {
     value = number_of(text, type, cell);
   } else if (const auto local = date_of(text, cell)) {
-    value = type == Type::Date ? local->day : instant_of(*local);
+    value = type == Type::Date ? day_of(*local) : instant_of(*local);
   }
   if (!value) fail(ErrorCode::BadInput, "is not {}", expected(type));
   return *std::move(value);
@@ -82,6 +94,7 @@ Value CellReader::read(std::string_view text, Type type, std::size_t cell) {
 
 // No calendar in wide use puts the month first between dots, whatever the profile says of slashes.
 std::optional<DateTime> CellReader::date_of(std::string_view text, std::size_t cell) {
+  if (auto counted = read_day_number(text)) return counted;
   const bool dotted = text.substr(0, 3).find('.') != std::string_view::npos;
   return choose(dates_, cell, read_date, text, dotted ? Side::First : dates_.profile,
                 Side::Unknown);
@@ -127,6 +140,15 @@ std::optional<T> CellReader::choose(Convention& convention, std::size_t cell,
   return side == Side::First ? std::move(readings.first) : std::move(readings.second);
 }
 
+// A time in UTC says nothing of the local day. But exports write a bare date as midnight UTC.
+Date CellReader::day_of(const DateTime& given) const {
+  const auto time = given.time.value_or(std::chrono::microseconds{0});
+  if (zone_ == nullptr || given.offset != std::chrono::minutes{0} || time.count() == 0)
+    return given.day;
+  const std::chrono::seconds offset = zone_->get_info(with_known_rules(given.day) + time).offset;
+  return std::chrono::floor<std::chrono::days>(given.day + time + offset);
+}
+
 Value CellReader::instant_of(const DateTime& local) const {
   if (!local.time) fail(ErrorCode::BadInput, "has no time of day");
   const Timestamp on_the_clock = local.day + *local.time;
@@ -134,8 +156,8 @@ Value CellReader::instant_of(const DateTime& local) const {
   if (zone_ == nullptr) {
     fail(ErrorCode::BadInput, "has no UTC offset; add --time-zone, or time_zone in the profile");
   }
-  const date::local_info found =
-      zone_->get_info(date::local_time<Timestamp::duration>{on_the_clock.time_since_epoch()});
+  const date::local_info found = zone_->get_info(date::local_time<Timestamp::duration>{
+      (with_known_rules(local.day) + *local.time).time_since_epoch()});
   if (found.result != date::local_info::unique) return {};
   return on_the_clock - found.first.offset;
 }

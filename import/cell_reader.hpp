@@ -59,6 +59,7 @@ class CellReader {
                           Side usual);
   std::optional<DateTime> date_of(std::string_view text, std::size_t cell);
   std::optional<Value> number_of(std::string_view text, Type type, std::size_t cell);
+  Date day_of(const DateTime& given) const;
   Value instant_of(const DateTime& local) const;
 
   const Sheet& sheet_;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "bo/fail.hpp"
+
 namespace ehsx {
 
 ChildRows::ChildRows() : database_({}, Access::Write) {
@@ -28,8 +30,17 @@ void ChildRows::for_incident(const std::string& incident_id,
   index();
   static const std::string select =
       "SELECT file, line, cells FROM child WHERE incident_id = ? ORDER BY rowid";
-  Record record;
-  for (Query rows = database_.query(select, {incident_id}); rows.next();) {
+  visit_all(database_.query(select, {incident_id}), visit);
+}
+
+void ChildRows::for_each_row(const std::function<void(std::size_t file, const Record&)>& visit) {
+  visit_all(database_.query("SELECT file, line, cells FROM child ORDER BY rowid"), visit);
+}
+
+void ChildRows::visit_all(Query rows,
+                          const std::function<void(std::size_t file, const Record&)>& visit) {
+  for (Record record; rows.next();) {
+    throw_if_interrupted();
     record.line = static_cast<std::size_t>(rows.integer(1));
     record.unpack(rows.text(2));
     visit(static_cast<std::size_t>(rows.integer(0)), record);

@@ -1,4 +1,4 @@
-// The rows of files of children, in any order, set aside on disk until their incident comes up.
+// Rows that wait on disk until their incident comes up, such as those of a file of children.
 #pragma once
 
 #include <cstddef>
@@ -20,10 +20,13 @@ class ChildRows {
   // These may be called once the last has been added. Rows come in the order of add().
   void for_incident(const std::string& incident_id,
                     const std::function<void(std::size_t file, const Record&)>& visit);
+  void for_each_row(const std::function<void(std::size_t file, const Record&)>& visit);
   void for_each_incident(const std::function<void(const std::string& incident_id)>& visit);
 
  private:
   void index();
+  static void visit_all(Query rows,
+                        const std::function<void(std::size_t file, const Record&)>& visit);
 
   Database database_;
   bool empty_ = true;

@@ -57,8 +57,15 @@ class Decoder {
     // Short of the end, a character may just be cut by the block.
     at_bad_bytes_ = in_left > 0 && (at_end_ || errno != EINVAL);
     raw_.erase(0, raw_.size() - in_left);
+    // Some encodings hold a letter back, in case an accent follows.
+    if (at_end_) ::iconv(iconv_.get(), nullptr, nullptr, &out, &out_left);
 
     std::string_view text(text_.data(), out);
+    // iconv lets through code points above U+10FFFF.
+    if (!is_utf8(text)) {
+      at_bad_bytes_ = true;
+      text = {text.begin(), std::ranges::mismatch(text, as_utf8(text)).in1};
+    }
     if (std::exchange(is_first_, false) && text.starts_with("\ufeff")) text.remove_prefix(3);
     return text;
   }
@@ -140,9 +147,13 @@ struct CsvFile::Parser {
 
   void parse(std::string_view text) {
     while (true) {
+      if (open.is_broken) text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
       text.remove_prefix(csv_parse(&csv, text.data(), text.size(), end_cell, end_record, this));
       if (text.empty()) return;
-      if (csv.quoted != 0) fail_at_quote();
+      if (csv.quoted != 0) {
+        give_up_line();
+        continue;
+      }
       // A quote within a bare cell, as in 5" pipe, is just a character.
       csv_set_opts(&csv, strict & ~CSV_STRICT);
       text.remove_prefix(csv_parse(&csv, text.data(), 1, end_cell, end_record, this));
@@ -150,14 +161,27 @@ struct CsvFile::Parser {
     }
   }
 
+  std::string_view open_cell() const {
+    return {reinterpret_cast<const char*>(csv.entry_buf), csv.entry_pos};
+  }
+
+  // In a record of several lines, nobody can tell where the next one begins.
+  void give_up_line() {
+    if (line_breaks(open.text()) + line_breaks(open_cell()) > 0) fail_at_quote();
+    csv_set_opts(&csv, 0);
+    csv_fini(&csv, nullptr, nullptr, nullptr);
+    csv_set_opts(&csv, strict);
+    open.add("", false);
+    open.is_broken = has_content = true;
+  }
+
   void read_block() {
     parse(decoder.next());
     if (decoder.at_bad_bytes()) {
-      const std::string_view cell(reinterpret_cast<const char*>(csv.entry_buf), csv.entry_pos);
       fail(ErrorCode::BadInput,
            "{} line {}: the text is not {}; name the file's encoding, such as --encoding"
            " windows-1252 or --encoding utf-16",
-           name, line + line_breaks(open.text()) + line_breaks(cell), encoding);
+           name, line + line_breaks(open.text()) + line_breaks(open_cell()), encoding);
     }
     if (open.bytes() + csv.entry_pos > longest_record) {
       throw CsvSyntaxError(
@@ -166,14 +190,12 @@ struct CsvFile::Parser {
     }
     ended = decoder.at_end();
     if (ended && csv_fini(&csv, end_cell, end_record, this) != 0) fail_at_quote();
+    if (ended && open.is_broken) end_record('\n', this);
   }
 
   [[noreturn]] void fail_at_quote() const {
-    throw CsvSyntaxError(
-        ErrorCode::BadInput,
-        fmt::format("{} line {}, cell {}: its quote is not closed, or a quote within"
-                    " it is not doubled",
-                    name, line, open.size() + 1));
+    throw CsvSyntaxError(ErrorCode::BadInput, fmt::format("{} line {}, cell {}: {}", name, line,
+                                                          open.size() + 1, bad_quote));
   }
 
   std::string name;

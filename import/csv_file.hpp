@@ -16,6 +16,8 @@ namespace ehsx {
 class Record {
  public:
   std::size_t line = 0;  // where it begins
+  // Its last cell has a quote out of place, and stands empty for that and the rest of the line.
+  bool is_broken = false;
 
   std::size_t size() const { return cells_.size(); }
   // Empty past the end.
@@ -43,6 +45,7 @@ class Record {
   void clear() {
     bytes_.clear();
     cells_.clear();
+    is_broken = false;
   }
 
  private:
@@ -65,6 +68,9 @@ struct CsvDialect {
 struct CsvSyntaxError : Error {
   using Error::Error;
 };
+
+inline constexpr std::string_view bad_quote =
+    "its quote is not closed, or a quote within it is not doubled";
 
 class CsvFile {
  public:

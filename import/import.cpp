@@ -26,6 +26,10 @@ void check(const ImportOptions& options, const Layout& layout) {
   if (options.snapshot && std::ranges::none_of(layout.bindings, holds_roots)) {
     fail(ErrorCode::Usage, "a snapshot needs the file that lists the incidents");
   }
+  if (options.span.has_limit() && !options.snapshot)
+    fail(ErrorCode::Usage, "only a snapshot has a span of dates; add --snapshot");
+  if (options.span.from && options.span.to && options.span.from > options.span.to)
+    fail(ErrorCode::Usage, "the snapshot would end before it begins");
   if (!options.rejects.empty()) Problems::require_replaceable(options.rejects);
 }
 
@@ -46,6 +50,14 @@ void finish(Transaction& transaction, const ImportRun& run, const ImportOptions&
 }
 
 }  // namespace
+
+void ImportReport::add_conflict(Conflict conflict) {
+  if (++conflict_count <= most_listed) conflicts.push_back(std::move(conflict));
+}
+
+void ImportReport::add_warning(std::string warning) {
+  if (warnings.size() < most_listed) warnings.push_back(std::move(warning));
+}
 
 ImportReport import_files(const Store& store, const std::vector<fs::path>& files,
                           const ImportOptions& options) {

@@ -23,10 +23,11 @@ class LoneRoots {
 
   // Adds `root` if it is new. Its incident_id and source must have been filled in.
   Result take(Draft& root);
+  // Nothing if it is new.
+  std::optional<Result> compare(const Draft& root);
 
  private:
   std::optional<Result> add(Draft& root);
-  std::optional<Result> compare(const Draft& root);
 
   Transaction& transaction_;
   BulkInserts& bulk_;

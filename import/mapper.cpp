@@ -84,26 +84,24 @@ void Mapper::take_note_of(const Rule& rule) {
   for (const Rule& child : rule.children) take_note_of(child);
 }
 
-bool Mapper::maps(const Field& field) const {
-  return fields_.contains(field.node) && std::ranges::count(fields_.at(field.node), &field) > 0;
-}
-
 void Mapper::identify(const Record& record, Mapped& mapped) {
   record_ = &record;
   result_ = &mapped;
   if (!mapped.rows.empty()) spare_values_ = std::move(mapped.rows.front().values);
   mapped.clear();
   const Part& part = binding_.part;
-  mapped.skipped = part.rule && !part.rule->repeats() && !holds(part.rule->when, {});
+  auto fault = shape_.quote_fault(record);
+  mapped.skipped = !fault && part.rule && !part.rule->repeats() && !holds(part.rule->when, {});
   if (mapped.skipped) return;
   const std::string id =
       part.incident_id ? to_string(value_of(*part.incident_id, any_text, {})) : "";
   if (!id.empty()) mapped.incident_id.append(id_prefix_).append(id);
-  if (!mapped.problems.empty()) return;
-  auto fault = part.incident_id && id.empty()
-                   ? RowShape::Fault{fmt::format("the row has no {}; is it a footer?",
-                                                 problem(*part.incident_id, {}).column)}
-                   : shape_.fault(record, part.incident_id ? id : trim(record[0]));
+  if (!fault && mapped.problems.empty()) {
+    fault = part.incident_id && id.empty()
+                ? RowShape::Fault{fmt::format("the row has no {}; is it a footer?",
+                                              problem(*part.incident_id, {}).column)}
+                : shape_.fault(record, part.incident_id ? id : trim(record[0]));
+  }
   if (!fault) return;
   mapped.problems.push_back({.sheet = &binding_.sheet,
                              .line = record.line,
@@ -122,6 +120,7 @@ void Mapper::add_drafts(const Rule& rule, const Value& outer_item, std::vector<D
   for (const Value& item : items_of(rule, outer_item)) {
     if (!holds(rule.when, item)) continue;
     Draft draft{&rule, &fields_.at(rule.node), &binding_.sheet, record_->line};
+    draft.shares_row = binding_.shares_file;
     if (&drafts == &result_->rows) draft.values = std::exchange(spare_values_, {});
     draft.values.resize(rule.node->fields.size());
     // Constants alone make no child out of empty cells.
@@ -134,8 +133,26 @@ void Mapper::add_drafts(const Rule& rule, const Value& outer_item, std::vector<D
       fill(value, formula, *field, item);
       has_content |= formula.kind != Formula::Kind::Constant && !is_null(value);
     }
+    if (!currency_signs_.empty()) check_currency(draft);
     for (const Rule& child : rule.children) add_drafts(child, item, draft.children);
     if (has_content || !draft.children.empty()) drafts.push_back(std::move(draft));
+  }
+}
+
+// The sign is not stored, so the row's currency must say the same. Without a currency, all amounts
+// of a file must have one sign.
+void Mapper::check_currency(const Draft& draft) {
+  const Field* const field = draft.rule->node->find("currency");
+  const std::string currency = field == nullptr ? "" : to_string(draft.values[field->index]);
+  for (const auto& [sign, formula] : std::exchange(currency_signs_, {})) {
+    if (currency.empty() && first_sign_ == nullptr) first_sign_ = sign;
+    if (currency.empty() ? sign == first_sign_ : sign->may_be(currency)) continue;
+    result_->problems.push_back(problem(
+        *formula,
+        currency.empty()
+            ? fmt::format("is in {}, and an earlier one in {}; give each row its currency",
+                          sign->sign, first_sign_->sign)
+            : fmt::format("is in {}, but its currency is {}", sign->sign, shown(currency))));
   }
 }
 
@@ -216,8 +233,10 @@ Value Mapper::value_of(const Formula& formula, const Field& field, const Value& 
       if (auto typed = parse_value(field.type, to_string(value))) return *std::move(typed);
       fail(ErrorCode::BadInput, "is not {}", expected(field.type));
     }
-    const std::string& text = std::get<std::string>(value);
+    std::string text = std::get<std::string>(value);
     if (text.empty()) return {};
+    if (const CurrencySign* sign = field.type == Type::Decimal ? take_currency_sign(text) : nullptr)
+      currency_signs_.emplace_back(sign, &formula);
     if (const auto month = field.name == "month" && field.type == Type::Date
                                ? parse_date(text + "-01")
                                : std::nullopt)

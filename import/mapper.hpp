@@ -23,6 +23,7 @@ struct Draft {
   std::size_t line;
   std::vector<Value> values;  // by Field::index; NULL where the rule maps nothing
   std::vector<Draft> children;
+  bool shares_row = false;  // with the drafts of another part of the profile
 };
 
 // What one record comes to.
@@ -49,7 +50,6 @@ class Mapper {
          const CodeLists& codes);
 
   const Binding& binding() const { return binding_; }
-  bool maps(const Field& field) const;
 
   // Both replace what `mapped` holds, and reuse its memory if this Mapper filled it before.
   void map(const Record& record, Mapped& mapped);
@@ -64,6 +64,7 @@ class Mapper {
   Value value_of(const Formula& formula, const Field& field, const Value& item);
   Value untyped_value_of(const Formula& formula, const Value& item);
   void fill(Value& value, const Formula& formula, const Field& field, const Value& item);
+  void check_currency(const Draft& draft);
   void fill_with_cell(Value& value, std::size_t column) const;
   void respell_code(std::string& text, const Formula& formula, const Field& field);
   void point_out(const Formula& formula, const Field& field, const Value& value);
@@ -82,7 +83,9 @@ class Mapper {
 
   const Record* record_ = nullptr;
   Mapped* result_ = nullptr;
-  std::vector<Value> spare_values_;  // of the last draft of the part's own rule
+  std::vector<std::pair<const CurrencySign*, const Formula*>> currency_signs_;  // of this draft
+  const CurrencySign* first_sign_ = nullptr;  // of the amounts that have no currency
+  std::vector<Value> spare_values_;           // of the last draft of the part's own rule
 };
 
 }  // namespace ehsx

@@ -9,39 +9,75 @@ namespace ehsx {
 namespace {
 
 // Any day of a month stands for the month.
-std::vector<Value> key_of(const Draft& draft) {
-  const auto values = std::span(draft.values).first(draft.rule->node->key_count);
-  std::vector<Value> key(values.begin(), values.end());
-  for (Value& part : key) {
-    if (const Date* day = std::get_if<Date>(&part)) {
-      const std::chrono::year_month_day date(*day);
-      part = Date(date.year() / date.month() / 1);
-    }
-  }
-  return key;
+Value key_part(const Field& key, const Value& given) {
+  if (is_null(given) && !key.default_text.empty()) return key.default_text;
+  const Date* const day = std::get_if<Date>(&given);
+  if (day == nullptr) return given;
+  const std::chrono::year_month_day date(*day);
+  return Date(date.year() / date.month() / 1);
+}
+
+Value stored_value(Connection& store, const Field& field, const std::vector<Value>& key) {
+  const auto keys = std::span(field.node->fields).first(key.size());
+  Query row = store.query(
+      fmt::format(
+          "SELECT {} FROM {} WHERE {}", sql_name(field.name), sql_name(field.node->name),
+          join(keys, " AND ", [](const Field& each) { return sql_name(each.name) + " = ?"; })),
+      key);
+  return row.next() ? row.value(0, field.type).value_or(row.value(0)) : Value();
 }
 
 }  // namespace
 
-std::optional<Problem> MasterDataWriter::put(const Draft& draft) {
+MasterDataWriter::MasterDataWriter(StoreConnection& store, std::string new_codes,
+                                   const ImportOptions& options, ImportReport& report)
+    : store_(store),
+      language_(std::move(new_codes)),
+      options_(options),
+      report_(report),
+      began_after_(log_of(store)->newest_number()) {}
+
+std::vector<Value> MasterDataWriter::MasterRow::key() const {
+  const auto keys = std::span(values).first(table().key_count);
+  return {keys.begin(), keys.end()};
+}
+
+MasterDataWriter::MasterRow MasterDataWriter::row_of(const Draft& draft) {
   const Node& table = *draft.rule->node;
-  std::vector<Value> key = key_of(draft);
-  const bool has_key = std::ranges::none_of(key, is_null);
-  if (has_key && is_first(table, key)) {
-    write(draft, std::move(key), true);
+  MasterRow row;
+  for (const Field& key : std::span(table.fields).first(table.key_count)) {
+    row.fields.push_back(&key);
+    row.values.push_back(key_part(key, draft.values[key.index]));
+  }
+  for (const Field* field : *draft.fields) {
+    row.fields.push_back(field);
+    row.values.push_back(draft.values[field->index]);
+  }
+  return row;
+}
+
+std::optional<Problem> MasterDataWriter::put(const Draft& draft) {
+  MasterRow row = row_of(draft);
+  const std::vector<Value> key = row.key();
+  Problem problem{.sheet = draft.sheet, .line = draft.line};
+  if (const auto lacking = std::ranges::find_if(key, is_null); lacking != key.end()) {
+    problem.cause =
+        "the row needs " + row.fields[static_cast<std::size_t>(lacking - key.begin())]->name;
+  } else if (!seen_.emplace(&row.table(), key).second) {
+    problem.cause =
+        "an earlier row has the same " + names_of(std::span(row.table().fields).first(key.size()));
+  } else {
+    write(std::move(row), true);
     return std::nullopt;
   }
-  const std::string fields = names_of(std::span(table.fields).first(table.key_count));
-  return Problem{
-      .sheet = draft.sheet,
-      .line = draft.line,
-      .cause = has_key ? "an earlier row has the same " + fields : "the row needs " + fields};
+  return problem;
 }
 
 void MasterDataWriter::add(const Draft& draft) {
-  std::vector<Value> key = key_of(draft);
-  if (std::ranges::none_of(key, is_null) && is_first(*draft.rule->node, key))
-    write(draft, std::move(key), false);
+  MasterRow row = row_of(draft);
+  const std::vector<Value> key = row.key();
+  if (std::ranges::none_of(key, is_null) && seen_.emplace(&row.table(), key).second)
+    additions_.push_back(std::move(row));
 }
 
 void MasterDataWriter::add_codes(const Draft& draft) {
@@ -49,31 +85,60 @@ void MasterDataWriter::add_codes(const Draft& draft) {
   for (const auto& [field, formula] : draft.rule->mappings) {
     const Value& code = draft.values[field->index];
     // What a map does not know is for the user to look at, not to be made a code.
-    if (field->codes.empty() || !formula.map.empty() || is_null(code) ||
-        !codes_.emplace(field->codes, code).second) {
-      continue;
-    }
-    written_ += static_cast<std::size_t>(
-        store_.execute("INSERT INTO code_text (list, code, language, text) SELECT ?1, ?2, ?3, ?2"
-                       " WHERE NOT EXISTS (SELECT 1 FROM code_text WHERE list = ?1 AND code = ?2)",
-                       {field->codes, code, language_}));
+    if (!field->codes.empty() && formula.map.empty() && !is_null(code))
+      codes_.emplace(field->codes, code);
   }
   for (const Draft& child : draft.children) add_codes(child);
 }
 
-bool MasterDataWriter::is_first(const Node& table, const std::vector<Value>& key) {
-  return seen_.emplace(&table, key).second;
+void MasterDataWriter::finish() {
+  for (MasterRow& row : additions_) write(std::move(row), false);
+  std::vector<const Field*> fields;
+  for (const Field& field : store_.model().master_table("code_text").fields)
+    fields.push_back(&field);
+  for (const auto& [list, code] : codes_) {
+    if (store_.sql().integer("SELECT count(*) FROM code_text WHERE list = ? AND code = ?",
+                             {list, code}) == 0)
+      write({fields, {list, code, language_, code}}, false);
+  }
 }
 
-void MasterDataWriter::write(const Draft& draft, std::vector<Value> key, bool overwrite) {
-  const Node& table = *draft.rule->node;
-  std::vector<const Field*> fields;
-  for (std::size_t i = 0; i < table.key_count; ++i) fields.push_back(&table.fields[i]);
-  for (const Field* field : *draft.fields) {
-    fields.push_back(field);
-    key.push_back(draft.values[field->index]);
+// Unless the row `edits`, a stored one with its key stays as it is.
+void MasterDataWriter::write(MasterRow row, bool edits) {
+  if (!corrections_) corrections_ = find_master_corrections(store_, began_after_);
+  const auto found = corrections_->find({&row.table(), row.key()});
+  const MasterCorrection* const by_hand = found == corrections_->end() ? nullptr : &found->second;
+  if (by_hand != nullptr && by_hand->is_deleted && !options_.overwrite) {
+    return report_.add_conflict({.field = row.fields.front(),
+                                 .in_file = row.values.front(),
+                                 .kind = Conflict::Kind::Deleted,
+                                 .master_key = row.key()});
   }
-  written_ += put_master_row(store_, fields, key, overwrite) ? 1U : 0U;
+  if (by_hand != nullptr && edits && !keep_corrections(row, *by_hand)) {
+    for (const std::int64_t number : by_hand->documents) note_agreement(store_.sql(), number);
+  }
+  if (put_master_row(store_.sql(), row.fields, row.values, edits)) ++report_.master_rows;
+}
+
+// Puts the corrected values into `row`. Returns whether any is still a correction afterwards.
+bool MasterDataWriter::keep_corrections(MasterRow& row, const MasterCorrection& correction) {
+  bool has_any = false;
+  for (const Field* field : correction.fields) {
+    const auto place =
+        static_cast<std::size_t>(std::ranges::find(row.fields, field) - row.fields.begin());
+    if (place == row.fields.size()) {
+      has_any = true;
+      continue;
+    }
+    const Value stored = stored_value(store_.sql(), *field, row.key());
+    if (options_.overwrite || stored == row.values[place]) continue;
+    report_.add_conflict({.field = field,
+                          .stored = stored,
+                          .in_file = std::exchange(row.values[place], stored),
+                          .master_key = row.key()});
+    has_any = true;
+  }
+  return has_any;
 }
 
 }  // namespace ehsx

@@ -1,14 +1,13 @@
 // The master data that an import brings: from files of its own, or on the side.
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "bo/database.hpp"
+#include "changedoc/master_corrections.hpp"
 #include "import/mapper.hpp"
 
 namespace ehsx {
@@ -16,27 +15,40 @@ namespace ehsx {
 class MasterDataWriter {
  public:
   // With a language in `new_codes`, add_codes() adds to the code lists.
-  MasterDataWriter(Connection& store, std::string new_codes)
-      : store_(store), language_(std::move(new_codes)) {}
+  MasterDataWriter(StoreConnection& store, std::string new_codes, const ImportOptions& options,
+                   ImportReport& report);
 
-  // From a file of master data: adds the row, or overwrites the fields that the file has.
+  // From a file of master data: adds the row, or sets the fields that the file has.
   std::optional<Problem> put(const Draft& draft);
   // From a file of incidents: adds the row if its key is new, and changes none.
   void add(const Draft& draft);
   // Adds the codes in `draft` and below it that their lists lack, each with itself as its text.
   void add_codes(const Draft& draft);
-
-  std::size_t written() const { return written_; }
+  // Those two wait for this, since the triggers may be off while incidents are written.
+  void finish();
 
  private:
-  bool is_first(const Node& table, const std::vector<Value>& key);
-  void write(const Draft& draft, std::vector<Value> key, bool overwrite);
+  struct MasterRow {
+    std::vector<const Field*> fields;  // the keys first
+    std::vector<Value> values;
 
-  Connection& store_;
-  std::string language_;
+    const Node& table() const { return *fields.front()->node; }
+    std::vector<Value> key() const;
+  };
+
+  static MasterRow row_of(const Draft& draft);
+  void write(MasterRow row, bool edits);
+  bool keep_corrections(MasterRow& row, const MasterCorrection& correction);
+
+  StoreConnection& store_;
+  const std::string language_;
+  const ImportOptions& options_;
+  ImportReport& report_;
+  const std::int64_t began_after_;
+  std::optional<MasterCorrections> corrections_;
   std::set<std::pair<const Node*, std::vector<Value>>> seen_;
+  std::vector<MasterRow> additions_;
   std::set<std::pair<std::string, Value>> codes_;
-  std::size_t written_ = 0;
 };
 
 }  // namespace ehsx

@@ -21,8 +21,9 @@ Part plain_part(const std::filesystem::path& file, const Node& table) {
   Rule rule{.node = &table};
   for (const Field& field : table.fields) {
     if (!is_master && (field.index == root_key_index || field.is(incident_id_field()))) continue;
-    rule.mappings.push_back(
-        {&field, column(field.name, !is_master || field.index >= table.key_count)});
+    const bool is_needed = is_master && field.index < table.key_count && field.default_text.empty();
+    rule.mappings.push_back({&field, column(field.name, !is_needed)});
+    if (field.name == "employment_type") part.columns.back().names.emplace_back("worker_type");
   }
   if (is_master) {
     part.master_data.push_back(rule);

@@ -129,7 +129,7 @@ class ProfileReader : TomlReader {
       refuse(table, "a child takes only one of split, count and flags, and the incident none");
     }
     for (std::size_t key = 0; node.is_master && key < node.key_count; ++key) {
-      if (!table.contains(node.fields[key].name))
+      if (!table.contains(node.fields[key].name) && node.fields[key].default_text.empty())
         refuse(table, "this needs a " + node.fields[key].name);
     }
     return rule;

@@ -41,6 +41,7 @@ std::vector<Value> signature(Key parent_key, const std::vector<const Field*>& fi
 }  // namespace
 
 void Reconciliation::apply(const std::vector<Draft>& drafts, const RulesByNode& rules) {
+  restore_deleted_rows();
   std::map<std::size_t, std::vector<Placed>> by_node;  // parents before children
   const auto place_children = [&](const Draft& draft, const Row& row) {
     for (const Draft& child : draft.children)
@@ -63,12 +64,48 @@ void Reconciliation::apply(const std::vector<Draft>& drafts, const RulesByNode& 
     if (!problems.empty()) return;
     for (const Placed& each : placed) place_children(*each.draft, *each.row);
   }
+  remove_restored_rows();
+}
+
+void Reconciliation::restore_deleted_rows() {
+  Key spare_key = 0;  // for a row whose key another has taken since
+  for (const auto& [place, values] : corrections_.deleted_rows()) {
+    const Node& node = incident_.root().node().model->nodes()[place.first];
+    const Key* const parent_key =
+        node.is_grandchild() ? std::get_if<Key>(&values[parent_key_index]) : nullptr;
+    const Row* const parent =
+        incident_.find(node.parent->name, parent_key == nullptr ? 0 : *parent_key);
+    if (parent == nullptr || (node.at_most_one && !incident_.rows(node.name).empty())) continue;
+    Key key = place.second;
+    while (incident_.find(node.name, key) != nullptr) key = --spare_key;
+    Row& row = incident_.add(*parent, node, key);
+    for (const Field& field : std::span(node.fields).subspan(node.key_count))
+      row.set(field, values[field.index]);
+    restored_.insert(&row);
+  }
+}
+
+void Reconciliation::remove_restored_rows() {
+  while (!restored_.empty()) remove(**restored_.begin());
+}
+
+void Reconciliation::remove(const Row& row) {
+  restored_.erase(&row);
+  for (const Node* node : row.node().children) {
+    for (const Row* child : incident_.children(row, node->name)) remove(*child);
+  }
+  incident_.remove(row);
 }
 
 void Reconciliation::reconcile(const Node& node, std::vector<Placed>& placed,
                                const std::vector<const Rule*>& rules) {
   std::vector<Row*> parents;
   if (node.is_grandchild()) parents = incident_.rows(node.parent->name);
+  if (parents.size() > 1) {
+    std::erase_if(parents, [&](const Row* row) {
+      return restored_.contains(row) && !claimed_.contains(row);
+    });
+  }
   for (Placed& each : placed) {
     if (each.parent == nullptr) each.parent = parent_of(*each.draft, parents);
   }
@@ -81,10 +118,14 @@ void Reconciliation::reconcile(const Node& node, std::vector<Placed>& placed,
   std::erase_if(free, [&](const Row* row) {
     return std::ranges::none_of(rules, [&](const Rule* rule) { return speaks_for(*rule, *row); });
   });
-  had[&node] += free.size();
+  // Of two rows that fit, the one that is still there is taken.
+  had[&node] += static_cast<std::size_t>(
+      std::stable_partition(free.begin(), free.end(),
+                            [&](const Row* row) { return !restored_.contains(row); }) -
+      free.begin());
   if (node.at_most_one && !placed.empty() && !free.empty()) {
     placed.front().row = free.front();
-    return update(*free.front(), *placed.front().draft, false);
+    return put(placed.front());
   }
   match_by_key(placed, free);
   match_by_values(placed, free, /*as_imported=*/false);
@@ -98,26 +139,49 @@ void Reconciliation::reconcile(const Node& node, std::vector<Placed>& placed,
   std::stable_partition(placed.begin(), placed.end(), [](const Placed& each) {
     return key_in(*each.draft, node_key_index).has_value();
   });
-  for (Placed& each : placed) {
-    const bool is_new = each.row == nullptr;
-    if (is_new) each.row = &incident_.add(*each.parent, node, key_in(*each.draft, node_key_index));
-    if (!each.is_held_back) update(*each.row, *each.draft, is_new);
+  for (Placed& each : placed) put(each);
+}
+
+void Reconciliation::put(Placed& placed) {
+  const Draft& draft = *placed.draft;
+  const Node& node = *draft.rule->node;
+  if (placed.row == nullptr) {
+    placed.row = &incident_.add(*placed.parent, node, key_in(draft, node_key_index));
+    has_edits |= !restored_.contains(placed.parent);
+    return update(*placed.row, draft, true);
   }
+  Row& row = *placed.row;
+  if (restored_.contains(&row)) {
+    claimed_.insert(&row);
+    if (!restored_.contains(placed.parent)) add_conflict(Conflict::Kind::Deleted, row);
+  } else if (row.parent_key() != placed.parent->node_key()) {
+    conflicts.push_back({incident_.id(), &node.fields[parent_key_index], row.node_key(),
+                         row.parent_key(), placed.parent->node_key()});
+  } else {
+    update(row, draft, false);
+  }
+}
+
+void Reconciliation::add_conflict(Conflict::Kind kind, const Row& row) {
+  const Value key = row.node_key();
+  const bool is_kept = kind == Conflict::Kind::Kept;
+  conflicts.push_back({incident_.id(), &row.node().fields[node_key_index], row.node_key(),
+                       is_kept ? key : Value(), is_kept ? Value() : key, kind});
 }
 
 // The files no longer have `row`.
 void Reconciliation::let_go(const Row& row) {
   if (is_incomplete_(row.node())) {
     spared_a_row = true;
-    return;
+  } else if (restored_.contains(&row)) {
+    remove(row);
+  } else if (holds_handwork(row)) {
+    add_conflict(Conflict::Kind::Kept, row);
+  } else {
+    ++removed[&row.node()];
+    has_edits = true;
+    remove(row);
   }
-  if (holds_handwork(row)) {
-    conflicts.push_back(
-        {incident_.id(), &row.node().fields[node_key_index], row.node_key(), row.node_key()});
-    return;
-  }
-  ++removed[&row.node()];
-  incident_.remove(row);
 }
 
 const Row* Reconciliation::parent_of(const Draft& draft, const std::vector<Row*>& candidates) {
@@ -147,15 +211,11 @@ void Reconciliation::match_by_key(std::span<Placed> placed, std::vector<Row*>& f
     Row* const row = incident_.find(node.name, *key);
     if (row == nullptr) continue;
     taken.insert(row);
-    if (row->parent_key() == each.parent->node_key()) {
+    if (row->parent_key() == each.parent->node_key() || restored_.contains(row) ||
+        !has_the_handwork(*each.draft, *row)) {
       each.row = row;
-    } else if (!has_the_handwork(*each.draft, *row)) {
-      each.row = row;
-      each.is_held_back = true;
-      conflicts.push_back({incident_.id(), &node.fields[parent_key_index], *key, row->parent_key(),
-                           each.parent->node_key()});
     } else {
-      incident_.remove(*row);
+      remove(*row);
     }
   }
   std::erase_if(free, [&](const Row* row) { return taken.contains(row); });
@@ -180,12 +240,12 @@ void Reconciliation::match_by_values(std::span<Placed> placed, std::vector<Row*>
     }
     const auto [index, is_new] = stored.try_emplace(fields);
     for (Row* row : is_new ? std::span(free) : std::span<Row*>()) {
-      index->second.emplace(signature(row->parent_key(), fields,
-                                      [&](auto& field) {
-                                        return as_imported ? imported_value(*row, field)
-                                                           : row->get(field);
-                                      }),
-                            row);
+      index->second.emplace(
+          signature(as_imported ? imported_parent(*row) : row->parent_key(), fields,
+                    [&](auto& field) {
+                      return as_imported ? imported_value(*row, field) : row->get(field);
+                    }),
+          row);
     }
     auto found = index->second.lower_bound(wanted);
     while (each.row == nullptr && found != index->second.end() && found->first == wanted) {
@@ -206,7 +266,7 @@ void Reconciliation::match_by_likeness(std::span<Placed> placed, std::vector<Row
   if (left.size() * free.size() > most_comparisons) return;
   std::map<Key, std::size_t> under_parent;  // of both sides
   for (const Placed& each : placed) ++under_parent[each.parent->node_key()];
-  for (const Row* row : free) ++under_parent[row->parent_key()];
+  for (const Row* row : free) ++under_parent[imported_parent(*row)];
   struct Pair {
     std::ptrdiff_t likeness;
     Placed* placed;
@@ -215,8 +275,9 @@ void Reconciliation::match_by_likeness(std::span<Placed> placed, std::vector<Row
   std::vector<Pair> pairs;
   for (Placed* each : left) {
     for (Row*& row : free) {
-      if (row->parent_key() != each->parent->node_key()) continue;
-      if (const auto alike = likeness(*row, *each->draft, under_parent[row->parent_key()] == 2))
+      const Key parent = each->parent->node_key();
+      if (row->parent_key() != parent && imported_parent(*row) != parent) continue;
+      if (const auto alike = likeness(*row, *each->draft, under_parent[parent] == 2))
         pairs.push_back({*alike, each, &row});
     }
   }
@@ -248,6 +309,11 @@ std::optional<std::ptrdiff_t> Reconciliation::likeness(const Row& row, const Dra
       seems_the_same |= field->personal && (field->name == "name" || field->name == "birth_date");
     }
   }
+  // A new person must not be taken for one whom someone deleted, however much else they share.
+  if (restored_.contains(&row)) {
+    const bool is_alike = !seems_another && (seems_the_same || same > differing);
+    return is_alike ? std::optional(same - differing) : std::nullopt;
+  }
   seems_the_same |= is_only_pair && differing <= 1;
   const bool is_alike =
       same > differing || (seems_the_same && !seems_another) || !holds_handwork(row);
@@ -260,6 +326,7 @@ void Reconciliation::update(Row& row, const Draft& draft, bool is_new) {
     if (row.get(*field) == value || field->is(source_field())) continue;
     if (is_new || !is_correction(row, *field)) {
       row.set(*field, value);
+      has_edits |= !is_new;
     } else {
       const bool hide = field->personal;
       conflicts.push_back({incident_.id(), field, row.node_key(), hide ? Value() : row.get(*field),
@@ -268,20 +335,12 @@ void Reconciliation::update(Row& row, const Draft& draft, bool is_new) {
   }
 }
 
-bool Reconciliation::agrees_with(const Draft& root) {
-  return std::ranges::all_of(*root.fields, [&](const Field* field) {
-    return incident_.root().get(*field) == root.values[field->index] ||
-           is_correction(incident_.root(), *field);
-  });
-}
-
 bool Reconciliation::is_correction(const Row& row, const Field& field) {
-  return corrections() != nullptr &&
-         corrections()->corrected(field, row.node_key(), !is_null(row.get(field)));
+  return corrections_.corrected(field, row.node_key(), !is_null(row.get(field)));
 }
 
 bool Reconciliation::was_added_by_hand(const Row& row) {
-  return corrections() != nullptr && corrections()->added(row.node(), row.node_key());
+  return corrections_.added(row.node(), row.node_key());
 }
 
 bool Reconciliation::has_the_handwork(const Draft& draft, const Row& row) {
@@ -302,14 +361,13 @@ bool Reconciliation::holds_handwork(const Row& row) {
 }
 
 const Value& Reconciliation::imported_value(const Row& row, const Field& field) {
-  const Value* const before =
-      corrections() == nullptr ? nullptr : corrections()->imported_value(field, row.node_key());
+  const Value* const before = corrections_.imported_value(field, row.node_key());
   return before == nullptr ? row.get(field) : *before;
 }
 
-const Corrections* Reconciliation::corrections() {
-  if (!corrections_ && load_corrections_) corrections_ = load_corrections_();
-  return corrections_ ? &*corrections_ : nullptr;
+Key Reconciliation::imported_parent(const Row& row) {
+  if (!row.node().is_grandchild()) return 0;
+  return std::get<Key>(imported_value(row, row.node().fields[parent_key_index]));
 }
 
 void Reconciliation::refuse(const Draft& draft, std::string cause) {

@@ -4,10 +4,11 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
-#include "changedoc/imports.hpp"
+#include "changedoc/corrections.hpp"
 #include "ehsx/incident.hpp"
 #include "import/mapper.hpp"
 
@@ -18,23 +19,20 @@ using RulesByNode = std::map<const Node*, std::vector<const Rule*>>;
 
 class Reconciliation {
  public:
-  // `load_corrections` is called at most once, and only if something would be overwritten. If it
-  // is empty, nothing counts as a correction.
   // No row is removed from the nodes that `is_incomplete` holds for.
-  Reconciliation(Incident& incident, std::function<Corrections()> load_corrections,
+  Reconciliation(Incident& incident, Corrections corrections,
                  std::function<bool(const Node&)> is_incomplete)
       : incident_(incident),
-        load_corrections_(std::move(load_corrections)),
+        corrections_(std::move(corrections)),
         is_incomplete_(std::move(is_incomplete)) {}
 
   // `drafts` are the incident's rows from all files, with or without its root.
   void apply(const std::vector<Draft>& drafts, const RulesByNode& rules);
-  // Whether applying the root `draft` would edit nothing.
-  bool agrees_with(const Draft& root);
 
   std::map<const Node*, std::size_t> had;      // the stored rows of each node that was compared
   std::map<const Node*, std::size_t> removed;  // those of them that the files no longer have
-  bool spared_a_row = false;                   // of a node that is incomplete
+  bool has_edits = false;
+  bool spared_a_row = false;  // of a node that is incomplete
   std::vector<Conflict> conflicts;
   std::vector<Problem> problems;  // if there are any, the incident must not be saved
 
@@ -44,15 +42,17 @@ class Reconciliation {
     const Draft* draft;
     const Row* parent;
     Row* row = nullptr;
-    bool is_held_back = false;  // the row stays as it is
   };
 
+  void restore_deleted_rows();
+  void remove_restored_rows();
   void reconcile(const Node& node, std::vector<Placed>& placed,
                  const std::vector<const Rule*>& rules);
   const Row* parent_of(const Draft& draft, const std::vector<Row*>& candidates);
   void match_by_key(std::span<Placed> placed, std::vector<Row*>& free);
   void match_by_values(std::span<Placed> placed, std::vector<Row*>& free, bool as_imported);
   void match_by_likeness(std::span<Placed> placed, std::vector<Row*>& free);
+  void put(Placed& placed);
   void update(Row& row, const Draft& draft, bool is_new);
   bool is_correction(const Row& row, const Field& field);
   bool was_added_by_hand(const Row& row);
@@ -60,14 +60,19 @@ class Reconciliation {
   bool holds_handwork(const Row& row);
   const Value& imported_value(const Row& row, const Field& field);
   std::optional<std::ptrdiff_t> likeness(const Row& row, const Draft& draft, bool is_only_pair);
+  Key imported_parent(const Row& row);
   void let_go(const Row& row);
-  const Corrections* corrections();
+  void remove(const Row& row);
+  void add_conflict(Conflict::Kind kind, const Row& row);
   void refuse(const Draft& draft, std::string cause);
 
   Incident& incident_;
-  std::function<Corrections()> load_corrections_;
+  Corrections corrections_;
   std::function<bool(const Node&)> is_incomplete_;
-  std::optional<Corrections> corrections_;
+  // Rows that someone deleted are put back while the files are compared. So a draft finds its row
+  // as any other does, and whatever hangs on that draft goes when the row is removed again.
+  std::set<const Row*> restored_;
+  std::set<const Row*> claimed_;  // those of them that the files still have
 };
 
 }  // namespace ehsx

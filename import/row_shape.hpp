@@ -23,10 +23,13 @@ class RowShape {
         id_is_enough_(id_is_enough),
         id_comes_first_(id_comes_first) {}
 
+  // Ask this first, since such a row's cells are not what they seem.
+  std::optional<Fault> quote_fault(const Record& record) const;
   // What is wrong with `record`, whose key is `id`. Rows must come in order.
   std::optional<Fault> fault(const Record& record, std::string_view id);
 
  private:
+  bool has_swallowed_rows(const Record& record, std::size_t cell) const;
   bool is_footer(const Record& record, std::string_view id);
 
   const Sheet& sheet_;

@@ -48,6 +48,11 @@ std::vector<Sheet> possible_sheets(const fs::path& path, const std::string& enco
     CsvFile file(path, sheet.dialect);
     try {
       for (std::size_t row = 0; row <= most_rows_above_header && file.next(sheet.header); ++row) {
+        if (sheet.header.is_broken) {
+          throw CsvSyntaxError(ErrorCode::BadInput,
+                               fmt::format("{}, cell {}: {}", sheet.place(sheet.header.line),
+                                           sheet.header.size(), bad_quote));
+        }
         if (sheet.header.size() > most_columns) {
           throw CsvSyntaxError(
               ErrorCode::LimitReached,

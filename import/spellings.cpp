@@ -193,6 +193,58 @@ Readings<DateTime> read_date(std::string_view text) {
   return {on(days.first), on(days.second)};
 }
 
+std::optional<DateTime> read_day_number(std::string_view text) {
+  constexpr Date day_zero = chrono::year{1899} / 12 / 30;
+  Scanner scanner{text};
+  const std::string_view whole = scanner.run(is_digit);
+  const bool has_time = scanner.take(".") || scanner.take(",");
+  const std::string fraction = "0." + std::string(scanner.run(is_digit));
+  if (whole.size() != 5 || whole[0] == '0' || !scanner.rest.empty()) return std::nullopt;
+  DateTime found{day_zero + chrono::days{number_of(whole, 5)}};
+  double part_of_day = 0;
+  std::from_chars(fraction.data(), fraction.data() + fraction.size(), part_of_day);
+  if (has_time) found.time = chrono::round<chrono::seconds>(part_of_day * chrono::days{1});
+  return found;
+}
+
+bool CurrencySign::may_be(std::string_view currency) const {
+  return std::ranges::count(split(in_small_letters(currencies), " "), in_small_letters(currency)) >
+         0;
+}
+
+const CurrencySign* take_currency_sign(std::string& amount) {
+  // The longer of two signs comes first.
+  static constexpr std::array<CurrencySign, 15> signs{
+      {{"US$", "USD"},
+       {"CA$", "CAD"},
+       {"C$", "CAD"},
+       {"A$", "AUD"},
+       {"R$", "BRL"},
+       {"$", "USD CAD AUD NZD MXN SGD HKD TWD BRL ARS CLP COP UYU"},
+       {"€", "EUR"},
+       {"£", "GBP EGP"},
+       {"¥", "JPY CNY"},
+       {"₹", "INR"},
+       {"USD", "USD"},
+       {"EUR", "EUR"},
+       {"GBP", "GBP"},
+       {"CHF", "CHF"},
+       {"CAD", "CAD"}}};
+  for (const CurrencySign& each : signs) {
+    const std::size_t start = amount.find(each.sign);
+    if (start == std::string::npos) continue;
+    const std::string before = simplified(amount.substr(0, start));
+    const std::string after = simplified(amount.substr(start + each.sign.size()));
+    const auto has_digit = [](const std::string& text) {
+      return std::ranges::any_of(text, is_digit);
+    };
+    if (has_digit(before) == has_digit(after)) return nullptr;
+    amount = std::string(trim(before)).append(trim(after));
+    return &each;
+  }
+  return nullptr;
+}
+
 Readings<std::string> read_number(std::string_view text) {
   std::string plain = simplified(text);
   boost::replace_all(plain, "\u2212", "-");

@@ -31,6 +31,20 @@ struct DateTime {
 // A year of two digits is the latest that is at most five years ahead.
 Readings<DateTime> read_date(std::string_view text);
 
+// A spreadsheet counts days from 1900, and a time is the fraction: 45382.5 is noon on 2024-03-31.
+// This takes five digits, which reach from 1927 to 2173.
+std::optional<DateTime> read_day_number(std::string_view text);
+
+struct CurrencySign {
+  std::string_view sign;
+  std::string_view currencies;  // that are written so, with spaces between
+
+  bool may_be(std::string_view currency) const;
+};
+
+// Takes it out of an amount such as "$1,234.50" or "12,50 EUR". Null if there is none.
+const CurrencySign* take_currency_sign(std::string& amount);
+
 // Respelt for parse_value(): "1.234,50" is "1234.50".
 Readings<std::string> read_number(std::string_view text);
 

@@ -96,7 +96,7 @@ TEST_F(Extending, ApplyingDoesNotHideADroppedTrigger) {
 TEST_F(Extending, MasterDataComesAsAttributesTextsAndAHierarchy) {
   sql("INSERT INTO location (location_id, parent_id) VALUES ('a', NULL), ('b', 'a'), ('c', 'b'), "
       "('d', 'gone');"
-      "INSERT INTO hours_worked VALUES ('c', '2024-01-01', 1.5)");
+      "INSERT INTO hours_worked (location_id, month, hours) VALUES ('c', '2024-01-01', 1.5)");
   EXPECT_EQ(csv("locations --fields parent_id --select 'location_id>a'"), "U,b,a; U,c,b; U,d,gone");
   EXPECT_EQ(csv("MD02"), "U,c,2024-01-01,1.5");
   EXPECT_EQ(csv("MD03 --select language=de --select list=side --select code=left"),

@@ -48,7 +48,10 @@ TEST_F(Osha, WhatIsNotRecordableIsNoCase) {
   EXPECT_EQ(classify("treatment = 'none', work_related = NULL"), "no case");
   EXPECT_EQ(classify("role = 'witness'"), "no case");
   EXPECT_EQ(classify("fatality = 1, work_related = 0"), "no case");
-  EXPECT_EQ(classify("treatment = 'medical', recordable = 0"), "no case");
+  EXPECT_EQ(classify("treatment = 'observation'"), "no case");
+  EXPECT_EQ(classify("treatment = NULL, recordable = 0"), "no case");
+  EXPECT_EQ(classify("role = 'involved', work_related = NULL"), "no case");
+  EXPECT_EQ(classify("name = 'Made Up', work_related = NULL"), "no case");
   sql("UPDATE incident SET status = 'void'");
   EXPECT_EQ(classify("fatality = 1"), "no case");
 }
@@ -56,7 +59,8 @@ TEST_F(Osha, WhatIsNotRecordableIsNoCase) {
 TEST_F(Osha, WhatTheSourceLeavesOpenIsUnclassified) {
   for (const char* person :
        {"treatment = NULL", "treatment = 'hospitalised'", "treatment = 'unheard of'",
-        "recordable = 1", "fatality = 1, work_related = NULL", "recordable = 1, work_related = 0",
+        "treatment = 'emergency'", "role = 'injured', work_related = NULL", "recordable = 1",
+        "fatality = 1, work_related = NULL", "recordable = 1, work_related = 0",
         "outcome = 'odd'"}) {
     EXPECT_EQ(classify(person), "unclassified ~ ~ ~") << person;
   }
@@ -66,7 +70,62 @@ TEST_F(Osha, WhatTheSourceLeavesOpenIsUnclassified) {
   }
 }
 
+TEST_F(Osha, SomeInjuriesAreCasesWhateverTheirTreatment) {
+  for (const auto& [nature, expected] :
+       std::map<std::string, std::string>{{"cut", "no case"},
+                                          {"fracture", "J other_illness"},
+                                          {"cracked_tooth", "J other_illness"},
+                                          {"punctured_eardrum", "J other_illness"},
+                                          {"cancer", "J other_illness"},
+                                          {"chronic_disease", "J other_illness"},
+                                          {"medical_removal", "I other_illness"},
+                                          {"contaminated_sharp", "J injury"},
+                                          {"threshold_shift", "J hearing_loss"},
+                                          {"tuberculosis", "J respiratory"}}) {
+    classify("treatment = 'first_aid'");
+    sql("INSERT INTO injury (root_key, node_key, parent_key, classification, nature) VALUES (1, 1, "
+        "1, 'other_illness', '" +
+        nature + "')");
+    EXPECT_EQ(fields({"outcome", "case_type"}), expected) << nature;
+  }
+}
+
+TEST_F(Osha, SupervisionDecidesWhoseCaseItIsAndOtherwiseTheTypeOfWorker) {
+  for (const auto& [person, expected] :
+       std::map<std::string, std::string>{{"NULL, NULL", "own"},
+                                          {"'employee', NULL", "own"},
+                                          {"'temporary', NULL", "own"},
+                                          {"'apprentice', NULL", "own"},
+                                          {"'contractor', 1", "own"},
+                                          {"'contractor', NULL", "contractors"},
+                                          {"'temporary', 0", "contractors"},
+                                          {"'visitor', NULL", "others"},
+                                          {"'public', 0", "others"}}) {
+    classify("treatment = 'medical', (employment_type, supervised_day_to_day) = (" + person + ')');
+    EXPECT_EQ(fields({"workers"}), expected) << person;
+  }
+}
+
+TEST_F(Osha, AContradictionIsNamedAndNeverDropped) {
+  const auto doubt = [&](const std::string& person, const std::vector<std::string>& absences = {}) {
+    classify(person, absences);
+    return fields({"outcome", "contradiction"});
+  };
+  const std::string away = "'away', NULL, NULL, 12";
+  EXPECT_EQ(doubt("recordable = 0", {away}),
+            "unclassified marked not recordable, but the facts make a case");
+  EXPECT_EQ(doubt("recordable = 0, work_related = 0", {away}), "no case");
+  EXPECT_EQ(doubt("recordable = 1, work_related = 0"),
+            "unclassified marked recordable, but not work-related");
+  EXPECT_EQ(doubt("recordable = 1, treatment = 'first_aid'"),
+            "unclassified marked recordable, but with no more than first aid");
+  EXPECT_EQ(doubt("outcome = 'other'", {away}), "H the stated outcome is milder than the facts");
+  EXPECT_EQ(doubt("outcome = 'death', fatality = 0"), "G a death is both stated and denied");
+  EXPECT_EQ(doubt("outcome = 'days_away'", {away}), "H ~");
+}
+
 TEST_F(Osha, AStatedOutcomeIsEnough) {
+  EXPECT_EQ(classify("outcome = 'restricted'"), "I 0 1 true");
   EXPECT_EQ(classify("work_related = NULL, outcome = 'other'"), "J 0 0 false");
   EXPECT_EQ(classify("work_related = NULL, outcome = 'days_away'"), "H 1 0 true");
 }

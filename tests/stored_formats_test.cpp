@@ -26,6 +26,15 @@ TEST_F(StoredFormats, Store1Queue2AndWarehouse1) {
   restore("queue.db", "queue-2.sql");
   restore("warehouse.db", "warehouse-1.sql");
   const std::string delta = "ehsx extract DS03 --mode delta --subscriber dwh | tail -n +2;";
+  EXPECT_THAT(shell("ehsx -C old extract DS01").err, HasSubstr("run 'ehsx apply'"));
+  Sql(folder / "old/incidents.db").run("CREATE INDEX by_month ON hours_worked (month)");
+  const std::string hours =
+      "sqlite3 incidents.db 'SELECT count(*), sum(hours) FROM hours_worked INDEXED BY by_month'";
+  const std::string before = in_old(hours);
+  EXPECT_EQ(in_old("ehsx apply;" + hours), before);
+  EXPECT_THAT(shell("ehsx -C old report rates").err, HasSubstr("run: ehsx load"));
+  EXPECT_THAT(in_old("ehsx extract MD02; ehsx extract MD03"),
+              AllOf(HasSubstr(",employee,"), HasSubstr("threshold_shift")));
   EXPECT_EQ(in_old(delta + delta + delta + "true"),
             "U,2,1,INC-1002,eye\nU,2,2,INC-1002,eye\nD,1,1,INC-1001,\n");
   EXPECT_THAT(
@@ -35,13 +44,14 @@ TEST_F(StoredFormats, Store1Queue2AndWarehouse1) {
                      "location_id = 'OHOI'\";"
                      "ehsx load 2>&1; ehsx verify; ehsx report rates; ehsx extract '*' --out all; "
                      "ehsx status"),
-              AllOf(HasSubstr("request 2 (delta)"), HasSubstr("Werk Ulm")));
+              AllOf(HasSubstr("DS12"), HasSubstr("Werk Ulm")));
 }
 
 TEST_F(StoredFormats, Store2) {
   restore("incidents.db", "incidents-2.sql");
   EXPECT_THAT(
-      in_old("ehsx extract DS01 --fields shift; ehsx extract '*' --out all; ehsx extract permit "
+      in_old("ehsx apply; ehsx extract DS01 --fields shift; ehsx extract '*' --out all; ehsx "
+             "extract permit "
              "--mode init;"
              "sqlite3 incidents.db 'DELETE FROM incident'; ehsx extract permit --mode delta"),
       AllOf(HasSubstr("U,1,0,A,late"), HasSubstr("2025-01-31"), HasSubstr("D,1,1,A")));
@@ -65,8 +75,9 @@ TEST_F(StoredFormats, TakeAFieldThatALaterReleaseAdds) {
   restore("incidents.db", "incidents-1.sql");
   restore("queue.db", "queue-2.sql");
   restore("warehouse.db", "warehouse-1.sql");
-  EXPECT_THAT(shell(next_release + "ehsx -C old extract DS01").err,
-              HasSubstr("lacks incident.weather, witness; run 'ehsx apply'"));
+  EXPECT_THAT(
+      shell(next_release + "ehsx -C old extract DS01").err,
+      HasSubstr("incident.weather, person.supervised_day_to_day, witness; run 'ehsx apply'"));
   EXPECT_THAT(in_old(next_release +
                      R"(ehsx apply; ehsx extract DS03 --mode delta --subscriber dwh --out feed
       sqlite3 incidents.db "UPDATE incident SET weather = 'icy', location_id = 'OHIO'"
@@ -95,9 +106,9 @@ using StoredServerFormats = ServerTest;
 TEST_F(StoredServerFormats, Postgres1) {
   Sql(database->url()).run(kept("postgres-1.sql"));
   write("old/store.toml", "format = 1\nschema = 'public'\ndatabase = '" + database->url() + "'");
-  EXPECT_THAT(
-      run("cd old; ehsx extract '*' --out all; ehsx extract DS11 --mode init; ehsx changes"),
-      AllOf(HasSubstr("U,1,1,A,2024-03-31,,,12.50"), HasSubstr("cost 1")));
+  EXPECT_THAT(run("cd old; ehsx apply; ehsx extract '*' --out all; ehsx extract DS11 --mode init; "
+                  "ehsx changes"),
+              AllOf(HasSubstr("U,1,1,A,2024-03-31,,,12.50"), HasSubstr("cost 1")));
   server->run("DELETE FROM cost");
   EXPECT_THAT(
       run(next_release +

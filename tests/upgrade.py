@@ -1,12 +1,13 @@
 """Makes a workspace on each kind of store with the released program, and goes on with today's.
 
 After at most `apply` or `attach --install`, all data must be there, and each subscriber must go on
-without an init. All data here is made up.
+without an init, but for DS12, whose rules have changed. All data here is made up.
 """
 
 import argparse
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -75,10 +76,10 @@ def apply_folders(feed, tables):
 
 
 def assert_same(had, has, what):
-    """Today's program may have further fields and DataSources."""
+    """Today's program may have further fields, DataSources and codes."""
     for name, (_, rows) in had.items():
         now = has[name][1]
-        assert rows.keys() == now.keys(), f"{what}: {name} has other rows"
+        assert name == "MD03" or rows.keys() == now.keys(), f"{what}: {name} has other rows"
         for key, row in rows.items():
             assert row.items() <= now[key].items(), f"{what}: {name} has {row}, not {now[key]}"
 
@@ -178,9 +179,15 @@ class Upgrade:
         rows, holdings = self.full_run("*"), self.holdings()
         self.program = today
         self.ehsx(*(["attach", "--install"] if self.attached else ["apply"]))
+        del rows["DS12"]
         assert_same(rows, self.full_run("*"), "the store")
         for had, has in zip(holdings, self.holdings()):
             assert had and is_within(had, has), f"{had} has become {has}"
+
+        concerns = self.answer("status")["concerns"]
+        needed = [each for each in concerns if each["code"] == "init_needed"]
+        assert [each["remedy"].split()[2:4] for each in needed] == [["DS12", "--mode"]], needed
+        must([today, *shlex.split(needed[0]["remedy"])[1:]])
 
         for _ in range(2):
             self.deliver("delta")

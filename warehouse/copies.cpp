@@ -117,6 +117,12 @@ void refresh(Database& warehouse, const IncidentExtractor& snapshot, const DataS
 
 }  // namespace
 
+bool has_changed(Database& warehouse, const Workspace& workspace, const std::string& source) {
+  const IncidentExtractor snapshot(workspace.store(), {.threads = 1});
+  return read_copies(warehouse, source).at(0).digest !=
+         digest_in(snapshot, Catalog::standard().at(source));
+}
+
 void create_master_copies(Database& warehouse) {
   for (const char* name : master_sources) {
     const DataSource& source = Catalog::standard().at(name);

@@ -10,6 +10,9 @@
 
 namespace ehsx {
 
+// Whether the next load would copy other rows of a full-only DataSource.
+bool has_changed(Database& warehouse, const Workspace& workspace, const std::string& source);
+
 // Empty `location`, `hours_worked` and `code_text`.
 void create_master_copies(Database& warehouse);
 

@@ -9,6 +9,7 @@
 #include "bo/text.hpp"
 #include "extractors/authorisation.hpp"
 #include "queue/personal.hpp"
+#include "warehouse/case_edits.hpp"
 #include "warehouse/copies.hpp"
 #include "warehouse/ledger.hpp"
 #include "warehouse/left_out.hpp"
@@ -73,8 +74,8 @@ class FieldEdit {
         require_role_may_see(row);
         value = convert(*row.field, given);
         require_agreement(value);
-        require_no_say_in_cases(row, value);
       }
+      require_no_say_in_cases(row, value);
       warehouse_.execute(
           fmt::format("UPDATE {} SET {} = ? WHERE request = ? AND root_key = ? AND node_key = ?",
                       row.target->table("_staged"), sql_name(field_)),
@@ -86,6 +87,7 @@ class FieldEdit {
           {now(), edit_.user, root_key_, edit_.incident_id, row.target->source, row.request,
            row.node_key, field_, row.old, value, row.field->personal});
     }
+    for (const HeldRow& row : rows_) pass_on_to_case(row, value);
   }
 
  private:
@@ -143,25 +145,37 @@ class FieldEdit {
     }
   }
 
+  // "status" or "injury.nature". Empty if the row is not one that cases are made from.
+  std::string path_towards_cases(const HeldRow& row) const {
+    const DataSource* const source = Catalog::standard().find(row.target->source);
+    if (find_target(targets_, "DS12") == nullptr || source == nullptr) return {};
+    return source->node == "incident" ? field_ : source->node + '.' + field_;
+  }
+
   // Cases are classified at the source, so an edit of what decides them would not reach them.
   void require_no_say_in_cases(const HeldRow& row, const Value& value) const {
-    const Target* const cases = find_target(targets_, "DS12");
-    const DataSource* const source = Catalog::standard().find(row.target->source);
-    if (cases == nullptr || source == nullptr || row.target == cases) return;
-    const std::string path = source->node == "incident" ? field_ : source->node + '.' + field_;
-    const bool decides = path == "status"
-                             ? value == Value("void") || row.old == Value("void")
-                             : std::ranges::count(Catalog::standard().at("DS12").reads, path) > 0;
+    const std::string path = path_towards_cases(row);
+    if (path.empty() || row.target->source == "DS12" || !decides_cases(path, row.old, value))
+      return;
     const bool may_have_cases =
-        source->node != "incident" || row.old == Value("void") ||
+        !row.target->is_of_root || row.old == Value("void") ||
         warehouse_.integer("SELECT count(*) FROM ds12 WHERE root_key = ?", {root_key_}) > 0 ||
-        warehouse_.integer("SELECT count(*) " + open_rows(*cases, "?"),
-                           {cases->source, root_key_}) > 0;
-    if (!decides || !may_have_cases) return;
-    fail(ErrorCode::Conflict,
-         "the OSHA cases are worked out from {}, and an edit would not reach them; correct it at "
-         "the source",
-         path);
+        warehouse_.integer("SELECT count(*) " + open_rows(*find_target(targets_, "DS12"), "?"),
+                           {"DS12", root_key_}) > 0;
+    if (may_have_cases) refuse_for_cases(path);
+  }
+
+  void pass_on_to_case(const HeldRow& row, const Value& value) const {
+    const std::string path = path_towards_cases(row);
+    if (path.empty()) return;
+    for (const CaseEdit& each :
+         edits_of_case(warehouse_, targets_, root_key_, row.node_key, path, value)) {
+      const RecordEdit edit{.incident_id = edit_.incident_id,
+                            .source = "DS12",
+                            .node_key = each.person,
+                            .user = edit_.user};
+      FieldEdit(warehouse_, workspace_, edit, root_key_, each.field).set(each.value);
+    }
   }
 
   Database& warehouse_;

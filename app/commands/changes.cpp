@@ -17,23 +17,24 @@ std::optional<std::int64_t> import_of(const std::string& text) {
 
 class Changes : public Command {
   Description describe() override {
-    return {.name = "changes",
-            .summary = "List change documents, oldest first",
-            .parameters = {{"--incident", &filter_.incident_id, "ID", "Of this incident"},
-                           {"--node", &filter_.node, "NODE", "Of this node"},
-                           {"--field", &filter_.field, "FIELD",
-                            "Of this field; a personal one then shows its values"},
-                           {"--user", &filter_.user, "NAME", "Made by this user"},
-                           {"--since", &since_, "TIME", "From this date or instant on, in UTC"},
-                           {"--until", &until_, "TIME", "Up to and including this one"},
-                           {"--import", &import_, "N|last",
-                            "Made by this import: new, edited and gone"},
-                           {"--last", &filter_.last, "N", "Only the newest N"},
-                           {"--format", &format_, "", "A workbook rather than a table", {"xlsx"}},
-                           {"--out", &out_, "FILE", "Where the workbook goes"}},
-            .examples = {"ehsx changes --import last", "ehsx changes --import last --out week.xlsx",
-                         "ehsx changes --incident INC-1001",
-                         "ehsx changes --field status --since 2024-03-01"}};
+    return {
+        .name = "changes",
+        .summary = "List change documents, oldest first",
+        .parameters = {{"--incident", &filter_.incident_id, "ID", "Of this incident"},
+                       {"--node", &filter_.node, "NODE", "Of this node, or table of master data"},
+                       {"--field", &filter_.field, "FIELD",
+                        "Of this field; a personal one then shows its values"},
+                       {"--user", &filter_.user, "NAME", "Made by this user"},
+                       {"--since", &since_, "TIME", "From this date or instant on, in UTC"},
+                       {"--until", &until_, "TIME", "Up to and including this one"},
+                       {"--import", &import_, "N|last",
+                        "Made by this import: new, edited and gone"},
+                       {"--last", &filter_.last, "N", "Only the newest N"},
+                       {"--format", &format_, "", "A workbook rather than a table", {"xlsx"}},
+                       {"--out", &out_, "FILE", "Where the workbook goes"}},
+        .examples = {"ehsx changes --import last", "ehsx changes --import last --out week.xlsx",
+                     "ehsx changes --incident INC-1001",
+                     "ehsx changes --field status --since 2024-03-01"}};
   }
 
   Exit run(const Context& context) override {

@@ -1,11 +1,13 @@
 #include "ehsx/import.hpp"
 
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "app/change_list.hpp"
 #include "app/command.hpp"
 #include "app/views/json.hpp"
 #include "bo/fail.hpp"
+#include "bo/spelling.hpp"
 
 namespace ehsx::app {
 namespace {
@@ -21,44 +23,69 @@ Json json_of(const ImportReport& report) {
             {"edited", report.edited},
             {"unchanged", report.unchanged},
             {"gone", report.gone},
+            {"renumbered", report.renumbered},
+            {"renumberings", Json::array()},
             {"master_rows", report.master_rows},
             {"skipped_rows", report.skipped_rows},
             {"rejected_rows", report.rejected_rows},
             {"conflict_count", report.conflict_count},
             {"conflicts", Json::array()},
             {"warnings", report.warnings}};
+  for (const auto& [old_id, new_id] : report.renumberings)
+    json["renumberings"].push_back({{"old", old_id}, {"new", new_id}});
+  constexpr std::array kinds{"value", "kept", "deleted"};
   for (const Conflict& conflict : report.conflicts) {
-    json["conflicts"].push_back({{"incident_id", conflict.incident_id},
+    const bool is_master = conflict.field->node->is_master;
+    json["conflicts"].push_back({{"kind", kinds.at(static_cast<std::size_t>(conflict.kind))},
+                                 {"incident_id", is_master ? Json() : Json(conflict.incident_id)},
                                  {"node", conflict.field->node->name},
                                  {"node_key", conflict.node_key},
                                  {"field", conflict.field->name},
                                  {"stored", to_json(conflict.stored)},
                                  {"in_file", to_json(conflict.in_file)}});
+    for (const Value& part : conflict.master_key)
+      json["conflicts"].back()["key"].push_back(to_json(part));
   }
   return json;
 }
 
 std::string describe_conflict(const Conflict& conflict) {
   const Field& field = *conflict.field;
-  if (field.name == "node_key") {
-    return fmt::format("conflict in {}: kept {} {}, which the file no longer has",
-                       shown(conflict.incident_id), field.node->name, conflict.node_key);
-  }
+  const Node& node = *field.node;
   const auto value = [](const Value& each) {
     return is_null(each) ? "nothing" : shown(to_string(each));
   };
-  return fmt::format(
-      "conflict in {}, {}{}: kept {}", shown(conflict.incident_id),
-      field.node->is_root() ? "" : fmt::format("{} {}, ", field.node->name, conflict.node_key),
-      field.name,
-      field.personal ? "the stored value"
-                     : value(conflict.stored) + "; the file has " + value(conflict.in_file));
+  const std::string place =
+      "conflict in " + (node.is_master ? node.name + ' ' + join(conflict.master_key, " ", value)
+                                       : shown(conflict.incident_id));
+  const std::string row =
+      node.is_root() ? "it" : fmt::format("{} {}", node.name, conflict.node_key);
+  if (conflict.kind == Conflict::Kind::Kept)
+    return fmt::format("{}: kept {}, which the file no longer has", place, row);
+  if (conflict.kind == Conflict::Kind::Deleted)
+    return fmt::format("{}: {} was deleted or moved in the store, and is not added again", place,
+                       row);
+  return fmt::format("{}, {}{}: kept {}", place, node.is_root() ? "" : row + ", ", field.name,
+                     field.personal
+                         ? "the stored value"
+                         : value(conflict.stored) + "; the file has " + value(conflict.in_file));
+}
+
+SnapshotSpan span_of(const std::string& from, const std::string& to) {
+  const auto day = [](const char* option, const std::string& text) -> std::optional<Date> {
+    if (text.empty()) return std::nullopt;
+    return std::get<Date>(convert({option, Type::Date}, text));
+  };
+  return {from == "oldest" ? std::nullopt : day("--from", from), day("--to", to), from == "oldest"};
 }
 
 void tell(const ImportReport& report, const std::string& rejects) {
   for (std::size_t i = 0; i < std::min(report.warnings.size(), most_shown); ++i)
     warn(report.warnings[i]);
   if (report.warnings.size() > most_shown) warn("there are more warnings, which --json lists");
+  for (const auto& [old_id, new_id] :
+       std::span(report.renumberings).first(std::min(report.renumberings.size(), most_shown)))
+    note(fmt::format("{} is now {}", shown(old_id), shown(new_id)));
   for (const Conflict& conflict : report.conflicts) warn(describe_conflict(conflict));
   if (report.conflict_count > 0) {
     warn(fmt::format("kept {} made in the store; --overwrite takes the file's values instead",
@@ -72,6 +99,8 @@ void tell(const ImportReport& report, const std::string& rejects) {
       report.number ? fmt::format("import {}", *report.number) : "dry run", report.source,
       counted(report.added + report.edited + report.unchanged, "incident"), grouped(report.added),
       grouped(report.edited), grouped(report.gone));
+  if (report.renumbered > 0)
+    summary += fmt::format("; {} of those edited got a new ID", grouped(report.renumbered));
   if (report.master_rows > 0)
     summary += fmt::format("; {} of master data", counted(report.master_rows, "row"));
   if (report.skipped_rows > 0)
@@ -89,9 +118,11 @@ class Import : public Command {
                   .help = "The files of one export",
                   .required = true},
                  {"--profile", &options_.profile, "P",
-                  "cer, epa-rmp, osha-ita, osha-severe-injury, or a TOML file"},
+                  "A TOML file, or a shipped one such as cer or osha-ita"},
                  {"--snapshot", &options_.snapshot, "",
                   "Also delete the source's incidents that are not in the files"},
+                 {"--from", &from_, "DATE|oldest", "A snapshot deletes nothing from before this"},
+                 {"--to", &to_, "DATE", "Nor anything from after this"},
                  {"--dry-run", &options_.dry_run, "", "Show what would change, and change nothing"},
                  {"--source", &options_.source, "NAME",
                   "Who owns the incidents; by default the profile's name"},
@@ -112,9 +143,11 @@ class Import : public Command {
                   "Of times without an offset, such as Europe/Berlin"},
                  {"--rejects", &rejects_, "FILE", "List bad rows there, and import the rest"},
                  {"--overwrite", &options_.overwrite, "",
-                  "Revert values that were corrected in the store"},
+                  "Revert what was corrected, moved or deleted in the store"},
                  {"--allow-mass-delete", &options_.allow_mass_delete, "",
-                  "Let a snapshot delete a large share"},
+                  "Let a snapshot delete a large share, or the oldest incidents"},
+                 {"--allow-reused-ids", &options_.allow_reused_ids, "",
+                  "Let the files give stored incidents other dates and texts"},
                  {"--allow-superseded", &options_.allow_superseded, "",
                   "Take a file again after a later one"}},
             .examples = {"ehsx import incident.csv person.csv injury.csv",
@@ -124,6 +157,7 @@ class Import : public Command {
   Exit run(const Context& context) override {
     options_.user = login_name();
     options_.rejects = rejects_;
+    options_.span = span_of(from_, to_);
     ChangeList preview(false);
     if (options_.dry_run && !context.json)
       options_.preview = [&](const ChangeDocument& each) { preview.add(each); };
@@ -146,6 +180,8 @@ class Import : public Command {
 
   std::vector<std::string> files_;
   std::string rejects_;
+  std::string from_;
+  std::string to_;
   ImportOptions options_;
 };
 

@@ -9,8 +9,10 @@ namespace {
 
 // Rates with two decimals, and a dash for none.
 std::string figure_text(const std::string& column, const Value& value) {
-  const double* const real = column == "quantity" ? nullptr : std::get_if<double>(&value);
-  if (real != nullptr) return fmt::format("{:.{}f}", *real, column == "hours" ? 0 : 2);
+  const bool is_rate = column != "quantity" && column != "hours";
+  const double* const real = std::get_if<double>(&value);
+  if (real != nullptr && is_rate) return fmt::format("{:.2f}", *real);
+  if (real != nullptr && column == "hours") return fmt::format("{:.15g}", *real);
   return is_null(value) ? "-" : to_string(value);
 }
 
@@ -48,7 +50,8 @@ void print_report(const Report& report) {
 class ReportCommand : public Command {
   Description describe() override {
     return {.name = "report",
-            .summary = "Rates, OSHA logs, releases, costs and overdue actions, from the warehouse",
+            .summary =
+                "Rates, OSHA logs, releases, costs, overdue actions and doubts, from the warehouse",
             .parameters =
                 std::vector<Parameter>{{"REPORT", &name_, "", "By default rates", report_names()}} +
                 arguments_.parameters() +
@@ -62,7 +65,8 @@ class ReportCommand : public Command {
 
   Exit run(const Context& context) override {
     require_workbook_name(out_);
-    const Report report = make_report(Workspace(context.folder), name_, arguments_.options());
+    const ReportOptions options = arguments_.options(name_);
+    const Report report = make_report(Workspace(context.folder), name_, options);
     if (!format_.empty() || !out_.empty()) {
       write_sheet(sheet_of(report), out_);
     } else if (context.json) {

@@ -119,7 +119,16 @@ Json report_json(const Report& report) {
             {"unclassified_cases", missing.unclassified_cases},
             {"months_without_hours", missing.months_without_hours},
             {"cases_without_hours", missing.cases_without_hours},
-            {"incidents_without_date", missing.incidents_without_date}}},
+            {"incidents_without_date", missing.incidents_without_date},
+            {"own_cases", missing.own_cases},
+            {"contractors_cases", missing.contractors_cases},
+            {"others_cases", missing.others_cases},
+            {"contradictions", missing.contradictions},
+            {"open_cases", missing.open_cases},
+            {"deaths_only_counted", missing.deaths_only_counted},
+            {"injured_only_counted", missing.injured_only_counted},
+            {"waiting_changes", or_null(missing.waiting_changes)}}},
+          {"loaded_at", report.loaded_at ? to_json(*report.loaded_at) : Json()},
           {"notes", report.notes}};
 }
 

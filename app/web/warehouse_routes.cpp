@@ -63,7 +63,7 @@ Reply safety(const Call& call) {
 Report report_of(const Call& call, const std::string& name) {
   ReportArguments arguments;
   call.read(arguments.parameters());
-  ReportOptions options = arguments.options();
+  ReportOptions options = arguments.options(name);
   options.role = call.role;
   return make_report(call.workspace, name, options);
 }

@@ -128,8 +128,10 @@ class TableReader {
   }
 
   void require_master_key() const {
-    for (const Field& key : std::span(table_.node->fields).first(table_.node->key_count))
-      require(!table_.of(key).empty(), "{} needs a column for {}", table_.node->name, key.name);
+    for (const Field& key : std::span(table_.node->fields).first(table_.node->key_count)) {
+      require(!table_.of(key).empty() || !key.default_text.empty(), "{} needs a column for {}",
+              table_.node->name, key.name);
+    }
   }
 
   void read_keys() {
@@ -230,10 +232,12 @@ StoreMapping::StoreMapping(const StoreFile& file, Connection& database)
 }
 
 StoreMapping::StoreMapping(const Model& of, const std::string& schema) : model(&of) {
-  for (const Node& node : of.nodes()) {
-    MappedTable& table = nodes.emplace_back(MappedTable{
-        &node, node.is_root() ? nullptr : find(*node.parent), {.name = {schema, node.name}}});
-    for (const Field& field : node.fields)
+  for (const Node* node : of.tables()) {
+    const MappedTable* const parent = node->is_root() ? nullptr : find(*node->parent);
+    MappedTable& table =
+        (node->is_master ? master_data : nodes)
+            .emplace_back(MappedTable{node, parent, {.name = {schema, node->name}}});
+    for (const Field& field : node->fields)
       table.columns.push_back({{{.name = field.name, .type = field.type}}});
   }
 }

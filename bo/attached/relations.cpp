@@ -87,6 +87,10 @@ class RelationSpeller {
     const auto spell = [&](const Field& field) {
       if (!node.is_master && field.index < node.key_count)
         return row_key_sql(engine, table, field.index);
+      if (!field.default_text.empty()) {
+        return fmt::format("coalesce({}, {})", field_sql(mapping_, table, field),
+                           sql_text(field.default_text));
+      }
       if (!field.is(incident_id_field())) return field_sql(mapping_, table, field);
       return fmt::format("coalesce({}, {})", field_sql(mapping_, table, field),
                          text_sql(engine, key_source_of_row(table.columns[root_key_index], "t")));

@@ -31,9 +31,9 @@ void add_master_data(Connection& store, Inventor& inventor, std::int64_t inciden
     for (int month = 0; month < months_covered; ++month) {
       const Date first =
           std::chrono::year_month_day{first_generated_day} + std::chrono::months{month};
-      add_master_row(
-          store, "hours_worked",
-          {site.location_id, first, static_cast<double>(usual + inventor.below(usual / 4 + 1))});
+      add_master_row(store, "hours_worked",
+                     {site.location_id, first, "employee",
+                      static_cast<double>(usual + inventor.below(usual / 4 + 1))});
     }
   }
 }

@@ -27,7 +27,7 @@ std::string_view range_check(Type type) {
 
 std::string postgres_column_sql(const Field& field) {
   const std::string name = sql_name(field.name);
-  std::string sql = fmt::format("{} {}", name, postgres_type(field.type));
+  std::string sql = fmt::format("{} {}", name, postgres_type(field.type)) + default_sql(field);
   if (field.node->is_master || field.index >= field.node->key_count) {
     if (field.is(incident_id_field()))
       return sql + R"( COLLATE "C" NOT NULL UNIQUE CHECK (incident_id <> ''))";
@@ -97,7 +97,7 @@ class PostgresStore final : public StoreConnection {
 
   void write_alone() override {
     const std::string tables =
-        join(node_tables(), ", ", [](const TableFacts& table) { return table.name.sql(); });
+        join(model().tables(), ", ", [](const Node* table) { return sql_name(table->name); });
     server_.run_script("LOCK " + tables + " IN EXCLUSIVE MODE");
   }
   void commit() override { server_.run_script("COMMIT"); }
@@ -156,6 +156,16 @@ class PostgresStore final : public StoreConnection {
   void add_column(const Field& field) override {
     server_.run_script(fmt::format("ALTER TABLE {} ADD COLUMN {}", sql_name(field.node->name),
                                    postgres_column_sql(field)));
+  }
+
+  void add_key(const Field& key) override {
+    add_column(key);
+    const std::string table = sql_name(key.node->name);
+    const std::vector<std::string> old_key = server_.texts(
+        "SELECT conname FROM pg_constraint WHERE conrelid = to_regclass(?) AND contype = 'p'",
+        {table});
+    server_.run_script(fmt::format("ALTER TABLE {} DROP CONSTRAINT {}, ADD {}", table,
+                                   sql_name(old_key.at(0)), postgres_keys_sql(*key.node)));
   }
 
   void create_tables() override {

@@ -106,6 +106,28 @@ class SqliteStore final : public StoreConnection {
         fmt::format("ALTER TABLE {} ADD COLUMN {}", sql_name(field.node->name), column_sql(field)));
   }
 
+  // SQLite cannot alter a key, so the table is made anew, with the user's indexes and triggers.
+  void add_key(const Field& key) override {
+    const Node& table = *key.node;
+    const std::vector<std::string> columns =
+        database_->texts("SELECT name FROM pragma_table_info(?)", {table.name});
+    const std::vector<std::string> attached = database_->texts(
+        "SELECT sql || ';' FROM sqlite_schema"
+        " WHERE tbl_name = ? COLLATE NOCASE AND type <> 'table' AND sql NOT NULL",
+        {table.name});
+    database_->run_script(fmt::format(R"(
+      CREATE TEMP TABLE ehsx_old_rows AS SELECT * FROM {table};
+      DROP TABLE {table};
+      {create}
+      INSERT INTO {table} ({columns}) SELECT * FROM ehsx_old_rows;
+      DROP TABLE ehsx_old_rows;
+      {attached})",
+                                      fmt::arg("table", sql_name(table.name)),
+                                      fmt::arg("create", table_sql(table)),
+                                      fmt::arg("columns", join(columns, ", ", sql_name)),
+                                      fmt::arg("attached", join(attached, "\n"))));
+  }
+
   void create_tables() override {
     StoreConnection::create_tables();
     database_->run_script(header_index_sql());

@@ -116,12 +116,17 @@ void StoreConnection::store_extension(const Extension& extension) {
 }
 
 void StoreConnection::create_tables() {
-  const Model& standard = Model::standard();
-  for (const Node* table : standard.tables()) create_table(*table);
-  const std::string insert = insert_sql(standard.master_table("code_text"));
-  for (const CodeText& each : standard_codes())
-    sql().execute(insert, {each.list, each.code, each.language, each.text});
+  for (const Node* table : Model::standard().tables()) create_table(*table);
+  add_codes_since(0);
   set_format(store_format().version - 1);
+}
+
+void StoreConnection::add_codes_since(int version) {
+  const std::string insert = insert_sql(Model::standard().master_table("code_text"));
+  for (const CodeText& each : standard_codes()) {
+    if (each.since > version)
+      sql().execute(insert, {each.list, each.code, each.language, each.text});
+  }
 }
 
 bool StoreConnection::insert_child(const Node& node, std::span<Value> values) {

@@ -80,8 +80,12 @@ class StoreConnection {
   virtual void set_format(int version) = 0;
   virtual void create_table(const Node& table) = 0;
   virtual void add_column(const Field& field) = 0;
+  // To a table of master data, whose rows get its default.
+  virtual void add_key(const Field& key) = 0;
   // Every node and master data table, with the standard code lists.
   virtual void create_tables();
+  // The standard codes that came after that format version.
+  void add_codes_since(int version);
 
   // `values` stand beside the root's fields. Fills in a new root key and returns it; nothing, if
   // the incident_id is taken.

@@ -198,9 +198,8 @@ class PostgresCapture final : public Capture {
         " BEGIN ALTER TABLE {} ENABLE ALWAYS TRIGGER {};\n"
         "  EXCEPTION WHEN insufficient_privilege THEN NULL; END ",
         table, trigger);
-    return fmt::format(
-        "CREATE TRIGGER {} AFTER {} ON {}\n  FOR EACH {} EXECUTE FUNCTION {}();\nDO {};\n", trigger,
-        events, table, firing, function(name), dollar_quoted(always));
+    return fmt::format("CREATE TRIGGER {} {} ON {}\n  FOR EACH {} EXECUTE FUNCTION {}();\nDO {};\n",
+                       trigger, events, table, firing, function(name), dollar_quoted(always));
   }
 
   // No node's name begins with an underscore.
@@ -209,16 +208,16 @@ class PostgresCapture final : public Capture {
         "_void",
         fmt::format("\nBEGIN\n  UPDATE {} SET store_id = gen_random_uuid();\n  RETURN NULL;\nEND",
                     head));
-    sql +=
-        trigger_sql("_void", "UPDATE OR DELETE OR TRUNCATE", layout.log_table("change_document"),
-                    "STATEMENT WHEN (current_setting('ehsx.purging', true) IS DISTINCT FROM 'on')");
+    sql += trigger_sql(
+        "_void", "AFTER UPDATE OR DELETE OR TRUNCATE", layout.log_table("change_document"),
+        "STATEMENT WHEN (current_setting('ehsx.purging', true) IS DISTINCT FROM 'on')");
     std::set<std::string> truncatable;
     for (const MappedTable& table : mapping->nodes) {
       const std::string name = table.facts.name.sql();
       const PostgresCatalog::Table& stored = catalog_.of(*table.node);
       sql += function_sql(table.node->name, function_body(layout, table, stored),
                           function_settings(table, stored));
-      sql += trigger_sql(table.node->name, "INSERT OR UPDATE OR DELETE", name, "ROW");
+      sql += trigger_sql(table.node->name, "AFTER INSERT OR UPDATE OR DELETE", name, "ROW");
       // Without it, the foreign key would look through an incident's rows for each of its parents.
       if (!layout.is_attached() && table.node->is_grandchild()) {
         sql += fmt::format("CREATE INDEX IF NOT EXISTS {} ON {} (root_key, parent_key);\n",
@@ -228,7 +227,28 @@ class PostgresCapture final : public Capture {
       for (const TableName& part : table.facts.partitions) truncatable.insert(part.sql());
     }
     for (const std::string& table : truncatable)
-      sql += trigger_sql("_void", "TRUNCATE", table, "STATEMENT");
+      sql += trigger_sql("_void", "AFTER TRUNCATE", table, "STATEMENT");
+    return layout.is_attached() ? sql : sql + master_data_sql();
+  }
+
+  // Master data is often reloaded by TRUNCATE, so that is turned into deletes.
+  std::string master_data_sql() const {
+    std::string sql = fmt::format(
+        "CREATE TABLE IF NOT EXISTS {} (number bigint, field text, value text,"
+        " PRIMARY KEY (number, field));\n",
+        layout.log_table("change_value"));
+    sql += function_sql("_empty", R"(
+BEGIN
+  EXECUTE 'DELETE FROM ' || CAST(TG_RELID AS regclass);
+  RETURN NULL;
+END)");
+    for (const MappedTable& table : mapping->master_data) {
+      const std::string name = table.facts.name.sql();
+      sql += function_sql(table.node->name, function_body(layout, table, {}),
+                          " SET extra_float_digits = 3");
+      sql += trigger_sql(table.node->name, "AFTER INSERT OR UPDATE OR DELETE", name, "ROW");
+      sql += trigger_sql("_empty", "BEFORE TRUNCATE", name, "STATEMENT");
+    }
     return sql;
   }
 

@@ -8,6 +8,7 @@
 #include "bo/fail.hpp"
 #include "bo/postgres/types.hpp"
 #include "changedoc/capture/parts.hpp"
+#include "changedoc/kept_values.hpp"
 
 namespace ehsx {
 namespace {
@@ -29,13 +30,14 @@ class FunctionBody {
                const PostgresCatalog::Table& stored)
       : is_attached_(layout.is_attached()),
         log_(layout.log_table("change_document")),
+        values_(layout.log_table("change_value")),
         table_(table),
         stored_(stored),
         node_(*table.node),
-        key_count_(is_attached_ ? node_.key_count : std::min(node_.key_count, parent_key_index)) {}
+        key_count_(is_attached_ ? node_.key_count : key_count_in_log(node_)) {}
 
   std::string text() const {
-    const std::string id = node_.is_root() && !table_.of(incident_id_field()).empty()
+    const std::string id = is_incident() && !table_.of(incident_id_field()).empty()
                                ? cell("old", table_.of(incident_id_field())[0])
                                : "NULL";
     return fmt::format(
@@ -59,6 +61,8 @@ END)",
   }
 
  private:
+  bool is_incident() const { return node_.is_root() && !node_.is_master; }
+
   // A migration of the user's columns must not make a write fail. So the function first copies the
   // mapped ones into arrays of text, and if one of them is gone, takes what the row has as JSON. It
   // then counts a missing field as changed. If it cannot even tell which row this is, it writes a
@@ -150,18 +154,30 @@ BEGIN
 
   std::string key(std::size_t index, std::string_view row) const {
     if (index == node_key_index && node_.is_root()) return "0";
-    if (index >= key_count_ || (index == root_key_index && !table_.knows_its_root())) return "NULL";
+    if (node_.is_master || index >= key_count_ ||
+        (index == root_key_index && !table_.knows_its_root()))
+      return "NULL";
     return key_source_sql(table_.columns[index],
                           [&](const MappedColumn& column) { return cell(row, column); });
   }
 
   std::string document(char operation, std::string_view row, std::string_view details) const {
-    return fmt::format(
+    const std::string insert = fmt::format(
         "INSERT INTO {}\n"
         "        (root_key, node, node_key, parent_key, operation, field, old_value, new_value)\n"
-        "        VALUES ({}, '{}', {}, {}, '{}', {});",
+        "        VALUES ({}, '{}', {}, {}, '{}', {})",
         log_, key(root_key_index, row), node_.name, key(node_key_index, row),
         key(parent_key_index, row), operation, details);
+    const std::span<const Field> kept = fields_kept(node_, operation);
+    if (is_attached_ || kept.empty()) return insert + ';';
+    return fmt::format(R"(WITH document AS ({insert} RETURNING number)
+      INSERT INTO {table} SELECT document.number, kept.* FROM document, (VALUES {values}) AS kept
+      WHERE kept.column2 IS NOT NULL;)",
+                       fmt::arg("insert", insert), fmt::arg("table", values_),
+                       fmt::arg("values", join(kept, ", ", [&](const Field& field) {
+                                  return fmt::format("('{}', {})", field.name,
+                                                     spelt(row, table_.of(field)[0]));
+                                })));
   }
 
   std::string field_updates() const {
@@ -182,6 +198,7 @@ BEGIN
 
   const bool is_attached_;
   const std::string log_;
+  const std::string values_;
   const MappedTable& table_;
   const PostgresCatalog::Table& stored_;
   const MappedColumns columns_ = watched_columns(table_);

@@ -1,9 +1,11 @@
 // Capture in a SQLite store of our own. What each kind of write becomes:
 //
-//   insert, delete      one document
+//   insert, delete      one document; that of a delete keeps the row's values in change_value
 //   update              one document for each field whose value differs, so none for a no-op
 //   new key, or a move  a delete under the old key and an insert under the new; children follow
 //   REPLACE             a delete of each row that was in the way, with its children; then the write
+//
+// A document of master data has no root key. Its row's key is in change_value.
 //
 // REPLACE is the hard one, because SQLite fires no delete trigger for it. A BEFORE trigger notes
 // the rows in the way in <node>_at_risk. It cannot do more, since it also fires for a write that
@@ -14,6 +16,7 @@
 #include "bo/sqlite_schema.hpp"
 #include "changedoc/capture/collisions.hpp"
 #include "changedoc/capture/sqlite_triggers.hpp"
+#include "changedoc/kept_values.hpp"
 
 namespace ehsx {
 namespace {
@@ -53,6 +56,14 @@ CREATE TABLE import_run (
 CREATE TABLE import_agreement (change_number INTEGER PRIMARY KEY) STRICT;
 )";
 
+constexpr const char* value_table = R"(CREATE TABLE IF NOT EXISTS change_value (
+  number INTEGER,
+  field TEXT,
+  value ANY,
+  PRIMARY KEY (number, field)
+) STRICT, WITHOUT ROWID;
+)";
+
 // AUTOINCREMENT takes note only of keys that are inserted.
 constexpr const char* use_up_root_key =
     "  UPDATE sqlite_sequence SET seq = max(seq, new.root_key) WHERE name = 'incident';\n";
@@ -70,18 +81,20 @@ std::vector<SqliteTrigger> author_triggers(const std::string& newest) {
                        unfinished, newest)}};
 }
 
-// Spells the triggers of one node. `row` is "old", "new" or a table's name.
+// Spells the triggers of one node or table of master data. `row` is "old", "new" or a table's name.
 class NodeCapture {
  public:
   // `users_collisions` are those of the unique indexes that a user has added.
   explicit NodeCapture(const Node& node, std::vector<std::string> users_collisions = {})
       : node_(node),
+        is_incident_(node.is_root() && !node.is_master),
+        keys_(std::span(node.fields).first(key_count_in_log(node))),
         table_(sql_name(node.name)),
         notes_(sql_name(node.name + "_at_risk")),
         users_collisions_(std::move(users_collisions)) {}
 
   std::string notes_table() const {
-    return fmt::format("CREATE TABLE {} ({})", notes_, noted_columns());
+    return fmt::format("CREATE TABLE {} ({})", notes_, column_list(node_.fields));
   }
 
   void add_triggers(std::vector<SqliteTrigger>& triggers) const {
@@ -89,12 +102,12 @@ class NodeCapture {
       triggers.push_back(
           {fmt::format("{}_{}", node_.name, name), std::move(event), std::move(body)});
     };
-    const std::string key_update = fmt::format(
-        "UPDATE OF {} ON {}",
-        node_.is_root() ? "root_key, rowid, oid, _rowid_, incident_id" : "root_key, node_key",
-        table_);
+    const std::string key_update =
+        fmt::format("UPDATE OF {}{} ON {}", names_of(keys_),
+                    is_incident_ ? ", rowid, oid, _rowid_, incident_id" : "", table_);
     const std::string rekeyed = fmt::format("NOT ({})", same_key("old", "new"));
-    const std::string removal = forget("old") + log('D', "old") + delete_descendants_sql(node_);
+    const std::string removal =
+        forget("old") + log_delete() + (node_.is_master ? "" : delete_descendants_sql(node_));
 
     add("before_insert", fmt::format("BEFORE INSERT ON {} WHEN {}", table_, any_in_the_way()),
         note("1"));
@@ -102,14 +115,15 @@ class NodeCapture {
     const bool has_users_index = !users_collisions_.empty();
     add("before_key", "BEFORE " + (has_users_index ? "UPDATE ON " + table_ : key_update),
         note(fmt::format("NOT ({})", same_key(table_, "old"))));
-    add("insert", "AFTER INSERT ON " + table_, log('I', "new"));
+    add("insert", "AFTER INSERT ON " + table_, log_insert());
     // SQLite fires the later trigger first. Only the order of the two documents depends on that.
     add("replace", fmt::format("AFTER INSERT ON {} WHEN EXISTS (SELECT 1 FROM {})", table_, notes_),
         settle());
     add("key", fmt::format("AFTER {} WHEN {}", key_update, rekeyed),
-        forget("old") + settle() + log('D', "old") + log('I', "new") + move_descendants_sql(node_) +
-            (node_.is_root() ? use_up_root_key : ""));
-    if (node_.is_root() || has_users_index) {
+        forget("old") + settle() + log_delete() + log_insert() +
+            (node_.is_master ? "" : move_descendants_sql(node_)) +
+            (is_incident_ ? use_up_root_key : ""));
+    if (is_incident_ || has_users_index) {
       add("id",
           fmt::format("AFTER UPDATE {}ON {} WHEN {}", has_users_index ? "" : "OF incident_id ",
                       table_, same_key("old", "new")),
@@ -118,8 +132,7 @@ class NodeCapture {
     add("delete", "AFTER DELETE ON " + table_, removal);
     add("replaced", "AFTER UPDATE ON " + notes_, removal);
 
-    for (const Field& field : node_.fields) {
-      if (field.index <= (node_.is_root() ? root_key_index : node_key_index)) continue;
+    for (const Field& field : std::span(node_.fields).subspan(keys_.size())) {
       const std::string column = sql_name(field.name);
       add("update_" + field.name,
           fmt::format("AFTER UPDATE OF {0} ON {1} WHEN old.{0} IS NOT new.{0}", column, table_),
@@ -129,21 +142,17 @@ class NodeCapture {
   }
 
  private:
-  std::string_view noted_columns() const {
-    return node_.is_root() ? "root_key, incident_id" : "root_key, node_key";
-  }
-
   std::string same_key(std::string_view row, std::string_view other) const {
-    const std::string root = fmt::format("{}.root_key = {}.root_key", row, other);
-    return node_.is_root() ? root
-                           : fmt::format("{} AND {}.node_key = {}.node_key", root, row, other);
+    return join(keys_, " AND ", [&](const Field& key) {
+      return fmt::format("{0}.{2} = {1}.{2}", row, other, key.name);
+    });
   }
 
   // A condition for each unique key by which a row can be in the way of `new`.
   std::vector<std::string> collisions() const {
     std::vector<std::string> all = users_collisions_;
     all.push_back(node_.at_most_one ? "root_key = new.root_key" : same_key(table_, "new"));
-    if (node_.is_root()) all.emplace_back("incident_id = new.incident_id");
+    if (is_incident_) all.emplace_back("incident_id = new.incident_id");
     return all;
   }
 
@@ -156,10 +165,13 @@ class NodeCapture {
   // Notes of rows that are gone stay: this write may come from a user's trigger, in mid-REPLACE.
   std::string note(std::string_view condition) const {
     return fmt::format(
-        "  DELETE FROM {0} WHERE EXISTS (SELECT 1 FROM {2} WHERE {5});\n"
-        "  INSERT INTO {0} SELECT {1} FROM {2} WHERE ({3}) AND {4};\n",
-        notes_, noted_columns(), table_, join(collisions(), " OR "), condition,
-        same_key(table_, notes_));
+        "  DELETE FROM {notes} WHERE EXISTS (SELECT 1 FROM {table} WHERE {is_noted});\n"
+        "  INSERT INTO {notes} SELECT {columns} FROM {table} WHERE ({in_the_way}) AND "
+        "{condition};\n",
+        fmt::arg("notes", notes_), fmt::arg("table", table_),
+        fmt::arg("is_noted", same_key(table_, notes_)),
+        fmt::arg("columns", column_list(node_.fields)),
+        fmt::arg("in_the_way", join(collisions(), " OR ")), fmt::arg("condition", condition));
   }
 
   std::string forget(std::string_view row) const {
@@ -169,24 +181,39 @@ class NodeCapture {
   // A noted row is gone if `new` has its key, or no row has.
   std::string settle() const {
     return fmt::format(
-        "  UPDATE {} SET root_key = root_key WHERE {} OR NOT EXISTS (SELECT 1 FROM {} WHERE {});\n",
-        notes_, same_key(notes_, "new"), table_, same_key(table_, notes_));
+        "  UPDATE {0} SET {1} = {1} WHERE {2} OR NOT EXISTS (SELECT 1 FROM {3} WHERE {4});\n",
+        notes_, keys_[0].name, same_key(notes_, "new"), table_, same_key(table_, notes_));
   }
 
-  std::string log(char operation, std::string_view row, std::string more_columns = {},
-                  std::string more_values = {}) const {
-    if (node_.is_root() && operation == 'D') {
-      more_columns = ", old_value";
-      more_values = ", old.incident_id";
-    }
+  std::string log_insert() const { return log('I', "new"); }
+  std::string log_delete() const {
+    return is_incident_ ? log('D', "old", ", old_value", ", old.incident_id") : log('D', "old");
+  }
+
+  std::string log(char operation, std::string_view row, std::string_view more_columns = {},
+                  std::string_view more_values = {}) const {
     return fmt::format(
-        "  INSERT INTO change_document (root_key, node, node_key, operation{})"
-        " VALUES ({}.root_key, '{}', {}, '{}'{});\n",
-        more_columns, row, node_.name, node_.is_root() ? "0" : fmt::format("{}.node_key", row),
-        operation, more_values);
+               "  INSERT INTO change_document (root_key, node, node_key, operation{})"
+               " VALUES ({}, '{}', {}, '{}'{});\n",
+               more_columns, node_.is_master ? "NULL" : fmt::format("{}.root_key", row), node_.name,
+               node_.is_root() ? "0" : fmt::format("{}.node_key", row), operation, more_values) +
+           keep(row, fields_kept(node_, operation));
+  }
+
+  // For the document that was just written.
+  static std::string keep(std::string_view row, std::span<const Field> fields) {
+    if (fields.empty()) return {};
+    return fmt::format(
+        "  INSERT INTO change_value SELECT last_insert_rowid(), field, value\n"
+        "  FROM (SELECT NULL AS field, NULL AS value UNION ALL VALUES {}) WHERE value NOT NULL;\n",
+        join(fields, ", ", [&](const Field& field) {
+          return fmt::format("('{}', {}.{})", field.name, row, sql_name(field.name));
+        }));
   }
 
   const Node& node_;
+  bool is_incident_;
+  std::span<const Field> keys_;
   std::string table_;
   std::string notes_;
   std::vector<std::string> users_collisions_;
@@ -200,10 +227,10 @@ class SqliteCapture final : public SqliteTriggers {
 
  private:
   std::string create_triggers_sql() override {
-    std::string sql;
-    for (const Node& node : model_.nodes()) {
-      sql += NodeCapture(node).notes_table() + ";\n";
-      if (node.is_grandchild()) sql += parent_index_sql(node);
+    std::string sql = value_table;
+    for (const Node* table : model_.tables()) {
+      sql += NodeCapture(*table).notes_table() + ";\n";
+      if (table->is_grandchild()) sql += parent_index_sql(*table);
     }
     return sql + SqliteTriggers::create_triggers_sql();
   }
@@ -214,8 +241,8 @@ class SqliteCapture final : public SqliteTriggers {
       if (entry.type == "trigger" && entry.name.starts_with("ehsx_"))
         sql += "DROP TRIGGER " + sql_name(entry.name) + ";\n";
     }
-    for (const Node& node : model_.nodes())
-      sql += "DROP TABLE IF EXISTS " + sql_name(node.name + "_at_risk") + ";\n";
+    for (const Node* table : model_.tables())
+      sql += "DROP TABLE IF EXISTS " + sql_name(table->name + "_at_risk") + ";\n";
     return sql;
   }
 
@@ -227,12 +254,12 @@ class SqliteCapture final : public SqliteTriggers {
 
   void add_triggers(std::vector<SqliteTrigger>& triggers) override {
     std::ranges::move(author_triggers(newest_number_sql()), std::back_inserter(triggers));
-    for (const Node& node : model_.nodes()) {
+    for (const Node* table : model_.tables()) {
       std::vector<std::string> collisions;
-      for (const SqliteCatalog::Entry* entry : catalog().of_table(node.name)) {
+      for (const SqliteCatalog::Entry* entry : catalog().of_table(table->name)) {
         if (entry->is_unique_index()) collisions.push_back(collision_in(store.sql(), *entry));
       }
-      NodeCapture(node, std::move(collisions)).add_triggers(triggers);
+      NodeCapture(*table, std::move(collisions)).add_triggers(triggers);
     }
   }
 

@@ -7,7 +7,7 @@ namespace ehsx {
 namespace {
 
 DataSource source_of(std::string name, std::string title, SourceKind kind, GenericRows rows) {
-  rows.full_only_because = "changes to master data are not captured";
+  rows.full_only_because = "master data belongs to no incident";
   return {.name = std::move(name),
           .title = std::move(title),
           .kind = kind,

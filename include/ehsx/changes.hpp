@@ -1,4 +1,4 @@
-// Change documents: who changed what in which incident, and when.
+// Change documents: who changed what in which incident or in the master data, and when.
 #pragma once
 
 #include <chrono>
@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "ehsx/model.hpp"
@@ -39,13 +40,17 @@ struct ChangeDocument {
   Value old_value;
   Value new_value;
   bool withheld = false;  // the field is personal, and the filter did not name it
+
+  // What a deleted row held, without its NULLs and the personal fields that were not named. In
+  // master data, which has no root key, an insert has its row too, and an update its key.
+  std::vector<std::pair<const Field*, Value>> row;
 };
 
 // An empty member lets everything through.
 struct ChangeFilter {
   std::string incident_id;  // a deleted incident's too
-  std::string node;
-  std::string field;  // "status" in any node, or "investigation.status"
+  std::string node;         // or a table of master data
+  std::string field;        // "status" in any node, or "investigation.status"
   std::string user;
   std::optional<Timestamp> from;
   std::optional<Timestamp> before;

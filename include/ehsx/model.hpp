@@ -26,6 +26,7 @@ struct Field {
   std::size_t index = 0;       // its place in node->fields
   bool required = false;       // in an extract, it is never NULL
   std::string format;          // what the warehouse checks beyond its type, if anything
+  std::string default_text;    // of a key of master data that may be left out
 
   // Of a field of a node: "injury.body_part".
   std::string path() const;

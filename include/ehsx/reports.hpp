@@ -12,6 +12,9 @@ namespace ehsx {
 
 enum class Period { All, Year, Quarter, Month };
 
+// Whose cases and hours count. `All` also has the cases of visitors and of the public.
+enum class Workers { Own, Contractors, All };
+
 struct ReportOptions {
   // Whole months: those of these two days, and all between.
   std::optional<Date> from;
@@ -24,10 +27,13 @@ struct ReportOptions {
 
   std::string group = "type";  // of `cases`: "type" or "body_part"
   bool names = false;          // in the OSHA 300 log, if they were loaded
-  std::optional<Date> as_of;   // for overdue actions; by default today
+  // The day of the report, up to which actions are overdue and absences last; by default today.
+  std::optional<Date> as_of;
 
   // It must have the DataSources that the report is made from, and not be limited to locations.
   std::optional<Role> role;
+
+  Workers workers = Workers::Own;
 };
 
 // What a report does not have.
@@ -41,6 +47,19 @@ struct Missing {
   std::int64_t months_without_hours = 0;
   std::int64_t cases_without_hours = 0;
   std::int64_t incidents_without_date = 0;
+
+  // The cases, also unclassified ones, of those whom ReportOptions::workers leaves out.
+  std::int64_t own_cases = 0;
+  std::int64_t contractors_cases = 0;
+  std::int64_t others_cases = 0;
+
+  std::int64_t contradictions = 0;  // persons of whom the source says both one thing and another
+  std::int64_t open_cases = 0;      // whose days are not final
+  // Whom an incident counts, and has no person for.
+  std::int64_t deaths_only_counted = 0;
+  std::int64_t injured_only_counted = 0;
+  // In the store since the last load. Nothing if that cannot be told.
+  std::optional<std::int64_t> waiting_changes;
 };
 
 struct Report {
@@ -49,10 +68,13 @@ struct Report {
   std::vector<std::vector<Value>> rows;
   Missing missing;
   std::vector<std::string> notes;  // what is missing in words, and how the figures are defined
+  std::optional<Timestamp> loaded_at;
 };
 
-// "rates", "osha300", "osha300a", "cases", "releases", "costs" and "actions".
+// "rates", "osha300", "osha300a", "cases", "releases", "costs", "actions" and "doubts".
 std::vector<std::string> report_names();
+// Whether that report heeds an option, such as "names" or "by".
+bool report_takes(std::string_view name, std::string_view option);
 
 Report make_report(const Workspace& workspace, std::string_view name,
                    const ReportOptions& options = {});

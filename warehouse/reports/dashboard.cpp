@@ -7,6 +7,7 @@
 
 #include "bo/fail.hpp"
 #include "warehouse/reports/frame.hpp"
+#include "warehouse/reports/freshness.hpp"
 #include "warehouse/warehouse_file.hpp"
 
 namespace ehsx {
@@ -23,7 +24,8 @@ constexpr std::size_t period_place = 3;
 std::string revision_of(Database& warehouse) {
   return warehouse
       .texts(
-          "SELECT json_array((SELECT max(number) || max(time) || sum(status = 'active') || ' ' || "
+          "SELECT json_array(date(), (SELECT max(number) || max(time) || sum(status = 'active') || "
+          "' ' || "
           "sum(status = 'rolled back') || ' ' || sum(made_up_for) FROM ehsx_request),"
           " (SELECT count(*) FROM ehsx_hold WHERE ended_by = 0 AND dropped), (SELECT "
           "group_concat(digest) FROM ehsx_copy),"
@@ -158,6 +160,8 @@ SafetyFigures Dashboard::figures(const Workspace& workspace, const Choice& choic
                             "incident_type"),
       .by_body_part = with_texts(most_first(rows_of(*report(by, "body_part"), is_asked_for)),
                                  *warehouse, "body_part")};
+  // The source goes on changing while the reports are kept.
+  figures.total.notes.back() = note_freshness(workspace, *warehouse, figures.total);
   Value last_id;
   figures.locations = rows_of(*report(Period::All), [&](const Line& row) {
     return !is_null(row[id_place]) && std::exchange(last_id, row[id_place]) != row[id_place];

@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 
+#include "bo/clock.hpp"
 #include "bo/fail.hpp"
 #include "bo/json_list.hpp"
 #include "bo/spelling.hpp"
 #include "warehouse/ledger.hpp"
+#include "warehouse/reports/case_rows.hpp"
+#include "warehouse/reports/freshness.hpp"
 #include "warehouse/stack.hpp"
 #include "warehouse/warehouse_file.hpp"
 
@@ -35,6 +39,8 @@ Month month_of(std::string_view date) {
          digit(6) - 1;
 }
 
+Date first_day_of(int month) { return std::chrono::year{month / 12} / (month % 12 + 1) / 1; }
+
 bool Frame::Cell::operator<(const Cell& other) const {
   constexpr int last = std::numeric_limits<int>::max();
   return std::pair(site->order, start.value_or(last)) <
@@ -43,17 +49,22 @@ bool Frame::Cell::operator<(const Cell& other) const {
 
 Frame::Frame(const Workspace& workspace, const ReportOptions& options,
              std::initializer_list<const char*> sources)
-    : options_(options), warehouse_(read_warehouse(workspace.folder())) {
-  const std::vector<Target> targets = read_targets(*warehouse_);
+    : workspace_(workspace),
+      options_(options),
+      warehouse_(read_warehouse(workspace.folder())),
+      targets_(read_targets(*warehouse_)) {
   for (const char* source : sources) {
     if (options.role && (options.role->locations || !options.role->may_use(source))) {
       fail(ErrorCode::Forbidden, "role {} may not see this report, which has all of {}",
            shown(options.role->name), source);
     }
-    const Target* const target = find_target(targets, source);
-    if (target == nullptr || !warehouse_->has_table(target->name))
-      fail(ErrorCode::NotFound, "this report needs {}, which is not loaded; run: ehsx load{}",
-           source, targets.empty() ? "" : fmt::format(" {}", source));
+    if (has(source)) continue;
+    if (const Target* target = find_target(targets_, source);
+        target != nullptr && warehouse_->has_table(target->name))
+      fail(ErrorCode::Conflict,
+           "the warehouse has {} as an earlier release made it; run: ehsx load", source);
+    fail(ErrorCode::NotFound, "this report needs {}, which is not loaded; run: ehsx load{}", source,
+         targets_.empty() ? "" : fmt::format(" {}", source));
   }
   if (first_month() > last_month()) fail(ErrorCode::Usage, "the report would end before it begins");
   const Hierarchy hierarchy(*warehouse_);
@@ -70,6 +81,27 @@ Frame::Frame(const Workspace& workspace, const ReportOptions& options,
   for (const auto& [id, place] : hierarchy.places()) {
     if (place.parent == nullptr) add_sites(place, &total);
   }
+}
+
+bool Frame::has(std::string_view source) const {
+  const Target* const target = find_target(targets_, source);
+  return target != nullptr && warehouse_->has_table(target->name) &&
+         std::ranges::all_of(Catalog::standard().at(source).structure(), [&](const Field& field) {
+           return field.personal ||
+                  std::ranges::count(target->structure, field.name, &Field::name) > 0;
+         });
+}
+
+Date Frame::today() const {
+  return options_.as_of.value_or(std::chrono::floor<std::chrono::days>(now()));
+}
+
+std::vector<const Frame::Site*> Frame::shown_sites() const {
+  std::vector<const Site*> shown;
+  for (const auto& site : sites_) {
+    if (site->shown == site.get()) shown.push_back(site.get());
+  }
+  return shown;
 }
 
 void Frame::add_sites(const Hierarchy::Place& top, const Site* above) {
@@ -128,7 +160,7 @@ std::string Frame::last_month() const { return options_.to ? month_text(*options
 const Frame::Site* Frame::site_of(const Query& row, int column) {
   const std::string_view id = row.text(column);
   if (const auto found = by_id_.find(id); found != by_id_.end()) return found->second;
-  const Site* const total = sites_.front().get();
+  const Site* const total = top();
   return id.empty() ? &add_site({}, "no location", total)
                     : &add_site(std::string(id), fmt::format("{} (unknown)", id), total);
 }
@@ -157,8 +189,22 @@ std::vector<Value> Frame::new_row(const Cell& cell) const {
           period_name(options_.by, cell.start)};
 }
 
+void Frame::list_rows(Report& report, const std::string& select, Arguments arguments) const {
+  std::set<Key> undated;
+  for (Query row = warehouse_->query(select, arguments); row.next();) {
+    throw_if_interrupted();
+    if (row.is_null(1)) undated.insert(row.integer(0));
+    std::vector<Value>& values = report.rows.emplace_back();
+    for (const Field& column : report.columns)
+      values.push_back(
+          row.value(static_cast<int>(values.size()) + 2, column.type).value_or(Value()));
+  }
+  report.missing.incidents_without_date = std::ssize(undated);
+}
+
 Report Frame::finish(Report report) const {
   Missing& missing = report.missing;
+  missing.contradictions = count_contradictions(*this);
   missing.held_incidents = count_held(*warehouse_);
   missing.dropped_incidents =
       warehouse_->integer("SELECT count(*) FROM ehsx_hold WHERE ended_by = 0 AND dropped");
@@ -173,6 +219,10 @@ Report Frame::finish(Report report) const {
   note(std::ssize(missing.unreleased_requests), "request",
        fmt::format("not released yet ({})", join_numbers(missing.unreleased_requests)));
   note(missing.unclassified_cases, "unclassified case", "where the source says too little");
+  note(missing.deaths_only_counted, "death",
+       "that incidents count but have no person for; no rate has these");
+  note(missing.injured_only_counted, "injured person",
+       "whom incidents count but have no person for; no rate has these");
   note(missing.months_without_hours, "month",
        fmt::format("without hours at a location that had incidents; the rates leave out {} there",
                    counted(missing.cases_without_hours, "case")));
@@ -186,7 +236,20 @@ Report Frame::finish(Report report) const {
         "Missing: the changes in request {} ({}). The hours may be newer than the cases.",
         last->number, to_string(last->status)));
   }
+  if (missing.contradictions > 0) {
+    notes.push_back(
+        fmt::format("Doubtful: the source contradicts itself about {}; see the report doubts.",
+                    counted(missing.contradictions, "person")));
+  }
+  if (missing.open_cases > 0) {
+    notes.push_back(fmt::format(
+        "Not final: the days of {}. An absence that still lasts counts {}, and an outcome that is "
+        "stated without days counts one.",
+        counted(missing.open_cases, "case"),
+        has("DS04") ? "up to " + to_string(today()) : "only its first day until DS04 is loaded"));
+  }
   report.notes.insert(report.notes.begin(), notes.begin(), notes.end());
+  report.notes.push_back(note_freshness(workspace_, *warehouse_, report));
   return report;
 }
 

@@ -15,12 +15,14 @@
 #include "bo/hierarchy.hpp"
 #include "bo/text.hpp"
 #include "ehsx/reports.hpp"
+#include "warehouse/target.hpp"
 
 namespace ehsx {
 
 // Months since the year 0; nothing for an incident with no date.
 using Month = std::optional<int>;
 Month month_of(std::string_view date);
+Date first_day_of(int month);
 
 class Frame {
  public:
@@ -47,6 +49,13 @@ class Frame {
 
   Database& warehouse() const { return *warehouse_; }
   const ReportOptions& options() const { return options_; }
+  // Whether a standard DataSource is loaded, with the fields of this release.
+  bool has(std::string_view source) const;
+  Date today() const;
+  // Those that have rows of their own, depth first.
+  std::vector<const Site*> shown_sites() const;
+  // The site of all locations, or the one that was asked for.
+  const Site* top() const { return sites_.front().get(); }
 
   // The date by which the incident `i` counts, as SQL.
   std::string date() const;
@@ -71,6 +80,8 @@ class Frame {
   // Begins with the columns location_id, location, level and period.
   static Report new_report(std::string title, Structure more_columns);
   std::vector<Value> new_row(const Cell& cell) const;
+  // `select` gives root key and date, and then the report's columns.
+  void list_rows(Report& report, const std::string& select, Arguments arguments = {}) const;
   // Adds what the whole warehouse lacks, and puts all that is missing into words.
   Report finish(Report report) const;
 
@@ -81,8 +92,10 @@ class Frame {
   std::string last_month() const;
   Month period_of(Month month) const;
 
+  const Workspace& workspace_;
   const ReportOptions& options_;
   std::unique_ptr<Database> warehouse_;
+  std::vector<Target> targets_;
   std::vector<std::unique_ptr<Site>> sites_;
   std::unordered_map<std::string, const Site*, TextHash, std::equal_to<>> by_id_;  // "" for none
 };

@@ -12,5 +12,6 @@ Report cases_report(const Workspace& workspace, const ReportOptions& options);
 Report releases_report(const Workspace& workspace, const ReportOptions& options);
 Report costs_report(const Workspace& workspace, const ReportOptions& options);
 Report actions_report(const Workspace& workspace, const ReportOptions& options);
+Report doubts_report(const Workspace& workspace, const ReportOptions& options);
 
 }  // namespace ehsx

@@ -1,33 +1,14 @@
 // Reports with a row for each case or action.
-#include <set>
-
-#include "bo/clock.hpp"
 #include "bo/fail.hpp"
 #include "extractors/osha_cases.hpp"
-#include "warehouse/reports/frame.hpp"
+#include "warehouse/reports/case_rows.hpp"
 #include "warehouse/reports/kinds.hpp"
 #include "warehouse/table_names.hpp"
-#include "warehouse/target.hpp"
 
 namespace ehsx {
 namespace {
 
 constexpr const char* withheld_name = "withheld";
-
-// `select` gives root key and date, and then the report's columns.
-void list_rows(const Frame& frame, Report& report, const std::string& select,
-               Arguments arguments = {}) {
-  std::set<Key> undated;
-  for (Query row = frame.warehouse().query(select, arguments); row.next();) {
-    throw_if_interrupted();
-    if (row.is_null(1)) undated.insert(row.integer(0));
-    std::vector<Value>& values = report.rows.emplace_back();
-    for (const Field& column : report.columns)
-      values.push_back(
-          row.value(static_cast<int>(values.size()) + 2, column.type).value_or(Value()));
-  }
-  report.missing.incidents_without_date = std::ssize(undated);
-}
 
 // The personal `field` of the rows `t`, as SQL; NULL unless names were asked for, and an Error
 // unless the role may have them.
@@ -52,11 +33,8 @@ std::string name_in(const Workspace& workspace, const Frame& frame, const std::s
 // themselves, which an edit may have changed after DS12 was worked out. `unsettled` has the
 // incidents that may be a privacy case by now, without their loaded rows saying so.
 std::string privacy_sql(const Frame& frame) {
-  Database& warehouse = frame.warehouse();
-  const std::vector<Target> targets = read_targets(warehouse);
   const auto if_loaded = [&](std::string_view source, std::string_view sql) {
-    const Target* const target = find_target(targets, source);
-    return target != nullptr && warehouse.has_table(target->name) ? sql : "";
+    return frame.has(source) ? sql : "";
   };
   const auto codes = [](const auto& list) { return join(list, ", ", sql_text); };
   return fmt::format(
@@ -95,6 +73,7 @@ std::string privacy_sql(const Frame& frame) {
 
 Report osha300_report(const Workspace& workspace, const ReportOptions& options) {
   const Frame frame(workspace, options, {"DS01", "DS12"});
+  prepare_cases(frame);
   Report report{"OSHA 300 log",
                 {{"location_id"},
                  {"case_number"},
@@ -123,21 +102,20 @@ Report osha300_report(const Workspace& workspace, const ReportOptions& options) 
            WHEN case_type = 'injury' THEN 'injury'
            WHEN case_type NOT NULL THEN 'illness'
            ELSE 'injury or illness' END,
-      outcome, days_away, days_restricted, days_open, case_type
+      outcome, {days_away}, {days_restricted}, days_open, case_type
     FROM ds12 AS t LEFT JOIN ds01 AS i USING (root_key)
       LEFT JOIN guarded AS g ON g.root_key = t.root_key AND g.node_key = t.node_key
-    WHERE {covered}
+    WHERE {chosen} AND {covered}
     ORDER BY t.location_id, {date} NULLS LAST, t.root_key, t.node_key)",
-                  fmt::arg("with", privacy_sql(frame)), fmt::arg("date", frame.date()),
+                  fmt::arg("with", privacy_sql(frame)), fmt::arg("chosen", is_chosen_sql(frame)),
+                  fmt::arg("days_away", days_away_sql),
+                  fmt::arg("days_restricted", days_restricted_sql), fmt::arg("date", frame.date()),
                   fmt::arg("doubt", options.names ? sql_text(withheld_name) : "NULL"),
                   fmt::arg("name", name_in(workspace, frame, "DS12", "name")),
                   fmt::arg("covered", frame.covers("t.location_id", frame.date())));
-  list_rows(frame, report, select);
-  std::int64_t withheld = 0;
-  for (const std::vector<Value>& row : report.rows) {
-    report.missing.unclassified_cases += row[7] == Value("unclassified") ? 1 : 0;
-    withheld += row[2] == Value(withheld_name) ? 1 : 0;
-  }
+  frame.list_rows(report, select);
+  const std::int64_t withheld =
+      std::ranges::count(report.rows, Value(withheld_name), [](const auto& row) { return row[2]; });
   report.notes = {
       "The outcome is column G (death), H (days away), I (restriction or transfer) or J (other). "
       "Unclassified cases are listed, and belong to none of these yet."};
@@ -147,12 +125,14 @@ Report osha300_report(const Workspace& workspace, const ReportOptions& options) 
         "person's privacy_case to true or false at the source.",
         counted(withheld, "name")));
   }
+  note_cases(frame, report);
+  count_only_counted(frame, report.missing);
   return frame.finish(std::move(report));
 }
 
 Report actions_report(const Workspace& workspace, const ReportOptions& options) {
   const Frame frame(workspace, options, {"DS01", "DS10"});
-  const Date as_of = options.as_of.value_or(std::chrono::floor<std::chrono::days>(now()));
+  const Date as_of = frame.today();
   Report report{"Actions overdue on " + to_string(as_of),
                 {{"location_id"},
                  {"incident_id"},
@@ -161,8 +141,8 @@ Report actions_report(const Workspace& workspace, const ReportOptions& options) 
                  {"days_overdue", Type::Integer},
                  {"owner"},
                  {"description"}}};
-  list_rows(
-      frame, report,
+  frame.list_rows(
+      report,
       fmt::format(
           "SELECT t.root_key, {0}, t.location_id, t.incident_id, t.node_key, due_on,"
           " CAST(julianday(?1) - julianday(due_on) AS INTEGER), {1}, t.description FROM ds10 AS t "

@@ -1,8 +1,10 @@
 #include "ehsx/reports.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "bo/fail.hpp"
+#include "bo/text.hpp"
 #include "warehouse/reports/kinds.hpp"
 
 namespace ehsx {
@@ -11,15 +13,21 @@ namespace {
 struct ReportKind {
   std::string_view name;
   Report (*make)(const Workspace&, const ReportOptions&);
+  std::string_view options;  // besides those that every report takes
 };
 
-constexpr std::array<ReportKind, 7> kinds{{{"rates", rates_report},
-                                           {"osha300", osha300_report},
-                                           {"osha300a", osha300a_report},
-                                           {"cases", cases_report},
-                                           {"releases", releases_report},
-                                           {"costs", costs_report},
-                                           {"actions", actions_report}}};
+constexpr std::array<ReportKind, 8> kinds{{{"rates", rates_report, "by depth workers as-of"},
+                                           {"osha300", osha300_report, "workers as-of names"},
+                                           {"osha300a", osha300a_report, "by depth workers as-of"},
+                                           {"cases", cases_report, "by depth workers as-of group"},
+                                           {"releases", releases_report, "by depth"},
+                                           {"costs", costs_report, "by depth"},
+                                           {"actions", actions_report, "as-of names"},
+                                           {"doubts", doubts_report, "workers"}}};
+
+const ReportKind& kind_named(std::string_view name) {
+  return kinds.at(named<std::size_t>(report_names(), name, "report"));
+}
 
 }  // namespace
 
@@ -30,9 +38,14 @@ std::vector<std::string> report_names() {
   return names;
 }
 
+bool report_takes(std::string_view name, std::string_view option) {
+  const std::string all = fmt::format("year from to date location {}", kind_named(name).options);
+  return std::ranges::count(split(all, " "), option) > 0;
+}
+
 Report make_report(const Workspace& workspace, std::string_view name,
                    const ReportOptions& options) {
-  return kinds.at(named<std::size_t>(report_names(), name, "report")).make(workspace, options);
+  return kind_named(name).make(workspace, options);
 }
 
 }  // namespace ehsx

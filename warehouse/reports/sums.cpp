@@ -3,7 +3,7 @@
 #include <set>
 
 #include "bo/fail.hpp"
-#include "warehouse/reports/frame.hpp"
+#include "warehouse/reports/case_rows.hpp"
 #include "warehouse/reports/kinds.hpp"
 
 namespace ehsx {
@@ -45,7 +45,7 @@ Report add_up(Frame& frame, std::string title, const std::string& select, const 
     throw_if_interrupted();
     const Month month = month_of(row.text(2));
     const Frame::Site* const site = frame.site_of(row, 1);
-    if (!month && !row.is_null(0)) undated.insert(row.integer(0));
+    if (!month) undated.insert(row.integer(0));
     int column = 3;
     for (Value& value : group) value = row.value(column++);
     for (std::size_t i = 0; i < values.size(); ++i)
@@ -81,33 +81,26 @@ Report cases_report(const Workspace& workspace, const ReportOptions& options) {
     fail(ErrorCode::Usage, "cases are grouped by type or by body_part");
   Frame frame(workspace, options, {"DS01", "DS03", "DS12"});
   const std::string group = (options.group == "type" ? "i." : "t.") + options.group;
-  // The cube knows only the month in which an incident occurred.
-  const std::string select =
-      options.by_reported_date
-          ? select_from(frame, "ds12",
-                        group +
-                            ", outcome <> 'unclassified', outcome = 'unclassified', "
-                            "coalesce(days_away, 0), coalesce(days_restricted, 0), 0") +
-                " UNION ALL " + select_from(frame, "ds03", group + ", 0, 0, 0, 0, 1")
-          : fmt::format(
-                "SELECT NULL, location_id, month, nullif({}, ''), cases, unclassified, days_away, "
-                "days_restricted, injuries"
-                " FROM cube WHERE NOT void AND cases + unclassified + injuries > 0 AND {}",
-                options.group, frame.covers("location_id", "month"));
+  prepare_cases(frame);
+  const std::string cases =
+      select_from(frame, "ds12",
+                  fmt::format("{}, outcome <> 'unclassified', outcome = 'unclassified', "
+                              "coalesce({}, 0), coalesce({}, 0), 0",
+                              group, days_away_sql, days_restricted_sql));
+  // Without DS02, only those who are a case can be told from the own workers.
+  const std::string whose = fmt::format(
+      "coalesce((SELECT {} WHERE root_key = t.root_key AND node_key = t.parent_key), 'own')",
+      frame.has("DS02") ? "worker_group(employment_type, supervised_day_to_day) FROM ds02"
+                        : "workers FROM ds12");
+  const std::string select = fmt::format(
+      "{} AND {} UNION ALL {} AND {}", cases, is_chosen_sql(frame),
+      select_from(frame, "ds03", group + ", 0, 0, 0, 0, 1"), is_chosen_sql(frame, whose));
   Structure measures;
   for (const char* name : {"cases", "unclassified", "days_away", "days_restricted", "injuries"})
     measures.push_back({name, Type::Integer});
   Report report = add_up(frame, "Cases by " + options.group, select, {{options.group}}, measures);
-  for (const std::vector<Value>& row : report.rows) {
-    if (row[2] == Value(std::int64_t{0}))
-      report.missing.unclassified_cases += std::get<std::int64_t>(row[6]);
-  }
-  if (!options.by_reported_date && std::ranges::count(report.rows, Value("no date"),
-                                                      [](const auto& row) { return row[3]; }) > 0) {
-    report.missing.incidents_without_date += frame.warehouse().integer(
-        "SELECT count(*) FROM ds01 WHERE occurred_on IS NULL AND status IS NOT 'void' AND " +
-        frame.covers("location_id", "occurred_on"));
-  }
+  note_cases(frame, report);
+  count_only_counted(frame, report.missing);
   return frame.finish(std::move(report));
 }
 

@@ -42,6 +42,10 @@ function tree({ node, node_key, fields, children }) {
 function history(route, page) {
   /** @param {"del" | "ins"} tag @param {string} side @returns {(change: Item) => import("../parts.js").Child} */
   const value = (tag, side) => (change) => {
+    if (change.row && side === "old") {
+      const cells = Object.entries(change.row).map(([field, held]) => `${field}=${held}`);
+      return h(tag, {}, cells.join(", "));
+    }
     if (!change.field) return null;
     if (change.withheld) return badge("personal");
     return change[side] === null

@@ -162,7 +162,7 @@ export async function safety({ query }) {
       [
         "Recordable cases",
         format.number(total.cases ?? 0),
-        `and ${format.number(total.unclassified ?? 0)} unclassified`,
+        `and ${format.number(total.unclassified ?? 0)} unclassified, of own workers`,
       ],
       [
         "TRIR",

@@ -1,0 +1,105 @@
+#include "import/accidents.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "bo/fail.hpp"
+#include "bo/text.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr std::size_t few = 10;
+
+bool is_large_share(std::size_t some, std::size_t all) {
+  return some * 2 > all || (some >= few && some * 10 > all);
+}
+
+// Whether most words of the shorter are missing from the other.
+bool tell_other_stories(const std::string& one, const std::string& other) {
+  const auto words_of = [](const std::string& text) {
+    const std::vector<std::string> words = split(in_small_letters(text), " ");
+    return std::set(words.begin(), words.end());
+  };
+  const auto a = words_of(one);
+  const auto b = words_of(other);
+  const auto shared = std::ranges::count_if(a, [&](const auto& word) { return b.contains(word); });
+  return 2 * static_cast<std::size_t>(shared) < std::min(a.size(), b.size());
+}
+
+}  // namespace
+
+Likeness::Likeness(const Row& root)
+    : story(to_string(root.get("title")) + ' ' + to_string(root.get("description"))) {
+  for (const char* field : {"reported_on", "occurred_on"}) {
+    if (const Date* given = std::get_if<Date>(&root.get(field))) day = *given;
+  }
+}
+
+void Accidents::stop(const std::string& cause) const {
+  if (!options_.dry_run) fail(ErrorCode::BadInput, "nothing was imported: {}", cause);
+  report_.warnings.insert(report_.warnings.begin(), cause);
+}
+
+// A shift by one day may be a mended time zone, and a few new dates are corrections. But a new
+// month together with a new story is another incident.
+void Accidents::note_edit(const std::string& incident_id, const Likeness& before,
+                          const Likeness& after) {
+  if (!before.day || !after.day) return;
+  const auto shift = std::abs((*after.day - *before.day).count());
+  if (shift <= 1) return;
+  const bool is_another = shift > 31 && tell_other_stories(before.story, after.story);
+  if (++redated_ == 1 || (is_another && !has_another_incident_)) {
+    example_ =
+        fmt::format("{} would move from {} to {}{}", shown(incident_id), to_string(*before.day),
+                    to_string(*after.day), is_another ? ", with another text" : "");
+  }
+  has_another_incident_ |= is_another;
+}
+
+void Accidents::check_reused_ids() const {
+  const bool are_many =
+      redated_ > 1 && is_large_share(redated_, report_.edited + report_.unchanged);
+  if (options_.allow_reused_ids || !(are_many || has_another_incident_)) return;
+  stop(fmt::format(
+      "the IDs seem to stand for other incidents now: {} would get another date, and {}. If the "
+      "numbers have started again, add an --id-prefix such as the year. If these are corrections, "
+      "add --allow-reused-ids",
+      counted(redated_, "incident"), example_));
+}
+
+void Accidents::check_mass_delete(std::size_t gone, std::size_t had, const Node& node) const {
+  if (options_.allow_mass_delete || !is_large_share(gone, had) || (!node.is_root() && gone < few))
+    return;
+  stop(fmt::format(
+      "this would delete {} of the {} of source {}. If the file is complete, add "
+      "--allow-mass-delete{}",
+      gone, counted(had, node.name + " row"), shown(report_.source),
+      node.is_root() ? ". If it covers only some dates, name them with --from and --to" : ""));
+}
+
+void Accidents::check_ageing(const std::vector<Date>& gone, std::vector<Date> staying) const {
+  if (options_.allow_mass_delete || gone.empty() || staying.empty()) return;
+  std::ranges::sort(staying);
+  const auto gone_before = [&](Date day) {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(gone, [&](Date each) { return each < day; }));
+  };
+  // Deletions at random would seldom hit just the oldest.
+  Date start = staying.front();
+  const double share =
+      static_cast<double>(gone.size()) / static_cast<double>(gone.size() + staying.size());
+  if (std::pow(share, static_cast<double>(gone_before(start))) >= 0.1) {
+    // Such an export may still have a few old cases, which are open.
+    start = staying[staying.size() / 20];
+    if (gone_before(start) < 3 || gone_before(start) * 2 <= gone.size()) return;
+  }
+  stop(fmt::format(
+      "this would delete {} from before {}, where the file seems to begin. If it is a rolling "
+      "export, add --from {} to keep them. If they are gone for good, add --allow-mass-delete",
+      counted(gone_before(start), "incident"), to_string(start),
+      start == staying.front() ? "oldest" : to_string(start)));
+}
+
+}  // namespace ehsx

@@ -1,0 +1,215 @@
+#include "import/repeated_rows.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "bo/fail.hpp"
+#include "bo/hash.hpp"
+#include "bo/schema.hpp"
+
+namespace ehsx {
+namespace {
+
+using Drafts = std::vector<Draft>;
+// The children that each row of the file gives one parent.
+using Lines = std::vector<Drafts>;
+
+std::uint64_t digest_with(const Draft& draft, std::uint64_t digest) {
+  digest = hash_of(draft.rule->node->name, digest);
+  for (const Value& value : draft.values)
+    digest = hash_of(to_string(value), digest + value.index());
+  for (const Draft& child : draft.children) digest = digest_with(child, digest);
+  return digest;
+}
+
+template <class Test>
+std::uint64_t digest_where(const Drafts& drafts, Test counts) {
+  std::uint64_t digest = 0;
+  for (const Draft& draft : drafts) {
+    if (counts(draft)) digest = digest_with(draft, digest);
+  }
+  return digest;
+}
+
+bool is_person(const Draft& draft) { return draft.rule->node->name == "person"; }
+
+// What tells which row a draft is: its key, or a person's name. Empty if nothing does.
+std::vector<Value> identity_of(const Draft& draft) {
+  if (!is_null(draft.values[node_key_index])) return {draft.values[node_key_index]};
+  std::vector<Value> identity;
+  for (const Field* field : draft.rule->key) identity.push_back(draft.values[field->index]);
+  if (identity.empty() && is_person(draft))
+    identity.push_back(draft.values[draft.rule->node->field("name").index]);
+  return std::ranges::all_of(identity, is_null) ? std::vector<Value>() : identity;
+}
+
+// An empty cell agrees with anything, since exports often fill only the first of the rows.
+const Field* first_difference(const Draft& one, const Draft& other) {
+  for (const Field& field : one.rule->node->fields) {
+    const Value& a = one.values[field.index];
+    const Value& b = other.values[field.index];
+    if (a != b && !is_null(a) && !is_null(b)) return &field;
+  }
+  return nullptr;
+}
+
+// A draft, and the rows of the file that repeat it.
+struct Repeated {
+  Draft draft;
+  Lines lines;
+
+  explicit Repeated(Draft first) : draft(std::move(first)) {
+    lines.push_back(std::exchange(draft.children, {}));
+  }
+
+  void take(Draft again) {
+    for (std::size_t i = 0; i < draft.values.size(); ++i) {
+      if (is_null(draft.values[i])) draft.values[i] = std::move(again.values[i]);
+    }
+    lines.push_back(std::move(again.children));
+  }
+};
+
+class RowMerger {
+ public:
+  explicit RowMerger(Mapped& mapped) : mapped_(mapped) {}
+
+  void run() {
+    std::optional<Repeated> root;
+    Drafts with_identity;
+    Drafts others;
+    for (Draft& draft : std::exchange(mapped_.rows, {})) {
+      if (!draft.rule->node->is_root()) {
+        (may_repeat(draft) ? with_identity : others).push_back(std::move(draft));
+      } else if (!root) {
+        root.emplace(std::move(draft));
+      } else if (const Field* field = first_difference(root->draft, draft)) {
+        mapped_.problems.push_back(
+            about(draft, fmt::format("has another {} in line {}", field->name, root->draft.line)));
+      } else {
+        root->take(std::move(draft));
+      }
+    }
+    if (root) mapped_.rows.push_back(merged(*std::move(root), false));
+    add_identified(std::move(with_identity), mapped_.rows);
+    std::ranges::move(others, std::back_inserter(mapped_.rows));
+  }
+
+ private:
+  // In a file of children each row is one, unless it has children of its own or shares the file.
+  static bool may_repeat(const Draft& draft) {
+    return !identity_of(draft).empty() && (draft.shares_row || !draft.rule->children.empty());
+  }
+
+  Problem about(const Draft& draft, std::string_view cause) const {
+    return {.sheet = draft.sheet,
+            .line = draft.line,
+            .cause = fmt::format("incident {} {}", shown(mapped_.incident_id), cause)};
+  }
+
+  Draft merged(Repeated parent, bool is_identified) {
+    Lines& lines = parent.lines;
+    std::set<std::uint64_t> distinct;
+    const auto is_known = [](const Draft& each) {
+      return is_person(each) && !identity_of(each).empty();
+    };
+    // Rows of one person that differ only in columns that nothing maps are one.
+    std::erase_if(lines, [&](const Drafts& line) {
+      return !distinct.insert(digest_where(line, [](const Draft&) { return true; })).second &&
+             (is_identified || std::ranges::any_of(line, is_known));
+    });
+    if (lines.size() == 1) {
+      parent.draft.children = std::move(lines[0]);
+    } else {
+      for (const Rule& rule : parent.draft.rule->children)
+        add_children(rule, lines, distinct.size() == 1, parent.draft.children);
+    }
+    return std::move(parent.draft);
+  }
+
+  void add_children(const Rule& rule, const Lines& lines, bool are_all_alike, Drafts& children) {
+    Drafts with_identity;
+    for (const Drafts& line : lines) {
+      std::ranges::copy_if(line, std::back_inserter(with_identity), [&](const Draft& each) {
+        return each.rule == &rule && !identity_of(each).empty();
+      });
+    }
+    add_identified(std::move(with_identity), children);
+    add_anonymous(rule, lines, are_all_alike, children);
+  }
+
+  void add_identified(Drafts drafts, Drafts& result) {
+    std::vector<Repeated> rows;
+    std::map<std::pair<const Rule*, std::vector<Value>>, std::size_t> latest;
+    for (Draft& draft : drafts) {
+      const auto [entry, is_new] = latest.try_emplace({draft.rule, identity_of(draft)});
+      Repeated* const earlier = is_new ? nullptr : &rows[entry->second];
+      const Field* const field = is_new ? nullptr : first_difference(earlier->draft, draft);
+      if (!is_new && field == nullptr && earlier->draft.line != draft.line) {
+        earlier->take(std::move(draft));
+        continue;
+      }
+      if (field != nullptr && is_person(draft) && !field->personal) {
+        warn(draft, fmt::format("has this person with another {} in line {}, so they count as two",
+                                field->name, earlier->draft.line));
+      }
+      entry->second = rows.size();
+      rows.emplace_back(std::move(draft));
+    }
+    for (Repeated& row : rows) result.push_back(merged(std::move(row), true));
+  }
+
+  // Take "hand, 5 days" and "knee, 5 days". The absence is there twice only because the body parts
+  // differ, so it is one. In general, the rows are grouped by all else that they say, and if each
+  // group has the same drafts, those count once.
+  void add_anonymous(const Rule& rule, const Lines& lines, bool are_all_alike, Drafts& result) {
+    const auto is_own = [&](const Draft& each) {
+      return each.rule == &rule && identity_of(each).empty();
+    };
+    const auto is_other = [&](const Draft& each) { return each.rule != &rule; };
+    Drafts all;
+    std::map<std::uint64_t, Drafts> groups;
+    std::set<std::uint64_t> by_line;
+    const Drafts* first = nullptr;
+    for (const Drafts& line : lines) {
+      if (std::ranges::none_of(line, is_own)) continue;
+      if (first == nullptr) first = &line;
+      by_line.insert(digest_where(line, is_own));
+      std::ranges::copy_if(line, std::back_inserter(all), is_own);
+      std::ranges::copy_if(line, std::back_inserter(groups[digest_where(line, is_other)]), is_own);
+    }
+    if (first == nullptr) return;
+    std::set<std::uint64_t> by_group;
+    for (const auto& [context, drafts] : groups) by_group.insert(digest_where(drafts, is_own));
+
+    // Where the rows differ in nothing that is mapped, each stands for a person if it has one.
+    const bool is_repeated =
+        are_all_alike ? rule.node->name != "person" && std::ranges::any_of(*first, is_person)
+                      : groups.size() > 1;
+    Drafts once;
+    if (is_repeated && by_line.size() == 1) {
+      std::ranges::copy_if(*first, std::back_inserter(once), is_own);
+    } else {
+      once = by_group.size() == 1 ? groups.at(digest_where(*first, is_other)) : all;
+    }
+    const auto is_amount = [](const Value& each) { return std::holds_alternative<Decimal>(each); };
+    if (once.size() < all.size() && std::ranges::any_of(all.back().values, is_amount))
+      warn(all.back(),
+           fmt::format("has this {} in an earlier row too; it counts once", rule.node->name));
+    std::ranges::move(once, std::back_inserter(result));
+  }
+
+  void warn(const Draft& draft, std::string_view cause) {
+    mapped_.warnings.push_back(about(draft, cause).message());
+  }
+
+  Mapped& mapped_;
+};
+
+}  // namespace
+
+void merge_repeated_rows(Mapped& mapped) {
+  if (mapped.rows.size() > 1) RowMerger(mapped).run();
+}
+
+}  // namespace ehsx

@@ -1,0 +1,97 @@
+#include "warehouse/case_edits.hpp"
+
+#include <algorithm>
+
+#include "bo/fail.hpp"
+#include "extractors/osha_cases.hpp"
+#include "warehouse/stack.hpp"
+
+namespace ehsx {
+namespace {
+
+// The newest rows of an incident in one DSO: those that are held, or else the active ones.
+struct NewestRows {
+  NewestRows(Database& warehouse, const Target& target, Key root_key)
+      : are_held(warehouse.integer("SELECT count(*) FROM ehsx_version WHERE taken_by = 0 AND "
+                                   "source = ? AND root_key = ?",
+                                   {target.source, root_key}) > 0),
+        from(are_held ? "FROM (SELECT t.* " + open_rows(target, "?2") + ')'
+                      : fmt::format("FROM (SELECT * FROM {} WHERE root_key = ?2)", target.table())),
+        arguments{target.source, root_key} {}
+
+  bool are_held;
+  std::string from;
+  std::vector<Value> arguments;
+};
+
+// A case shows the main injury of its person, or else the first.
+std::vector<CaseEdit> edits_by_injury(Database& warehouse, const NewestRows& injuries, Key node_key,
+                                      const std::string& field, const Value& value) {
+  Query shown =
+      warehouse.query(fmt::format(R"(
+    WITH injury AS (SELECT * {from})
+    SELECT node_key, parent_key, nature FROM injury
+    WHERE parent_key = (SELECT parent_key FROM injury WHERE node_key = {edited})
+    ORDER BY main_injury IS NOT TRUE, node_key LIMIT 1)",
+                                  fmt::arg("from", injuries.from), fmt::arg("edited", node_key)),
+                      injuries.arguments);
+  if (!shown.next() || shown.integer(0) != node_key) return {};
+  if (field != "classification") return {{shown.integer(1), field, value}};
+  const RecordableNature* const rule = find_recordable(shown.text(2));
+  if (rule != nullptr && !rule->case_type.empty()) return {};
+  return {{shown.integer(1), "case_type", value}};
+}
+
+std::vector<CaseEdit> edits_by_employment(Database& warehouse, const Target* persons, Key root_key,
+                                          Key person, const Value& value) {
+  if (persons == nullptr) refuse_for_cases("person.employment_type");
+  const NewestRows rows(warehouse, *persons, root_key);
+  Query row = warehouse.query(
+      fmt::format("SELECT supervised_day_to_day {} WHERE node_key = {}", rows.from, person),
+      rows.arguments);
+  const bool is_stated = row.next() && !row.is_null(0);
+  const WorkerGroup group =
+      worker_group(to_string(value), is_stated ? std::optional(row.integer(0) != 0) : std::nullopt);
+  return {{person, "employment_type", value},
+          {person, "workers", std::string(worker_group_names.at(static_cast<std::size_t>(group)))}};
+}
+
+}  // namespace
+
+bool decides_cases(const std::string& path, const Value& before, const Value& after) {
+  if (path == "status") return before == Value("void") || after == Value("void");
+  if (path == "injury.nature")
+    return find_recordable(to_string(before)) != find_recordable(to_string(after));
+  return path == "injury.main_injury" || path == "person.supervised_day_to_day" ||
+         std::ranges::count(Catalog::standard().at("DS12").reads, path) > 0;
+}
+
+void refuse_for_cases(const std::string& path) {
+  fail(ErrorCode::Conflict,
+       "the OSHA cases are worked out from {}, and an edit would not reach them; correct it at the "
+       "source",
+       path);
+}
+
+std::vector<CaseEdit> edits_of_case(Database& warehouse, const std::vector<Target>& targets,
+                                    Key root_key, Key node_key, const std::string& path,
+                                    const Value& value) {
+  std::vector<CaseEdit> edits;
+  if (path == "injury.classification" || path == "injury.nature" || path == "injury.body_part") {
+    edits = edits_by_injury(warehouse, {warehouse, *find_target(targets, "DS03"), root_key},
+                            node_key, path.substr(path.find('.') + 1), value);
+  } else if (path == "person.employment_type") {
+    edits = edits_by_employment(warehouse, find_target(targets, "DS02"), root_key, node_key, value);
+  }
+  const NewestRows cases(warehouse, *find_target(targets, "DS12"), root_key);
+  std::erase_if(edits, [&](const CaseEdit& edit) {
+    Query row = warehouse.query(
+        fmt::format("SELECT {} {} WHERE node_key = {}", edit.field, cases.from, edit.person),
+        cases.arguments);
+    return !row.next() || row.value(0) == edit.value;
+  });
+  if (!edits.empty() && !cases.are_held) refuse_for_cases(path);
+  return edits;
+}
+
+}  // namespace ehsx
