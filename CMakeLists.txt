@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(ehsx VERSION 0.1.0 DESCRIPTION "Extracts safety incidents for a data warehouse" LANGUAGES C CXX)
 
 option(EHSX_PROGRAM "Build the program and the shared library, and install them" ${PROJECT_IS_TOP_LEVEL})
@@ -6,9 +6,13 @@ option(EHSX_TESTS "Build the tests and the example" ${PROJECT_IS_TOP_LEVEL})
 option(EHSX_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(EHSX_FUZZER "Build the fuzzer, which needs Clang" OFF)
 
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "ehsx needs GCC 16, and this is ${CMAKE_CXX_COMPILER_VERSION}; name another in CXX")
+endif()
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(EHSX_FOLDERS ${PROJECT_BINARY_DIR}/folders)
 # Programs find the Arrow module by their RPATH.
@@ -19,15 +23,13 @@ add_compile_options(-fno-semantic-interposition -fno-plt)
 # A designated initializer leaves the other members at their defaults, on purpose.
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion
                     -Wno-missing-field-initializers)
-# GCC 12 sees an overlap or an overflow in "text" + std::string (its bug 105329).
-add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-array-bounds>")
 # In a unity build GCC takes each file for a header, in which file-local types would be a fault.
 if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
 endif()
 
 find_package(Threads REQUIRED)
-find_package(Boost 1.74 REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(SQLiteCpp REQUIRED)
 find_package(fmt REQUIRED)
 find_package(simdjson REQUIRED)
@@ -93,7 +95,7 @@ ehsx_layer(warehouse ehsx_queue date::date-tz)
 # For a project that has this one as a part. It sees only include/.
 add_library(ehsx_library INTERFACE)
 target_include_directories(ehsx_library INTERFACE include)
-target_compile_features(ehsx_library INTERFACE cxx_std_20)
+target_compile_features(ehsx_library INTERFACE cxx_std_23)
 target_link_libraries(ehsx_library INTERFACE $<LINK_ONLY:ehsx_warehouse> $<LINK_ONLY:ehsx_import>)
 if(TARGET ehsx_arrow)
   target_link_options(ehsx_library INTERFACE LINKER:--disable-new-dtags,-rpath,${EHSX_MODULE_DIR})

@@ -94,7 +94,7 @@ std::vector<Offered> offer_commands(CLI::App& program, const std::vector<std::st
     }
     each.parser = parent->add_subcommand(name.substr(name.find(' ') + 1), summary);
     each.parser->group("Commands")->footer("Examples:\n  " + join(examples, "\n  "));
-    if (std::ranges::count(arguments, each.first_word()) == 0) continue;
+    if (!std::ranges::contains(arguments, each.first_word())) continue;
     for (const Parameter& parameter : parameters) declare(*each.parser, parameter);
   }
   return commands;
@@ -162,7 +162,7 @@ std::vector<MakeCommand>& known_commands() {
 
 Exit run_command_line(std::vector<std::string> arguments) {
   Context context;
-  const bool json = std::ranges::count(arguments, "--json") > 0;
+  const bool json = std::ranges::contains(arguments, "--json");
   try {
     const Exit exit = parse_and_run(std::move(arguments), context);
     flush_output();

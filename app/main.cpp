@@ -8,7 +8,7 @@
 
 int main(int count, char** arguments) {
   // The first signal ends the run cleanly, even within a blocked write; a second one kills.
-  struct sigaction stop {};
+  struct sigaction stop{};
   stop.sa_handler = [](int) { ehsx::interrupt(); };
   stop.sa_flags = static_cast<int>(SA_RESETHAND);
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &stop, nullptr);

@@ -49,13 +49,13 @@ bool is_free_name(const std::string& name, const std::string& node) {
   const Model& model = Model::standard();
   if (!node.empty()) {
     const Node* const standard = model.find(node);
-    return std::ranges::count(reserved_fields, name) == 0 &&
+    return !std::ranges::contains(reserved_fields, name) &&
            (standard == nullptr || standard->find(name) == nullptr);
   }
   // It becomes a DataSource, so it cannot be named like DS01 or MD01.
   const bool is_numbered = (name.starts_with("ds") || name.starts_with("md")) && name.size() == 4 &&
                            parse_value(Type::Integer, name.substr(2));
-  return !is_numbered && std::ranges::count(reserved_nodes, name) == 0 &&
+  return !is_numbered && !std::ranges::contains(reserved_nodes, name) &&
          model.find_table(name) == nullptr;
 }
 
@@ -77,11 +77,11 @@ void ExtensionReader::check_name(const toml::node& at, const std::string& name,
 
 template <class Item>
 void ExtensionReader::add(const toml::node& at, const std::string& name, Item item,
-                          std::vector<Item> Extension::*list) {
+                          std::vector<Item> Extension::* list) {
   // It usually stands at the same place in both lists.
   const auto is_among = [&](const std::vector<Item>& stored) {
     const std::size_t place = (extension.*list).size();
-    return (place < stored.size() && stored[place] == item) || std::ranges::count(stored, item) > 0;
+    return (place < stored.size() && stored[place] == item) || std::ranges::contains(stored, item);
   };
   if (stored_ != nullptr && !is_among(stored_->*list))
     file_.refuse(at,

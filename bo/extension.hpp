@@ -67,7 +67,7 @@ class ExtensionReader {
   void check_name(const toml::node& at, const std::string& name, bool is_taken) const;
   template <class Item>
   void add(const toml::node& at, const std::string& name, Item item,
-           std::vector<Item> Extension::*list);
+           std::vector<Item> Extension::* list);
 
   const TomlReader& file_;
   const Extension* stored_;

@@ -31,7 +31,7 @@ std::string BadCell::message(StoreConnection& store) const {
 NodeBatch::NodeBatch(const Node& node, const std::vector<const Field*>& fields)
     : node_(&node), place_(node.fields.size(), absent) {
   for (const Field& field : node.fields) {
-    if (field.index >= node.key_count && std::ranges::count(fields, &field) == 0) continue;
+    if (field.index >= node.key_count && !std::ranges::contains(fields, &field)) continue;
     place_[field.index] = fields_.size();
     fields_.push_back(&field);
     columns_.emplace_back(field.type);

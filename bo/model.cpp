@@ -41,7 +41,7 @@ std::string path_of(const toml::table& table, const toml::table* field = nullptr
 }
 
 bool lacks(const Extension& extension, const std::string& path) {
-  return std::ranges::count(extension.lacking, path) > 0;
+  return std::ranges::contains(extension.lacking, path);
 }
 
 void add_declared_fields(Node& node, const toml::table& declared, const Extension& extension) {
@@ -133,8 +133,8 @@ void Model::add_node(Node node, std::string_view parent) {
 }
 
 const Model& Model::standard() {
-  static const Model& model = model_with({});
-  return model;
+  static const Model* const model = &model_with({});
+  return *model;
 }
 
 std::map<std::string, int> later_additions() {

@@ -27,7 +27,7 @@ class Pool {
   Lease lease(const Item* wanted = nullptr) {
     std::unique_lock lock(mutex_);
     returned_.wait(lock, [&] {
-      return wanted == nullptr ? !free_.empty() : std::ranges::count(free_, wanted) > 0;
+      return wanted == nullptr ? !free_.empty() : std::ranges::contains(free_, wanted);
     });
     Item* const item = wanted == nullptr ? free_.back() : *std::ranges::find(free_, wanted);
     std::erase(free_, item);

@@ -104,7 +104,7 @@ std::optional<Type> type_declared_as(const std::string& declared) {
 std::string key_order_hint(const Node& node, std::span<const Field* const> fields) {
   if (!has_rowid(node)) return "INDEXED BY " + sql_name("sqlite_autoindex_" + node.name + "_1");
   const auto in_header = [](const Field* field) {
-    return !field->node->is_root() || std::ranges::count(header_fields, field->name) > 0;
+    return !field->node->is_root() || std::ranges::contains(header_fields, field->name);
   };
   return std::ranges::all_of(fields, in_header) ? "INDEXED BY incident_header" : "NOT INDEXED";
 }

@@ -122,7 +122,7 @@ std::string percent_encoded(std::string_view text, std::string_view plain) {
 }
 
 void add_once(std::vector<std::string>& list, const std::string& text) {
-  if (std::ranges::count(list, text) == 0) list.push_back(text);
+  if (!std::ranges::contains(list, text)) list.push_back(text);
 }
 
 bool is_name(std::string_view text) {

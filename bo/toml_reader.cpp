@@ -55,7 +55,7 @@ const toml::table& TomlReader::table_of(const toml::node& value) const {
 const toml::table& TomlReader::table_of(const toml::node& value,
                                         std::initializer_list<std::string_view> known) const {
   for (const auto& [key, given] : table_of(value)) {
-    if (std::ranges::count(known, key.str()) > 0) continue;
+    if (std::ranges::contains(known, key.str())) continue;
     refuse(given, fmt::format("{} means nothing here; write one of {}", shown(key), join(known)));
   }
   return table_of(value);

@@ -77,7 +77,7 @@ class Migration {
 
   // Otherwise it is made with all its columns.
   bool has_table_already(const std::string& node) const {
-    return is_staying(node) && std::ranges::count(old_.lacking, node) == 0;
+    return is_staying(node) && !std::ranges::contains(old_.lacking, node);
   }
 
   bool is_staying(const std::string& node) const {

@@ -175,7 +175,7 @@ class DocumentSearch {
   }
 
   bool is_withheld(const Field& field) const {
-    return field.personal && std::ranges::count(filter_.personal, field.path()) == 0;
+    return field.personal && !std::ranges::contains(filter_.personal, field.path());
   }
 
   void add_row(ChangeDocument& document) const {
@@ -184,7 +184,7 @@ class DocumentSearch {
     if (store_.layout().is_attached() || !(is_delete || table.is_master)) return;
     const std::vector<Value> values = kept_values(store_.sql(), document.number, table);
     for (const Field& field : std::span(table.fields).first(values.size())) {
-      if (!is_null(values[field.index]) && !is_withheld(field))
+      if (!is_null(values[field.index]) && !is_erased(values[field.index]) && !is_withheld(field))
         document.row.emplace_back(&field, values[field.index]);
     }
   }

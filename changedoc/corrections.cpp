@@ -71,15 +71,17 @@ Database& CorrectionFinder::documents() {
   return *documents_;
 }
 
-std::vector<Value> CorrectionFinder::as_imported(const Corrections& so_far, const Node& node,
-                                                 Key node_key, std::int64_t deletion) {
-  std::vector<Value> values = kept_values(sql_, deletion, node);
-  values.resize(node.fields.size());
+Corrections::DeletedRow CorrectionFinder::as_imported(const Corrections& so_far, const Node& node,
+                                                      Key node_key, std::int64_t deletion) {
+  Corrections::DeletedRow row{kept_values(sql_, deletion, node), {deletion}};
+  row.values.resize(node.fields.size());
   for (const Field& field : node.fields) {
-    if (const Value* imported = so_far.imported_value(field, node_key))
-      values[field.index] = *imported;
+    const auto edit = so_far.last_change_.find({node.name, node_key, field.name});
+    if (edit == so_far.last_change_.end() || !edit->second.before) continue;
+    row.values[field.index] = *edit->second.before;
+    row.documents.append_range(edit->second.documents);
   }
-  return values;
+  return row;
 }
 
 Corrections CorrectionFinder::of(Key root_key) {
@@ -106,29 +108,42 @@ Corrections CorrectionFinder::of(Key root_key) {
       last.erase(last.lower_bound({node.name, key, ""}),
                  last.upper_bound({node.name, key, "\xff"}));
     }
-    std::optional<Value>& before = last[{node.name, key, std::string(row.text(2))}];
+    auto& [before, needed] = last[{node.name, key, std::string(row.text(2))}];
     if (is_delete || !by_hand) {
       before.reset();
+      needed.clear();
     } else if (!before) {
       before = field == nullptr ? Value() : row.value(5, field->type).value_or(Value());
     }
+    // In a row that was added by hand, a field is a correction unless a document says otherwise.
+    if (before || found.added(node, key)) needed.push_back(row.integer(6));
   }
   return found;
 }
 
-std::optional<Key> CorrectionFinder::former_holder_of(const std::string& incident_id) {
+const std::map<std::string, Key>& CorrectionFinder::former_ids() {
   documents();
-  const auto found = former_ids_.find(incident_id);
+  return former_ids_;
+}
+
+std::optional<Key> CorrectionFinder::former_holder_of(const std::string& incident_id) {
+  const auto found = former_ids().find(incident_id);
   return found == former_ids_.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::optional<Value> CorrectionFinder::owner_of_deleted(Key root_key) {
-  const std::int64_t deletion = documents().integer(
-      "SELECT max(number) FROM document WHERE root_key = ? AND node = 'incident' AND operation = "
-      "'D'",
-      {root_key});
-  const std::vector<Value> values = kept_values(sql_, deletion, model_.root());
-  return values.empty() ? std::nullopt : std::optional(values[source_field().index]);
+std::vector<Value> CorrectionFinder::deleted_root(Key root_key) {
+  const std::int64_t deletion = documents().integer(R"(
+    SELECT max(number) FROM document WHERE root_key = ? AND node = 'incident' AND operation = 'D')",
+                                                    {root_key});
+  return kept_values(sql_, deletion, model_.root());
+}
+
+void CorrectionFinder::adopt(Key root_key, const Node& node, Key node_key) {
+  for (const std::int64_t number :
+       documents().integers("SELECT number FROM document WHERE root_key = ? AND node = ? AND "
+                            "node_key = ? AND operation = 'I'",
+                            {root_key, node.name, node_key}))
+    note_agreement(sql_, number);
 }
 
 void CorrectionFinder::settle(const std::function<bool(Key root_key, const Field& field)>& agrees) {
@@ -147,44 +162,46 @@ void CorrectionFinder::settle(const std::function<bool(Key root_key, const Field
 }
 
 void CorrectionFinder::for_each_needed(const std::function<void(std::int64_t number)>& visit) {
-  const auto visit_all = [&](Key root_key, std::string_view condition) {
-    for (const std::int64_t number : documents_->integers(
-             fmt::format("SELECT number FROM document WHERE root_key = ? AND {}", condition),
-             {root_key}))
-      visit(number);
+  const auto is_imported = [&](const std::vector<Value>& root) {
+    return !root.empty() && sql_.integer("SELECT count(*) FROM import_run WHERE source = ?",
+                                         {root[source_field().index]}) > 0;
   };
+  const std::string ids_given_up =
+      fmt::format("SELECT number FROM document WHERE root_key = ? AND {}", gave_up_id_by_hand);
   for (const Key root_key :
        documents().integers("SELECT DISTINCT root_key FROM document WHERE by_hand")) {
     if (sql_.integer("SELECT count(*) FROM incident WHERE root_key = ?", {root_key}) == 0) {
-      const Value owner = owner_of_deleted(root_key).value_or(Value());
-      if (sql_.integer("SELECT count(*) FROM import_run WHERE source = ?", {owner}) > 0)
-        visit_all(root_key, gave_up_id_by_hand);
+      if (is_imported(deleted_root(root_key)))
+        std::ranges::for_each(documents_->integers(ids_given_up, {root_key}), visit);
     } else if (!passed_over_.contains(root_key)) {
       const Corrections found = of(root_key);
-      if (found.has_handwork() || !found.deleted_rows().empty()) visit_all(root_key, "TRUE");
+      for (const auto& [place, change] : found.last_change_)
+        std::ranges::for_each(change.documents, visit);
+      for (const auto& [place, row] : found.deleted_rows_)
+        std::ranges::for_each(row.documents, visit);
     }
   }
 }
 
 bool Corrections::has_handwork() const {
   return std::ranges::any_of(last_change_,
-                             [](const auto& last) { return last.second.has_value(); });
+                             [](const auto& last) { return last.second.before.has_value(); });
 }
 
 bool Corrections::added(const Node& node, Key node_key) const {
   const auto found = last_change_.find({node.name, node_key, ""});
-  return found != last_change_.end() && found->second;
+  return found != last_change_.end() && found->second.before;
 }
 
 const Value* Corrections::imported_value(const Field& field, Key node_key) const {
   const auto found = last_change_.find({field.node->name, node_key, field.name});
-  return found != last_change_.end() && found->second ? &*found->second : nullptr;
+  return found != last_change_.end() && found->second.before ? &*found->second.before : nullptr;
 }
 
 bool Corrections::corrected(const Field& field, Key node_key, bool filled) const {
   const auto found = last_change_.find({field.node->name, node_key, field.name});
   return found == last_change_.end() ? filled && added(*field.node, node_key)
-                                     : found->second.has_value();
+                                     : found->second.before.has_value();
 }
 
 }  // namespace ehsx

@@ -17,9 +17,12 @@ namespace ehsx {
 // What no import is responsible for in one incident.
 class Corrections {
  public:
-  // By node and key, with what the import had put in each. A row that was moved to another incident
-  // or got another key is among them too.
-  using DeletedRows = std::map<std::pair<std::size_t, Key>, std::vector<Value>>;
+  // A row that was moved to another incident, or got another key, counts as deleted too.
+  struct DeletedRow {
+    std::vector<Value> values;  // as the import had put them, by Field::index
+    std::vector<std::int64_t> documents;
+  };
+  using DeletedRows = std::map<std::pair<std::size_t, Key>, DeletedRow>;  // by node and key
 
   // Whether a row that is there now was added or edited.
   bool has_handwork() const;
@@ -33,9 +36,13 @@ class Corrections {
  private:
   friend class CorrectionFinder;
 
-  // By node, key and field, which is empty for the row itself. It has a value if the last change
-  // was by hand.
-  std::map<std::tuple<std::string, Key, std::string>, std::optional<Value>> last_change_;
+  struct LastChange {
+    std::optional<Value> before;          // if it was by hand
+    std::vector<std::int64_t> documents;  // that a purge must leave
+  };
+
+  // By node, key and field, which is empty for the row itself.
+  std::map<std::tuple<std::string, Key, std::string>, LastChange> last_change_;
   DeletedRows deleted_rows_;
 };
 
@@ -50,12 +57,16 @@ class CorrectionFinder {
 
   // The key of the incident that had this ID until someone changed the ID or deleted the incident.
   std::optional<Key> former_holder_of(const std::string& incident_id);
-  // The `source` of an incident that someone deleted. Nothing if the log does not tell.
-  std::optional<Value> owner_of_deleted(Key root_key);
+  // All such IDs.
+  const std::map<std::string, Key>& former_ids();
+  // The root of an incident that someone deleted, as far as the log still has it.
+  std::vector<Value> deleted_root(Key root_key);
 
   // Ends the corrections that the files agree with. `agrees` is asked about each edited field, and
   // for a deleted child about its node_key.
   void settle(const std::function<bool(Key root_key, const Field& field)>& agrees);
+  // A row that someone added is the import's from now on, since a file has just the same.
+  void adopt(Key root_key, const Node& node, Key node_key);
 
   // The numbers of the documents without which a correction of an imported incident is forgotten.
   void for_each_needed(const std::function<void(std::int64_t number)>& visit);
@@ -65,8 +76,8 @@ class CorrectionFinder {
   // Unless `all`, it passes over the incidents that were added by hand and that no import owns.
   void collect(bool all);
   bool belongs_to_no_import(Key root_key);
-  std::vector<Value> as_imported(const Corrections& so_far, const Node& node, Key node_key,
-                                 std::int64_t deletion);
+  Corrections::DeletedRow as_imported(const Corrections& so_far, const Node& node, Key node_key,
+                                      std::int64_t deletion);
 
   Connection& sql_;
   const Model& model_;

@@ -2,9 +2,15 @@
 
 #include <algorithm>
 
+#include "bo/hash.hpp"
 #include "bo/schema.hpp"
 
 namespace ehsx {
+namespace {
+
+constexpr std::string_view erased_mark = "(erased) ";
+
+}  // namespace
 
 std::size_t key_count_in_log(const Node& table) {
   return table.is_master ? table.key_count : std::min(table.key_count, parent_key_index);
@@ -26,6 +32,15 @@ std::vector<Value> kept_values(Connection& store, std::int64_t number, const Nod
       values[field->index] = row.value(1, field->type).value_or(row.value(1));
   }
   return values;
+}
+
+std::string erased(const Value& value) {
+  return std::string(erased_mark) + short_digest(to_string(value));
+}
+
+bool is_erased(const Value& value) {
+  const auto* const text = std::get_if<std::string>(&value);
+  return text != nullptr && text->starts_with(erased_mark);
 }
 
 }  // namespace ehsx

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "bo/connection.hpp"
@@ -20,5 +21,10 @@ std::span<const Field> fields_kept(const Node& table, char operation);
 
 // By Field::index, with NULL for the rest. Empty if the document keeps nothing.
 std::vector<Value> kept_values(Connection& store, std::int64_t number, const Node& table);
+
+// A purge leaves this text in place of a personal value. An import can still tell by it whether a
+// file has the same value.
+std::string erased(const Value& value);
+bool is_erased(const Value& value);
 
 }  // namespace ehsx

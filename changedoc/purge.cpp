@@ -5,6 +5,7 @@
 #include "bo/fail.hpp"
 #include "changedoc/change_index.hpp"
 #include "changedoc/corrections.hpp"
+#include "changedoc/kept_values.hpp"
 #include "changedoc/master_corrections.hpp"
 
 namespace ehsx {
@@ -22,14 +23,30 @@ void note_corrections(StoreConnection& store, ChangeLog& log) {
   sql.run_script("COMMIT");
 }
 
-// Of a deleted incident, an import needs to know no more than whose it was.
-void delete_kept_values(StoreConnection& store, const LogStart& start) {
-  store.sql().run_script(
-      fmt::format(R"(
+// Of the documents that stay as corrections, an import needs only some values. Of a deleted
+// incident that is whose it was, and of a person it is enough to know them again.
+void trim_kept_values(StoreConnection& store, const LogStart& start) {
+  Connection& sql = store.sql();
+  const Model& model = store.model();
+  const std::string is_passed = log_of(store)->within_sql({0, start.end - 1});
+  sql.run_script(fmt::format(R"(
     DELETE FROM change_value WHERE NOT EXISTS (
       SELECT 1 FROM change_document AS d WHERE d.number = change_value.number
-        AND (node <> 'incident' OR change_value.field = 'source' OR NOT {was_passed})))",
-                  fmt::arg("was_passed", log_of(store)->within_sql({0, start.end - 1}))));
+        AND (node <> 'incident' OR change_value.field = 'source' OR NOT {is_passed})))",
+                             fmt::arg("is_passed", is_passed)));
+  std::vector<std::vector<Value>> personal;
+  for (Query row = sql.query(fmt::format(R"(
+         SELECT number, node, v.field, v.value FROM change_value AS v JOIN change_document USING (number)
+         WHERE {is_passed})",
+                                         fmt::arg("is_passed", is_passed)));
+       row.next();) {
+    const Field& field = model.find_table(row.text(1))->field(row.text(2));
+    const Value value = row.value(3, field.type).value_or(row.value(3));
+    if (field.personal && !is_erased(value))
+      personal.push_back({erased(value), row.integer(0), field.name});
+  }
+  for (const std::vector<Value>& each : personal)
+    sql.execute("UPDATE change_value SET value = ? WHERE number = ? AND field = ?", each);
 }
 
 Purged delete_documents(StoreConnection& store, const LogStart& start, bool dry_run) {
@@ -54,7 +71,7 @@ Purged delete_documents(StoreConnection& store, const LogStart& start, bool dry_
 
 Purged purge_changes(StoreConnection& store, const LogStart& start, bool dry_run) {
   const Purged purged = delete_documents(store, start, dry_run);
-  if (!dry_run && !store.layout().is_attached()) delete_kept_values(store, start);
+  if (!dry_run && !store.layout().is_attached()) trim_kept_values(store, start);
   if (!dry_run && purged.deleted > 0) ChangeIndex::clear(store.layout());
   return purged;
 }

@@ -1,6 +1,6 @@
 # Writes OUTPUT, a C++ file in which FUNCTION, as HEADER declares it, gives each of FILES by its path
 # below ROOT. A file from elsewhere is written NAME=PATH.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 set(entries "")
 list(REMOVE_ITEM FILES "")
 foreach(file IN LISTS FILES)

@@ -167,8 +167,7 @@ Condition condition_of(Engine engine, const LinesByField& lines,
                        const std::vector<std::string>& retyped) {
   Condition condition;
   for (const auto& [field, own] : lines) {
-    const Operand operand =
-        operand_of(engine, *field, std::ranges::count(retyped, field->name) > 0);
+    const Operand operand = operand_of(engine, *field, std::ranges::contains(retyped, field->name));
     condition.sql += " AND " + lines_hold(engine, operand, own, {}, condition.arguments);
   }
   return condition;

@@ -43,7 +43,7 @@ SourceInfo describe(const DataSource& source, const Model& model) {
     info.key = source.generic->key;
     info.full_only_because = source.generic->full_only_because;
     for (const GenericRows::Column& column : source.generic->columns) {
-      if (column.is_unplaced && std::ranges::count(source.hidden, column.field.name) == 0)
+      if (column.is_unplaced && !std::ranges::contains(source.hidden, column.field.name))
         info.unplaced.push_back(column.field.name);
     }
   }

@@ -53,7 +53,7 @@ void require_one_spelling(const Selection& selection,
   for (const SelectOption& line : selection) {
     const Field& field = *meant.at(line.field);
     if (field.node == nullptr || field.node->is_root() ||
-        std::ranges::count(bounds, line.option) == 0 ||
+        !std::ranges::contains(bounds, line.option) ||
         std::ranges::count(meant, &field, [](const auto& each) { return each.second; }) == 1)
       continue;
     fail(ErrorCode::Usage, "the selection has both {} and {}; write it one way", field.name,

@@ -29,8 +29,7 @@ std::vector<const Field*> copied_fields(const DataSource& source, const Model& m
            node.name, field->path());
     }
     if (std::ranges::count(leading, field->name, &Field::name) +
-            std::ranges::count(fields, field) ==
-        0) {
+        !std::ranges::contains(fields, field)) {
       fields.push_back(field);
     }
   };
@@ -55,7 +54,7 @@ void put_key_first(const DataSource& source, std::vector<Offer>& offers) {
   std::ranges::stable_sort(
       offers, {}, [&](const Offer& offer) { return std::ranges::find(key, offer.field.name); });
   for (Offer& offer : offers) {
-    offer.is_key = std::ranges::count(key, offer.field.name) > 0;
+    offer.is_key = std::ranges::contains(key, offer.field.name);
     if (offer.is_key && (offer.hidden || offer.field.personal)) {
       fail(ErrorCode::Usage,
            "{}: {} is in its key, so it can be neither hidden nor personal. If it is computed, and "
@@ -102,7 +101,7 @@ std::vector<Offer> offers_of(const DataSource& source, const Model& model) {
   const auto offer = [&](const Field& field, Origin origin) {
     check_name(source, field.name);
     const auto same_name = [&](const Offer& other) { return other.field.name == field.name; };
-    if (std::ranges::count(leading, field.name, &Field::name) > 0 ||
+    if (std::ranges::contains(leading, field.name, &Field::name) ||
         std::ranges::any_of(offers, same_name)) {
       fail(ErrorCode::Usage, "{} has two fields named {}", source.name, field.name);
     }
@@ -141,7 +140,7 @@ const Field& field_meant(const DataSource& source, const Model& model, std::stri
   const Field* const own = model.node(source.node).find(name);
   if (own == nullptr || model.root().find(name) != nullptr) return model.field(name);
   const auto name_of = [](const ComputedField& computed) { return computed.field.name; };
-  if (std::ranges::count(source.computed, name, name_of) == 0) return *own;
+  if (!std::ranges::contains(source.computed, name, name_of)) return *own;
   fail(ErrorCode::Usage,
        "{} works out its {}, so that cannot be selected on. What the store has is {}", source.name,
        name, own->path());

@@ -211,8 +211,8 @@ class Classifier {
     const bool is_private =
         person.get<bool>(privacy_case_) == true || std::ranges::any_of(injuries, [&](auto& injury) {
           return injury.template get<Text>(body_part_) == private_body_part ||
-                 std::ranges::count(private_natures,
-                                    injury.template get<Text>(nature_).value_or("")) > 0;
+                 std::ranges::contains(private_natures,
+                                       injury.template get<Text>(nature_).value_or(""));
         });
     values[privacy] = is_private;
     const auto known_as = person.get<Text>(name_);
@@ -222,11 +222,14 @@ class Classifier {
 
     const auto marked = std::ranges::find_if(
         injuries, [&](const RowView& injury) { return injury.get<bool>(main_injury_) == true; });
-    const RowView& main = marked == injuries.end() ? injuries.front() : *marked;
-    const RecordableNature* const rule = find_recordable(main.get<Text>(nature_).value_or(""));
-    const bool has_own_column = rule != nullptr && !rule->case_type.empty();
+    const auto decisive = std::ranges::find_if(injuries, [&](const RowView& injury) {
+      return !case_type_of(injury.get<Text>(nature_).value_or("")).empty();
+    });
+    const auto chosen = marked != injuries.end() ? marked : decisive;
+    const RowView& main = chosen != injuries.end() ? *chosen : injuries.front();
+    const Text own_column = case_type_of(main.get<Text>(nature_).value_or(""));
     values[case_type] =
-        text_value(has_own_column ? rule->case_type : main.get<Text>(classification_));
+        text_value(own_column.empty() ? main.get<Text>(classification_) : own_column);
     values[nature] = text_value(main.get<Text>(nature_));
     values[body_part] = text_value(main.get<Text>(body_part_));
   }
@@ -263,6 +266,11 @@ const RecordableNature* find_recordable(std::string_view nature) {
   const auto* const found =
       std::ranges::find(recordable_natures, nature, &RecordableNature::nature);
   return found == recordable_natures.end() ? nullptr : found;
+}
+
+std::string_view case_type_of(std::string_view nature) {
+  const RecordableNature* const rule = find_recordable(nature);
+  return rule == nullptr ? "" : rule->case_type;
 }
 
 WorkerGroup worker_group(std::string_view employment_type, std::optional<bool> is_supervised) {

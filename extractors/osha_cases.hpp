@@ -24,6 +24,8 @@ struct RecordableNature {
 };
 // Null for any other nature.
 const RecordableNature* find_recordable(std::string_view nature);
+// Empty unless the nature has its own column.
+std::string_view case_type_of(std::string_view nature);
 
 // Whose log and whose rates a person belongs in, by 29 CFR 1904.31.
 enum class WorkerGroup { Own, Contractors, Others };

@@ -17,13 +17,13 @@ std::vector<const Offer*> choose(const Plan& plan, const std::vector<Offer>& off
     if (offer.is_key) chosen.push_back(&offer);
   }
   for (const std::string& name : names.empty() ? std::vector<std::string>{"*"} : names) {
-    if (name != "*" && std::ranges::count(all, name, &Field::name) == 0) {
+    if (name != "*" && !std::ranges::contains(all, name, &Field::name)) {
       fail(ErrorCode::Usage, "{} has no field {}; its fields are {}", plan.source.name, shown(name),
            names_of(all));
     }
     for (const Offer& offer : offers) {
       const bool is_meant = name == "*" ? !offer.field.personal : offer.field.name == name;
-      if (is_meant && !offer.hidden && std::ranges::count(chosen, &offer) == 0)
+      if (is_meant && !offer.hidden && !std::ranges::contains(chosen, &offer))
         chosen.push_back(&offer);
     }
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
+#include <ranges>
 
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
@@ -16,22 +16,22 @@ bool is_large_share(std::size_t some, std::size_t all) {
   return some * 2 > all || (some >= few && some * 10 > all);
 }
 
-// Whether most words of the shorter are missing from the other.
-bool tell_other_stories(const std::string& one, const std::string& other) {
-  const auto words_of = [](const std::string& text) {
-    const std::vector<std::string> words = split(in_small_letters(text), " ");
-    return std::set(words.begin(), words.end());
-  };
-  const auto a = words_of(one);
-  const auto b = words_of(other);
-  const auto shared = std::ranges::count_if(a, [&](const auto& word) { return b.contains(word); });
-  return 2 * static_cast<std::size_t>(shared) < std::min(a.size(), b.size());
+// Whether they have a text in common, and every such text is another. One that has grown is not.
+bool tell_other_stories(const Likeness& one, const Likeness& other) {
+  bool differs = false;
+  for (const auto& [a, b] : std::views::zip(one.texts, other.texts)) {
+    if (a.empty() || b.empty()) continue;
+    if (a.contains(b) || b.contains(a)) return false;
+    differs = true;
+  }
+  return differs;
 }
 
 }  // namespace
 
 Likeness::Likeness(const Row& root)
-    : story(to_string(root.get("title")) + ' ' + to_string(root.get("description"))) {
+    : texts{fold_case(to_string(root.get("title"))),
+            fold_case(to_string(root.get("description")))} {
   for (const char* field : {"reported_on", "occurred_on"}) {
     if (const Date* given = std::get_if<Date>(&root.get(field))) day = *given;
   }
@@ -43,13 +43,13 @@ void Accidents::stop(const std::string& cause) const {
 }
 
 // A shift by one day may be a mended time zone, and a few new dates are corrections. But a new
-// month together with a new story is another incident.
+// date together with a new story is another incident.
 void Accidents::note_edit(const std::string& incident_id, const Likeness& before,
                           const Likeness& after) {
   if (!before.day || !after.day) return;
   const auto shift = std::abs((*after.day - *before.day).count());
   if (shift <= 1) return;
-  const bool is_another = shift > 31 && tell_other_stories(before.story, after.story);
+  const bool is_another = tell_other_stories(before, after);
   if (++redated_ == 1 || (is_another && !has_another_incident_)) {
     example_ =
         fmt::format("{} would move from {} to {}{}", shown(incident_id), to_string(*before.day),

@@ -2,6 +2,7 @@
 // that says what to do; in a dry run it is a warning.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,7 +17,7 @@ struct Likeness {
   explicit Likeness(const Row& root);
 
   std::optional<Date> day;
-  std::string story;  // its title and its description
+  std::array<std::wstring, 2> texts;  // its title and its description, without letter case
 };
 
 class Accidents {

@@ -65,7 +65,7 @@ const Field* field_for(const ColumnSample& column) {
   const Field* field = nullptr;
   for (const auto& [path, names] : other_names) {
     const std::vector<std::string> each = split(names, ",");
-    if (std::ranges::count(each, name, loose_name) > 0) field = &model.field(path);
+    if (std::ranges::contains(each, name, loose_name)) field = &model.field(path);
   }
   for (const char* node : {"injury", "person", "incident"}) {
     const auto& fields = model.node(node).fields;

@@ -19,12 +19,6 @@ bool makes_rows_of(const Rule& rule, const Node& node) {
 
 bool has_root(const Mapped& mapped) { return mapped.rows.front().rule->node->is_root(); }
 
-Problem fault_of(const Mapped& mapped, const Draft& draft, std::string_view cause) {
-  return {.sheet = draft.sheet,
-          .line = draft.line,
-          .cause = fmt::format("incident {} {}", shown(mapped.incident_id), cause)};
-}
-
 std::vector<const Field*> root_fields_of(const Layout& layout) {
   std::set<const Field*> fields;
   for (const Binding& binding : layout.bindings) {
@@ -98,7 +92,8 @@ void IncidentWriter::look_for_predecessors() {
 }
 
 bool IncidentWriter::is_absent(Key root_key, std::string_view incident_id) const {
-  return !seen_.contains(root_key) && !set_aside_.contains(std::string(incident_id));
+  return !seen_.contains(root_key) && !set_aside_.contains(std::string(incident_id)) &&
+         !still_deleted_.contains(std::string(incident_id));
 }
 
 bool IncidentWriter::has_taken(const std::string& incident_id) {
@@ -116,6 +111,10 @@ bool IncidentWriter::take(Mapped& mapped) {
   if (former) incident = transaction_.load(*former);
   if (former && !incident && stays_deleted(mapped, *former)) return false;
   if (!incident && has_root(mapped)) incident = predecessor_of(mapped);
+  if (!incident && has_root(mapped) && may_renumber(mapped)) {
+    const std::optional<Key> twin = predecessors_.deleted_twin_of(mapped.rows.front());
+    if (twin && stays_deleted(mapped, *twin)) return false;
+  }
   if (!may_write(mapped, incident)) return false;
   if (!incident)
     incident.emplace(*layout_.model, mapped.incident_id)
@@ -131,6 +130,7 @@ bool IncidentWriter::take_lone_root(Mapped& mapped) {
   std::optional<LoneRoots::Result> result = std::exchange(compared_, std::nullopt);
   if (!result) {
     if (has_past_ && (corrections_.former_holder_of(mapped.incident_id) ||
+                      predecessors_.deleted_twin_of(mapped.rows.front()) ||
                       !predecessors_.candidates_for(mapped.rows.front(), seen_).empty()))
       return false;
     complete_root(mapped);
@@ -144,7 +144,8 @@ bool IncidentWriter::take_lone_root(Mapped& mapped) {
 // An incident of another owner may have had the ID, and its deletion says nothing of this one.
 bool IncidentWriter::stays_deleted(const Mapped& mapped, Key root_key) {
   const Value owner = owner_of(mapped.rows.front());
-  if (options_.overwrite || corrections_.owner_of_deleted(root_key).value_or(owner) != owner)
+  const std::vector<Value> deleted = corrections_.deleted_root(root_key);
+  if (options_.overwrite || (!deleted.empty() && deleted[source_field().index] != owner))
     return false;
   if (still_deleted_.insert(mapped.incident_id).second) {
     report_.add_conflict({.incident_id = mapped.incident_id,
@@ -156,28 +157,35 @@ bool IncidentWriter::stays_deleted(const Mapped& mapped, Key root_key) {
 }
 
 // Files that have only the week's incidents lack the others anyway, so there a twin is only named.
+bool IncidentWriter::may_renumber(const Mapped& mapped) const {
+  return has_past_ && (options_.snapshot || files_have_most_) && is_recognisable(mapped) &&
+         !may_stand_for(layout_.model->root());
+}
+
 std::optional<Incident> IncidentWriter::predecessor_of(Mapped& mapped) {
   if (!has_past_ || !is_recognisable(mapped)) return std::nullopt;
-  const bool may_renumber =
-      (options_.snapshot || files_have_most_) && !may_stand_for(layout_.model->root());
   std::string twin;
   for (const Key root_key : predecessors_.candidates_for(mapped.rows.front(), seen_)) {
     Incident trial = transaction_.load(root_key).value();
     if (twin.empty()) twin = trial.id();
-    if (!may_renumber) break;
-    Reconciliation comparison(trial, corrections_.of(root_key), [](const Node&) { return false; });
+    if (!may_renumber(mapped)) break;
+    const Corrections by_hand = corrections_.of(root_key);
+    Reconciliation comparison(trial, by_hand, [](const Node&) { return false; });
     comparison.apply(mapped.rows, rules_);
-    if (comparison.has_edits || !comparison.problems.empty()) continue;
+    if (comparison.differs || !comparison.problems.empty()) continue;
+    std::optional<Incident> incident = transaction_.load(root_key);
+    if (by_hand.corrected(incident_id_field(), 0, false) && !options_.overwrite) return incident;
     if (++report_.renumbered <= ImportReport::most_listed)
       report_.renumberings.push_back({trial.id(), mapped.incident_id});
-    std::optional<Incident> incident = transaction_.load(root_key);
     incident->root().set(incident_id_field(), mapped.incident_id);
     return incident;
   }
   if (!twin.empty()) {
     mapped.warnings.push_back(
-        fault_of(mapped, mapped.rows.front(),
-                 fmt::format("is new, and much like {}, which the files do not have", shown(twin)))
+        mapped.rows.front()
+            .problem(
+                mapped.incident_id,
+                fmt::format("is new, and much like {}, which the files do not have", shown(twin)))
             .message());
   }
   return std::nullopt;
@@ -186,7 +194,7 @@ std::optional<Incident> IncidentWriter::predecessor_of(Mapped& mapped) {
 bool IncidentWriter::may_write(Mapped& mapped, const std::optional<Incident>& stored) {
   const Draft& first = mapped.rows.front();
   const auto refuse = [&](const Draft& draft, std::string_view cause) {
-    mapped.problems.push_back(fault_of(mapped, draft, cause));
+    mapped.problems.push_back(draft.problem(mapped.incident_id, cause));
   };
   const Value owner = owner_of(first);
   if (stored && seen_.contains(stored->root_key())) {
@@ -234,6 +242,8 @@ bool IncidentWriter::reconcile_and_save(Incident& incident, Mapped& mapped) {
   if (!is_new &&
       (!has_root(mapped) || reconciliation.spared_a_row || !reconciliation.conflicts.empty()))
     undecided_.insert(incident.root_key());
+  for (const auto& [node, node_key] : reconciliation.adopted)
+    corrections_.adopt(incident.root_key(), *node, node_key);
   for (Conflict& conflict : reconciliation.conflicts) report_.add_conflict(std::move(conflict));
 
   is_new ? bulk_.before_insert() : bulk_.end();
@@ -247,7 +257,7 @@ bool IncidentWriter::reconcile_and_save(Incident& incident, Mapped& mapped) {
 // A file may say whose each incident is, as a full extract does.
 Value IncidentWriter::owner_of(const Draft& draft) const {
   const Field& source = layout_.model->root().fields[source_field().index];
-  if (!options_.source.empty() || std::ranges::count(*draft.fields, &source) == 0)
+  if (!options_.source.empty() || !std::ranges::contains(*draft.fields, &source))
     return report_.source;
   const Value& stated = draft.values[source.index];
   return is_null(stated) && !draft.sheet->dialect.keep_spaces ? report_.source : stated;
@@ -264,13 +274,15 @@ bool IncidentWriter::may_stand_for(const Node& node) const {
 // The files have the keys of every node that they have.
 bool IncidentWriter::maps(const Field& field) const {
   if (field.node->is_root())
-    return field.is(incident_id_field()) || std::ranges::count(root_fields_, &field) > 0;
+    return field.is(incident_id_field()) || std::ranges::contains(root_fields_, &field);
   const auto found = rules_.find(field.node);
   return found != rules_.end() &&
-         (field.index < field.node->key_count ||
-          std::ranges::any_of(found->second, [&](const Rule* rule) {
-            return std::ranges::count(rule->mappings, &field, &Mapping::field) > 0;
-          }));
+         (field.index < field.node->key_count || std::ranges::any_of(
+                                                     found->second,
+                                                     [&](const Rule* rule) {
+                                                       return std::ranges::contains(
+                                                           rule->mappings, &field, &Mapping::field);
+                                                     }));
 }
 
 void IncidentWriter::finish() {

@@ -35,6 +35,7 @@ class IncidentWriter {
   void complete_root(Mapped& mapped) const;
   bool take_lone_root(Mapped& mapped);
   bool stays_deleted(const Mapped& mapped, Key root_key);
+  bool may_renumber(const Mapped& mapped) const;
   std::optional<Incident> predecessor_of(Mapped& mapped);
   bool may_write(Mapped& mapped, const std::optional<Incident>& stored);
   bool reconcile_and_save(Incident& incident, Mapped& mapped);

@@ -160,7 +160,7 @@ void warn_of_unused_columns(Layout& layout, std::span<const Binding> of_one_file
   for (std::size_t cell = 0; cell < first.sheet.width(); ++cell) {
     const std::string_view name = first.sheet.header[cell];
     const auto uses = [&](const Binding& binding) {
-      return std::ranges::count(binding.cells, cell) > 0;
+      return std::ranges::contains(binding.cells, cell);
     };
     if (expected.contains(loose_name(name)) || std::ranges::any_of(of_one_file, uses)) continue;
     unused.push_back(name.empty() ? fmt::format("number {}", cell + 1) : shown(name));

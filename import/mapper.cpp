@@ -52,6 +52,12 @@ std::string_view doubt_about(const Field& field, const Value& value) {
 
 }  // namespace
 
+Problem Draft::problem(const std::string& incident_id, std::string_view cause) const {
+  return {.sheet = sheet,
+          .line = line,
+          .cause = fmt::format("incident {} {}", shown(incident_id), cause)};
+}
+
 Mapper::Mapper(const Binding& binding, const Profile& profile, const ImportOptions& options,
                const CodeLists& codes)
     : binding_(binding),
@@ -75,7 +81,7 @@ Mapper::Mapper(const Binding& binding, const Profile& profile, const ImportOptio
 void Mapper::take_note_of(const Rule& rule) {
   std::vector<const Field*>& fields = fields_[rule.node];
   for (const auto& [field, formula] : rule.mappings) {
-    if (field->index >= rule.node->key_count && std::ranges::count(fields, field) == 0)
+    if (field->index >= rule.node->key_count && !std::ranges::contains(fields, field))
       fields.push_back(field);
     if (formula.kind == Formula::Kind::Column) {
       cells_.expect(binding_.cells[formula.columns.front()], formula.type.value_or(field->type));
@@ -244,6 +250,14 @@ Value Mapper::value_of(const Formula& formula, const Field& field, const Value& 
     const bool from_cell = formula.kind == Formula::Kind::Column;
     Value typed = cells_.read(text, field.type,
                               from_cell ? binding_.cells[formula.columns[0]] : CellReader::no_cell);
+    const bool is_time = field.type == Type::Date || field.type == Type::Timestamp;
+    if (is_time && read_day_number(text) && day_numbers_.insert(&formula).second) {
+      const std::string example = field.personal ? "" : ", which is " + to_string(typed);
+      result_->warnings.push_back(problem(formula,
+                                          "was read as a spreadsheet's number of a day" + example,
+                                          unless_personal(field, value))
+                                      .message());
+    }
     if (is_null(typed)) {
       result_->warnings.push_back(problem(formula,
                                           "falls in a clock change, so the instant is left unknown",
@@ -291,7 +305,7 @@ void Mapper::fill_with_cell(Value& value, std::size_t column) const {
   const auto same_length = [&](const std::string& word) { return word.size() == text.size(); };
   const bool means_null = text.empty() ? !(exact && record_->is_empty_string(cell))
                                        : std::ranges::any_of(profile_.null_words, same_length) &&
-                                             std::ranges::count(null_words_, fold_case(text)) > 0;
+                                             std::ranges::contains(null_words_, fold_case(text));
   if (means_null) {
     value = Null();
     return;

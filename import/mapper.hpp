@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,9 @@ struct Draft {
   std::vector<Value> values;  // by Field::index; NULL where the rule maps nothing
   std::vector<Draft> children;
   bool shares_row = false;  // with the drafts of another part of the profile
+
+  // "incident 'A' <cause>", at its line.
+  Problem problem(const std::string& incident_id, std::string_view cause) const;
 };
 
 // What one record comes to.
@@ -74,6 +78,7 @@ class Mapper {
   const Profile& profile_;
   const CodeLists& codes_;
   std::map<const Field*, std::map<std::string, std::string>> respelt_;
+  std::set<const Formula*> day_numbers_;  // that have given one, and were pointed out
   const std::string id_prefix_;
   RowShape shape_;
   std::vector<std::wstring> null_words_;

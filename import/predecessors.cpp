@@ -49,6 +49,11 @@ void Predecessors::search(StoreConnection& store, CorrectionFinder& corrections,
                           const std::string& source,
                           const std::function<bool(Key, std::string_view)>& is_absent) {
   if (by_mark_.empty() || fields_.empty()) return;
+  for (const auto& [id, root_key] : corrections.former_ids()) {
+    const std::vector<Value> root = corrections.deleted_root(root_key);
+    if (!root.empty() && root[source_field().index] == Value(source) && is_absent(root_key, id))
+      deleted_[marks_of(root)[0]] = root_key;
+  }
   Query row = store.sql().stream(
       fmt::format("SELECT root_key, incident_id, {} FROM incident WHERE source = ? ORDER BY 1 DESC",
                   join(fields_, ", ", [](const Field* field) { return sql_name(field->name); })),
@@ -73,13 +78,19 @@ void Predecessors::search(StoreConnection& store, CorrectionFinder& corrections,
   }
 }
 
+std::optional<Key> Predecessors::deleted_twin_of(const Draft& new_root) const {
+  const auto found =
+      deleted_.empty() ? deleted_.end() : deleted_.find(marks_of(new_root.values)[0]);
+  return found == deleted_.end() ? std::nullopt : std::optional(found->second);
+}
+
 std::vector<Key> Predecessors::candidates_for(const Draft& new_root, const KeySet& taken) {
   std::vector<Key> found;
   for (const std::uint64_t mark : marks_of(new_root.values)) {
     std::vector<Key>& keys = by_mark_[mark];
     while (!keys.empty() && taken.contains(keys.back())) keys.pop_back();
     for (auto key = keys.rbegin(); key != keys.rend() && found.size() < most_candidates; ++key) {
-      if (!taken.contains(*key) && std::ranges::count(found, *key) == 0) found.push_back(*key);
+      if (!taken.contains(*key) && !std::ranges::contains(found, *key)) found.push_back(*key);
     }
   }
   return found;

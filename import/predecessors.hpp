@@ -19,10 +19,13 @@ class Predecessors {
   explicit Predecessors(std::vector<const Field*> fields) : fields_(std::move(fields)) {}
 
   void expect(const Draft& new_root);
-  // Goes once through the incidents of `source`, for those that `is_absent` from the files.
+  // Goes once through the incidents of `source`, the deleted ones too, for those that `is_absent`
+  // from the files.
   void search(StoreConnection& store, CorrectionFinder& corrections, const std::string& source,
               const std::function<bool(Key root_key, std::string_view incident_id)>& is_absent);
 
+  // The key of one that someone deleted, and whose root had just these values.
+  std::optional<Key> deleted_twin_of(const Draft& new_root) const;
   // A few, the most alike first.
   std::vector<Key> candidates_for(const Draft& new_root, const KeySet& taken);
 
@@ -31,6 +34,7 @@ class Predecessors {
 
   std::vector<const Field*> fields_;
   std::unordered_map<std::uint64_t, std::vector<Key>> by_mark_;  // the highest key first
+  std::unordered_map<std::uint64_t, Key> deleted_;
 };
 
 // Whether the files say enough of an incident to know it again.

@@ -221,7 +221,7 @@ class ProfileReader : TomlReader {
     for (std::size_t place = 0; place < part.columns.size(); ++place) {
       if (loose_name(part.columns[place].names.front()) == loose) return place;
     }
-    Part::Column column{aliases_[loose], std::ranges::count(optional_, loose, loose_name) > 0};
+    Part::Column column{aliases_[loose], std::ranges::contains(optional_, loose, loose_name)};
     column.names.emplace(column.names.begin(), name);
     part.columns.push_back(std::move(column));
     return part.columns.size() - 1;
@@ -239,6 +239,7 @@ std::vector<std::string> shipped_names() {
   for (const auto& [path, text] : embedded_files()) {
     if (path.starts_with(profile_folder)) names.push_back(std::filesystem::path(path).stem());
   }
+  std::ranges::sort(names);
   return names;
 }
 

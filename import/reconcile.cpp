@@ -5,6 +5,7 @@
 
 #include "bo/fail.hpp"
 #include "bo/schema.hpp"
+#include "changedoc/kept_values.hpp"
 
 namespace ehsx {
 namespace {
@@ -25,7 +26,7 @@ bool is_keyed(const Draft& draft) {
 bool speaks_for(const Rule& rule, const Row& row) {
   return std::ranges::none_of(rule.mappings, [&](const Mapping& each) {
     return each.formula.kind == Formula::Kind::Constant &&
-           std::ranges::count(rule.key, each.field) > 0 &&
+           std::ranges::contains(rule.key, each.field) &&
            row.get(*each.field) != each.formula.constant;
   });
 }
@@ -38,10 +39,23 @@ std::vector<Value> signature(Key parent_key, const std::vector<const Field*>& fi
   return values;
 }
 
+// Each by what a purge would have left of it.
+void add_personal_values(const std::vector<Draft>& drafts, std::map<Value, Value>& values) {
+  for (const Draft& draft : drafts) {
+    for (const Field* field : *draft.fields) {
+      if (field->personal) values[erased(draft.values[field->index])] = draft.values[field->index];
+    }
+    add_personal_values(draft.children, values);
+  }
+}
+
+// An attribute often changes along with the ID, as the number of a submission does.
+bool tells_incidents_apart(const Node& node) { return node.name != "attribute"; }
+
 }  // namespace
 
 void Reconciliation::apply(const std::vector<Draft>& drafts, const RulesByNode& rules) {
-  restore_deleted_rows();
+  restore_deleted_rows(drafts);
   std::map<std::size_t, std::vector<Placed>> by_node;  // parents before children
   const auto place_children = [&](const Draft& draft, const Row& row) {
     for (const Draft& child : draft.children)
@@ -67,9 +81,13 @@ void Reconciliation::apply(const std::vector<Draft>& drafts, const RulesByNode& 
   remove_restored_rows();
 }
 
-void Reconciliation::restore_deleted_rows() {
+void Reconciliation::restore_deleted_rows(const std::vector<Draft>& drafts) {
+  if (corrections_.deleted_rows().empty()) return;
+  std::map<Value, Value> in_files;
+  add_personal_values(drafts, in_files);
   Key spare_key = 0;  // for a row whose key another has taken since
-  for (const auto& [place, values] : corrections_.deleted_rows()) {
+  for (const auto& [place, deleted] : corrections_.deleted_rows()) {
+    const std::vector<Value>& values = deleted.values;
     const Node& node = incident_.root().node().model->nodes()[place.first];
     const Key* const parent_key =
         node.is_grandchild() ? std::get_if<Key>(&values[parent_key_index]) : nullptr;
@@ -79,8 +97,11 @@ void Reconciliation::restore_deleted_rows() {
     Key key = place.second;
     while (incident_.find(node.name, key) != nullptr) key = --spare_key;
     Row& row = incident_.add(*parent, node, key);
-    for (const Field& field : std::span(node.fields).subspan(node.key_count))
-      row.set(field, values[field.index]);
+    for (const Field& field : std::span(node.fields).subspan(node.key_count)) {
+      const auto known = in_files.find(values[field.index]);
+      const Value& value = known == in_files.end() ? values[field.index] : known->second;
+      if (!is_null(value) && type_of(value) == field.type) row.set(field, value);
+    }
     restored_.insert(&row);
   }
 }
@@ -147,7 +168,7 @@ void Reconciliation::put(Placed& placed) {
   const Node& node = *draft.rule->node;
   if (placed.row == nullptr) {
     placed.row = &incident_.add(*placed.parent, node, key_in(draft, node_key_index));
-    has_edits |= !restored_.contains(placed.parent);
+    differs |= !restored_.contains(placed.parent) && tells_incidents_apart(node);
     return update(*placed.row, draft, true);
   }
   Row& row = *placed.row;
@@ -158,6 +179,8 @@ void Reconciliation::put(Placed& placed) {
     conflicts.push_back({incident_.id(), &node.fields[parent_key_index], row.node_key(),
                          row.parent_key(), placed.parent->node_key()});
   } else {
+    if (was_added_by_hand(row) && has_the_handwork(draft, row, node.key_count))
+      adopted.emplace_back(&node, row.node_key());
     update(row, draft, false);
   }
 }
@@ -179,7 +202,7 @@ void Reconciliation::let_go(const Row& row) {
     add_conflict(Conflict::Kind::Kept, row);
   } else {
     ++removed[&row.node()];
-    has_edits = true;
+    differs |= tells_incidents_apart(row.node());
     remove(row);
   }
 }
@@ -212,7 +235,7 @@ void Reconciliation::match_by_key(std::span<Placed> placed, std::vector<Row*>& f
     if (row == nullptr) continue;
     taken.insert(row);
     if (row->parent_key() == each.parent->node_key() || restored_.contains(row) ||
-        !has_the_handwork(*each.draft, *row)) {
+        !has_the_handwork(*each.draft, *row, parent_key_index)) {
       each.row = row;
     } else {
       remove(*row);
@@ -326,7 +349,7 @@ void Reconciliation::update(Row& row, const Draft& draft, bool is_new) {
     if (row.get(*field) == value || field->is(source_field())) continue;
     if (is_new || !is_correction(row, *field)) {
       row.set(*field, value);
-      has_edits |= !is_new;
+      differs |= !is_new && tells_incidents_apart(row.node());
     } else {
       const bool hide = field->personal;
       conflicts.push_back({incident_.id(), field, row.node_key(), hide ? Value() : row.get(*field),
@@ -343,9 +366,9 @@ bool Reconciliation::was_added_by_hand(const Row& row) {
   return corrections_.added(row.node(), row.node_key());
 }
 
-bool Reconciliation::has_the_handwork(const Draft& draft, const Row& row) {
+bool Reconciliation::has_the_handwork(const Draft& draft, const Row& row, std::size_t first_field) {
   return std::ranges::all_of(
-      std::span(row.node().fields).subspan(parent_key_index), [&](const Field& field) {
+      std::span(row.node().fields).subspan(first_field), [&](const Field& field) {
         return row.get(field) == draft.values[field.index] || !is_correction(row, field);
       });
 }
@@ -370,10 +393,8 @@ Key Reconciliation::imported_parent(const Row& row) {
   return std::get<Key>(imported_value(row, row.node().fields[parent_key_index]));
 }
 
-void Reconciliation::refuse(const Draft& draft, std::string cause) {
-  problems.push_back({.sheet = draft.sheet,
-                      .line = draft.line,
-                      .cause = fmt::format("incident {} {}", shown(incident_.id()), cause)});
+void Reconciliation::refuse(const Draft& draft, std::string_view cause) {
+  problems.push_back(draft.problem(incident_.id(), cause));
 }
 
 }  // namespace ehsx

@@ -31,7 +31,9 @@ class Reconciliation {
 
   std::map<const Node*, std::size_t> had;      // the stored rows of each node that was compared
   std::map<const Node*, std::size_t> removed;  // those of them that the files no longer have
-  bool has_edits = false;
+  bool differs = false;  // from the files, in more than its attributes and its corrections
+  // The rows that were added by hand, and that the files now have just so.
+  std::vector<std::pair<const Node*, Key>> adopted;
   bool spared_a_row = false;  // of a node that is incomplete
   std::vector<Conflict> conflicts;
   std::vector<Problem> problems;  // if there are any, the incident must not be saved
@@ -44,7 +46,7 @@ class Reconciliation {
     Row* row = nullptr;
   };
 
-  void restore_deleted_rows();
+  void restore_deleted_rows(const std::vector<Draft>& drafts);
   void remove_restored_rows();
   void reconcile(const Node& node, std::vector<Placed>& placed,
                  const std::vector<const Rule*>& rules);
@@ -56,7 +58,7 @@ class Reconciliation {
   void update(Row& row, const Draft& draft, bool is_new);
   bool is_correction(const Row& row, const Field& field);
   bool was_added_by_hand(const Row& row);
-  bool has_the_handwork(const Draft& draft, const Row& row);
+  bool has_the_handwork(const Draft& draft, const Row& row, std::size_t first_field);
   bool holds_handwork(const Row& row);
   const Value& imported_value(const Row& row, const Field& field);
   std::optional<std::ptrdiff_t> likeness(const Row& row, const Draft& draft, bool is_only_pair);
@@ -64,7 +66,7 @@ class Reconciliation {
   void let_go(const Row& row);
   void remove(const Row& row);
   void add_conflict(Conflict::Kind kind, const Row& row);
-  void refuse(const Draft& draft, std::string cause);
+  void refuse(const Draft& draft, std::string_view cause);
 
   Incident& incident_;
   Corrections corrections_;

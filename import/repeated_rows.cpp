@@ -1,6 +1,8 @@
 #include "import/repeated_rows.hpp"
 
 #include <algorithm>
+#include <map>
+#include <ranges>
 #include <set>
 
 #include "bo/fail.hpp"
@@ -85,7 +87,8 @@ class RowMerger {
         root.emplace(std::move(draft));
       } else if (const Field* field = first_difference(root->draft, draft)) {
         mapped_.problems.push_back(
-            about(draft, fmt::format("has another {} in line {}", field->name, root->draft.line)));
+            draft.problem(mapped_.incident_id,
+                          fmt::format("has another {} in line {}", field->name, root->draft.line)));
       } else {
         root->take(std::move(draft));
       }
@@ -99,12 +102,6 @@ class RowMerger {
   // In a file of children each row is one, unless it has children of its own or shares the file.
   static bool may_repeat(const Draft& draft) {
     return !identity_of(draft).empty() && (draft.shares_row || !draft.rule->children.empty());
-  }
-
-  Problem about(const Draft& draft, std::string_view cause) const {
-    return {.sheet = draft.sheet,
-            .line = draft.line,
-            .cause = fmt::format("incident {} {}", shown(mapped_.incident_id), cause)};
   }
 
   Draft merged(Repeated parent, bool is_identified) {
@@ -160,47 +157,58 @@ class RowMerger {
   }
 
   // Take "hand, 5 days" and "knee, 5 days". The absence is there twice only because the body parts
-  // differ, so it is one. In general, the rows are grouped by all else that they say, and if each
-  // group has the same drafts, those count once.
+  // differ, so it is one. In general, the rows are grouped by all else that they say, and a draft
+  // counts as often as any one group has it.
   void add_anonymous(const Rule& rule, const Lines& lines, bool are_all_alike, Drafts& result) {
     const auto is_own = [&](const Draft& each) {
       return each.rule == &rule && identity_of(each).empty();
     };
     const auto is_other = [&](const Draft& each) { return each.rule != &rule; };
-    Drafts all;
-    std::map<std::uint64_t, Drafts> groups;
-    std::set<std::uint64_t> by_line;
-    const Drafts* first = nullptr;
+    std::vector<const Drafts*> with_any;
+    std::set<std::uint64_t> lists;
+    std::map<std::uint64_t, std::multiset<std::uint64_t>> groups;
     for (const Drafts& line : lines) {
       if (std::ranges::none_of(line, is_own)) continue;
-      if (first == nullptr) first = &line;
-      by_line.insert(digest_where(line, is_own));
-      std::ranges::copy_if(line, std::back_inserter(all), is_own);
-      std::ranges::copy_if(line, std::back_inserter(groups[digest_where(line, is_other)]), is_own);
+      with_any.push_back(&line);
+      lists.insert(digest_where(line, is_own));
+      auto& group = groups[digest_where(line, is_other)];
+      for (const Draft& each : line | std::views::filter(is_own))
+        group.insert(digest_with(each, 0));
     }
-    if (first == nullptr) return;
-    std::set<std::uint64_t> by_group;
-    for (const auto& [context, drafts] : groups) by_group.insert(digest_where(drafts, is_own));
-
+    if (with_any.empty()) return;
     // Where the rows differ in nothing that is mapped, each stands for a person if it has one.
     const bool is_repeated =
-        are_all_alike ? rule.node->name != "person" && std::ranges::any_of(*first, is_person)
+        are_all_alike ? rule.node->name != "person" && std::ranges::any_of(*with_any[0], is_person)
                       : groups.size() > 1;
-    Drafts once;
-    if (is_repeated && by_line.size() == 1) {
-      std::ranges::copy_if(*first, std::back_inserter(once), is_own);
-    } else {
-      once = by_group.size() == 1 ? groups.at(digest_where(*first, is_other)) : all;
+    if (is_repeated && lists.size() == 1) with_any.resize(1);
+    std::map<std::uint64_t, std::size_t> wanted;
+    for (const auto& [context, group] : groups) {
+      for (auto each = group.begin(); each != group.end(); each = group.upper_bound(*each))
+        wanted[*each] = std::max(wanted[*each], group.count(*each));
     }
-    const auto is_amount = [](const Value& each) { return std::holds_alternative<Decimal>(each); };
-    if (once.size() < all.size() && std::ranges::any_of(all.back().values, is_amount))
-      warn(all.back(),
-           fmt::format("has this {} in an earlier row too; it counts once", rule.node->name));
-    std::ranges::move(once, std::back_inserter(result));
+    // Of 100 for Ann, 100 for Bob and 50 for Cy, each is that person's own.
+    const bool has_amount = std::ranges::contains(
+        rule.mappings, Type::Decimal, [](const Mapping& each) { return each.field->type; });
+    const bool takes_all =
+        has_amount &&
+        std::ranges::any_of(
+            groups, [&](const auto& group) { return group.second != groups.begin()->second; }) &&
+        lists.size() > 1;
+    for (const Drafts* line : with_any) {
+      for (const Draft& each : *line | std::views::filter(is_own)) {
+        std::size_t& left = wanted[digest_with(each, 0)];
+        if (left == 0 && !takes_all) continue;
+        left -= std::min<std::size_t>(left, 1);
+        result.push_back(each);
+      }
+    }
+    if (has_amount && is_repeated && !takes_all)
+      warn(result.back(),
+           fmt::format("has this {} in several rows; it counts once", rule.node->name));
   }
 
   void warn(const Draft& draft, std::string_view cause) {
-    mapped_.warnings.push_back(about(draft, cause).message());
+    mapped_.warnings.push_back(draft.problem(mapped_.incident_id, cause).message());
   }
 
   Mapped& mapped_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "bo/fail.hpp"
 #include "bo/text.hpp"
@@ -14,7 +15,7 @@ bool begins_like_a_sum(std::string_view text) {
                                                    L"sum",   L"summe",  L"gesamt",   L"count"};
   const std::string_view word = text.substr(0, text.find_first_of(" :"));
   return word.find_first_of("0123456789") == std::string_view::npos &&
-         std::ranges::count(words, fold_case(word)) > 0;
+         std::ranges::contains(words, fold_case(word));
 }
 
 // As a spreadsheet shows a long number: 1.23457E+11.
@@ -34,43 +35,41 @@ std::string pattern_of(std::string_view text) {
 
 }  // namespace
 
-// A quote that opens a cell by mistake runs on to the next stray one. The cell then has the rest of
-// its own row, and further lines that have the separators of a row and begin as this one does.
+// A quote that opens a cell by mistake runs on to the next stray one. The cell then has further
+// lines with about the separators of a row, and with a cell that is shaped as in the row itself.
 bool RowShape::has_swallowed_rows(const Record& record, std::size_t cell) const {
-  constexpr std::size_t beyond_chance = 5;  // separators in a line
   const char separator = sheet_.dialect.separator;
-  const std::string_view text = record[cell];
-  const std::size_t first_end = text.find_first_of("\r\n");
-  if (first_end == std::string_view::npos) return false;
-  const auto separators_in = [&](std::string_view line) {
-    return static_cast<std::size_t>(std::ranges::count(line, separator));
+  std::string text(record[cell]);
+  std::ranges::replace(text, '\r', '\n');
+  const std::vector<std::string> lines = split(text, "\n");
+  if (lines.size() < 2) return false;
+  const auto cells_of = [&](const std::string& line) {
+    return line | std::views::split(separator) | std::ranges::to<std::vector<std::string>>();
   };
-  if (cell + 1 + separators_in(text.substr(0, first_end)) < width_) return false;
-  std::string rest(text.substr(first_end));
-  std::ranges::replace(rest, '\r', '\n');
-  const std::vector<std::string> lines = split(rest, "\n");
-  if (lines.empty()) return false;
-  // The last line goes on after the cell.
-  const std::size_t cells =
-      1 + separators_in(lines[0]) + (lines.size() == 1 ? record.size() - cell - 1 : 0);
-  if (cells < width_ || cells > std::max(width_, sheet_.header.size())) return false;
-  const auto first_cell = [&](std::string_view line) {
-    return trim(line.substr(0, line.find(separator)));
+  std::vector<std::string> own;
+  for (std::size_t before = 0; before < cell; ++before) own.emplace_back(record[before]);
+  own.append_range(cells_of(lines[0]));
+  if (own.size() + 1 < width_) return false;
+  const auto is_alike = [](const auto& pair) {
+    const auto& [a, b] = pair;
+    return pattern_of(a) == pattern_of(b) && pattern_of(a).contains('9');
   };
-  const std::string_view own = cell == 0 ? first_cell(text) : trim(record[0]);
-  const std::string_view next = first_cell(lines[0]);
-  const bool begins_alike =
-      pattern_of(own) == pattern_of(next) &&
-      (pattern_of(own).find('9') != std::string::npos || own.size() == next.size());
-  return width_ > beyond_chance || (width_ > 1 && begins_alike);
+  return std::ranges::any_of(lines | std::views::drop(1), [&](const std::string& line) {
+    const std::vector<std::string> cells = cells_of(line);
+    // The last line goes on after the cell.
+    const std::size_t size = cells.size() + (&line == &lines.back() ? record.size() - cell - 1 : 0);
+    const bool has_like_id =
+        own[0].size() == cells[0].size() && pattern_of(own[0]) == pattern_of(cells[0]);
+    return size > 1 && size + 1 >= width_ &&
+           (has_like_id || std::ranges::any_of(std::views::zip(own, cells), is_alike));
+  });
 }
 
 std::optional<RowShape::Fault> RowShape::quote_fault(const Record& record) const {
   if (record.is_broken)
     return Fault{fmt::format("cell {}: {}", record.size(), bad_quote),
                  !id_comes_first_ || record.size() == 1};
-  if (sheet_.is_extract() || (record.text().find('\n') == std::string_view::npos &&
-                              record.text().find('\r') == std::string_view::npos))
+  if (sheet_.is_extract() || !(record.text().contains('\n') || record.text().contains('\r')))
     return std::nullopt;
   for (std::size_t cell = 0; cell < record.size(); ++cell) {
     if (!has_swallowed_rows(record, cell)) continue;

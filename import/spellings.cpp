@@ -208,8 +208,8 @@ std::optional<DateTime> read_day_number(std::string_view text) {
 }
 
 bool CurrencySign::may_be(std::string_view currency) const {
-  return std::ranges::count(split(in_small_letters(currencies), " "), in_small_letters(currency)) >
-         0;
+  return std::ranges::contains(split(in_small_letters(currencies), " "),
+                               in_small_letters(currency));
 }
 
 const CurrencySign* take_currency_sign(std::string& amount) {
@@ -272,8 +272,8 @@ std::optional<bool> read_yes_or_no(std::string_view text) {
   constexpr std::array<std::string_view, 10> no{"no",   "n",      "false", "f",    "0",
                                                 "nein", "falsch", "non",   "faux", "falso"};
   const std::string word = simplified(text);
-  if (std::ranges::count(yes, word) > 0) return true;
-  if (std::ranges::count(no, word) > 0) return false;
+  if (std::ranges::contains(yes, word)) return true;
+  if (std::ranges::contains(no, word)) return false;
   return std::nullopt;
 }
 

@@ -70,7 +70,7 @@ std::string init_command(std::vector<Subscription> subscriptions, const Workspac
     const Structure offered = structure_now(workspace, each.source);
     if (offered.empty()) continue;
     std::erase_if(each.fields, [&](const std::string& name) {
-      return name != "*" && std::ranges::count(offered, name, &Field::name) == 0;
+      return name != "*" && !std::ranges::contains(offered, name, &Field::name);
     });
   }
   return extract_command(UpdateMode::Init, subscriptions, workspace.folder());

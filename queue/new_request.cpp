@@ -223,7 +223,7 @@ class NewRequest {
   // Those that this run has taken the place of.
   void close_earlier_failures() {
     const std::vector<std::string> own = source_names(order_.sources);
-    const auto is_own = [&](const std::string& name) { return std::ranges::count(own, name) > 0; };
+    const auto is_own = [&](const std::string& name) { return std::ranges::contains(own, name); };
     for (const std::int64_t earlier : others(RequestState::Failed)) {
       if (std::ranges::all_of(sources_of(file_, earlier), is_own)) {
         close_request(file_, earlier, "by a later run");

@@ -97,7 +97,7 @@ class PostgresShipment final : public Shipment, ReceiverLedger {
   }
 
   void write(const Receipt::Source& source, const Packages& packages) override {
-    if (std::ranges::count(had_, source.name) > 0) return packages([](const Package&) {});
+    if (std::ranges::contains(had_, source.name)) return packages([](const Package&) {});
     ReceiverTable table(server_, schema_, source.name, source.structure);
     const std::optional<Applied>& last = last_applied(source.name);
     if (!last && server_.has_table(table.name())) {

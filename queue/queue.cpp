@@ -74,7 +74,7 @@ void Queue::State::require_nothing_newly_personal(const Request& request,
                  {request.number, part.source});
   PersonalFields personal(workspace);
   for (const Field& field : part.structure) {
-    if (field.personal || std::ranges::count(named, field.name) > 0 ||
+    if (field.personal || std::ranges::contains(named, field.name) ||
         !personal.has(part.source, field.name))
       continue;
     throw MeaningChanged(fmt::format("request {} has {}.{}, which has since been marked personal",

@@ -138,7 +138,7 @@ Request last_request(QueueFile& file, const Model& model, const Order& order) {
   const std::vector<std::string> held = sources_of(file, last);
   for (const DataSource& source : order.sources) {
     static_cast<void>(continued_by(file, model, order, source));
-    if (std::ranges::count(held, source.name) > 0) continue;
+    if (std::ranges::contains(held, source.name)) continue;
     fail(ErrorCode::Usage, "the last request, {}, has only {}; repeat {} by itself", last,
          join(held), source.name);
   }

@@ -33,7 +33,7 @@ std::optional<Plan> plan_as_in_init(const Subscription& subscription, const Mode
               {.select = parse_selection(subscription.selection),
                .fields = subscription.delivered_fields()});
     const auto was_not_named = [&](const Field& field) {
-      return field.personal && std::ranges::count(subscription.fields, field.name) == 0;
+      return field.personal && !std::ranges::contains(subscription.fields, field.name);
     };
     if (shape_of(plan) == subscription.shape &&
         std::ranges::none_of(*plan.structure, was_not_named))

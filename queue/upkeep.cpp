@@ -161,7 +161,7 @@ PurgeReport Queue::purge(const PurgeOptions& options) {
   });
   PurgeReport report;
   for (const auto& [each, first] : in_the_way) {
-    if (std::ranges::count(options.expire, each.subscriber) > 0) continue;
+    if (std::ranges::contains(options.expire, each.subscriber)) continue;
     start.end = std::min(start.end, first);
     add_once(report.held_back_by, each.subscriber);
   }

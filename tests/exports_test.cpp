@@ -59,12 +59,16 @@ TEST_F(Exports, ARowForEachPersonOrBodyPartIsOneIncidentAndOnePerson) {
   EXPECT_EQ(tally("A,t,Ann,,hand,5,oil,9,x\nA,t,Ann,,hand,5,oil,9,y\n"), "1,1,5,1,9");
 }
 
+TEST_F(Exports, AChildThatRepeatsInSomeOfTheRowsIsOne) {
+  EXPECT_EQ(tally("A,t,Ann,,hand,5,,,\nA,t,Ann,,knee,5,,,\nA,t,Ann,,hand,3,,,\n"), "1,2,8,0,~");
+}
+
 TEST_F(Exports, RowsWithoutANameAreEachTheirOwn) {
   EXPECT_EQ(tally("A,t,,Welder,hand,5,oil,,x\nA,t,,Welder,hand,5,oil,,y\n"), "2,2,10,1,~");
   EXPECT_EQ(tally("A,t,,,,,,100,x\nA,t,,,,,,100,y\n"), "0,0,~,0,200");
   EXPECT_EQ(tally("A,t,Ann,,,,,100,\nA,t,Bob,,,,,100,\nA,t,Cy,,,,,50,\n"), "3,0,~,0,250");
   EXPECT_EQ(tally("A,t,Ann,,,,,100,\nA,t,Bob,,,,,100,\n"), "2,0,~,0,100");
-  EXPECT_THAT(warnings(), HasSubstr("line 3: incident 'A' has this cost in an earlier row too"));
+  EXPECT_THAT(warnings(), HasSubstr("line 2: incident 'A' has this cost in several rows"));
 }
 
 TEST_F(Exports, RowsOfOneIncidentMustAgree) {
@@ -114,6 +118,16 @@ TEST_F(Exports, AStrayQuoteThatSwallowsRowsStopsTheImportOrDeletesNothing) {
             "1 new, 0 edited, 0 gone");
 }
 
+TEST_F(Exports, SwallowedRowsAreToldFromANarrativeWithManyCommas) {
+  const std::string head =
+      "incident_id,occurred_on,status,place,region,title\nA1,2024-01-02,open,x,y,";
+  EXPECT_THAT(
+      incidents(head + "\"Jam\nA2,2024-01-03,open,x,y,cut, deep\nA3,2024-01-04,open,x,y,5\"\n"),
+      HasSubstr("stray quote"));
+  EXPECT_EQ(incidents(head + "\"Fell.\nBruises to arm, hip, knee, ankle, wrist, and back.\"\n"),
+            "1 new, 0 edited, 0 gone");
+}
+
 TEST_F(Exports, AQuoteThatIsNotDoubledCostsOneRow) {
   for (const char* end : {"\n", ""}) {
     EXPECT_THAT(
@@ -133,10 +147,12 @@ TEST_F(Exports, IdsThatNowStandForOtherIncidentsStopTheImport) {
       "ice\n2,2023-02-01,Cut\n3,2023-03-01,Burn\n");
   EXPECT_THAT(incidents("incident_id,occurred_on,title\n1,2024-01-09,Forklift hit a rack\n"),
               HasSubstr("'1' would move from 2023-01-05 to 2024-01-09, with another text"));
+  EXPECT_THAT(incidents("incident_id,occurred_on,title\n1,2023-01-12,Slip on oil\n"),
+              HasSubstr("other incidents"));
   const std::string redated = "incident_id,occurred_on\n1,2023-01-09\n2,2023-02-07\n3,2023-03-01\n";
   EXPECT_THAT(incidents(redated), HasSubstr("--id-prefix"));
   EXPECT_EQ(incidents(redated, {.allow_reused_ids = true}), "0 new, 2 edited, 0 gone");
-  EXPECT_EQ(incidents("incident_id,occurred_on,title\n1,2024-01-09,Slip on the ice\n"),
+  EXPECT_EQ(incidents("incident_id,occurred_on,title\n1,2024-01-09,Slip on ice at the gate\n"),
             "0 new, 1 edited, 0 gone");
 }
 
@@ -181,14 +197,13 @@ TEST_F(Exports, TextIsDecodedToItsLastLetterAndNoFurtherThanUnicode) {
 }
 
 TEST_F(Exports, OshasPublishedCasesKeepEstablishmentsOfOneNameApart) {
-  import(
-      {{ "ita.csv",
-         "ID,establishment_ID,establishment_name,case_number,date_of_incident,incident_outcome,"
-         "dafw_num_away,djtr_num_tr,"
-         "type_of_incident,year_of_filing,job_description,New_incident_location,New_incident_"
-         "description,New_nar_what_happened\n"
-         "1,11,Main,1,6/9/2025,2,5,0,1,2025,Welder,Bay,Cut,Ann "
-         "slipped\n2,12,Main,1,6/19/2025,4,0,0,1,2025,Fitter,Yard,Fall,Bob fell\n" }});
+  import({{"ita.csv",
+           "ID,establishment_ID,establishment_name,case_number,date_of_incident,incident_outcome,"
+           "dafw_num_away,djtr_num_tr,"
+           "type_of_incident,year_of_filing,job_description,New_incident_location,New_incident_"
+           "description,New_nar_what_happened\n"
+           "1,11,Main,1,6/9/2025,2,5,0,1,2025,Welder,Bay,Cut,Ann "
+           "slipped\n2,12,Main,1,6/19/2025,4,0,0,1,2025,Fitter,Yard,Fall,Bob fell\n"}});
   EXPECT_EQ(extract("DS12", {.fields = {"location_id", "outcome"}}),
             "U 1.1 11/2025/1 11 H; U 2.1 12/2025/2 12 J");
 }

@@ -88,6 +88,21 @@ TEST_F(Figures, AnAbsenceThatStillLastsCountsUpToTheDayOfTheReport) {
   EXPECT_EQ(extract("DS12", {.fields = {"days_away"}}), "U 1.1 A 1");
 }
 
+TEST_F(Figures, AnAbsenceWithoutAnEndLastsUntilTheNextBegins) {
+  add_case();
+  sql("INSERT INTO absence VALUES (1, 1, 1, 'away', '2024-03-06', NULL, NULL), (1, 2, 1, "
+      "'restricted', '2024-03-11', '2024-03-20', NULL)");
+  EXPECT_EQ(at_plant("osha300", {"days_away", "days_restricted"}), "5,10");
+}
+
+TEST_F(Figures, ADeathShowsEvenIfItIsUnclassifiedAndAWitnessIsNoneOfTheInjured) {
+  sql("UPDATE incident SET fatality_count = 1, injured_count = 2");
+  add_case("fatality = 1, work_related = NULL");
+  add_case("role = 'witness', treatment = 'none'");
+  EXPECT_EQ(at_plant("rates", {"deaths", "injured_only_counted", "trir"}), "1,1,~");
+  EXPECT_THAT(notes(), HasSubstr("1 death among the unclassified"));
+}
+
 TEST_F(Figures, WhatASourceOnlyCountsIsShownAndGivesNoRateOfZero) {
   sql("UPDATE incident SET fatality_count = 15, injured_count = 170");
   const std::vector<std::string> columns{"deaths", "injured_only_counted", "trir"};
@@ -122,15 +137,17 @@ TEST_F(Figures, ASiteWithoutCasesGetsItsZerosAndAnOptionThatDoesNotApplyIsRefuse
 TEST_F(Figures, TheDoubtsAreListed) {
   add_case("recordable = 0");
   add_case("treatment = 'emergency'");
-  add_case("outcome = 'restricted'");
+  add_case("outcome = 'restricted', privacy_case = 1");
+  sql("INSERT INTO injury (root_key, node_key, parent_key, classification) VALUES (1, 1, 3, "
+      "'injury')");
   sql(R"(UPDATE incident SET title = 'Fall ';
     INSERT INTO incident (incident_id, occurred_on, location_id, title, injured_count)
     VALUES ('B', '2024-03-05', 'P', 'fall', 0), ('C', '2024-01-09', 'P', 'fall', 2);
     INSERT INTO hours_worked (location_id, month, hours) VALUES ('P', '2024-05-01', 20000), ('P', '2024-06-01', 21000))");
   EXPECT_EQ(report("doubts", {"doubt", "date", "incident_id", "person"}),
-            "contradiction,2024-03-05,A,1; duplicate,2024-03-05,B,~; hours jump,2024-05-01,~,~; "
-            "no hours,2024-01-01,~,~; no hours,2024-04-01,~,~; only counted,2024-01-09,C,~; "
-            "open,2024-03-05,A,3; unclassified,2024-03-05,A,2");
+            "contradiction,2024-03-05,A,1; duplicate,2024-03-05,B,~; hours gap,2024-04-01,~,~; "
+            "hours jump,2024-05-01,~,~; no hours,2024-01-01,~,~; only counted,2024-01-09,C,~; "
+            "open,2024-03-05,A,3; privacy,2024-03-05,A,3; unclassified,2024-03-05,A,2");
   for (const std::string& name : report_names()) {
     report(name, {});
     EXPECT_EQ(last.missing.contradictions, 1) << name;

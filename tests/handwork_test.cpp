@@ -80,6 +80,30 @@ TEST_P(Handwork, AMovedRowIsNotDoubled) {
   EXPECT_EQ(hand->rows("SELECT count(*) FROM cause UNION ALL SELECT count(*) FROM injury"), "2; 2");
 }
 
+TEST_P(Handwork, APersonWithoutAKeyIsKnownAfterAPurgeHasErasedTheName) {
+  remove(folder / "injury.csv");
+  write("person.csv", "incident_id,name,job_title\nA,Ann,\nA,Bob,\nB,Cy,\n");
+  hand->run(
+      "DELETE FROM person WHERE name = 'Cy'; DELETE FROM injury; UPDATE person SET root_key = 3 "
+      "WHERE name = 'Bob'");
+  expect_lasting("deleted person.node_key; deleted person.node_key");
+  EXPECT_EQ(hand->rows("SELECT count(*) FROM change_value WHERE value IN ('Cy', 'Bob')"), "0");
+  // Once the file agrees with the move, the row follows the file again.
+  for (const std::string job : {"", "Fitter"}) {
+    write("person.csv", "incident_id,name,job_title\nA,Ann,\nC,Bob," + job);
+    import();
+  }
+  EXPECT_EQ(hand->rows("SELECT name, job_title FROM person WHERE root_key = 3"), "Bob,Fitter");
+}
+
+TEST_P(Handwork, NewIdsUndoNeitherADeletionNorACorrectedId) {
+  hand->run(
+      "DELETE FROM incident WHERE incident_id = 'B'; UPDATE incident SET incident_id = 'C-2' WHERE "
+      "incident_id = 'C'");
+  EXPECT_EQ(import("--snapshot --id-prefix N-"),
+            "0 new, 1 edited, 0 gone; deleted incident.root_key; value incident.incident_id");
+}
+
 TEST_P(Handwork, ACorrectedIdStandsAndItsIncidentGoesOnFollowingTheFile) {
   hand->run("UPDATE incident SET incident_id = 'B-2' WHERE incident_id = 'B'");
   expect_lasting("value incident.incident_id", "--snapshot");

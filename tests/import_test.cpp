@@ -34,8 +34,7 @@ TEST_F(Import, WritesOnlyDifferencesAndOnlyToWhatTheFileHas) {
 TEST_F(Import, ChildrenWithoutKeysKeepTheirs) {
   const auto causes = [&](const std::string& lines) {
     import({{"incident.csv", "incident_id\nA\n"},
-            { "cause.csv",
-              "incident_id,kind,description\n" + lines }});
+            {"cause.csv", "incident_id,kind,description\n" + lines}});
     return rows("SELECT node_key, kind, description FROM cause");
   };
   EXPECT_EQ(causes("A,root,x\nA,immediate,y\nA,root,x\n"), "1,root,x; 2,immediate,y; 3,root,x");
@@ -47,8 +46,7 @@ TEST_F(Import, ChildrenWithoutKeysKeepTheirs) {
 
 TEST_F(Import, AFileOfChildrenAloneTouchesOnlyTheIncidentsInIt) {
   import({{"incident.csv", "incident_id\nA\nB\n"},
-          { "person.csv",
-            "incident_id,node_key\nA,4\nB,1\nB,2\n" }});
+          {"person.csv", "incident_id,node_key\nA,4\nB,1\nB,2\n"}});
   EXPECT_EQ(import({{"injury.csv", "incident_id,nature\nA,cut\n"}}), "0 new, 1 edited, 0 gone");
   EXPECT_EQ(rows("SELECT parent_key, nature FROM injury"), "4,cut");
   EXPECT_THAT(import({{"injury.csv", "incident_id,nature\nB,cut\n"}}),
@@ -153,9 +151,8 @@ TEST_F(Import, ACorrectionInTheStoreIsKeptAndListed) {
 
 TEST_F(Import, ACorrectedChildIsKnownAgainAndOutlivesItsRowInTheFile) {
   const auto causes = [&](const std::string& lines) {
-    import({{"incident.csv", "incident_id\nA\n"},
-            { "cause.csv",
-              "incident_id,description\n" + lines }});
+    import(
+        {{"incident.csv", "incident_id\nA\n"}, {"cause.csv", "incident_id,description\n" + lines}});
     return rows("SELECT node_key, description FROM cause");
   };
   causes("A,wet flor\nA,shoes\n");
@@ -168,10 +165,9 @@ TEST_F(Import, ACorrectedChildIsKnownAgainAndOutlivesItsRowInTheFile) {
 
 TEST_F(Import, WhatWasEnteredByHandDoesNotPassToAnotherPerson) {
   import({{"incident.csv", "incident_id\nA\n"},
-          { "person.csv",
-            "incident_id,role,name\nA,injured,Bo\n" }});
+          {"person.csv", "incident_id,role,name\nA,injured,Bo\n"}});
   sql("INSERT INTO absence (root_key, node_key, parent_key) VALUES (1, 1, 1)");
-  import({{ "person.csv", "incident_id,role,name\nA,injured,Zed\n" }});
+  import({{"person.csv", "incident_id,role,name\nA,injured,Zed\n"}});
   EXPECT_EQ(rows("SELECT name, count(parent_key) FROM person p LEFT JOIN absence ON parent_key = "
                  "p.node_key GROUP BY 1"),
             "Bo,1; Zed,0");
@@ -181,8 +177,7 @@ TEST_F(Import, NorToAnotherOfTheSameSexOrToAnotherCost) {
   const auto take = [&](const std::string& person, const std::string& cost) {
     import({{"incident.csv", "incident_id\nA\n"},
             {"person.csv", "incident_id,sex,role,job_title\nA,f,witness,Clerk\nA,m," + person},
-            { "cost.csv",
-              "incident_id,type,amount,currency\nA," + cost }});
+            {"cost.csv", "incident_id,type,amount,currency\nA," + cost}});
   };
   take("injured,Welder", "medical,100,EUR");
   sql("UPDATE person SET name = 'Bo' WHERE node_key = 2; UPDATE cost SET amount = '120'");
@@ -194,8 +189,7 @@ TEST_F(Import, NorToAnotherOfTheSameSexOrToAnotherCost) {
 TEST_F(Import, ButACorrectedPersonIsNotCountedTwice) {
   const auto persons = [&](const std::string& lines) {
     import({{"incident.csv", "incident_id\nA\nB\n"},
-            { "person.csv",
-              "incident_id,name,treatment\n" + lines }});
+            {"person.csv", "incident_id,name,treatment\n" + lines}});
     return rows("SELECT name, treatment FROM person ORDER BY root_key, node_key");
   };
   persons("A,,first_aid\nB,Meier,none\nB,Bo,none\n");
@@ -227,8 +221,7 @@ TEST_F(Import, ACorrectionEndsOnceAFileAgreesWithIt) {
 
 TEST_F(Import, ARejectedRowWithNoIdMightBeAnyOneSoNothingIsDeleted) {
   import({{"incident.csv", "incident_id,title\nA,a\nB,b\nC,c\n"},
-          { "person.csv",
-            "incident_id,name\nA,x\nA,y\n" }});
+          {"person.csv", "incident_id,name\nA,x\nA,y\n"}});
   EXPECT_EQ(import({{"incident.csv", "incident_id,title\nA,a\nB,b2\n,c\n"},
                     {"person.csv", "incident_id,name\nA,x\n,y\n"}},
                    {.snapshot = true, .rejects = folder / "rejects.csv"}),
@@ -248,11 +241,9 @@ TEST_F(Import, SoMightOneWhoseIdWasRoundedOrShifted) {
 
 TEST_F(Import, ARejectedRowWithNoIdHoldsBackNoOtherEdit) {
   import({{"incident.csv", "incident_id,title\nA,a\n"},
-          { "person.csv",
-            "incident_id,name\nA,x\nA,y\n" }});
+          {"person.csv", "incident_id,name\nA,x\nA,y\n"}});
   import({{"incident.csv", "incident_id,title\nA,a2\n"},
-          { "person.csv",
-            "incident_id,name\nA,x\n,y\n" }},
+          {"person.csv", "incident_id,name\nA,x\n,y\n"}},
          {.rejects = folder / "rejects.csv"});
   EXPECT_EQ(rows("SELECT title, name FROM incident JOIN person USING (root_key)"), "a2,x; a2,y");
 }
@@ -261,19 +252,18 @@ TEST_F(Import, ACorrectedInjuryThatTheFileMovesIsAConflict) {
   const std::string header = "incident_id,node_key,parent_key,body_part\n";
   import({{"incident.csv", "incident_id\nA\n"},
           {"person.csv", "incident_id,node_key\nA,1\nA,2\n"},
-          { "injury.csv",
-            header + "A,1,1,hand\n" }});
+          {"injury.csv", header + "A,1,1,hand\n"}});
   sql("UPDATE injury SET body_part = 'knee'");
-  import({{ "injury.csv", header + "A,1,2,hand\n" }});
+  import({{"injury.csv", header + "A,1,2,hand\n"}});
   EXPECT_EQ(rows("SELECT parent_key, body_part FROM injury"), "1,knee");
   EXPECT_EQ(report.conflict_count, 1U);
-  import({{ "injury.csv", header + "A,1,2,knee\n" }});
+  import({{"injury.csv", header + "A,1,2,knee\n"}});
   EXPECT_EQ(rows("SELECT parent_key, body_part FROM injury"), "2,knee");
 }
 
 TEST_F(Import, ACutOffFileOfChildrenAsksForTheFlagToo) {
   const std::string all = numbered_incidents(1, 30);
-  import({{"incident.csv", all}, { "cause.csv", all }});
+  import({{"incident.csv", all}, {"cause.csv", all}});
   EXPECT_THAT(import({{"incident.csv", all}, {"cause.csv", numbered_incidents(1, 5)}}),
               HasSubstr("25 of the 30 cause rows"));
   EXPECT_THAT(
@@ -301,13 +291,12 @@ TEST_F(Import, ASupersededFileNeedsAFlag) {
 
 TEST_F(Import, ADryRunAndTheWeeklyAnswerShowNewEditedAndGone) {
   import({{"incident.csv", "incident_id,title\nA,a\nB,b\nC,c\n"},
-          { "cause.csv",
-            "incident_id,kind\nC,root\n" }});
+          {"cause.csv", "incident_id,kind\nC,root\n"}});
   write("incident.csv", "incident_id,title\nA,a\nB,=b2\nD,d\n");
   write("cause.csv", "incident_id,kind\nD,root\n");
   const std::string before = documents();
   const std::string columns = " | sed -nE 's/.* ([A-D]) +(incident|cause)/\\1/p' | xargs";
-  const std::string answer = "B update title b =b2 D insert C delete\n";
+  const std::string answer = "B update title b =b2 D insert C delete source=csv, title=c\n";
   EXPECT_EQ(shell("ehsx import incident.csv cause.csv --snapshot --dry-run" + columns).out, answer);
   EXPECT_EQ(documents(), before);
   const auto done =
@@ -328,11 +317,13 @@ TEST_F(Import, ADryRunAndTheWeeklyAnswerShowNewEditedAndGone) {
 TEST_F(Import, EveryNewRowHasItsChangeDocumentHoweverNewAndKnownOnesMix) {
   for (const bool with_children : {false, true}) {
     sql("DELETE FROM incident");
-    incidents("incident_id,title\nN300,t\nN600,other\n", {.allow_superseded = true});
+    incidents("incident_id,title\nN300,t\nN600,other\n",
+              {.overwrite = true, .allow_superseded = true});
     const std::string before = rows("SELECT max(number) FROM change_document");
     Files files{{"incident.csv", numbered_incidents(1, 900)}};
     if (with_children) files["cause.csv"] = "incident_id,kind\nN5,root\nN250,root\nN250,root\n";
-    EXPECT_EQ(import(files, {.allow_superseded = true}), "898 new, 1 edited, 0 gone");
+    EXPECT_EQ(import(files, {.overwrite = true, .allow_superseded = true}),
+              "898 new, 1 edited, 0 gone");
     EXPECT_EQ(
         rows("SELECT node, operation, count(*), count(DISTINCT root_key) FROM change_document "
              "WHERE number > " +
@@ -375,7 +366,8 @@ TEST_F(Import, MasterDataHasFilesOfItsOwn) {
       {"hours_worked.csv", "location_id,month,hours\n007,2024-03,1200.5\n007,30.04.2024,900\n"}};
   import(files);
   EXPECT_EQ(report.master_rows, 3U);
-  EXPECT_EQ(rows("SELECT * FROM hours_worked"), "007,2024-03-01,1200.5; 007,2024-04-01,900.0");
+  EXPECT_EQ(rows("SELECT * FROM hours_worked"),
+            "007,2024-03-01,employee,1200.5; 007,2024-04-01,employee,900.0");
   import(files);
   EXPECT_EQ(report.master_rows, 0U);
   EXPECT_THAT(import({{"location.csv", "location_id\nX\nX\n"}}),

@@ -55,8 +55,8 @@ TEST_F(Profiles, MakeChildrenFromCellsFlagsAndCounts) {
 
 TEST_F(Profiles, SpeakOnlyForTheAttributesThatTheyName) {
   const std::string start = "name = 'plant'\n[incident]\nincident_id = 'ID'\n[attribute]\n";
-  import({{"p.toml", start + "a = 'A'\nb = 'B'"}, { "x.csv", "ID,A,B\n1,x,y\n" }});
-  import({{"q.toml", start + "a = 'A'"}, { "x.csv", "ID,A\n1,\n" }});
+  import({{"p.toml", start + "a = 'A'\nb = 'B'"}, {"x.csv", "ID,A,B\n1,x,y\n"}});
+  import({{"q.toml", start + "a = 'A'"}, {"x.csv", "ID,A\n1,\n"}});
   EXPECT_EQ(rows("SELECT name, value FROM attribute"), "b,y");
 }
 
@@ -72,7 +72,7 @@ TEST_F(Profiles, TakeARowForEachChildWithTheIncidentRepeated) {
   EXPECT_EQ(rows("SELECT node_key, name, job_title FROM person WHERE root_key = 1"),
             "2,Bo,a; 3,Di,b");
   EXPECT_THAT(week("1,t,Bo,a\n1,other,Di,b\n"),
-              HasSubstr("line 3: incident '1' has other values in an earlier row"));
+              HasSubstr("line 3: incident '1' has another title in line 2"));
   EXPECT_THAT(week("1,t,Bo,a\n1,t,Bo,b\n"),
               HasSubstr("line 3: incident '1' has a second person with the same key"));
 }
@@ -81,8 +81,7 @@ TEST_F(Profiles, InventNoChildForARowThatHasNone) {
   import({{"p.toml",
            "[incident]\nincident_id = 'ID'\ntitle = 'T'\n[[person]]\nincident_id = 'ID'\nname = "
            "'Who'\nrole = { value = 'injured' }"},
-          { "x.csv",
-            "ID,T,Who\n1,fall,Al\n2,near miss,\n" }});
+          {"x.csv", "ID,T,Who\n1,fall,Al\n2,near miss,\n"}});
   EXPECT_EQ(rows("SELECT (SELECT count(*) FROM incident), count(*) FROM person"), "2,1");
 }
 
@@ -90,7 +89,7 @@ TEST_F(Profiles, LeaveAloneTheChildrenOfAnOptionalColumnThatIsAbsent) {
   const std::string profile =
       "optional = ['Why']\n[incident]\nincident_id = 'ID'\n[[cause]]\nsplit = { column = 'Why', by "
       "= '+' }\ndescription = '@item'\n";
-  import({{"p.toml", profile}, { "x.csv", "ID,Why\n1,a+b\n" }});
+  import({{"p.toml", profile}, {"x.csv", "ID,Why\n1,a+b\n"}});
   EXPECT_EQ(import({{"p.toml", profile}, {"x.csv", "ID\n1\n"}}), "0 new, 0 edited, 0 gone");
   EXPECT_THAT(import({{"p.toml", profile + "[[cause]]\ndescription = 'More'"},
                       {"x.csv", "ID,More\n1,c\n"}}),
@@ -107,9 +106,7 @@ TEST_F(Profiles, RemoveTheLastNestedChildFromAFileOfChildren) {
     body_part = "Part")toml";
   incidents("incident_id\nA\n");
   for (const auto& [part, injuries] : {std::pair{"hand", "1"}, {"n/a", "0"}}) {
-    import({{"p.toml", profile},
-            { "hurt.csv",
-              std::string("Case,Job,Part\nA,Driver,") + part }},
+    import({{"p.toml", profile}, {"hurt.csv", std::string("Case,Job,Part\nA,Driver,") + part}},
            {.source = "csv"});
     EXPECT_EQ(rows("SELECT count(*) FROM injury"), injuries);
   }
@@ -121,8 +118,7 @@ TEST_F(Profiles, LeaveThePersonOfARowWithNoIdItsInjuriesAndCorrections) {
              "[incident]\nincident_id = 'No'\n[[person]]\nincident_id = 'Case'\nname = "
              "'Who'\njob_title = 'Job'\n[[person.injury]]\nbody_part = 'Part'"},
             {"cases.csv", "No\nA\n"},
-            { "hurt.csv",
-              "Case,Who,Job,Part\nA,Ann,Clerk,eye\n" + id + ",Bo,Driver,hand\n" }},
+            {"hurt.csv", "Case,Who,Job,Part\nA,Ann,Clerk,eye\n" + id + ",Bo,Driver,hand\n"}},
            {.rejects = folder / "rejects.csv", .allow_superseded = true});
     return rows("SELECT job_title, body_part FROM person p JOIN injury ON parent_key = p.node_key");
   };
@@ -153,7 +149,7 @@ TEST_F(Profiles, ThatAreWrongAreRefusedByLine) {
                 HasSubstr(message));
   }
   EXPECT_THAT(incidents("incident_id\n", {.profile = "nope"}),
-              HasSubstr("one of cer, epa-rmp, osha-ita, osha-severe-injury"));
+              HasSubstr("one of cer, epa-rmp, osha-ita, osha-ita-published, osha-severe-injury"));
 }
 
 TEST_F(Profiles, AreDraftedSoThatTheyWorkAndLeakNothingPersonal) {
@@ -207,7 +203,7 @@ TEST_F(Profiles, TheNarrativesOfAnItaCaseFileStayOutAndAreTakenOut) {
   const fs::path keeping = write("keeping.toml", R"(name = 'osha-ita'
     incident = { incident_id = { value = 'North/2024/1' }, description = 'nar_what_happened' }
     attribute = { before_incident = 'nar_before_incident', injury_or_illness = 'nar_injury_illness', object_or_substance = 'nar_object_substance' })");
-  import({{ "cases.csv", cases }}, {.profile = keeping});
+  import({{"cases.csv", cases}}, {.profile = keeping});
   ASSERT_EQ(rows(texts), "Secret; Secret; Secret; Secret");
   EXPECT_EQ(import({{"cases.csv", cases}}), "0 new, 1 edited, 0 gone");
   EXPECT_EQ(rows(texts), "~");

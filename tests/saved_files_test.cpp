@@ -19,7 +19,7 @@ class SavedFiles : public ImportTest {
       if (!target.node->is_root()) files["incident.csv"] += std::to_string(i) + "\n";
       files[target.node->name + ".csv"] += std::to_string(i) + ";" + cells[i] + "\n";
     }
-    const std::string result = import(files, {.spelling = spelling});
+    const std::string result = import(files, {.spelling = spelling, .overwrite = true});
     return result.starts_with("bad_input")
                ? result
                : rows("SELECT " + target.name + " FROM " + target.node->name);
@@ -46,11 +46,11 @@ TEST_F(SavedFiles, EveryLayoutGivesTheSameAsACleanOne) {
 TEST_F(SavedFiles, DatesComeInTheUsualSpellings) {
   for (const char* text : {"2024-03-05", "2024/3/5", "5.3.2024", "05.03.24", "5. March 2024",
                            "Mar 5, 2024", "Tuesday, March 5th, 2024", "05-MAR-2024", "20240305",
-                           "2024-03-05T23:59:00-08:00", "2024-03-05 00:00:00.000"}) {
+                           "45356", "2024-03-05T23:59:00-08:00", "2024-03-05 00:00:00.000"}) {
     EXPECT_EQ(read("occurred_on", {text}), "2024-03-05") << text;
   }
   for (const char* text :
-       {"45356", "2024-13-01", "24-03-05", "March 2024", "2024-03-05 25:00", "2024-03-05 or so"}) {
+       {"4535", "2024-13-01", "24-03-05", "March 2024", "2024-03-05 25:00", "2024-03-05 or so"}) {
     EXPECT_THAT(read("occurred_on", {text}), HasSubstr("is not a date")) << text;
   }
 }

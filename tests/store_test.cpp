@@ -144,9 +144,7 @@ TEST_F(StoreApi, WrongValuesAndPlacesAreRefusedByName) {
   EXPECT_THAT(set("colour", 1), HasSubstr("incident has no field 'colour'"));
   EXPECT_THAT(set("root_key", 1), HasSubstr("cannot be set"));
   EXPECT_THAT(set("incident_id", Null()), HasSubstr("cannot be empty"));
-  EXPECT_THAT(failure([&] {
-                incident.add("cost", {{"amount", 0.1}});
-              }),
+  EXPECT_THAT(failure([&] { incident.add("cost", {{"amount", 0.1}}); }),
               HasSubstr("is not an amount"));
   EXPECT_EQ(incident.rows("cost").size(), 1U);
   EXPECT_THAT(failure([&] { incident.add("injury"); }),

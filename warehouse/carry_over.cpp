@@ -27,7 +27,7 @@ void carry_over_edits(Database& warehouse, const Target& before, const Target& t
                              fmt::arg("field", sql_name(edit.text(1)))),
                  {edit.value(2), edit.value(3), edit.value(4), edit.value(5), edit.value(6)}) > 0;
     };
-    if (std::ranges::count(common, edit.text(1)) == 0 || !is_made_again())
+    if (!std::ranges::contains(common, edit.text(1)) || !is_made_again())
       ended.push_back(edit.integer(0));
   }
   for (const std::int64_t row : ended)

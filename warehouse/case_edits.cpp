@@ -1,6 +1,8 @@
 #include "warehouse/case_edits.hpp"
 
 #include <algorithm>
+#include <set>
+#include <tuple>
 
 #include "bo/fail.hpp"
 #include "extractors/osha_cases.hpp"
@@ -24,22 +26,26 @@ struct NewestRows {
   std::vector<Value> arguments;
 };
 
-// A case shows the main injury of its person, or else the first.
+// A case shows the main injury of its person, or else one that has its own column, or the first.
 std::vector<CaseEdit> edits_by_injury(Database& warehouse, const NewestRows& injuries, Key node_key,
                                       const std::string& field, const Value& value) {
-  Query shown =
+  Query row =
       warehouse.query(fmt::format(R"(
     WITH injury AS (SELECT * {from})
-    SELECT node_key, parent_key, nature FROM injury
-    WHERE parent_key = (SELECT parent_key FROM injury WHERE node_key = {edited})
-    ORDER BY main_injury IS NOT TRUE, node_key LIMIT 1)",
+    SELECT main_injury IS NOT TRUE, nature, node_key, parent_key FROM injury
+    WHERE parent_key = (SELECT parent_key FROM injury WHERE node_key = {edited}))",
                                   fmt::arg("from", injuries.from), fmt::arg("edited", node_key)),
                       injuries.arguments);
-  if (!shown.next() || shown.integer(0) != node_key) return {};
-  if (field != "classification") return {{shown.integer(1), field, value}};
-  const RecordableNature* const rule = find_recordable(shown.text(2));
-  if (rule != nullptr && !rule->case_type.empty()) return {};
-  return {{shown.integer(1), "case_type", value}};
+  std::set<std::tuple<bool, bool, Key, Key>> ranked;
+  while (row.next())
+    ranked.emplace(row.integer(0) != 0, case_type_of(row.text(1)).empty(), row.integer(2),
+                   row.integer(3));
+  if (ranked.empty()) return {};
+  const auto& [is_unmarked, goes_by_classification, shown, person] = *ranked.begin();
+  if (shown != node_key) return {};
+  if (field != "classification") return {{person, field, value}};
+  if (goes_by_classification) return {{person, "case_type", value}};
+  return {};
 }
 
 std::vector<CaseEdit> edits_by_employment(Database& warehouse, const Target* persons, Key root_key,
@@ -63,7 +69,7 @@ bool decides_cases(const std::string& path, const Value& before, const Value& af
   if (path == "injury.nature")
     return find_recordable(to_string(before)) != find_recordable(to_string(after));
   return path == "injury.main_injury" || path == "person.supervised_day_to_day" ||
-         std::ranges::count(Catalog::standard().at("DS12").reads, path) > 0;
+         std::ranges::contains(Catalog::standard().at("DS12").reads, path);
 }
 
 void refuse_for_cases(const std::string& path) {

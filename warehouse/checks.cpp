@@ -106,7 +106,7 @@ void Checks::check_rows(const Target& target, const Package& rows) {
     const std::string list = field.name == "location_id" ? "location" : field.codes;
     if (list.empty() || field.type != Type::Text) {
       check_format(target, rows, place);
-    } else if (std::ranges::count(settings_.open_lists, list) == 0) {
+    } else if (!std::ranges::contains(settings_.open_lists, list)) {
       check_column<Text>(
           target, rows, place,
           list == "location" ? std::string(unknown_location) : std::string(unknown_code) + list,

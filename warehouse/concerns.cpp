@@ -134,7 +134,7 @@ class WarehouseConcerns {
       std::ranges::move(outdated_copies(*warehouse_, workspace_), std::back_inserter(outdated));
     } catch (const Error&) {
       // A faulty ehsx.toml has its own concern already.
-      if (std::ranges::count(status_.concerns, "settings", &Concern::code) == 0) throw;
+      if (!std::ranges::contains(status_.concerns, "settings", &Concern::code)) throw;
     }
     for (const Reload& each : outdated) {
       add("reload", fmt::format("the warehouse must reload {}, since {}", each.source, each.reason),

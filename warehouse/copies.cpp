@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::array master_sources{"MD01", "MD02", "MD03"};
 
-bool is_master(const std::string& source) { return std::ranges::count(master_sources, source) > 0; }
+bool is_master(const std::string& source) { return std::ranges::contains(master_sources, source); }
 
 // Of the rows in their order, however they are cut into packages.
 class Digest {
@@ -174,7 +174,7 @@ std::vector<std::pair<std::string, Verification::Cause>> verify_copies(Database&
   const std::vector<Reload> outdated = outdated_copies(warehouse, workspace);
   const IncidentExtractor snapshot(workspace.store(), {.threads = 1});
   for (const Copy& copy : read_copies(warehouse)) {
-    if (std::ranges::count(outdated, copy.source, &Reload::source) > 0) {
+    if (std::ranges::contains(outdated, copy.source, &Reload::source)) {
       differing.emplace_back(copy.name, Pending);
       continue;
     }

@@ -13,7 +13,7 @@ namespace {
 std::vector<std::string> names_only_in(const Structure& some, const Structure& others) {
   std::vector<std::string> names;
   for (const Field& field : some) {
-    if (std::ranges::count(others, field.name, &Field::name) == 0) names.push_back(field.name);
+    if (!std::ranges::contains(others, field.name, &Field::name)) names.push_back(field.name);
   }
   return names;
 }

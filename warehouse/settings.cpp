@@ -26,7 +26,7 @@ std::string personal_field(const Workspace& workspace, const std::string& given)
 
 void check_list(const Model& model, const std::string& list) {
   const auto uses_it = [&](const Node& node) {
-    return std::ranges::count(node.fields, list, &Field::codes) > 0;
+    return std::ranges::contains(node.fields, list, &Field::codes);
   };
   if (list != "location" && std::ranges::none_of(model.nodes(), uses_it)) {
     fail(ErrorCode::Usage, "no field has the code list {}; see 'ehsx sources'", shown(list));
@@ -35,7 +35,7 @@ void check_list(const Model& model, const std::string& list) {
 
 // Against empty tables: the rule's own, and the master data.
 void check_rule(const SqlRule& rule, const Structure& structure) {
-  if (!rule.field.empty() && std::ranges::count(structure, rule.field, &Field::name) == 0) {
+  if (!rule.field.empty() && !std::ranges::contains(structure, rule.field, &Field::name)) {
     fail(ErrorCode::Usage, "{} is loaded with no field {}", rule.source, shown(rule.field));
   }
   const auto warehouse = empty_warehouse();
@@ -96,7 +96,7 @@ std::vector<std::string> WarehouseSettings::fields_of(
     const std::vector<DataSource>& sources) const {
   std::vector<std::string> fields{"*"};
   for (const std::string& field : personal) {
-    if (std::ranges::count(sources, field.substr(0, field.find('.')), &DataSource::name) > 0)
+    if (std::ranges::contains(sources, field.substr(0, field.find('.')), &DataSource::name))
       fields.push_back(field);
   }
   return fields;

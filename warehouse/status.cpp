@@ -53,7 +53,7 @@ void check_schema(const Workspace& workspace, Status& status) {
     changes = schema_changes(workspace.folder());
   } catch (const Error&) {
     // A database that cannot be reached has its own concern already.
-    if (std::ranges::count(status.concerns, "store", &Concern::code) == 0) throw;
+    if (!std::ranges::contains(status.concerns, "store", &Concern::code)) throw;
   }
   if (changes.empty()) return;
   status.concerns.push_back(

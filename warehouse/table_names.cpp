@@ -52,7 +52,7 @@ std::string free_table_name(Database& warehouse, const std::string& source) {
   const auto is_free = [&](const std::string& name) {
     return std::ranges::none_of(table_suffixes, [&](std::string_view suffix) {
       const std::string table = name + std::string(suffix);
-      return std::ranges::count(reserved_names, table) > 0 ||
+      return std::ranges::contains(reserved_names, table) ||
              is_of_another(warehouse, table, source) || is_in_use(warehouse, table);
     });
   };

@@ -243,7 +243,7 @@ void stage_again(Database& warehouse, const Workspace& workspace,
     std::vector<Difference> reloaded = wrong;
     std::erase_if(reloaded, [&](const Difference& each) {
       return std::ranges::binary_search(edited, each.root_key) &&
-             std::ranges::count(each.wrong_sources, target.source) == 0;
+             !std::ranges::contains(each.wrong_sources, target.source);
     });
     for (std::span<const Difference> rest = reloaded; !rest.empty();) {
       ExtractOptions options{.fields = target.fields, .on_left_out = pass_over};

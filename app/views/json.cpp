@@ -20,7 +20,7 @@ Json to_json(const Value& value) {
 
 bool is_withheld(bool is_personal, const std::string& field,
                  const std::vector<std::string>& named) {
-  return is_personal && std::ranges::count(named, field) == 0;
+  return is_personal && !std::ranges::contains(named, field);
 }
 
 Json rows_json(const Package& package, const std::vector<std::string>& personal, Page page) {

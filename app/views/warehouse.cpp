@@ -125,6 +125,7 @@ Json report_json(const Report& report) {
             {"others_cases", missing.others_cases},
             {"contradictions", missing.contradictions},
             {"open_cases", missing.open_cases},
+            {"unclassified_deaths", missing.unclassified_deaths},
             {"deaths_only_counted", missing.deaths_only_counted},
             {"injured_only_counted", missing.injured_only_counted},
             {"waiting_changes", or_null(missing.waiting_changes)}}},

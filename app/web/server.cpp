@@ -125,7 +125,7 @@ class Server final : public HttpHandler {
     const std::string name = in_small_letters(
         host.substr(0, host.starts_with('[') ? host.find(']') + 1 : host.find(':')));
     return name == "localhost" || name == "127.0.0.1" || name == "[::1]" ||
-           std::ranges::count(options_.host_names, name, in_small_letters) > 0;
+           std::ranges::contains(options_.host_names, name, in_small_letters);
   }
 
   const std::string* role_of(const HttpRequest& request) const {

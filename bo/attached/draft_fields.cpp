@@ -43,7 +43,7 @@ class FieldDraft {
 
  private:
   static bool is_among(const ColumnNames& names, const ColumnFacts& column) {
-    return std::ranges::count(names, column.name) > 0;
+    return std::ranges::contains(names, column.name);
   }
 
   // A key that is hashed would be lost otherwise.
@@ -124,7 +124,7 @@ class FieldDraft {
   }
 
   void add_standard(const Field& field) {
-    if (std::ranges::count(names_, field.name) > 0) return;
+    if (std::ranges::contains(names_, field.name)) return;
     for (const ColumnFacts* column : guess_columns(table_.facts, field)) {
       if (!column->may_be_read || is_among(table_.passed_over, *column)) continue;
       // One instant may give both the date and the time.
@@ -171,7 +171,7 @@ class FieldDraft {
       return;
     }
     const std::string name = free_name(column.name, [&](const std::string& tried) {
-      return is_free_name(tried, table_.node) && std::ranges::count(names_, tried) == 0;
+      return is_free_name(tried, table_.node) && !std::ranges::contains(names_, tried);
     });
     const Type type = type_of_custom(column);
     const bool is_personal = may_hold_any_text(column) ||

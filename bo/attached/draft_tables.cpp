@@ -10,7 +10,7 @@ namespace {
 
 ColumnNames without(ColumnNames columns, const ColumnNames& others) {
   std::erase_if(columns,
-                [&](const std::string& each) { return std::ranges::count(others, each) > 0; });
+                [&](const std::string& each) { return std::ranges::contains(others, each); });
   return columns;
 }
 
@@ -182,7 +182,7 @@ std::string_view DraftedTables::link(DraftedTable& child, const ForeignKey& key)
 
 void DraftedTables::name(DraftedTable& table) const {
   const auto is_used = [&](const std::string& node) {
-    return std::ranges::count(tables_, node, &DraftedTable::node) > 0;
+    return std::ranges::contains(tables_, node, &DraftedTable::node);
   };
   const Node* const above = table.parent->standard;
   const Node* const guess = above != nullptr ? guess_node(*above, table.facts.name.name) : nullptr;

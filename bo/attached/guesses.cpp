@@ -29,13 +29,13 @@ ColumnNames columns_listed(const TableFacts& table, const std::string& path) {
   const std::vector<std::string> names = listed_words(path);
   ColumnNames found;
   for (const ColumnFacts& column : table.columns) {
-    if (std::ranges::count(names, snake_name(column.name)) > 0) found.push_back(column.name);
+    if (std::ranges::contains(names, snake_name(column.name))) found.push_back(column.name);
   }
   return found;
 }
 
 bool is_listed(const std::string& word, const std::string& path) {
-  return std::ranges::count(listed_words(path), word) > 0;
+  return std::ranges::contains(listed_words(path), word);
 }
 
 // Latin letters lose their accents, as in "Größe" and "Année". Other letters stay as they are.

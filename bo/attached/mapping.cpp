@@ -185,7 +185,7 @@ MappedColumns MappedTable::identity(std::size_t key_count) const {
   MappedColumns all = deleted_if;
   for (const MappedColumns& key : std::span(columns).first(key_count)) {
     std::ranges::copy_if(key, std::back_inserter(all), [&](const MappedColumn& column) {
-      return std::ranges::count(all, column.name, &MappedColumn::name) == 0;
+      return !std::ranges::contains(all, column.name, &MappedColumn::name);
     });
   }
   return all;

@@ -102,7 +102,7 @@ class Mender {
   }
 
   void note(const SchemaChange& change) {
-    if (std::ranges::count(result.changes, change) == 0) result.changes.push_back(change);
+    if (!std::ranges::contains(result.changes, change)) result.changes.push_back(change);
   }
 
   void find_table(Section& section) {
@@ -138,7 +138,7 @@ class Mender {
     ColumnNames known = seen_.columns_of(section.table);
     const auto as_seen = [&](const std::string& name) {
       const auto found = std::ranges::find(known, fold_case(name), fold_case);
-      return found == known.end() || std::ranges::count(known, name) > 0 ? name : *found;
+      return found == known.end() || std::ranges::contains(known, name) ? name : *found;
     };
     std::map<std::string, const Field*> mapped;
     for (const Mention& mention : section.mentions)

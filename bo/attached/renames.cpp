@@ -35,7 +35,7 @@ std::vector<OurTrigger> our_triggers(Connection& database) {
 }
 
 bool has_name(std::span<const std::string> names, const std::string& name) {
-  return std::ranges::count(names, name) > 0;
+  return std::ranges::contains(names, name);
 }
 
 class ColumnRenames {
@@ -132,7 +132,7 @@ class ColumnRenames {
     if (snake_name(old_name) == snake_name(name)) return true;
     const auto field = mapped_.find(old_name);
     return field != mapped_.end() && field->second != nullptr &&
-           std::ranges::count(guess_columns(table_, *field->second), table_.find(name)) > 0;
+           std::ranges::contains(guess_columns(table_, *field->second), table_.find(name));
   }
 
   static bool turns_personal(const std::string& old_name, const std::string& name) {
@@ -159,9 +159,7 @@ class ColumnRenames {
 std::optional<TableFacts> renamed_table(Connection& database, const Seen& seen,
                                         const TableName& lost, const ColumnNames& columns,
                                         const std::vector<TableName>& mapped) {
-  const auto is_mapped = [&](const TableName& name) {
-    return std::ranges::count(mapped, name) > 0;
-  };
+  const auto is_mapped = [&](const TableName& name) { return std::ranges::contains(mapped, name); };
   std::set<std::string> candidates;
   const auto consider = [&](const TableName& name) {
     if (name.schema == lost.schema && !is_mapped(name) && !seen.has(name))

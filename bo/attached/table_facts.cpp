@@ -241,7 +241,7 @@ const ColumnFacts* TableFacts::find(std::string_view column) const {
 }
 
 bool TableFacts::is_unique(const ColumnNames& some) const {
-  const auto is_among = [&](const std::string& each) { return std::ranges::count(some, each) > 0; };
+  const auto is_among = [&](const std::string& each) { return std::ranges::contains(some, each); };
   return std::ranges::any_of(
       unique_keys, [&](const ColumnNames& key) { return std::ranges::all_of(key, is_among); });
 }
@@ -250,7 +250,7 @@ ColumnNames TableFacts::without_partition_dates(ColumnNames key) const {
   if (key.size() == 1) return key;
   std::erase_if(key, [&](const std::string& column) {
     const std::optional<Type> type = find(column)->type;
-    return std::ranges::count(partitioned_by, column) > 0 &&
+    return std::ranges::contains(partitioned_by, column) &&
            (type == Type::Date || type == Type::Timestamp);
   });
   return key;
@@ -274,7 +274,7 @@ TableFacts table_facts(Connection& database, const TableName& table) {
     facts.indexed.push_back(columns.front());
     facts.index_collations.push_back(engine == Engine::Sqlite ? loose_sqlite_collation(row.text(2))
                                                               : std::string(row.text(2)));
-    if (row.integer(1) != 0 && std::ranges::count(columns, "") == 0)
+    if (row.integer(1) != 0 && !std::ranges::contains(columns, ""))
       facts.unique_keys.push_back(columns);
   }
   if (engine == Engine::Sqlite) return facts;
@@ -290,7 +290,7 @@ std::vector<ForeignKey> foreign_keys(Connection& database) {
     keys.push_back(
         {name_in(row, 0), list_from(row.text(2)), name_in(row, 3), list_from(row.text(5))});
     // SQLite lets one refer to a column or a primary key that is not there.
-    if (std::ranges::count(keys.back().referenced, "") > 0) keys.pop_back();
+    if (std::ranges::contains(keys.back().referenced, "")) keys.pop_back();
   }
   return keys;
 }

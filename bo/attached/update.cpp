@@ -80,7 +80,7 @@ class Additions {
  private:
   bool is_mapped(const TableName& table, const std::string& column) const {
     const auto has_it = [&](const MappedColumns& columns) {
-      return std::ranges::count(columns, column, &MappedColumn::name) > 0;
+      return std::ranges::contains(columns, column, &MappedColumn::name);
     };
     return std::ranges::any_of(mapping_.nodes, [&](const MappedTable& each) {
       return each.facts.name == table &&
@@ -100,7 +100,7 @@ class Additions {
       }
       // Of two nodes on one table, the first gets it.
       const SchemaChange change{SchemaChange::Kind::New, name.name, column.name};
-      if (std::ranges::count(known->second, column.name) + std::ranges::count(changes, change) > 0)
+      if (std::ranges::count(known->second, column.name) + std::ranges::contains(changes, change))
         continue;
       changes.push_back(change);
       found.push_back(column.name);
@@ -119,7 +119,7 @@ class Additions {
     for (const toml::table* field : file_.tables_at(entry, "fields"))
       draft.fields.push_back(file_.text_at(*field, "name"));
     for (const ColumnFacts& column : table.facts.columns) {
-      if (std::ranges::count(columns, column.name) == 0) draft.passed_over.push_back(column.name);
+      if (!std::ranges::contains(columns, column.name)) draft.passed_over.push_back(column.name);
     }
     const std::string lines = draft_fields(database_, draft);
     if (lines.empty()) return;

@@ -152,8 +152,7 @@ Postgres::Postgres(const PostgresAddress& address)
          oldest_server);
   }
   LIBPQ(PQsetNoticeProcessor)
-  (
-      handle(), [](void*, const char*) {}, nullptr);
+  (handle(), [](void*, const char*) {}, nullptr);
   run_script(connection_settings + without_time_limits(version));
 }
 

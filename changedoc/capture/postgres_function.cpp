@@ -130,8 +130,8 @@ BEGIN
         stored.expression.empty()
             ? fmt::format("{}.{}", row, sql_name(column.name))
             : fmt::format("(SELECT {} FROM (SELECT ({}).*) AS t)", stored.expression, row);
-    return std::ranges::count(cast_types, stored.type) > 0 ? "CAST(" + value + " AS text)"
-                                                           : "to_jsonb(" + value + ") #>> '{}'";
+    return std::ranges::contains(cast_types, stored.type) ? "CAST(" + value + " AS text)"
+                                                          : "to_jsonb(" + value + ") #>> '{}'";
   }
 
   std::string cell(std::string_view row, const MappedColumn& column) const {
@@ -223,7 +223,7 @@ std::string function_settings(const MappedTable& table, const PostgresCatalog::T
       settings.insert(digits);
     } else if (column.type == "timestamptz") {
       settings.insert(zone);
-    } else if (column.enum_type == 0 && std::ranges::count(plain_types, column.type) == 0) {
+    } else if (column.enum_type == 0 && !std::ranges::contains(plain_types, column.type)) {
       settings.insert({digits, zone, "DateStyle = 'ISO'", "IntervalStyle = 'postgres'",
                        "bytea_output = 'hex'"});
     }

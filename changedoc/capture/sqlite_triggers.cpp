@@ -222,7 +222,7 @@ Hazard SqliteTriggers::hazard_of_index(const CapturedTable& table,
        store.sql().texts("SELECT name FROM pragma_index_info(?)", {index.name})) {
     const auto field = std::ranges::find_if(table.node->fields, [&](const Field& each) {
       if (mapped == nullptr) return each.name == column;
-      return std::ranges::count(mapped->of(each), column, &MappedColumn::name) > 0 &&
+      return std::ranges::contains(mapped->of(each), column, &MappedColumn::name) &&
              installed.record.watches(part_of(each), wanted.at(part_of(each)).source);
     });
     if (field == table.node->fields.end()) return hazard;
@@ -259,7 +259,7 @@ void SqliteTriggers::require_no_unseen_change(const std::string& evidence,
   std::string known;
   const auto check = [&](const Hazard& hazard, std::int64_t last, bool is_ended) {
     known += hazard.id;
-    if (std::ranges::count(reads.nodes(), hazard.node, &Node::name) > 0)
+    if (std::ranges::contains(reads.nodes(), hazard.node, &Node::name))
       require_not_set_off(hazard, {window.after, last}, is_ended);
   };
   for (const Hazard& hazard : installed().hazards) check(hazard, window.last, false);

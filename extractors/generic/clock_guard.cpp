@@ -21,9 +21,7 @@ constexpr std::array<std::string_view, 7> date_functions{
 
 thread_local bool is_clock_forbidden = false;
 
-bool is_date_function(std::string_view name) {
-  return std::ranges::count(date_functions, name) > 0;
-}
+bool is_date_function(std::string_view name) { return std::ranges::contains(date_functions, name); }
 
 // A date function takes the present when it is given no time. strftime() has its format first.
 bool reads_the_clock(std::string_view function, std::span<sqlite3_value*> arguments) {

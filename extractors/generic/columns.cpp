@@ -144,10 +144,10 @@ std::optional<bool> TableMeaning::is_personal(const TableName& table,
     for (const MappedTable& mapped : *tables) {
       std::vector<TableName> names = mapped.facts.partitions;
       names.push_back(mapped.facts.name);
-      if (std::ranges::count(names, table.name, &TableName::name) == 0) continue;
+      if (!std::ranges::contains(names, table.name, &TableName::name)) continue;
       // A namesake in another schema can make a column personal, but not public.
       const std::optional<bool> is_personal = is_mapped_as_personal(mapped, column);
-      if (is_personal.value_or(false) || std::ranges::count(names, table) > 0)
+      if (is_personal.value_or(false) || std::ranges::contains(names, table))
         found = std::max(found, is_personal);
     }
   }
@@ -170,11 +170,11 @@ void settle_personal(GenericRows& rows, const Generic& definition) {
   for (const std::string& pattern : definition.public_columns) open_columns(rows, pattern);
   for (GenericRows::Column& column : rows.columns) {
     const std::string& name = column.field.name;
-    if (std::ranges::count(personal, name) > 0) {
+    if (std::ranges::contains(personal, name)) {
       column.field.personal = true;
       column.is_unplaced = false;
     }
-    if (!column.is_unplaced || std::ranges::count(rows.key, name) == 0) continue;
+    if (!column.is_unplaced || !std::ranges::contains(rows.key, name)) continue;
     // Every row has its key, so whoever names a key has asked for those columns.
     if (!column.may_be_key || (definition.key.empty() && !seems_a_code(name))) {
       fail(ErrorCode::Usage,
@@ -189,7 +189,7 @@ void require_columns(const GenericRows& rows, std::string_view setting,
                      const std::vector<std::string>& names) {
   const auto name_of = [](const GenericRows::Column& column) { return column.field.name; };
   for (const std::string& name : names) {
-    if (std::ranges::count(rows.columns, name, name_of) > 0) continue;
+    if (std::ranges::contains(rows.columns, name, name_of)) continue;
     fail(ErrorCode::Usage, "{} names {}, but the columns are {}", setting, shown(name),
          join(rows.columns, ", ", name_of));
   }

@@ -143,7 +143,7 @@ std::string from_of(Connection& database, const StoreLayout& layout, const Gener
   if (!definition.code_list.empty()) {
     const std::string texts = layout.table("code_text") + " AS t";
     const auto lists = database.texts("SELECT DISTINCT list FROM " + texts + " ORDER BY 1");
-    if (std::ranges::count(lists, definition.code_list) == 0)
+    if (!std::ranges::contains(lists, definition.code_list))
       fail(ErrorCode::Usage, "there is no code list {}; there are {}", shown(definition.code_list),
            join(lists));
     return fmt::format("(SELECT code, language, text FROM {} WHERE list = {})", texts,

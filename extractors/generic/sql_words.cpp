@@ -52,7 +52,7 @@ std::string_view SqlWords::operator[](std::ptrdiff_t place) const {
 
 bool SqlWords::is_one_of(std::ptrdiff_t place,
                          std::initializer_list<std::string_view> words) const {
-  return std::ranges::count(words, (*this)[place]) > 0;
+  return std::ranges::contains(words, (*this)[place]);
 }
 
 std::ptrdiff_t SqlWords::closing_bracket(std::ptrdiff_t place) const {
@@ -64,7 +64,7 @@ std::ptrdiff_t SqlWords::closing_bracket(std::ptrdiff_t place) const {
 }
 
 bool SqlWords::has(std::string_view word) const {
-  return std::ranges::count(words_, in_small_letters(word)) > 0;
+  return std::ranges::contains(words_, in_small_letters(word));
 }
 
 }  // namespace ehsx

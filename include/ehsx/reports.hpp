@@ -48,13 +48,14 @@ struct Missing {
   std::int64_t cases_without_hours = 0;
   std::int64_t incidents_without_date = 0;
 
-  // The cases, also unclassified ones, of those whom ReportOptions::workers leaves out.
+  // The cases of those whom ReportOptions::workers leaves out.
   std::int64_t own_cases = 0;
   std::int64_t contractors_cases = 0;
   std::int64_t others_cases = 0;
 
   std::int64_t contradictions = 0;  // persons of whom the source says both one thing and another
   std::int64_t open_cases = 0;      // whose days are not final
+  std::int64_t unclassified_deaths = 0;
   // Whom an incident counts, and has no person for.
   std::int64_t deaths_only_counted = 0;
   std::int64_t injured_only_counted = 0;

@@ -1,5 +1,5 @@
 # A project outside this one, which builds the example with the installed package or from git.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(outside LANGUAGES CXX)
 
 if(EHSX_GIT_URL)

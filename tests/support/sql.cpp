@@ -29,8 +29,7 @@ constexpr const char* as_superuser = "postgresql://";
 Sql::Sql(const std::string& database) : server_(nullptr, PQfinish) {
   if (database.starts_with("postgresql://")) {
     server_.reset(PQconnectdb(database.c_str()));
-    PQsetNoticeProcessor(
-        server_.get(), [](void*, const char*) {}, nullptr);
+    PQsetNoticeProcessor(server_.get(), [](void*, const char*) {}, nullptr);
     if (PQstatus(server_.get()) != CONNECTION_OK)
       throw std::runtime_error(PQerrorMessage(server_.get()));
     return;

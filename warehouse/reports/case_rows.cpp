@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 
@@ -36,7 +37,7 @@ std::optional<T> cell_as(const Query& row, int column, Type type) {
   return is_null(value) ? std::nullopt : std::optional(std::get<T>(value));
 }
 
-// Of one case, as if those that still last ended today.
+// Of one case. An absence without an end lasts until the next one begins, or else until today.
 DayCounts days_until_today(const Frame& frame, Key root_key, Key person,
                            std::optional<Date> event) {
   std::vector<Absence> absences;
@@ -45,11 +46,20 @@ DayCounts days_until_today(const Frame& frame, Key root_key, Key person,
     WHERE root_key = ? AND parent_key = ? AND kind IN ('away', 'restricted'))",
                                       {root_key, person});
   while (row.next()) {
-    Absence absence{row.integer(0) != 0, cell_as<Date>(row, 1, Type::Date),
-                    cell_as<Date>(row, 2, Type::Date),
-                    cell_as<std::int64_t>(row, 3, Type::Integer)};
-    if (absence.still_lasts()) absence.last_day = std::max(*absence.first_day, frame.today());
+    const Absence absence{row.integer(0) != 0, cell_as<Date>(row, 1, Type::Date),
+                          cell_as<Date>(row, 2, Type::Date),
+                          cell_as<std::int64_t>(row, 3, Type::Integer)};
     if (!is_contradictory(absence, event)) absences.push_back(absence);
+  }
+  std::ranges::sort(absences, {}, &Absence::first_day);
+  for (Absence& absence : absences) {
+    if (!absence.still_lasts()) continue;
+    const auto next =
+        std::ranges::upper_bound(absences, absence.first_day, {}, &Absence::first_day);
+    const Date end = next == absences.end()
+                         ? frame.today()
+                         : std::min(frame.today(), *next->first_day - std::chrono::days{1});
+    absence.last_day = std::max(*absence.first_day, end);
   }
   return count_days(absences, event);
 }
@@ -79,8 +89,7 @@ std::string persons_sql(const Frame& frame, std::string_view condition, std::str
                      fmt::arg("condition", condition), fmt::arg("cases", cases));
 }
 
-std::string beyond_sql(const Frame& frame, std::string_view count, const std::string& persons) {
-  if (!is_chosen(frame, WorkerGroup::Own)) return "0";
+std::string beyond_sql(std::string_view count, const std::string& persons) {
   return fmt::format("iif({0} > 0, max({0} - {1}, 0), 0)", count, persons);
 }
 
@@ -109,14 +118,22 @@ std::string is_chosen_sql(const Frame& frame, std::string_view group) {
 }
 
 std::string deaths_only_counted_sql(const Frame& frame) {
-  return beyond_sql(frame, "i.fatality_count",
+  return beyond_sql("i.fatality_count",
                     persons_sql(frame, "fatality OR outcome = 'death'", "= 'G'"));
 }
 
 std::string injured_only_counted_sql(const Frame& frame) {
-  return beyond_sql(
-      frame, "i.injured_count",
-      persons_sql(frame, "coalesce(treatment, recordable, work_related) NOT NULL", "NOT NULL"));
+  return beyond_sql("i.injured_count", persons_sql(frame, R"(
+    role IS NOT 'witness'
+      AND (role = 'injured' OR treatment <> 'none' OR recordable NOT NULL OR NOT work_related))",
+                                                   "NOT NULL"));
+}
+
+std::string is_unclassified_death_sql(const Frame& frame) {
+  if (!frame.has("DS02")) return "FALSE";
+  return R"((t.outcome = 'unclassified' AND EXISTS (
+    SELECT 1 FROM ds02 AS p WHERE p.root_key = t.root_key AND p.node_key = t.node_key
+      AND (p.fatality OR p.outcome = 'death'))))";
 }
 
 void count_only_counted(const Frame& frame, Missing& missing) {
@@ -136,8 +153,10 @@ void note_cases(const Frame& frame, Report& report) {
   const bool needs_incident = frame.options().by_reported_date;
   const std::string select = fmt::format(
       R"(
-    SELECT count(*), sum(outcome = 'unclassified'), sum(days_open) FROM ds12 AS t {incident}
+    SELECT sum(outcome <> 'unclassified'), sum(outcome = 'unclassified'), sum(days_open), sum({is_dead})
+    FROM ds12 AS t {incident}
     WHERE workers = ? AND {covered})",
+      fmt::arg("is_dead", is_unclassified_death_sql(frame)),
       fmt::arg("incident", needs_incident ? "LEFT JOIN ds01 AS i USING (root_key)" : ""),
       fmt::arg("covered",
                frame.covers("t.location_id", needs_incident ? frame.date() : "t.occurred_on")));
@@ -148,9 +167,12 @@ void note_cases(const Frame& frame, Report& report) {
     if (is_chosen(frame, static_cast<WorkerGroup>(group))) {
       missing.unclassified_cases += row.integer(1);
       missing.open_cases += row.integer(2);
+      missing.unclassified_deaths += row.integer(3);
     } else {
       *left_out.at(group) = row.integer(0);
       others.push_back(fmt::format("{} of {}", counted(row.integer(0), "case"), whose.at(group)));
+      if (row.integer(1) > 0)
+        others.back() += fmt::format(" (and {} unclassified)", row.integer(1));
     }
   }
   constexpr std::array counted_ones{

@@ -33,7 +33,9 @@ std::string is_chosen_sql(const Frame& frame, std::string_view group = "t.worker
 // they are, so they go with the own workers.
 std::string deaths_only_counted_sql(const Frame& frame);
 std::string injured_only_counted_sql(const Frame& frame);
-// Their sums, for a report that has no columns for them.
+// Whether the person of an unclassified case has died.
+std::string is_unclassified_death_sql(const Frame& frame);
+// The sums of those that are only counted, for a report that has no columns for them.
 void count_only_counted(const Frame& frame, Missing& missing);
 
 // Gives `report` its unclassified and open cases, and says whose cases it has and leaves out.

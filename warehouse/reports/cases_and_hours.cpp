@@ -10,6 +10,7 @@ void Tally::operator+=(const Tally& other) {
   days_away += other.days_away;
   days_restricted += other.days_restricted;
   unclassified += other.unclassified;
+  unclassified_deaths += other.unclassified_deaths;
   deaths_only_counted += other.deaths_only_counted;
   injured_only_counted += other.injured_only_counted;
 }
@@ -62,6 +63,9 @@ void CasesAndHours::read_incidents() {
   while (row.next()) {
     Events& events = events_for(row);
     ++events.incidents;
+    missing.deaths_only_counted += row.integer(2);
+    missing.injured_only_counted += row.integer(3);
+    if (!is_chosen(frame_, WorkerGroup::Own)) continue;
     Tally& own = events.by_group[static_cast<std::size_t>(WorkerGroup::Own)];
     own.deaths_only_counted += row.integer(2);
     own.injured_only_counted += row.integer(3);
@@ -73,10 +77,11 @@ void CasesAndHours::read_cases() {
   const std::string date = needs_incident ? frame_.date() : "t.occurred_on";
   Query row = frame_.warehouse().query(fmt::format(
       R"(
-    SELECT t.location_id, {date}, workers, outcome, case_type, {days_away}, {days_restricted}
+    SELECT t.location_id, {date}, workers, outcome, case_type, {days_away}, {days_restricted}, {is_dead}
     FROM ds12 AS t {incident}
     WHERE {chosen} AND {covered})",
       fmt::arg("date", date), fmt::arg("days_away", days_away_sql),
+      fmt::arg("is_dead", is_unclassified_death_sql(frame_)),
       fmt::arg("days_restricted", days_restricted_sql),
       fmt::arg("incident", needs_incident ? "LEFT JOIN ds01 AS i USING (root_key)" : ""),
       fmt::arg("chosen", is_chosen_sql(frame_)),
@@ -88,6 +93,7 @@ void CasesAndHours::read_cases() {
         row.text(3).size() == 1 ? case_outcomes.find(row.text(3)) : std::string_view::npos;
     if (outcome == std::string_view::npos) {
       ++tally.unclassified;
+      tally.unclassified_deaths += row.integer(7);
       continue;
     }
     ++tally.by_outcome.at(outcome);
@@ -126,8 +132,6 @@ void CasesAndHours::spread(Place place, const Events& events) {
   for (std::size_t group = 0; group < events.by_group.size(); ++group) {
     const Tally& tally = events.by_group.at(group);
     own.all += tally;
-    missing.deaths_only_counted += tally.deaths_only_counted;
-    missing.injured_only_counted += tally.injured_only_counted;
     if (const Frame::Site* cover = covering(place, group)) {
       cells[frame_.cell_of(cover, month)].rated += tally;
       if (any_cover == nullptr) any_cover = cover;

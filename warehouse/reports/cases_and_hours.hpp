@@ -20,6 +20,7 @@ struct Tally {
   std::int64_t days_away = 0;
   std::int64_t days_restricted = 0;
   std::int64_t unclassified = 0;
+  std::int64_t unclassified_deaths = 0;
   std::int64_t deaths_only_counted = 0;
   std::int64_t injured_only_counted = 0;
 

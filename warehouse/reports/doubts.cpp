@@ -1,6 +1,5 @@
 // What an auditor would ask about.
 #include <algorithm>
-#include <set>
 
 #include "warehouse/reports/cases_and_hours.hpp"
 #include "warehouse/reports/kinds.hpp"
@@ -17,8 +16,10 @@ std::string of_cases_sql(const Frame& frame) {
     WITH found AS (
       SELECT t.root_key, {date} AS day, t.location_id, t.incident_id, t.node_key,
         {contradiction} AS contradiction, outcome, days_open, employment_type,
-        privacy_case AND case_type = 'injury' AND nature NOT IN ({private_natures})
-          AND body_part <> {private_part} AS is_private_on_request
+        privacy_case AND case_type = 'injury' AND NOT EXISTS (
+          SELECT 1 FROM {injuries} AS h WHERE h.root_key = t.root_key AND h.{person} = t.node_key
+            AND (h.nature IN ({private_natures}) OR h.body_part = {private_part})
+        ) AS is_private_on_request
       FROM ds12 AS t LEFT JOIN ds01 AS i USING (root_key)
       WHERE {chosen} AND {covered}
     ), doubt (kind) AS (
@@ -36,6 +37,8 @@ std::string of_cases_sql(const Frame& frame) {
       END AS detail
     FROM found CROSS JOIN doubt WHERE detail NOT NULL)",
                      fmt::arg("date", frame.date()), fmt::arg("contradiction", contradiction_sql),
+                     fmt::arg("injuries", frame.has("DS03") ? "ds03" : "ds12"),
+                     fmt::arg("person", frame.has("DS03") ? "parent_key" : "node_key"),
                      fmt::arg("private_natures", codes(private_natures)),
                      fmt::arg("private_part", sql_text(private_body_part)),
                      fmt::arg("worker_types", codes(understood_codes("employment_type"))),
@@ -79,42 +82,51 @@ std::string duplicates_sql(const Frame& frame) {
                      fmt::arg("covered", frame.covers("location_id", frame.date())));
 }
 
-// The months that had an incident and no hours, those that are missing between two that have hours,
-// and jumps.
+// Months as numbers, so that the gap after one is easy to tell. A location's hours should go on to
+// the last month that any location has hours for.
+constexpr std::string_view hours_series_sql = R"(
+  WITH hours AS (
+    SELECT location_id, worker_group(employment_type, NULL) AS workers, sum(hours) AS hours,
+      substr(month, 1, 4) * 12 + substr(month, 6, 2) - 1 AS month
+    FROM hours_worked WHERE hours > 0 AND {at_location} GROUP BY 1, 2, 4
+  )
+  SELECT location_id, workers, month, hours, lag(hours) OVER series,
+    coalesce(lead(month) OVER series, (SELECT max(month) + 1 FROM hours WHERE month <= ?))
+  FROM hours WHERE {chosen}
+  WINDOW series AS (PARTITION BY location_id, workers ORDER BY month))";
+
 void add_doubts_of_hours(Frame& frame, const std::vector<CasesAndHours::Place>& without_hours,
                          Report& report) {
-  std::set<std::pair<Value, int>> listed;
   const auto add = [&](const char* doubt, const Value& location, int month,
                        const std::string& detail) {
     report.rows.push_back({doubt, location, first_day_of(month), {}, {}, detail});
   };
-  for (const auto& [site, month] : without_hours) {
-    listed.emplace(value_or_null(site->id), *month);
+  for (const auto& [site, month] : without_hours)
     add("no hours", value_or_null(site->id), *month, "it had an incident in this month");
-  }
+
+  const ReportOptions& options = frame.options();
+  const int first = options.from ? *month_of(to_string(*options.from)) : 0;
+  const int last = *month_of(to_string(options.to.value_or(frame.today())));
   Query row = frame.warehouse().query(
-      fmt::format(R"(
-    SELECT location_id, month, sum(hours), workers, lag(month) OVER series, lag(sum(hours)) OVER series
-    FROM (SELECT *, worker_group(employment_type, NULL) AS workers FROM hours_worked)
-    WHERE hours > 0 AND {chosen} AND {covered}
-    GROUP BY location_id, workers, month
-    WINDOW series AS (PARTITION BY location_id, workers ORDER BY month))",
-                  fmt::arg("chosen", is_chosen_sql(frame, "workers")),
-                  fmt::arg("covered", frame.covers("location_id", "month"))));
+      fmt::format(hours_series_sql, fmt::arg("at_location", frame.covers("location_id", "NULL")),
+                  fmt::arg("chosen", is_chosen_sql(frame, "workers"))),
+      {std::int64_t{last}});
   while (row.next()) {
     throw_if_interrupted();
-    if (row.is_null(4)) continue;
-    const int month = *month_of(row.text(1));
-    for (int gap = *month_of(row.text(4)) + 1; gap < month; ++gap) {
-      if (listed.emplace(row.value(0), gap).second)
-        add("no hours", row.value(0), gap,
-            fmt::format("it has hours ({}) before and after this month", row.text(3)));
+    const auto month = static_cast<int>(row.integer(2));
+    const int gap_begins = std::max(month + 1, first);
+    const int gap_ends = std::min(static_cast<int>(row.integer(5)) - 1, last);
+    if (gap_begins <= gap_ends) {
+      add("hours gap", row.value(0), gap_begins,
+          fmt::format("the hours ({}) are missing for {}", row.text(1),
+                      counted(std::int64_t{gap_ends - gap_begins + 1}, "month")));
     }
-    const double ratio = std::get<double>(row.value(2)) / std::get<double>(row.value(5));
+    if (row.is_null(4) || month < first || (options.to && month > last)) continue;
+    const double ratio = std::get<double>(row.value(3)) / std::get<double>(row.value(4));
     if (ratio < jump && ratio > 1 / jump) continue;
     add("hours jump", row.value(0), month,
-        fmt::format("{} hours ({}), after {}", to_string(row.value(2)), row.text(3),
-                    to_string(row.value(5))));
+        fmt::format("{} hours ({}), after {}", to_string(row.value(3)), row.text(1),
+                    to_string(row.value(4))));
   }
 }
 

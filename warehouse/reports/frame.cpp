@@ -88,7 +88,7 @@ bool Frame::has(std::string_view source) const {
   return target != nullptr && warehouse_->has_table(target->name) &&
          std::ranges::all_of(Catalog::standard().at(source).structure(), [&](const Field& field) {
            return field.personal ||
-                  std::ranges::count(target->structure, field.name, &Field::name) > 0;
+                  std::ranges::contains(target->structure, field.name, &Field::name);
          });
 }
 
@@ -218,11 +218,13 @@ Report Frame::finish(Report report) const {
        "dropped from the error stack, at any location and date");
   note(std::ssize(missing.unreleased_requests), "request",
        fmt::format("not released yet ({})", join_numbers(missing.unreleased_requests)));
-  note(missing.unclassified_cases, "unclassified case", "where the source says too little");
+  note(missing.unclassified_cases, "unclassified case",
+       "where the source says too little, or contradicts itself");
+  note(missing.unclassified_deaths, "death", "among the unclassified cases, and so in no rate");
   note(missing.deaths_only_counted, "death",
-       "that incidents count but have no person for; no rate has these");
+       "that incidents only count. They may be anyone's, the public's too, and are in no rate");
   note(missing.injured_only_counted, "injured person",
-       "whom incidents count but have no person for; no rate has these");
+       "whom incidents only count. They may be anyone, and are in no rate");
   note(missing.months_without_hours, "month",
        fmt::format("without hours at a location that had incidents; the rates leave out {} there",
                    counted(missing.cases_without_hours, "case")));
@@ -243,7 +245,8 @@ Report Frame::finish(Report report) const {
   }
   if (missing.open_cases > 0) {
     notes.push_back(fmt::format(
-        "Not final: the days of {}. An absence that still lasts counts {}, and an outcome that is "
+        "Not final: the days of {}. An absence that has a first day and no end counts {}, and one "
+        "that is "
         "stated without days counts one.",
         counted(missing.open_cases, "case"),
         has("DS04") ? "up to " + to_string(today()) : "only its first day until DS04 is loaded"));

@@ -36,9 +36,11 @@ std::int64_t count_waiting(const Workspace& workspace, Database& warehouse,
   for (const std::string& token : positions)
     most = std::max(most, history.log().backlog(history.log().since({token})).changes);
   // An attached database has no change documents for its master data.
-  const bool has_new_hours =
-      layout_of(workspace.store())->is_attached() && has_changed(warehouse, workspace, "MD02");
-  return most + (has_new_hours ? 1 : 0);
+  if (const auto& mapping = layout_of(workspace.store())->mapping) {
+    for (const MappedTable& table : mapping->master_data)
+      most += has_changed(warehouse, workspace, table.node->source) ? 1 : 0;
+  }
+  return most;
 }
 
 }  // namespace

@@ -18,17 +18,30 @@ Value hours_of(const Totals& totals) {
   return totals.hours > 0 ? Value(std::round(totals.hours * 100) / 100) : Value();
 }
 
-// The summary is posted, with zeros, also where nothing happened.
+std::vector<std::string> odd_worker_types(const Frame& frame) {
+  return frame.warehouse().texts(
+      fmt::format("SELECT DISTINCT employment_type FROM hours_worked WHERE employment_type NOT IN "
+                  "({}) AND {} LIMIT 10",
+                  join(understood_codes("employment_type"), ", ", sql_text),
+                  frame.covers("location_id", "month")));
+}
+
+// The summary is posted, with zeros, also where nothing happened. That is for the months that were
+// asked for, or else for the latest period that has anything.
 void add_empty_cells(const Frame& frame, std::map<Frame::Cell, Totals>& cells) {
   std::set<int> months;
-  for (const auto& [cell, totals] : cells) {
-    if (cell.start) months.insert(*cell.start);
-  }
   const ReportOptions& options = frame.options();
   if (options.from && options.to) {
     for (int month = *month_of(to_string(*options.from)); month <= month_of(to_string(*options.to));
          ++month)
       months.insert(*frame.cell_of(frame.top(), month).start);
+  } else {
+    const Month this_month = month_of(to_string(frame.today()));
+    Month latest;
+    for (const auto& [cell, totals] : cells) {
+      if (cell.start <= this_month) latest = std::max(latest, cell.start);
+    }
+    if (latest) months.insert(*latest);
   }
   for (const Frame::Site* site : frame.shown_sites()) {
     throw_if_interrupted();
@@ -52,22 +65,19 @@ Report rates_report(const Workspace& workspace, const ReportOptions& options) {
     const Totals& totals = entry.second;
     const Tally& all = totals.all;
     const Tally& rated = totals.rated;
-    // Where people were hurt and there is nothing but their number, a rate of 0 would be wrong.
-    const bool has_rates =
-        totals.hours > 0 &&
-        (rated.cases() > 0 || rated.deaths_only_counted + rated.injured_only_counted == 0);
-    const auto rate = [&](std::int64_t count, double base) {
-      return has_rates
-                 ? Value(std::round(static_cast<double>(count) * base / totals.hours * 1e4) / 1e4)
-                 : Value();
+    const bool has_only_counted = rated.deaths_only_counted + rated.injured_only_counted > 0;
+    const auto rate = [&](std::int64_t count, double base) -> Value {
+      // Where people were hurt and there is nothing but their number, a rate of 0 would be wrong.
+      if (totals.hours <= 0 || (count == 0 && has_only_counted)) return {};
+      return std::round(static_cast<double>(count) * base / totals.hours * 1e4) / 1e4;
     };
     std::vector<Value>& row = report.rows.emplace_back(frame.new_row(entry.first));
-    row.insert(row.end(),
-               {totals.incidents, all.cases(), all.unclassified,
-                all.by_outcome[0] + all.deaths_only_counted, all.days_away, rated.cases(),
-                totals.months_without_hours, hours_of(totals), rate(rated.cases(), 2e5),
-                rate(rated.dart_cases(), 2e5), rate(rated.lost_time_cases(), 1e6),
-                rate(rated.days_away, 2e5), all.injured_only_counted});
+    row.insert(row.end(), {totals.incidents, all.cases(), all.unclassified,
+                           all.by_outcome[0] + all.unclassified_deaths + all.deaths_only_counted,
+                           all.days_away, rated.cases(), totals.months_without_hours,
+                           hours_of(totals), rate(rated.cases(), 2e5),
+                           rate(rated.dart_cases(), 2e5), rate(rated.lost_time_cases(), 1e6),
+                           rate(rated.days_away, 2e5), all.injured_only_counted});
   }
   report.missing = found.missing;
   report.notes = {"Rates count cases only where there are hours; with no hours there is no rate.",
@@ -77,6 +87,10 @@ Report rates_report(const Workspace& workspace, const ReportOptions& options) {
   const std::vector<std::string> strays = frame.warehouse().texts(
       "SELECT DISTINCT location_id FROM hours_worked WHERE hours > 0 AND location_id NOT IN "
       "(SELECT location_id FROM location) LIMIT 10");
+  for (const std::string& type : odd_worker_types(frame))
+    report.notes.push_back(fmt::format(
+        "The hours of {} count as those of own workers, since that is no standard code.",
+        shown(type)));
   if (!strays.empty() && options.location.empty())
     report.notes.push_back("The total has hours at unknown locations: " + join(strays) + '.');
   note_cases(frame, report);

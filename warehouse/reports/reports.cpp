@@ -40,7 +40,7 @@ std::vector<std::string> report_names() {
 
 bool report_takes(std::string_view name, std::string_view option) {
   const std::string all = fmt::format("year from to date location {}", kind_named(name).options);
-  return std::ranges::count(split(all, " "), option) > 0;
+  return std::ranges::contains(split(all, " "), option);
 }
 
 Report make_report(const Workspace& workspace, std::string_view name,
