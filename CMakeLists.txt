@@ -52,7 +52,7 @@ function(ehsx_embed target header function folder)
     COMMAND ${CMAKE_COMMAND} -DROOT=${folder} "-DFILES=${ARGN};${files}"
             -DHEADER=${header} -DFUNCTION=${function} -DOUTPUT=embedded.cpp -P ${script}
     DEPENDS ${files} ${others} ${script}
-    VERBATIM)
+    VERBATIM DEPENDS_EXPLICIT_ONLY)
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
   set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES
                               SKIP_UNITY_BUILD_INCLUSION ON)

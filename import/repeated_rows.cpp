@@ -180,7 +180,7 @@ class RowMerger {
     const bool is_repeated =
         are_all_alike ? rule.node->name != "person" && std::ranges::any_of(*with_any[0], is_person)
                       : groups.size() > 1;
-    if (is_repeated && lists.size() == 1) with_any.resize(1);
+    const std::size_t taken = is_repeated && lists.size() == 1 ? 1 : with_any.size();
     std::map<std::uint64_t, std::size_t> wanted;
     for (const auto& [context, group] : groups) {
       for (auto each = group.begin(); each != group.end(); each = group.upper_bound(*each))
@@ -194,7 +194,7 @@ class RowMerger {
         std::ranges::any_of(
             groups, [&](const auto& group) { return group.second != groups.begin()->second; }) &&
         lists.size() > 1;
-    for (const Drafts* line : with_any) {
+    for (const Drafts* line : std::span(with_any).first(taken)) {
       for (const Draft& each : *line | std::views::filter(is_own)) {
         std::size_t& left = wanted[digest_with(each, 0)];
         if (left == 0 && !takes_all) continue;

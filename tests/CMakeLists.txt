@@ -17,6 +17,8 @@ target_link_libraries(ehsx_tests PRIVATE ehsx_warehouse ehsx_import ehsx_http GT
 target_compile_definitions(ehsx_tests PRIVATE
   EHSX_PROGRAM="$<TARGET_FILE:ehsx>" EHSX_EXAMPLE="$<TARGET_FILE:ehsx_example>"
   EHSX_NEXT_FOLDER="$<TARGET_FILE_DIR:ehsx_next>" EHSX_FAULTS="$<TARGET_FILE:ehsx_faults>" EHSX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# In a few pieces, so that each core has one.
+set_target_properties(ehsx_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
 # The time goes into the library, so optimising the tests would only slow the build.
 target_compile_options(ehsx_tests PRIVATE -O0)
 target_precompile_headers(ehsx_tests PRIVATE <gmock/gmock.h> <filesystem> <chrono> <fmt/core.h>

@@ -1,5 +1,6 @@
 #include "warehouse/carry_over.hpp"
 
+#include <algorithm>
 #include <string>
 #include <vector>
 

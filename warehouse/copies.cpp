@@ -1,5 +1,6 @@
 #include "warehouse/copies.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "bo/fail.hpp"

@@ -1,5 +1,6 @@
 #include "app/web/server.hpp"
 
+#include <algorithm>
 #include <regex>
 #include <thread>
 

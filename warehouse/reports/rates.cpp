@@ -1,4 +1,6 @@
 // The rates, and the OSHA 300A summary.
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 
@@ -72,12 +74,14 @@ Report rates_report(const Workspace& workspace, const ReportOptions& options) {
       return std::round(static_cast<double>(count) * base / totals.hours * 1e4) / 1e4;
     };
     std::vector<Value>& row = report.rows.emplace_back(frame.new_row(entry.first));
-    row.insert(row.end(), {totals.incidents, all.cases(), all.unclassified,
-                           all.by_outcome[0] + all.unclassified_deaths + all.deaths_only_counted,
-                           all.days_away, rated.cases(), totals.months_without_hours,
-                           hours_of(totals), rate(rated.cases(), 2e5),
-                           rate(rated.dart_cases(), 2e5), rate(rated.lost_time_cases(), 1e6),
-                           rate(rated.days_away, 2e5), all.injured_only_counted});
+    const std::int64_t deaths =
+        all.by_outcome[0] + all.unclassified_deaths + all.deaths_only_counted;
+    row.append_range(std::array{totals.incidents, all.cases(), all.unclassified, deaths,
+                                all.days_away, rated.cases(), totals.months_without_hours});
+    row.append_range(std::array{hours_of(totals), rate(rated.cases(), 2e5),
+                                rate(rated.dart_cases(), 2e5), rate(rated.lost_time_cases(), 1e6),
+                                rate(rated.days_away, 2e5)});
+    row.emplace_back(all.injured_only_counted);
   }
   report.missing = found.missing;
   report.notes = {"Rates count cases only where there are hours; with no hours there is no rate.",
@@ -112,11 +116,12 @@ Report osha300a_report(const Workspace& workspace, const ReportOptions& options)
   for (const auto& [cell, totals] : found.cells) {
     const Tally& all = totals.all;
     std::vector<Value>& row = report.rows.emplace_back(frame.new_row(cell));
-    row.insert(row.end(), all.by_outcome.begin(), all.by_outcome.end());
-    row.insert(row.end(), {all.days_away, all.days_restricted});
-    row.insert(row.end(), all.by_type.begin(), all.by_type.end());
-    row.insert(row.end(), {all.unclassified, hours_of(totals), all.deaths_only_counted,
-                           all.injured_only_counted});
+    row.append_range(all.by_outcome);
+    row.append_range(std::array{all.days_away, all.days_restricted});
+    row.append_range(all.by_type);
+    row.emplace_back(all.unclassified);
+    row.push_back(hours_of(totals));
+    row.append_range(std::array{all.deaths_only_counted, all.injured_only_counted});
   }
   report.missing = found.missing;
   report.notes = {
