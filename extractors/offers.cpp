@@ -28,7 +28,7 @@ std::vector<const Field*> copied_fields(const DataSource& source, const Model& m
       fail(ErrorCode::Usage, "{}: a row of {} has no single {}; compute it instead", source.name,
            node.name, field->path());
     }
-    if (std::ranges::count(leading, field->name, &Field::name) +
+    if (!std::ranges::contains(leading, field->name, &Field::name) &&
         !std::ranges::contains(fields, field)) {
       fields.push_back(field);
     }

@@ -100,7 +100,8 @@ class Additions {
       }
       // Of two nodes on one table, the first gets it.
       const SchemaChange change{SchemaChange::Kind::New, name.name, column.name};
-      if (std::ranges::count(known->second, column.name) + std::ranges::contains(changes, change))
+      if (std::ranges::contains(known->second, column.name) ||
+          std::ranges::contains(changes, change))
         continue;
       changes.push_back(change);
       found.push_back(column.name);
