@@ -92,7 +92,7 @@ TEST_F(Checking, ExplainsOneIncident) {
                     HasSubstr("DS02 does not read incident.title"), Not(HasSubstr("Other Name"))));
   EXPECT_THAT(why("B"),
               AllOf(HasSubstr("0 U rows and 1 D row"),
-                    HasSubstr("change 9: status of incident went from 'open' to 'closed'"),
+                    HasSubstr("change 12: status of incident went from 'open' to 'closed'"),
                     HasSubstr(R"(not met  status I EQ "open")")));
   EXPECT_THAT(why("C"), HasSubstr("it is outside the selection"));
   EXPECT_THAT(why("D"), HasSubstr("it has not changed"));

@@ -98,7 +98,7 @@ TEST_F(Extending, MasterDataComesAsAttributesTextsAndAHierarchy) {
       "('d', 'gone');"
       "INSERT INTO hours_worked (location_id, month, hours) VALUES ('c', '2024-01-01', 1.5)");
   EXPECT_EQ(csv("locations --fields parent_id --select 'location_id>a'"), "U,b,a; U,c,b; U,d,gone");
-  EXPECT_EQ(csv("MD02"), "U,c,2024-01-01,1.5");
+  EXPECT_EQ(csv("MD02"), "U,c,2024-01-01,employee,1.5");
   EXPECT_EQ(csv("MD03 --select language=de --select list=side --select code=left"),
             "U,side,left,de,Links");
   EXPECT_EQ(csv("MD04 --fields level,top_id,is_leaf"),

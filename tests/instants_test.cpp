@@ -117,7 +117,7 @@ TEST_F(OwnInstants, AreImportedIntoAStoreThatTookOnlyWholeSeconds) {
   old.run(read_file(EHSX_SOURCE_DIR "/tests/formats/incidents-2.sql"));
   write("incident.csv",
         "incident_id,occurred_at\nX,2024-03-01T08:00:07.9Z\nY,2024-03-01 10:00:07.25+02:00\n");
-  output_of("ehsx -C old import incident.csv");
+  output_of("ehsx -C old apply && ehsx -C old import incident.csv");
   old.run("INSERT INTO incident (incident_id, occurred_at) VALUES ('Z', '2024-03-01T08:00:07.5Z')");
   EXPECT_EQ(old.rows("SELECT substr(occurred_at, 12) FROM incident WHERE incident_id IN ('X', 'Y', "
                      "'Z') ORDER BY incident_id"),

@@ -59,7 +59,8 @@ TEST_F(PostgresStore, GivesWhatSqliteDoesFromImportToReport) {
     e apply; sql "INSERT INTO permit VALUES (1, 1, 1, '2025-01-31')"
     e extract 'DS*' --mode delta --out "$w/feed"; cat "$w"/feed/*/*.csv
     for source in permit sites parts MD01 MD02 MD03 MD04; do e extract $source; done
-    e extract DS01 --role r; e load; e verify; e report rates; e status > /dev/null
+    e extract DS01 --role r; e load; e verify; e status > /dev/null
+    e report rates | grep -v '^Loaded at'
     e queue purge --before 2999-01-01 2>&1 | grep -c stay; e import incident.csv 2>&1
     e check DS03 --select 'injury.body_part=h*' --debug --explain INC-1001 | grep -e keys -e Incid)sh";
   const std::string sample = "sample=" EHSX_SOURCE_DIR "/data/sample;";

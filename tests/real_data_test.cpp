@@ -66,13 +66,16 @@ TEST_F(RealData, NineCerExportsGiveExactDeltas) {
   EXPECT_EQ(rows("SELECT count(*), count(quantity) FROM release"), "791,539");
 }
 
+// The exporter counts 175 and 146 as new, and 105 and 71 as gone. Of those, 97 and 64 only have a
+// new ID.
 TEST_F(RealData, ThreeEpaExportsGiveExactDeltasAndNoPersons) {
   EXPECT_THAT(
       replay(files("epa-rmp"), {"DS01", "DS05", "DS06", "DS08", "DS10", "DS11", "DS13"}),
-      testing::ElementsAre("7041: 7041 new, 0 edited, 0 gone", "7111: 175 new, 0 edited, 105 gone",
-                           "7186: 146 new, 27 edited, 71 gone"));
-  EXPECT_THAT(report.warnings,
-              testing::ElementsAre(HasSubstr("'2202-11-21' is far in the future")));
+      testing::ElementsAre("7041: 7041 new, 0 edited, 0 gone", "7111: 78 new, 97 edited, 8 gone",
+                           "7186: 82 new, 91 edited, 7 gone"));
+  ASSERT_EQ(report.warnings.size(), 8U);
+  EXPECT_THAT(report.warnings.front(), HasSubstr("'2202-11-21' is far in the future"));
+  EXPECT_THAT(report.warnings.back(), HasSubstr("is new, and much like '1000080897'"));
   EXPECT_EQ(count("person") + " " + count("release"), "0 8153");
 }
 

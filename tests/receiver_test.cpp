@@ -128,7 +128,7 @@ TEST_F(PostgresReceiver, GivesMasterDataItsPrimaryKey) {
   run("ehsx extract 'MD*' --out $URL");
   EXPECT_EQ(server->rows("SELECT pg_get_constraintdef(oid) FROM pg_constraint"
                          " WHERE conname LIKE 'md0%_pkey' ORDER BY conname"),
-            "PRIMARY KEY (location_id); PRIMARY KEY (location_id, month); "
+            "PRIMARY KEY (location_id); PRIMARY KEY (location_id, month, employment_type); "
             "PRIMARY KEY (list, code, language); PRIMARY KEY (location_id)");
 }
 

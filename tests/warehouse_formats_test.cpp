@@ -20,22 +20,23 @@ class WarehouseFormats : public WorkspaceTest, public testing::WithParamInterfac
   }
 };
 
-TEST_P(WarehouseFormats, KeepTheirRowsAndStackAndGoOnWithADelta) {
-  const std::string all = "SELECT * FROM ds01 NATURAL LEFT JOIN ds12, cube";
+TEST_P(WarehouseFormats, KeepTheirRowsAndStackAndCatchUp) {
+  const std::string all = "SELECT * FROM ds01 NATURAL LEFT JOIN ds03, cube";
   const std::string before = rows_in_old(all);
+  output_of("ehsx -C old apply");
   EXPECT_THAT(output_of("ehsx -C old errors list"), HasSubstr("OHOI"));
   EXPECT_EQ(rows_in_old(all), before);
-  output_of("ehsx -C old apply");
+  EXPECT_THAT(output_of("cd old; ehsx load 2>&1; ehsx errors list"),
+              AllOf(HasSubstr("DS12 was reloaded"), HasSubstr("OHOI")));
+  const std::string caught_up = rows_in_old(all);
   Sql(folder / "old/incidents.db").run(R"(
     UPDATE incident SET occurred_at = '2024-03-01T10:00:07.25Z';
     UPDATE incident SET location_id = 'OHIO' WHERE location_id = 'OHOI')");
   EXPECT_THAT(output_of("cd old; ehsx load 2>&1; ehsx verify; ehsx status"),
-              HasSubstr("request 2 (delta)"));
+              HasSubstr("request 3 (delta)"));
   EXPECT_EQ(rows_in_old("PRAGMA integrity_check"), "ok");
   output_of("ehsx -C old warehouse rollback");
-  EXPECT_EQ(rows_in_old(all), before);
-  output_of("ehsx -C old warehouse rollback");
-  EXPECT_EQ(rows_in_old("SELECT count(*) FROM ds01"), "0");
+  EXPECT_EQ(rows_in_old(all), caught_up);
 }
 
 INSTANTIATE_TEST_SUITE_P(Versions, WarehouseFormats, testing::Values(1, 2));

@@ -32,7 +32,7 @@ class MigratingStore : public WorkspaceTest, public testing::WithParamInterface<
   void install() const;
 
   // Gives each subscriber an init.
-  void subscribe();
+  virtual void subscribe();
   // Gives each a delta, and checks that it then has what a full run has. Returns the names of those
   // that needed an init instead, as "cost title". `refusals` then has the errors.
   std::string refused();

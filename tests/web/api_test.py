@@ -133,7 +133,7 @@ class Api(MonitorTest):
         self.assertEqual(operations("NEW")[0], "delete")
 
     def test_the_safety_figures_follow_each_load(self):
-        self.assertEqual(self.get("safety?location=ULM&year=2024")["total"]["cases"], 3)
+        self.assertEqual(self.get("safety?location=ULM&year=2024")["total"]["cases"], 2)
         self.edit("INC-1004", "status", "void")
         self.ehsx("load")
         self.assertEqual(self.get("safety?location=ULM&year=2024")["total"]["cases"], 1)

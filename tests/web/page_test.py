@@ -139,8 +139,8 @@ class Page(MonitorTest):
             script = "return Chart.getChart(document.querySelectorAll('canvas')[arguments[0]]).data"
             return self.browser.execute_script(script + ".datasets[0].data.slice()", place)
 
-        self.open("safety", "3.00", "Cases by body part")
-        self.assertEqual((charted(0), charted(1)), ([3], [3, 3]))
+        self.open("safety", "2.50", "Cases by body part")
+        self.assertEqual((charted(0), charted(1)), ([2.5], [3, 2]))
         Select(self.find("#location")).select_by_value("OHIO")
         self.expect("3.61")
         Select(self.find("#year")).select_by_value("2024")
