@@ -71,7 +71,7 @@ void print_rows(const Json& rows) {
   std::vector<std::string> empty;
   for (const auto& member : rows.front().items()) {
     const auto is_null = [&](const Json& row) { return row[member.key()].is_null(); };
-    if (std::all_of(rows.begin(), rows.end(), is_null)) empty.push_back(member.key());
+    if (std::ranges::all_of(rows, is_null)) empty.push_back(member.key());
   }
   Json filled = rows;
   for (Json& row : filled) {

@@ -6,6 +6,7 @@
 #include "bo/database.hpp"
 #include "ehsx/error.hpp"
 
+// NOLINTNEXTLINE(bugprone-exception-escape): nlohmann::json has a throw that nothing reaches.
 int main(int count, char** arguments) {
   // The first signal ends the run cleanly, even within a blocked write; a second one kills.
   struct sigaction stop{};

@@ -48,6 +48,7 @@ std::size_t on_all_cores(const Plan& plan, Scan scan) {
   const RootKeys keys{.all = snapshot.lease()->all_root_keys()};
   const std::uint64_t share = keys.bound() / snapshot.threads() + 1;
   std::vector<std::future<std::size_t>> parts;
+  parts.reserve(snapshot.threads());
   for (std::size_t i = 0; i < snapshot.threads(); ++i) {
     parts.push_back(std::async(std::launch::async, [&, i] {
       const auto store = snapshot.lease();

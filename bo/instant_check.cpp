@@ -23,7 +23,7 @@ void widen_instant_checks(Database& database) {
        row.next();) {
     const std::string column = sql_name(row.text(2));
     const std::string narrow = fmt::format(whole_seconds_check, column);
-    if (row.text(1).find(narrow) == std::string_view::npos) continue;
+    if (!row.text(1).contains(narrow)) continue;
     std::string& sql = widened.try_emplace(std::string(row.text(0)), row.text(1)).first->second;
     boost::replace_all(sql, narrow, fmt::format(instant_check, column));
   }

@@ -14,7 +14,7 @@ namespace ehsx {
 namespace {
 
 template <class Items>
-const typename Items::value_type* find_named(const Items& items, std::string_view name) {
+const Items::value_type* find_named(const Items& items, std::string_view name) {
   const auto found = std::ranges::find(items, name, &Items::value_type::name);
   return found == items.end() ? nullptr : &*found;
 }
@@ -157,7 +157,7 @@ std::map<std::string, int> later_additions() {
 const Model& model_with(const Extension& extension) {
   static std::mutex mutex;
   static auto& models = *new std::vector<std::pair<Extension, std::unique_ptr<const Model>>>;
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   for (const auto& [known, model] : models) {
     if (known == extension) return *model;
   }

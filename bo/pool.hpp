@@ -32,7 +32,7 @@ class Pool {
     Item* const item = wanted == nullptr ? free_.back() : *std::ranges::find(free_, wanted);
     std::erase(free_, item);
     return {item, [this](Item* used) {
-              const std::lock_guard relock(mutex_);
+              const std::scoped_lock relock(mutex_);
               free_.push_back(used);
               returned_.notify_all();
             }};

@@ -119,7 +119,7 @@ void covers_range(sqlite3_context* context, int /*count*/, sqlite3_value** cells
     const std::optional<Value> value =
         type == Type::Text ? Value(std::string(text_of(cells[0]))) : read_cell(type, *stored);
     if (!value) return;
-    const auto next = std::lower_bound(ends.begin(), ends.end(), *value);
+    const auto next = std::ranges::lower_bound(ends, *value, std::less());
     const bool is_within =
         next != ends.end() && (*next == *value || (next - ends.begin()) % 2 == 1);
     sqlite3_result_int(context, is_within ? 1 : 0);
@@ -166,8 +166,10 @@ void read_source(sqlite3_context* context, int /*count*/, sqlite3_value** cells)
   switch (spelt[0]) {
     case 'i': return sqlite3_result_int64(context, std::strtoll(text.c_str(), nullptr, 10));
     case 'r': return sqlite3_result_double(context, std::strtod(text.c_str(), nullptr));
-    case 'b':
-      boost::algorithm::unhex(text, std::back_inserter(bytes));
+    case 'b': try { boost::algorithm::unhex(text, std::back_inserter(bytes));
+      } catch (const boost::algorithm::hex_decode_error&) {
+        return sqlite3_result_error(context, "the key is not in hexadecimal", -1);
+      }
       return sqlite3_result_blob64(context, bytes.data(), bytes.size(), SQLITE_TRANSIENT);
     default:
       return sqlite3_result_text64(context, text.data(), text.size(), SQLITE_TRANSIENT,

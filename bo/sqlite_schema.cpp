@@ -96,7 +96,7 @@ std::optional<Type> type_declared_as(const std::string& declared) {
                                                                       {L"dec", Type::Decimal}}};
   const std::wstring name = fold_case(declared);
   for (const auto& [part, type] : parts) {
-    if (name.find(part) != std::wstring::npos) return type;
+    if (name.contains(part)) return type;
   }
   return std::nullopt;
 }

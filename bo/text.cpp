@@ -115,7 +115,7 @@ std::string shell_word(std::string_view text) {
 std::string percent_encoded(std::string_view text, std::string_view plain) {
   std::string encoded;
   for (const char c : text) {
-    const bool stays = is_name({&c, 1}) || plain.find(c) != std::string_view::npos;
+    const bool stays = is_name({&c, 1}) || plain.contains(c);
     encoded += stays ? std::string(1, c) : fmt::format("%{:02X}", static_cast<unsigned char>(c));
   }
   return encoded;

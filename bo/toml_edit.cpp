@@ -166,7 +166,7 @@ void TomlEdit::add_items(const toml::node& list, const std::string& path,
 void TomlEdit::append(const std::string& lines) { appended_ += lines; }
 
 std::string TomlEdit::text() const {
-  const bool has_crlf = text_.find("\r\n") != std::string::npos;
+  const bool has_crlf = text_.contains("\r\n");
   const auto with_its_line_ends = [&](const std::string& added) {
     return has_crlf ? boost::algorithm::replace_all_copy(added, "\n", "\r\n") : added;
   };

@@ -76,13 +76,13 @@ void append(Delta& delta, const Delta& later) {
 
 void put_in_order(Delta& delta) {
   std::ranges::sort(delta.removed);
-  delta.removed.erase(std::unique(delta.removed.begin(), delta.removed.end()), delta.removed.end());
+  delta.removed.erase(std::ranges::unique(delta.removed).begin(), delta.removed.end());
   // Where a key was deleted twice, its last incident_id counts.
   auto& deleted = delta.deleted;
   std::ranges::reverse(deleted);
   std::ranges::stable_sort(deleted, {}, &DeletedIncident::root_key);
   const auto same_key = [](const auto& a, const auto& b) { return a.root_key == b.root_key; };
-  deleted.erase(std::unique(deleted.begin(), deleted.end(), same_key), deleted.end());
+  deleted.erase(std::ranges::unique(deleted, same_key).begin(), deleted.end());
 }
 
 }  // namespace

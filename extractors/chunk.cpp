@@ -169,7 +169,7 @@ void Chunk::add_computed_fields(bool delivered) {
     const std::size_t place = Package::leading_fields + i;
     Value& value = computed_[plan_.origins[i].computed];
     rows_.columns()[place].append_value(
-        delivered ? convert(rows_.structure()[place], std::move(value)) : Value());
+        delivered ? convert(rows_.structure()[place], std::exchange(value, {})) : Value());
   }
 }
 

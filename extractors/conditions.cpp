@@ -71,7 +71,7 @@ std::string any_of(std::span<const std::string> terms) {
 
 // The low and the high end of each range, once those that overlap have become one. Ascending.
 std::vector<Value> merged_ends(std::vector<std::pair<Value, Value>> ranges) {
-  std::sort(ranges.begin(), ranges.end());
+  std::ranges::sort(ranges, std::less());
   std::vector<Value> ends;
   for (const auto& [low, high] : ranges) {
     if (ends.empty() || ends.back() < low) {
@@ -88,6 +88,7 @@ std::string is_within_one_of(Engine engine, const Operand& operand, const std::v
                              std::vector<Value>& arguments) {
   if (engine == Engine::Sqlite) {
     std::vector<std::string> texts;
+    texts.reserve(ends.size());
     for (const Value& end : ends) texts.push_back(to_string(end));
     arguments.emplace_back(list_text(texts));
     return fmt::format("covers_range({}, {}, ?)", operand.equal, static_cast<int>(operand.type));

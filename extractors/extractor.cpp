@@ -51,7 +51,7 @@ IncidentExtractor::State::State(const Model& of, std::shared_ptr<Snapshot> share
 
 ChangeWindow IncidentExtractor::State::changes_to(const Reads& reads) const {
   const Snapshot::Lease store = snapshot->lease();
-  const std::lock_guard lock(logs->mutex);
+  const std::scoped_lock lock(logs->mutex);
   std::unique_ptr<ChangeLog>& log = logs->by_connection[store.get()];
   if (!log) log = log_of(*store);
   return log->since(options.since.value(), reads);

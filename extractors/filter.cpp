@@ -96,7 +96,7 @@ Filter::Filter(const Selection& selection, const DataSource& source, const Model
   }
   require_one_spelling(selection, meant);
   std::ranges::sort(lines_);
-  lines_.erase(std::unique(lines_.begin(), lines_.end()), lines_.end());
+  lines_.erase(std::ranges::unique(lines_).begin(), lines_.end());
 
   for (const auto& [field, lines] : by_field_) {
     fields_.push_back(field);

@@ -197,7 +197,7 @@ class Classifier {
     static const std::vector<std::string> natures = understood_codes("nature");
     static const std::vector<std::string> body_parts = understood_codes("body_part");
     const auto is_unknown = [](std::optional<Text> code, const std::vector<std::string>& known) {
-      return code && !std::binary_search(known.begin(), known.end(), *code);
+      return code && !std::ranges::binary_search(known, *code);
     };
     return !person.get<bool>(privacy_case_).has_value() &&
            std::ranges::any_of(injuries, [&](const RowView& injury) {

@@ -62,9 +62,9 @@ SelectOption parse_long_form(const std::string& line) {
 SelectOption parse_equality(std::string field, Sign sign, std::string_view value) {
   SelectOption line{.field = std::move(field), .sign = sign, .low = std::string(value)};
   const std::size_t dots = value.find("..");
-  if (value.find('*') != std::string_view::npos) {
+  if (value.contains('*')) {
     line.option = Option::CP;
-  } else if (dots != std::string_view::npos && value.find("...") == std::string_view::npos) {
+  } else if (dots != std::string_view::npos && !value.contains("...")) {
     line.option = Option::BT;
     line.low = std::string(trim(value.substr(0, dots)));
     line.high = std::string(trim(value.substr(dots + 2)));

@@ -79,7 +79,8 @@ void CellReader::expect(std::size_t cell, Type type) {
 Value CellReader::read(std::string_view text, Type type, std::size_t cell) {
   std::optional<Value> value;
   if (type == Type::Text) return std::string(text);
-  if (sheet_.dialect.keep_spaces && (value = parse_value(type, text))) return *std::move(value);
+  if (sheet_.dialect.keep_spaces) value = parse_value(type, text);
+  if (value) return *std::move(value);
   if (type == Type::Boolean) {
     if (const auto yes = read_yes_or_no(text)) return *yes;
     fail(ErrorCode::BadInput, "is neither yes nor no");
@@ -95,7 +96,7 @@ Value CellReader::read(std::string_view text, Type type, std::size_t cell) {
 // No calendar in wide use puts the month first between dots, whatever the profile says of slashes.
 std::optional<DateTime> CellReader::date_of(std::string_view text, std::size_t cell) {
   if (auto counted = read_day_number(text)) return counted;
-  const bool dotted = text.substr(0, 3).find('.') != std::string_view::npos;
+  const bool dotted = text.substr(0, 3).contains('.');
   return choose(dates_, cell, read_date, text, dotted ? Side::First : dates_.profile,
                 Side::Unknown);
 }
@@ -105,8 +106,7 @@ std::optional<Value> CellReader::number_of(std::string_view text, Type type, std
     if (auto plain = parse_value(type, text)) return plain;
   }
   // Where the decimal mark is a comma, cells are separated by something else.
-  const bool point_is_usual =
-      sheet_.dialect.separator == ',' && text.find(',') == std::string_view::npos;
+  const bool point_is_usual = sheet_.dialect.separator == ',' && !text.contains(',');
   std::optional<std::string> number = choose(numbers_, cell, read_number, text, numbers_.profile,
                                              point_is_usual ? Side::First : Side::Unknown);
   if (!number) return std::nullopt;

@@ -17,6 +17,7 @@ namespace fs = std::filesystem;
 
 std::vector<std::wstring> loose_names(const Record& header) {
   std::vector<std::wstring> names;
+  names.reserve(header.size());
   for (std::size_t cell = 0; cell < header.size(); ++cell)
     names.push_back(loose_name(header[cell]));
   return names;

@@ -223,6 +223,17 @@ bool Mapper::holds(const std::optional<Formula>& condition, const Value& item) {
   return value_of(*condition, any_flag, item) == Value(true) || result_->problems.size() > problems;
 }
 
+// Once for each formula of a date or an instant.
+void Mapper::warn_of_day_number(const Formula& formula, const Field& field, const Value& cell,
+                                const Value& day) {
+  if (!day_numbers_.insert(&formula).second) return;
+  const std::string example = field.personal ? "" : ", which is " + to_string(day);
+  result_->warnings.push_back(problem(formula,
+                                      "was read as a spreadsheet's number of a day" + example,
+                                      unless_personal(field, cell))
+                                  .message());
+}
+
 Value Mapper::value_of(const Formula& formula, const Field& field, const Value& item) {
   if (formula.kind == Formula::Kind::Constant) return formula.constant;
   if (field.type == Type::Text && formula.type.value_or(Type::Text) != Type::Text) {
@@ -251,13 +262,7 @@ Value Mapper::value_of(const Formula& formula, const Field& field, const Value& 
     Value typed = cells_.read(text, field.type,
                               from_cell ? binding_.cells[formula.columns[0]] : CellReader::no_cell);
     const bool is_time = field.type == Type::Date || field.type == Type::Timestamp;
-    if (is_time && read_day_number(text) && day_numbers_.insert(&formula).second) {
-      const std::string example = field.personal ? "" : ", which is " + to_string(typed);
-      result_->warnings.push_back(problem(formula,
-                                          "was read as a spreadsheet's number of a day" + example,
-                                          unless_personal(field, value))
-                                      .message());
-    }
+    if (is_time && read_day_number(text)) warn_of_day_number(formula, field, value, typed);
     if (is_null(typed)) {
       result_->warnings.push_back(problem(formula,
                                           "falls in a clock change, so the instant is left unknown",
@@ -312,7 +317,7 @@ void Mapper::fill_with_cell(Value& value, std::size_t column) const {
   }
   auto* const held = std::get_if<std::string>(&value);
   std::string& stored = held == nullptr ? value.emplace<std::string>(text) : held->assign(text);
-  if (exact || text.find('\r') == std::string_view::npos) return;
+  if (exact || !text.contains('\r')) return;
   boost::replace_all(stored, "\r\n", "\n");
   std::ranges::replace(stored, '\r', '\n');
 }
@@ -334,7 +339,7 @@ void Mapper::point_out(const Formula& formula, const Field& field, const Value& 
 Problem Mapper::problem(const Formula& formula, std::string cause, const Value& value) const {
   const auto name = [&](std::size_t column) { return binding_.part.columns[column].names.front(); };
   std::vector<std::size_t> columns = formula.columns;
-  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
+  columns.erase(std::ranges::unique(columns).begin(), columns.end());
   return {.sheet = &binding_.sheet,
           .line = record_->line,
           .column = columns.empty() ? "the profile's value" : join(columns, " and ", name),

@@ -140,10 +140,8 @@ void Reconciliation::reconcile(const Node& node, std::vector<Placed>& placed,
     return std::ranges::none_of(rules, [&](const Rule* rule) { return speaks_for(*rule, *row); });
   });
   // Of two rows that fit, the one that is still there is taken.
-  had[&node] += static_cast<std::size_t>(
-      std::stable_partition(free.begin(), free.end(),
-                            [&](const Row* row) { return !restored_.contains(row); }) -
-      free.begin());
+  const auto is_there = [&](const Row* row) { return !restored_.contains(row); };
+  had[&node] += free.size() - std::ranges::stable_partition(free, is_there).size();
   if (node.at_most_one && !placed.empty() && !free.empty()) {
     placed.front().row = free.front();
     return put(placed.front());
@@ -157,9 +155,8 @@ void Reconciliation::reconcile(const Node& node, std::vector<Placed>& placed,
 
   for (const Row* row : free) let_go(*row);
   // Those that bring a key go first, so that it is not given to another.
-  std::stable_partition(placed.begin(), placed.end(), [](const Placed& each) {
-    return key_in(*each.draft, node_key_index).has_value();
-  });
+  std::ranges::stable_partition(
+      placed, [](const Placed& each) { return key_in(*each.draft, node_key_index).has_value(); });
   for (Placed& each : placed) put(each);
 }
 
@@ -244,6 +241,19 @@ void Reconciliation::match_by_key(std::span<Placed> placed, std::vector<Row*>& f
   std::erase_if(free, [&](const Row* row) { return taken.contains(row); });
 }
 
+std::multimap<std::vector<Value>, Row*> Reconciliation::by_signature(
+    std::span<Row*> rows, const std::vector<const Field*>& fields, bool as_imported) {
+  std::multimap<std::vector<Value>, Row*> found;
+  for (Row* row : rows) {
+    const auto value_of = [&](const Field& field) {
+      return as_imported ? imported_value(*row, field) : row->get(field);
+    };
+    found.emplace(
+        signature(as_imported ? imported_parent(*row) : row->parent_key(), fields, value_of), row);
+  }
+  return found;
+}
+
 // By the rule's key fields or, if it has none, by all that it maps.
 void Reconciliation::match_by_values(std::span<Placed> placed, std::vector<Row*>& free,
                                      bool as_imported) {
@@ -262,14 +272,7 @@ void Reconciliation::match_by_values(std::span<Placed> placed, std::vector<Row*>
                     fmt::format("has a second {} with the same key", draft.rule->node->name));
     }
     const auto [index, is_new] = stored.try_emplace(fields);
-    for (Row* row : is_new ? std::span(free) : std::span<Row*>()) {
-      index->second.emplace(
-          signature(as_imported ? imported_parent(*row) : row->parent_key(), fields,
-                    [&](auto& field) {
-                      return as_imported ? imported_value(*row, field) : row->get(field);
-                    }),
-          row);
-    }
+    if (is_new) index->second = by_signature(free, fields, as_imported);
     auto found = index->second.lower_bound(wanted);
     while (each.row == nullptr && found != index->second.end() && found->first == wanted) {
       if (taken.insert(found->second).second) each.row = found->second;

@@ -52,6 +52,9 @@ class Reconciliation {
                  const std::vector<const Rule*>& rules);
   const Row* parent_of(const Draft& draft, const std::vector<Row*>& candidates);
   void match_by_key(std::span<Placed> placed, std::vector<Row*>& free);
+  std::multimap<std::vector<Value>, Row*> by_signature(std::span<Row*> rows,
+                                                       const std::vector<const Field*>& fields,
+                                                       bool as_imported);
   void match_by_values(std::span<Placed> placed, std::vector<Row*>& free, bool as_imported);
   void match_by_likeness(std::span<Placed> placed, std::vector<Row*>& free);
   void put(Placed& placed);

@@ -39,6 +39,7 @@ bool is_person(const Draft& draft) { return draft.rule->node->name == "person"; 
 std::vector<Value> identity_of(const Draft& draft) {
   if (!is_null(draft.values[node_key_index])) return {draft.values[node_key_index]};
   std::vector<Value> identity;
+  identity.reserve(draft.rule->key.size());
   for (const Field* field : draft.rule->key) identity.push_back(draft.values[field->index]);
   if (identity.empty() && is_person(draft))
     identity.push_back(draft.values[draft.rule->node->field("name").index]);

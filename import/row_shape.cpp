@@ -20,7 +20,7 @@ bool begins_like_a_sum(std::string_view text) {
 
 // As a spreadsheet shows a long number: 1.23457E+11.
 bool was_rounded(std::string_view id) {
-  return id.size() > 2 && (id[1] == '.' || id[1] == ',') && id.find("E+") != std::string_view::npos;
+  return id.size() > 2 && (id[1] == '.' || id[1] == ',') && id.contains("E+");
 }
 
 // "INC-104" is "a-9", and "3/31/2024" is "9/9/9".
@@ -47,6 +47,7 @@ bool RowShape::has_swallowed_rows(const Record& record, std::size_t cell) const 
     return line | std::views::split(separator) | std::ranges::to<std::vector<std::string>>();
   };
   std::vector<std::string> own;
+  own.reserve(cell);
   for (std::size_t before = 0; before < cell; ++before) own.emplace_back(record[before]);
   own.append_range(cells_of(lines[0]));
   if (own.size() + 1 < width_) return false;
@@ -100,7 +101,7 @@ std::optional<RowShape::Fault> RowShape::fault(const Record& record, std::string
 
 // Words where the other rows have an ID, and little beside them.
 bool RowShape::is_footer(const Record& record, std::string_view id) {
-  const bool is_plain = id.find(' ') == std::string_view::npos;
+  const bool is_plain = !id.contains(' ');
   const bool is_odd = !is_plain && had_plain_id_;
   had_plain_id_ = had_plain_id_ || is_plain;
   if (begins_like_a_sum(id) && (is_plain || is_odd)) return true;

@@ -38,7 +38,7 @@ struct Scanner {
     return taken;
   }
   std::string_view any_of(std::string_view characters) {
-    return run([&](char c) { return characters.find(c) != std::string_view::npos; });
+    return run([&](char c) { return characters.contains(c); });
   }
   bool take(std::string_view word) {
     const bool found = rest.starts_with(word);

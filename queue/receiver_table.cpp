@@ -76,9 +76,9 @@ void ReceiverTable::apply(const Package& package) {
 void ReceiverTable::require_no_nul(const Package& rows) const {
   for (std::size_t i = 0; i < fields_->size(); ++i) {
     const Column& column = rows.columns()[i];
-    if (column.text().view().find('\0') == std::string_view::npos) continue;
+    if (!column.text().view().contains('\0')) continue;
     std::size_t row = 0;
-    while (column.get<std::string_view>(row).find('\0') == std::string_view::npos) ++row;
+    while (!column.get<std::string_view>(row).contains('\0')) ++row;
     fail(ErrorCode::BadData,
          "{} at {} {} has a NUL character, which PostgreSQL cannot hold; correct it in the store, "
          "and see 'ehsx queue retry'",

@@ -19,7 +19,7 @@ struct Workspace::Definitions {
   template <class Use>
   auto with(const Workspace& workspace, Use use) {
     const Store& opened = workspace.store();
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     if (!declared) declared.emplace(workspace.folder(), opened);
     return use(*declared);
   }
@@ -68,7 +68,7 @@ ExtensionReport Workspace::apply(const std::filesystem::path& folder, bool dry_r
 }
 
 const Store& Workspace::store() const {
-  const std::lock_guard lock(definitions_->mutex);
+  const std::scoped_lock lock(definitions_->mutex);
   if (!definitions_->store) definitions_->store.emplace(folder_);
   return *definitions_->store;
 }

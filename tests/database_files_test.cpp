@@ -168,7 +168,8 @@ struct WalResetRace {
 
   static void arm(Database& database, Sql& other_connection) {
     sqlite3_file* file = nullptr;
-    sqlite3_file_control(database.handle(), "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    sqlite3_file_control(database.handle(), "main", SQLITE_FCNTL_FILE_POINTER,
+                         static_cast<void*>(&file));
     other = &other_connection;
     moments = 0;
     real = std::exchange(file->pMethods, &methods);

@@ -37,7 +37,7 @@ class Exports : public ImportTest {
   }
   // Persons, injuries, days away, causes and costs.
   std::string tally(const std::string& lines) {
-    const std::string outcome = flat(lines);
+    std::string outcome = flat(lines);
     if (outcome.starts_with("bad_input")) return outcome;
     return rows(
         R"(SELECT (SELECT count(*) FROM person), (SELECT count(*) FROM injury), (SELECT sum(days) FROM absence),

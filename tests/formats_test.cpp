@@ -45,7 +45,7 @@ class Awkward : public WorkspaceTest {
   }
 
   bool has_arrow() const {
-    return shell("ehsx extract DS09 --format arrow").err.find("built without") == std::string::npos;
+    return !shell("ehsx extract DS09 --format arrow").err.contains("built without");
   }
 };
 

@@ -26,8 +26,8 @@ TEST_P(WarehouseFormats, KeepTheirRowsAndStackAndCatchUp) {
   output_of("ehsx -C old apply");
   EXPECT_THAT(output_of("ehsx -C old errors list"), HasSubstr("OHOI"));
   EXPECT_EQ(rows_in_old(all), before);
-  EXPECT_THAT(output_of("cd old; ehsx load 2>&1; ehsx errors list"),
-              AllOf(HasSubstr("DS12 was reloaded"), HasSubstr("OHOI")));
+  EXPECT_THAT(shell("ehsx -C old load").err,
+              AllOf(HasSubstr("DS12 was reloaded"), HasSubstr("1 still held")));
   const std::string caught_up = rows_in_old(all);
   Sql(folder / "old/incidents.db").run(R"(
     UPDATE incident SET occurred_at = '2024-03-01T10:00:07.25Z';

@@ -105,8 +105,9 @@ class WarehouseLoad {
         warehouse_subscriber,
         options_.progress};
     std::optional<Request> opened = writer_.queue.open(order);
-    if (opened) extracted_.requests.push_back(*std::move(opened));
-    return opened.has_value();
+    if (!opened) return false;
+    extracted_.requests.push_back(*std::move(opened));
+    return true;
   }
 
   // A delta without rows moves the subscription past the changes that do not concern it.

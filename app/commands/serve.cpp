@@ -55,9 +55,9 @@ class Serve : public Command {
     make_tokens(Workspace(context.folder));
     const std::string& address = options_.address;
     const bool is_any = address == "0.0.0.0" || address == "::";
-    const std::string host = is_any                                   ? "localhost"
-                             : address.find(':') == std::string::npos ? address
-                                                                      : "[" + address + "]";
+    const std::string host = is_any                   ? "localhost"
+                             : !address.contains(':') ? address
+                                                      : "[" + address + "]";
     options_.host_names.push_back(host);
     if (!address.starts_with("127.") && address != "::1" && address != "localhost") {
       warn(

@@ -38,7 +38,7 @@ std::string percent_decoded(std::string_view text) {
     unsigned char byte = 0;
     const bool is_escape =
         text[i] == '%' && digits.size() == 2 &&
-        std::from_chars(digits.data(), digits.data() + 2, byte, 16).ptr == digits.data() + 2;
+        std::from_chars(digits.begin(), digits.end(), byte, 16).ptr == digits.end();
     decoded += is_escape ? static_cast<char>(byte) : text[i];
     if (is_escape) i += 2;
   }

@@ -66,7 +66,7 @@ Reply history(const Call& call) {
     if (!call.role || call.role->may_see(document.node->fields.front()))
       all.push_back(change_json(document));
   });
-  std::reverse(all.begin(), all.end());
+  std::ranges::reverse(all);
   return page_of(all, page);
 }
 

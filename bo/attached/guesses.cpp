@@ -117,9 +117,7 @@ bool seems_personal(const std::string& column) {
   };
   if (has_word_of("counts"))
     std::erase_if(words, [](const std::string& word) { return is_listed(word, "countable"); });
-  const auto is_part = [&](const std::string& part) {
-    return name.find(part) != std::string::npos;
-  };
+  const auto is_part = [&](const std::string& part) { return name.contains(part); };
   return has_word_of("personal") || std::ranges::any_of(listed_words("personal_parts"), is_part);
 }
 

@@ -13,7 +13,7 @@ KeyDirectory::KeyDirectory(Engine engine) : engine_(engine), known_({}, Access::
 
 void KeyDirectory::add(Key root_key, std::string_view source) {
   static const std::string insert = "INSERT OR IGNORE INTO known VALUES (?, ?)";
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (known_.execute(insert, {root_key, std::string(source)}) > 0) {
     ++size_;
     return;
@@ -27,7 +27,7 @@ void KeyDirectory::add(Key root_key, std::string_view source) {
 
 std::vector<std::string> KeyDirectory::sources_in(const KeyRanges& ranges) {
   static const std::string select = "SELECT source FROM known WHERE root_key BETWEEN ? AND ?";
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   std::vector<std::string> sources;
   for (const KeyRange& range : ranges) {
     for (Query row = known_.query(select, {range.low, range.high}); row.next();)
@@ -37,12 +37,12 @@ std::vector<std::string> KeyDirectory::sources_in(const KeyRanges& ranges) {
 }
 
 std::uint64_t KeyDirectory::spacing() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return std::numeric_limits<Key>::max() / std::max(size_, std::uint64_t{1});
 }
 
 std::optional<KeyRange> KeyDirectory::complete(const std::function<void()>& add_all) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (!is_complete_) add_all();
   is_complete_ = true;
   return key_range_of(known_, "known");

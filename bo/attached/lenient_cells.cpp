@@ -17,7 +17,7 @@ constexpr double milliseconds_per_day = 86'400'000;
 
 // Each of these takes from the front of `text`.
 bool take_one_of(std::string_view& text, std::string_view characters) {
-  if (text.empty() || characters.find(text.front()) == std::string_view::npos) return false;
+  if (text.empty() || !characters.contains(text.front())) return false;
   text.remove_prefix(1);
   return true;
 }

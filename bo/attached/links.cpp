@@ -30,7 +30,7 @@ std::string holds_in_sqlite(const Link& link, const std::string& key, const std:
         fmt::arg("key", key), fmt::arg("own", own), fmt::arg("collate", collate),
         fmt::arg("loose", collate_sql(link.key.collation)));
   }
-  const std::string equal = fmt::format("{} = {}{}", key, own, collate);
+  std::string equal = fmt::format("{} = {}{}", key, own, collate);
   if (link.is_loose() || link.own.collation.empty()) return equal;
   return fmt::format("{} AND {} = {}", equal, own, key);
 }

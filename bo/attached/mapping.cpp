@@ -206,8 +206,7 @@ StoreMapping::StoreMapping(const StoreFile& file, Connection& database)
   if (const toml::node* const zone = file.top().get("time_zone")) {
     if (engine == Engine::Sqlite) file.refuse(*zone, "SQLite knows no time zones");
     // PostgreSQL would count it westwards.
-    if (time_zone.find('/') == std::string::npos &&
-        time_zone.find_first_of("0123456789") != std::string::npos)
+    if (!time_zone.contains('/') && time_zone.find_first_of("0123456789") != std::string::npos)
       file.refuse(*zone, "name the time zone, such as Europe/Berlin, rather than its offset");
     file.located(*zone, [&] { database.execute("SELECT now() AT TIME ZONE ?", {time_zone}); });
   }

@@ -122,8 +122,7 @@ class ColumnRenames {
 
   bool is_captured(const std::string& name) const {
     return std::ranges::any_of(triggers_, [&](const OurTrigger& trigger) {
-      return trigger.table == table_.name &&
-             trigger.sql.find("old." + sql_name(name)) != std::string::npos;
+      return trigger.table == table_.name && trigger.sql.contains("old." + sql_name(name));
     });
   }
 
@@ -143,7 +142,7 @@ class ColumnRenames {
   static bool is_extended(const std::string& a, const std::string& b) {
     const std::string first = '_' + snake_name(a) + '_';
     const std::string second = '_' + snake_name(b) + '_';
-    return first.find(second) != std::string::npos || second.find(first) != std::string::npos;
+    return first.contains(second) || second.contains(first);
   }
 
   const bool is_sqlite_;

@@ -141,7 +141,7 @@ std::optional<Type> nearest_sqlite_type(const std::string& declared) {
 // By the rules in section 3.1 of "Datatypes In SQLite". ANY has none in a STRICT table.
 Affinity affinity_of(const std::string& declared) {
   const std::string name = in_small_letters(declared);
-  const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
+  const auto has = [&](const char* part) { return name.contains(part); };
   if (has("int")) return Affinity::Numeric;
   if (has("char") || has("clob") || has("text")) return Affinity::Text;
   if (has("blob") || name.empty() || name == "any") return Affinity::None;

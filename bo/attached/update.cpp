@@ -193,8 +193,7 @@ std::vector<std::string> make_public(const std::filesystem::path& workspace,
       const std::string name = file.text_at(*field, "name");
       const std::string& path = custom.emplace_back(fmt::format("{}.{}", node, name));
       const auto fits = [&](const std::string& given) {
-        return Pattern(given.find('.') == std::string::npos ? "incident." + given : given)
-            .matches(path);
+        return Pattern(given.contains('.') ? given : "incident." + given).matches(path);
       };
       std::erase_if(unmatched, fits);
       if (!file.flag_at(*field, "personal") || std::ranges::none_of(fields, fits)) continue;

@@ -40,7 +40,7 @@ bool is_ambiguous(std::string_view url) {
   if (last_at == std::string_view::npos) return false;
   const std::size_t end_of_user = url.find_first_of("@/");
   const std::size_t parameter = url.find('=', url.find('?', end_of_user));
-  return url.substr(end_of_user + 1, parameter - end_of_user).find('@') != std::string_view::npos;
+  return url.substr(end_of_user + 1, parameter - end_of_user).contains('@');
 }
 
 Keywords keywords_in(const std::string& url) {
@@ -68,7 +68,7 @@ bool is_postgres_url(std::string_view text) {
 
 bool seems_meant_for_a_server(std::string_view text) {
   const std::string small = in_small_letters(text);
-  const auto has = [&](std::string_view part) { return small.find(part) != std::string::npos; };
+  const auto has = [&](std::string_view part) { return small.contains(part); };
   // In "feed/pwd=1" it is the name of a folder, and in "host/db?pwd=1" that of a setting.
   const auto has_setting = [&](std::string_view name) {
     for (std::size_t at = small.find(name); at != std::string::npos;
@@ -90,7 +90,7 @@ PostgresAddress::PostgresAddress(const std::string& url)
     : settings_(keywords_in(url)), url_(url_of(settings_)) {
   static std::mutex mutex;
   static std::map<std::string, Keywords> with_passwords;
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   if (std::ranges::any_of(settings_, is_secret)) with_passwords[url_] = settings_;
   if (with_passwords.contains(url_)) settings_ = with_passwords[url_];
 }

@@ -76,7 +76,7 @@ std::int64_t rows_changed(pg_result* result) {
 // libpq takes texts that end at a NUL, and would cut them short.
 std::string text_for_server(const Value& value) {
   std::string text = to_string(value);
-  if (text.find('\0') == std::string::npos) return text;
+  if (!text.contains('\0')) return text;
   fail(ErrorCode::BadInput, "PostgreSQL cannot hold a text with a NUL character; remove that");
 }
 
@@ -183,7 +183,7 @@ void Postgres::connect(const PostgresAddress& address) {
   // words.
   const std::string refusal = last_error();
   constexpr std::string_view after_severity = ":  ";
-  if (refusal.find(after_severity) == std::string::npos) fail_with(nullptr);
+  if (!refusal.contains(after_severity)) fail_with(nullptr);
   const PGVerbosity usual = LIBPQ(PQsetErrorVerbosity)(handle(), PQERRORS_SQLSTATE);
   LIBPQ(PQreset)(handle());
   LIBPQ(PQsetErrorVerbosity)(handle(), usual);

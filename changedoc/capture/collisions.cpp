@@ -71,7 +71,7 @@ class Collision {
     std::vector<std::string> new_row;
     for (const std::string& column : database_.texts(
              "SELECT name FROM pragma_table_xinfo(?) WHERE hidden <> 1", {index_.table})) {
-      if (in_small_letters(terms).find(in_small_letters(column)) != std::string::npos)
+      if (in_small_letters(terms).contains(in_small_letters(column)))
         new_row.push_back(written(column) + " AS " + sql_name(column));
     }
     return fmt::format("({0}) = (SELECT {0} FROM (SELECT {1}))", terms, join(new_row));

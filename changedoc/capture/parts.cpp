@@ -29,7 +29,7 @@ std::string conversion_of(const StoreMapping& mapping, const Field& field,
 }  // namespace
 
 std::string FirstNames::of(const MappedTable& table) const {
-  const std::string name = table.facts.name.sql();
+  std::string name = table.facts.name.sql();
   const auto watched = record.tables.find(table.node->name);
   if (watched == record.tables.end()) return name;
   if (present.contains(table.node->name)) return watched->second.first_name;

@@ -61,7 +61,7 @@ std::string drop_functions_sql(Connection& server, const std::string& schema, bo
 
 std::string dollar_quoted(const std::string& text) {
   std::string tag = "$ehsx$";
-  while (text.find(tag) != std::string::npos) tag.insert(1, "_");
+  while (text.contains(tag)) tag.insert(1, "_");
   return tag + text + tag;
 }
 

@@ -93,9 +93,7 @@ void PostgresEvidence::require_no_unseen_change(const std::string& then, const C
 void PostgresEvidence::check_table(const MappedTable& table, const std::string& then,
                                    const ChangeWindow& window, const Reads& reads) {
   const PostgresCatalog::Table& stored = catalog_.of(*table.node);
-  const auto was_so = [&](const std::string& digest) {
-    return then.find(digest) != std::string::npos;
-  };
+  const auto was_so = [&](const std::string& digest) { return then.contains(digest); };
   MappedColumns read = table.identity(table.node->key_count);
   for (const Field* field : reads.fields()) {
     if (field->node->name != table.node->name) continue;

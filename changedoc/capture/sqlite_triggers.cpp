@@ -267,7 +267,7 @@ void SqliteTriggers::require_no_unseen_change(const std::string& evidence,
     for (const Hazard& hazard : install.hazards) check(hazard, install.last_document, true);
   }
   for (std::size_t at = 0; at < then.hazards.size(); at += short_digest_size) {
-    if (known.find(then.hazards.substr(at, short_digest_size)) == std::string::npos) {
+    if (!known.contains(then.hazards.substr(at, short_digest_size))) {
       throw InitNeeded(
           "for a while there was a unique index or a trigger that could hide changes from capture");
     }

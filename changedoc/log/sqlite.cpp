@@ -107,7 +107,7 @@ class SqliteLog final : public ChangeLog {
   std::optional<ChangeWindow> since_mark(const std::vector<std::string>& parts) override {
     const auto number = parts.size() == 2 ? parse_value(Type::Integer, parts[0]) : std::nullopt;
     if (!number) return std::nullopt;
-    const ChangeWindow window{std::get<std::int64_t>(*number), newest_number()};
+    ChangeWindow window{std::get<std::int64_t>(*number), newest_number()};
     if (window.after <= window.last && fingerprint(window.after) == parts[1]) return window;
     throw InitNeeded(fmt::format(
         "the store no longer has change {}, where the last run ended: it was restored from a"

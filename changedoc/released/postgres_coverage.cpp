@@ -52,13 +52,11 @@ bool watches_rows(const std::string& body, const MappedTable& table) {
       });
   const std::string insert = fmt::format("VALUES ({}, '{}', {}, {}, 'I'", key(root_key_index),
                                          node.name, key(node_key_index), key(parent_key_index));
-  return body.find("'UPDATE' AND " + same_keys + " THEN") != std::string::npos &&
-         body.find(insert) != std::string::npos;
+  return body.contains("'UPDATE' AND " + same_keys + " THEN") && body.contains(insert);
 }
 
 bool watches_field(const std::string& body, const Field& field, const MappedColumn& column) {
-  return body.find(fmt::format("'U', '{}', {},", field.name, cell("old", column))) !=
-         std::string::npos;
+  return body.contains(fmt::format("'U', '{}', {},", field.name, cell("old", column)));
 }
 
 }  // namespace

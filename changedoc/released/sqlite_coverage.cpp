@@ -81,8 +81,7 @@ class Comparison {
     }
     coverage_.parts.insert(node.name);
     for (const Field& field : std::span(node.fields).subspan(node.key_count)) {
-      if (!table.of(field).empty() &&
-          statements.find(attached_statement(table, field)) != std::string::npos)
+      if (!table.of(field).empty() && statements.contains(attached_statement(table, field)))
         coverage_.parts.insert(field.path());
     }
     for (const SqliteCatalog::Entry* entry : catalog_.of_table(name)) {

@@ -9,15 +9,6 @@
 
 namespace ehsx {
 
-// Each is in the file of its format, which a unity build may have read already.
-// NOLINTBEGIN(readability-redundant-declaration)
-using OpenWriter = std::unique_ptr<PackageWriter>(Output);
-OpenWriter csv_writer, jsonl_writer, arrow_writer, parquet_writer, xlsx_writer;
-// Each is an Error if what it asks for cannot be had.
-void require_arrow();
-void require_sheet_rows(std::size_t rows);
-// NOLINTEND(readability-redundant-declaration)
-
 namespace {
 
 struct Format {

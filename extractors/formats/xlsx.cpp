@@ -57,8 +57,7 @@ std::string escaped(std::string_view text) {
 }
 
 bool fits_a_number(std::string_view digits) {
-  if (digits.find('.') != std::string_view::npos)
-    digits = digits.substr(0, digits.find_last_not_of('0') + 1);
+  if (digits.contains('.')) digits = digits.substr(0, digits.find_last_not_of('0') + 1);
   return std::ranges::count_if(digits, [](char c) { return c >= '0'; }) <=
          std::ptrdiff_t{most_digits};
 }

@@ -159,6 +159,7 @@ std::vector<GenericRows::Column> columns_of(const Outline& outline, const TableM
   std::vector<GenericRows::Column> columns;
   Privacies reads;
   for (const TableColumn& read : outline.reads) reads[read] = privacy_of(read, outline, meaning);
+  columns.reserve(outline.outputs.size());
   for (const Outline::Output& output : outline.outputs)
     columns.push_back(column_of(output, outline, reads, meaning, definition));
   return columns;

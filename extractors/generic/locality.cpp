@@ -103,7 +103,7 @@ bool finds_rows_by_root_key(Database& database, const std::string& from, bool is
     const std::vector<std::string> words = split(line, " ");
     if (words[0] == "MATERIALIZE" || words[0] == "CO-ROUTINE") ++unread_subqueries[words[1]];
     if (words[0] != "SCAN" && words[0] != "SEARCH") continue;
-    const auto has = [&](std::string_view part) { return line.find(part) != std::string::npos; };
+    const auto has = [&](std::string_view part) { return line.contains(part); };
     const bool by_root_key =
         has(is_one ? "(root_key=?" : "(root_key") || has(is_one ? "(rowid=?" : "(rowid");
     if (has("VIRTUAL TABLE") || has("CONSTANT ROW") || (by_root_key && !has("AUTOMATIC"))) continue;

@@ -45,9 +45,7 @@ Outline postgres_outline(Postgres& server, const std::string& from) {
   std::string text = from;
   for (const std::string& view : server.texts(locked_views_sql)) text += view;
   text = squeezed(text);
-  const auto is_named = [&](const std::string& name) {
-    return text.find(squeezed(name)) != std::string::npos;
-  };
+  const auto is_named = [&](const std::string& name) { return text.contains(squeezed(name)); };
 
   Outline outline;
   std::map<std::pair<std::int64_t, std::int64_t>, TableColumn> by_number;

@@ -37,7 +37,7 @@ void QueriedRows::read(StoreConnection& store, const KeyRanges& ranges) {
   rows_.finish();
   next_ = 0;
   in_order_.resize(rows_.size());
-  std::iota(in_order_.begin(), in_order_.end(), 0);
+  std::ranges::iota(in_order_, 0);
   // As from a LEFT JOIN that found no row of the node.
   const Column& last_key = rows_.columns()[key_count_ - 1];
   std::erase_if(in_order_,

@@ -57,7 +57,7 @@ QueryFacts::QueryFacts(Database& database, std::string from)
     for (Query view = database.query(
              "SELECT name, sql FROM sqlite_schema WHERE type = 'view' ORDER BY name");
          view.next();) {
-      if (text.find(view.text(1)) != std::string::npos || !words.has(view.text(0))) continue;
+      if (text.contains(view.text(1)) || !words.has(view.text(0))) continue;
       words = SqlWords(text.append("\n").append(view.text(1)));
       views.append(view.text(1)).append("\n;");
       grown = true;

@@ -20,9 +20,7 @@ std::size_t first_length(std::string_view text) {
   if (text.starts_with("/*")) return through("*/", 2);
   if (text[0] == '\'' || text[0] == '"' || text[0] == '`') return through(text.substr(0, 1), 1);
   if (text[0] == '[') return through("]", 1);
-  if (text.size() > 1 && text[1] == '=' &&
-      std::string_view("=<>!").find(text[0]) != std::string_view::npos)
-    return 2;
+  if (text.size() > 1 && text[1] == '=' && std::string_view("=<>!").contains(text[0])) return 2;
   return std::max<std::size_t>(
       1, static_cast<std::size_t>(std::ranges::find_if_not(text, is_in_word) - text.begin()));
 }

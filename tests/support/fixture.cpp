@@ -82,6 +82,7 @@ fs::path WorkspaceTest::write(const std::string& name, const std::string& conten
 
 Outcome WorkspaceTest::shell(const std::string& command) const {
   const fs::path script = write(".script", command);
+  // NOLINTNEXTLINE(bugprone-command-processor)
   const int status = std::system(
       fmt::format("cd '{}' && PATH='{}':\"$PATH\" bash '{}' >.out 2>.err", folder.string(),
                   fs::path(EHSX_PROGRAM).parent_path().string(), script.string())

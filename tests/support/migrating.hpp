@@ -22,7 +22,7 @@ class MigratingStore : public WorkspaceTest, public testing::WithParamInterface<
   // With today's capture.
   virtual void make_store();
 
-  bool is_attached() const {
+  static bool is_attached() {
     return GetParam() == Kind::AttachedSqlite || GetParam() == Kind::AttachedPostgres;
   }
   static std::string kept_file(const std::string& name);

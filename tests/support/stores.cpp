@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <utility>
 
 #include "ehsx/attach.hpp"
 
@@ -82,7 +83,7 @@ std::string TestedStore::definition_of(const Node& node) const {
                            declared_type(*field, server.has_value()));
     if (!is_key(*field)) {
       columns += field->name == "incident_id" ? " UNIQUE" : "";
-    } else if (field->index == (node.is_root() ? 0 : 1)) {
+    } else if (field->index == (node.is_root() ? 0U : 1U)) {
       columns += " PRIMARY KEY";
     } else {
       columns += node.at_most_one ? " UNIQUE" : "";

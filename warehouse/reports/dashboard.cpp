@@ -98,7 +98,7 @@ struct Dashboard::State {
   // Of all locations. With no `group` it is the rates.
   Kept report(const Workspace& workspace, const std::string& now, bool by_reported_date, Period by,
               const std::string& group = {}) {
-    const std::lock_guard lock(mutex);
+    const std::scoped_lock lock(mutex);
     if (std::exchange(revision, now) != now) reports.clear();
     Kept& kept = reports[{by_reported_date, by, group}];
     if (kept) return kept;

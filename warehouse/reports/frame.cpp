@@ -140,6 +140,7 @@ std::string Frame::covers(std::string_view location, std::string_view date) cons
   std::vector<std::string> conditions{"TRUE"};
   if (!options_.location.empty()) {
     std::vector<std::string> ids;
+    ids.reserve(by_id_.size());
     for (const auto& [id, site] : by_id_) ids.push_back(id);
     conditions.push_back(
         fmt::format("+{} IN (SELECT atom FROM json_each({}))", location, sql_text(list_text(ids))));
