@@ -220,7 +220,7 @@ std::optional<Timestamp> time_of(std::string_view option, const std::string& tex
   if (const auto time = parse_value(Type::Timestamp, text)) {
     // An end takes in all of its second, or with decimals all of the log's millisecond.
     const Timestamp instant = std::get<Timestamp>(*time);
-    const std::chrono::milliseconds step{!text.contains('.') ? 1000 : 1};
+    const std::chrono::milliseconds step{text.contains('.') ? 1 : 1000};
     return is_end ? instant + step : instant;
   }
   fail(ErrorCode::Usage, "{}: {} is like neither 2024-03-31 nor 2024-03-31T08:15:00Z", option,

@@ -186,8 +186,10 @@ class Upgrade:
 
         concerns = self.answer("status")["concerns"]
         needed = [each for each in concerns if each["code"] == "init_needed"]
-        assert [each["remedy"].split()[2:4] for each in needed] == [["DS12", "--mode"]], needed
-        must([today, *shlex.split(needed[0]["remedy"])[1:]])
+        assert len(needed) == 1, needed
+        command = shlex.split(needed[0]["remedy"].partition(": ehsx ")[2])
+        assert command[:4] == ["extract", "DS12", "--mode", "init"], command
+        must([today, *command, "--format", "jsonl", "--out", self.folder / "all"])
 
         for _ in range(2):
             self.deliver("delta")
@@ -234,7 +236,7 @@ def main():
                 upgrade = Upgrade(options.released.resolve(), folder, attached, on_server)
                 upgrade.use_release()
                 upgrade.go_on(options.today.resolve())
-            print(f"{name}: all data is there, and every subscriber went on without an init")
+            print(f"{name}: all data is there, and only DS12 needed an init")
 
 
 if __name__ == "__main__":
