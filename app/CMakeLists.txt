@@ -1,11 +1,10 @@
 find_package(CLI11 REQUIRED)
-find_package(spdlog REQUIRED)
 find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
 
 # Apart, since Beast and Asio compile slowly, and the tests try it with small limits.
 add_library(ehsx_http STATIC web/http.cpp)
 ehsx_expose(ehsx_http app)
-target_link_libraries(ehsx_http PUBLIC ehsx_bo)
+target_link_libraries(ehsx_http PUBLIC ehsx_base)
 # GCC warns that ThreadSanitizer does not follow Asio's fences.
 target_compile_options(ehsx_http PRIVATE $<$<CONFIG:Release>:-O1> $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
 
@@ -13,7 +12,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX /web/http.cpp)
 add_library(ehsx_app OBJECT ${sources})
 ehsx_embed(ehsx_app app/web/server.hpp ehsx::app::page_files web/page chart.js=${CHART_JS})
-target_link_libraries(ehsx_app PUBLIC ehsx_warehouse ehsx_import ehsx_http CLI11::CLI11 spdlog::spdlog)
+target_link_libraries(ehsx_app PUBLIC ${EHSX_LAYERS} ehsx_http CLI11::CLI11)
 target_compile_definitions(ehsx_app PRIVATE EHSX_VERSION="${PROJECT_VERSION}")
 # The time goes into the library, so optimising further would only slow the build.
 target_compile_options(ehsx_app PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -6,10 +6,11 @@
 #include <map>
 
 #include "app/console.hpp"
-#include "bo/fail.hpp"
-#include "bo/postgres/address.hpp"
-#include "bo/spelling.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "base/value_text.hpp"
+#include "bo/fields.hpp"
+#include "db/postgres/address.hpp"
 #include "queue/commands.hpp"
 #include "queue/order.hpp"
 

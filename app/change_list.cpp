@@ -4,11 +4,11 @@
 
 #include "app/sheet.hpp"
 #include "app/views/json.hpp"
-#include "bo/fail.hpp"
-#include "bo/schema.hpp"
-#include "bo/spelling.hpp"
-#include "bo/text.hpp"
-#include "extractors/formats/writers.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "base/value_text.hpp"
+#include "formats/writers.hpp"
+#include "store/schema.hpp"
 
 namespace ehsx::app {
 namespace {

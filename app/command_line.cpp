@@ -6,9 +6,10 @@
 
 #include "app/command.hpp"
 #include "app/console.hpp"
-#include "bo/fail.hpp"
-#include "bo/postgres/address.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "db/postgres/address.hpp"
+#include "ehsx/log.hpp"
 #include "ehsx/value.hpp"
 
 namespace ehsx::app {
@@ -115,6 +116,8 @@ Exit parse_and_run(std::vector<std::string> arguments, Context& context) {
   program.add_option("-C", context.folder, "The workspace; by default the current folder")
       ->type_name("DIR");
   program.add_flag("--json", context.json, "Report results and errors as JSON");
+  program.add_flag_callback("--verbose", log_to_standard_error,
+                            "Show connections, statements and timings");
   program.fallthrough()->require_subcommand(0, 1)->footer(
       "Start with 'ehsx demo'. 'ehsx COMMAND --help' says more.");
   program.get_formatter()->column_width(32);

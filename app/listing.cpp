@@ -4,8 +4,8 @@
 #include <cctype>
 #include <nlohmann/json.hpp>
 
-#include "bo/clock.hpp"
-#include "bo/fail.hpp"
+#include "base/clock.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx::app {
 namespace {
@@ -26,7 +26,7 @@ std::string cell_text(std::string_view key, const Json& value) {
   if (!value.is_number()) return json_text(value);
   if (key.ends_with("_bytes")) return bytes_text(value.get<double>());
   if (key.ends_with("_seconds"))
-    return spell_duration(std::chrono::seconds{value.get<std::int64_t>()});
+    return format_duration(std::chrono::seconds{value.get<std::int64_t>()});
   return key == "compression_rate" ? fmt::format("{:.1f}x", value.get<double>()) : json_text(value);
 }
 

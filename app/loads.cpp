@@ -1,7 +1,7 @@
 #include "app/loads.hpp"
 
 #include "app/views/warehouse.hpp"
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx::app {
 namespace {

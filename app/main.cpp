@@ -3,7 +3,7 @@
 #include <csignal>
 
 #include "app/command.hpp"
-#include "bo/database.hpp"
+#include "db/sqlite/connection.hpp"
 #include "ehsx/error.hpp"
 
 // NOLINTNEXTLINE(bugprone-exception-escape): nlohmann::json has a throw that nothing reaches.
@@ -17,7 +17,7 @@ int main(int count, char** arguments) {
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
   // Counting its memory would make SQLite take one lock, for all threads, at every allocation.
   sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-  ehsx::Database::let_readers_tidy_up();
+  ehsx::SqliteConnection::let_readers_tidy_up();
 
   return static_cast<int>(ehsx::app::run_command_line({arguments + 1, arguments + count}));
 }

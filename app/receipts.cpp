@@ -3,18 +3,18 @@
 #include <unistd.h>
 
 #include "app/views/queue.hpp"
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx::app {
 namespace {
 
-constexpr std::size_t most_packages_shown = 8;
+constexpr std::size_t max_packages_shown = 8;
 
 std::string summary_of(const Receipt::Source& source) {
   std::string line = fmt::format("{}: {}", source.name, counted(source.rows, "row"));
   if (source.deletions > 0) line += fmt::format(" ({} D)", source.deletions);
   if (source.rows > 0) line += " in " + counted(source.packages.size(), "package");
-  if (source.packages.size() < 2 || source.packages.size() > most_packages_shown) return line;
+  if (source.packages.size() < 2 || source.packages.size() > max_packages_shown) return line;
   return line + ": " + join_numbers(source.packages);
 }
 

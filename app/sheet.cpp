@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "app/views/json.hpp"
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
-#include "extractors/formats/writers.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "formats/writers.hpp"
 
 namespace ehsx::app {
 namespace {

@@ -4,12 +4,12 @@
 
 #include <future>
 
+#include "base/cores.hpp"
+#include "base/fail.hpp"
 #include "bench/stores.hpp"
-#include "bo/cores.hpp"
-#include "bo/fail.hpp"
-#include "bo/mass_read.hpp"
 #include "extractors/keys.hpp"
 #include "extractors/plan.hpp"
+#include "store/mass_read.hpp"
 
 namespace ehsx::bench {
 namespace {
@@ -68,7 +68,7 @@ std::size_t on_all_cores(const Plan& plan, Scan scan) {
 
 // Walks the rows and reads no value.
 std::size_t step_only(const Plan& plan) {
-  return on_all_cores(plan, [](Database& database, const Node&, const RangeClause& rows) {
+  return on_all_cores(plan, [](SqliteConnection& database, const Node&, const RangeClause& rows) {
     return static_cast<std::size_t>(
         database.integer("SELECT count(*) " + rows.sql, rows.arguments));
   });
@@ -76,16 +76,17 @@ std::size_t step_only(const Plan& plan) {
 
 // SQLite also unpacks each cell, and nothing is done with it.
 std::size_t unpack_only(const Plan& plan) {
-  return on_all_cores(plan, [&](Database& database, const Node& node, const RangeClause& rows) {
-    std::vector<std::string> columns;
-    for (const Field* field : plan.reads.fields()) {
-      if (field->node == &node) columns.push_back(sql_name(field->name));
-    }
-    std::size_t count = 0;
-    database.scan(fmt::format("SELECT emit({}) {}", join(columns), rows.sql), rows.arguments,
-                  [&](auto) { return ++count > 0; });
-    return count;
-  });
+  return on_all_cores(plan,
+                      [&](SqliteConnection& database, const Node& node, const RangeClause& rows) {
+                        std::vector<std::string> columns;
+                        for (const Field* field : plan.reads.fields()) {
+                          if (field->node == &node) columns.push_back(sql_name(field->name));
+                        }
+                        std::size_t count = 0;
+                        database.scan(fmt::format("SELECT emit({}) {}", join(columns), rows.sql),
+                                      rows.arguments, [&](auto) { return ++count > 0; });
+                        return count;
+                      });
 }
 
 // How such an extractor is usually written: prepared statements, and a query for each incident.

@@ -1,7 +1,7 @@
 // The stores that the benchmarks run on.
 #pragma once
 
-#include "bo/files.hpp"
+#include "base/files.hpp"
 #include "ehsx/workspace.hpp"
 
 namespace ehsx::bench {

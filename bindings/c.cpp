@@ -1,10 +1,10 @@
 #include "ehsx/c.h"
 
-#include "bo/fail.hpp"
-#include "bo/stores/layout.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "ehsx/arrow.hpp"
 #include "ehsx/workspace.hpp"
+#include "store/layout.hpp"
 
 // It is there when the process is Python, and only then is it called.
 extern "C" [[gnu::weak]] void* PyCapsule_GetPointer(void* capsule, const char* name);

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "bo/fail.hpp"
-#include "bo/schema.hpp"
-#include "bo/settings.hpp"
-#include "bo/spelling.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/settings.hpp"
+#include "base/text.hpp"
+#include "base/value_text.hpp"
+#include "bo/fields.hpp"
 
 namespace ehsx {
 namespace {
@@ -23,7 +23,7 @@ constexpr std::array reserved_nodes{"name",      "encoding", "dates",  "decimal_
                                     "new_codes", "null",     "ignore", "optional",     "aliases"};
 
 bool is_well_formed(const std::string& name) {
-  return is_name(name) && name == in_small_letters(name) && name[0] >= 'a' &&
+  return is_name(name) && name == ascii_lower(name) && name[0] >= 'a' &&
          name.size() <= longest_name;
 }
 
@@ -62,7 +62,7 @@ bool is_free_name(const std::string& name, const std::string& node) {
 bool has_room(const std::string& node, std::size_t custom_fields) {
   const Node* const standard = Model::standard().find(node);
   return custom_fields + (standard != nullptr ? standard->fields.size() : parent_key_index + 1) <
-         most_fields;
+         max_fields;
 }
 
 void ExtensionReader::check_name(const toml::node& at, const std::string& name,
@@ -80,8 +80,8 @@ void ExtensionReader::add(const toml::node& at, const std::string& name, Item it
                           std::vector<Item> Extension::* list) {
   // It usually stands at the same place in both lists.
   const auto is_among = [&](const std::vector<Item>& stored) {
-    const std::size_t place = (extension.*list).size();
-    return (place < stored.size() && stored[place] == item) || std::ranges::contains(stored, item);
+    const std::size_t index = (extension.*list).size();
+    return (index < stored.size() && stored[index] == item) || std::ranges::contains(stored, item);
   };
   if (stored_ != nullptr && !is_among(stored_->*list))
     file_.refuse(at,
@@ -127,7 +127,7 @@ void ExtensionReader::read_field(const std::string& node, const toml::table& tab
                              [&](const auto& each) { return each.name == field.name; }));
   if (!field.codes.empty() && field.type != Type::Text) file_.refuse(table, "only text has codes");
   if (!has_room(node, static_cast<std::size_t>(of_other_node - last)))
-    file_.refuse(table, fmt::format("a node has at most {} fields", most_fields));
+    file_.refuse(table, fmt::format("a node has at most {} fields", max_fields));
   add(table, field.path(), field, &Extension::fields);
 }
 

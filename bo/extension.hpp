@@ -5,14 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "bo/toml_reader.hpp"
+#include "base/toml_reader.hpp"
 #include "ehsx/model.hpp"
 
 namespace ehsx {
 
 class Settings;
 
-inline constexpr std::size_t most_fields = 120;  // one SQL function call takes all of a node's
+inline constexpr std::size_t max_fields = 120;  // one SQL function call takes all of a node's
 
 // How a model differs from the standard one, in the order of its columns.
 struct Extension {

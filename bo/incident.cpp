@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <limits>
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
+#include "base/value_text.hpp"
+#include "bo/fields.hpp"
 #include "bo/incident_children.hpp"
-#include "bo/schema.hpp"
-#include "bo/spelling.hpp"
 
 namespace ehsx {
 namespace {

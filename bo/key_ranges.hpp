@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "bo/connection.hpp"
+#include "ehsx/value.hpp"
 
 namespace ehsx {
 
@@ -33,6 +33,13 @@ inline void add_key(KeyRanges& ranges, Key key) {
   }
 }
 
+template <class Visit>
+void for_each_key(const KeyRanges& ranges, const Visit& visit) {
+  for (const KeyRange& range : ranges) {
+    for (std::uint64_t i = 0; i <= range.span(); ++i) visit(range.low + static_cast<Key>(i));
+  }
+}
+
 // From keys in any order.
 KeyRanges ranges_of(std::vector<Key> keys);
 
@@ -41,8 +48,5 @@ bool contains(const KeyRanges& ranges, Key key);
 
 // Drops every key from `end` on.
 void cut_at(KeyRanges& ranges, Key end);
-
-// From the lowest root key in `table` to the highest; nothing if it has no row.
-std::optional<KeyRange> key_range_of(Connection& database, const std::string& table);
 
 }  // namespace ehsx

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <mutex>
 
-#include "bo/embedded.hpp"
+#include "base/embedded.hpp"
+#include "base/fail.hpp"
+#include "base/value_text.hpp"
 #include "bo/extension.hpp"
-#include "bo/fail.hpp"
-#include "bo/spelling.hpp"
 
 namespace ehsx {
 namespace {

@@ -4,7 +4,7 @@
 #include <bit>
 #include <limits>
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 #include "bo/padded.hpp"
 
 namespace ehsx {

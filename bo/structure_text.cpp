@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bo/spelling.hpp"
+#include "base/value_text.hpp"
 
 namespace ehsx {
 

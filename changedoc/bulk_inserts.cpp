@@ -4,15 +4,15 @@
 
 #include <utility>
 
-#include "bo/fail.hpp"
-#include "bo/sqlite_schema.hpp"
+#include "base/fail.hpp"
+#include "store/sqlite/schema.hpp"
 
 namespace ehsx {
 namespace {
 
 constexpr std::size_t long_run = 200;
 
-void switch_triggers(Database& store, bool on) {
+void switch_triggers(SqliteConnection& store, bool on) {
   sqlite3_db_config(store.handle(), SQLITE_DBCONFIG_ENABLE_TRIGGER, on ? 1 : 0, nullptr);
 }
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "bo/stores/store_connection.hpp"
+#include "store/store_connection.hpp"
 
 namespace ehsx {
 

@@ -1,10 +1,10 @@
 #include "changedoc/capture.hpp"
 
-#include "bo/fail.hpp"
-#include "bo/hash.hpp"
-#include "bo/writing.hpp"
+#include "base/fail.hpp"
+#include "base/hash.hpp"
 #include "changedoc/capture/kinds.hpp"
 #include "changedoc/released/released.hpp"
+#include "store/writing.hpp"
 
 namespace ehsx {
 namespace {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "bo/stores/store_connection.hpp"
 #include "changedoc/capture/parts.hpp"
 #include "changedoc/log.hpp"
+#include "store/store_connection.hpp"
 
 namespace ehsx {
 

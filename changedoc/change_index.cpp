@@ -7,9 +7,9 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
-#include "bo/hash.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/hash.hpp"
+#include "base/text.hpp"
 
 namespace ehsx {
 namespace {
@@ -27,7 +27,7 @@ constexpr std::int64_t documents_per_block = 64;
 constexpr Key keys_per_term = 32;
 
 // So many are searched in less time than it takes to write the file.
-constexpr std::int64_t most_unindexed = 20'000;
+constexpr std::int64_t max_unindexed = 20'000;
 constexpr std::size_t mentions_per_batch = 500'000;
 
 constexpr std::string_view gives_up_id =
@@ -35,11 +35,12 @@ constexpr std::string_view gives_up_id =
 
 std::int64_t term_of_id(std::string_view id) { return static_cast<std::int64_t>(hash_of(id)); }
 
-std::unique_ptr<Database> open_index(const StoreLayout& layout) {
+std::unique_ptr<SqliteConnection> open_index(const StoreLayout& layout) {
   const std::filesystem::path path = layout.workspace / index_file_name;
   if (std::error_code none; !exists(path, none))
-    Database::create(path, index_format, [](Database& file) { file.run_script(index_tables); });
-  auto file = std::make_unique<Database>(path, Access::Write);
+    SqliteConnection::create(path, index_format,
+                             [](SqliteConnection& file) { file.run_script(index_tables); });
+  auto file = std::make_unique<SqliteConnection>(path, Access::Write);
   file->require(index_format);
   return file;
 }
@@ -56,7 +57,7 @@ void if_possible(const std::function<void()>& work) {
 // Writes them in sorted batches.
 class Mentions {
  public:
-  explicit Mentions(Database& file) : file_(file) {}
+  explicit Mentions(SqliteConnection& file) : file_(file) {}
 
   void add(std::int64_t term, std::int64_t block) {
     if (!batch_.empty() && batch_.back() == std::pair(term, block)) return;
@@ -73,11 +74,11 @@ class Mentions {
   }
 
  private:
-  Database& file_;
+  SqliteConnection& file_;
   std::vector<std::pair<std::int64_t, std::int64_t>> batch_;
 };
 
-void index_documents(StoreConnection& store, const std::string& condition, Database& file) {
+void index_documents(StoreConnection& store, const std::string& condition, SqliteConnection& file) {
   const std::string columns =
       fmt::format("number / {}, root_key / {}, CASE WHEN {} THEN old_value END",
                   documents_per_block, keys_per_term, gives_up_id);
@@ -88,7 +89,7 @@ void index_documents(StoreConnection& store, const std::string& condition, Datab
     mentions.add(keys, block);
     if (!former_id.empty()) mentions.add(term_of_id(former_id), block);
   };
-  if (Database* const log = store.file()) {
+  if (SqliteConnection* const log = store.file()) {
     log->scan(fmt::format("SELECT emit({}) {}", columns, from), {}, [&](auto cells) {
       add(sqlite3_value_int64(cells[0]), sqlite3_value_int64(cells[1]), text_of(cells[2]));
       return true;
@@ -106,11 +107,11 @@ void index_documents(StoreConnection& store, const std::string& condition, Datab
 
 ChangeIndex::ChangeIndex(StoreConnection& store) : store_(store), log_(log_of(store)) {
   const StoreLayout& layout = store.layout();
-  if (layout.is_attached() || log_->newest_number_seen() <= most_unindexed) return;
+  if (layout.is_attached() || log_->newest_number_seen() <= max_unindexed) return;
   if_possible([&] {
     file_ = open_index(layout);
     begin_read();
-    if (rest_ && log_->backlog(*rest_).changes <= most_unindexed) return;
+    if (rest_ && log_->backlog(*rest_).changes <= max_unindexed) return;
     // While capture is faulty, no position is worth keeping.
     if (!log_->since_unless_void(log_->position())) return;
     rest_.reset();

@@ -11,8 +11,8 @@
 #include <string>
 #include <vector>
 
-#include "bo/database.hpp"
 #include "changedoc/log.hpp"
+#include "db/sqlite/connection.hpp"
 
 namespace ehsx {
 
@@ -42,7 +42,7 @@ class ChangeIndex {
 
   StoreConnection& store_;
   const std::unique_ptr<ChangeLog> log_;
-  std::unique_ptr<Database> file_;
+  std::unique_ptr<SqliteConnection> file_;
   std::optional<ChangeWindow> rest_;  // what the file lacks; nothing if it is of no use
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 #include "bo/key_set.hpp"
 #include "changedoc/capture.hpp"
 #include "changedoc/change_index.hpp"
@@ -14,12 +14,12 @@ namespace ehsx {
 namespace {
 
 // A longer list would take the database much memory.
-constexpr std::size_t most_numbers_listed = 10'000;
+constexpr std::size_t max_numbers_listed = 10'000;
 
 // It holds for `numbers`, and perhaps for others.
 std::string condition_around(const std::vector<std::int64_t>& numbers) {
   if (numbers.empty()) return "FALSE";
-  if (numbers.size() <= most_numbers_listed)
+  if (numbers.size() <= max_numbers_listed)
     return fmt::format("number IN ({})", join_numbers(numbers));
   const auto [lowest, highest] = std::ranges::minmax(numbers);
   return fmt::format("number BETWEEN {} AND {}", lowest, highest);

@@ -1,8 +1,8 @@
 // Reading change documents within a transaction that is already open.
 #pragma once
 
-#include "bo/stores/store_connection.hpp"
 #include "ehsx/changes.hpp"
+#include "store/store_connection.hpp"
 
 namespace ehsx {
 

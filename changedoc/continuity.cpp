@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "bo/attached/released_reading.hpp"
-#include "bo/fail.hpp"
-#include "bo/hash.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/hash.hpp"
+#include "base/text.hpp"
 #include "changedoc/capture/kinds.hpp"
+#include "store/attached/released_reading.hpp"
 
 namespace ehsx {
 namespace {

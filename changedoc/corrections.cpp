@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
-#include "bo/schema.hpp"
+#include "base/fail.hpp"
 #include "changedoc/kept_values.hpp"
+#include "store/schema.hpp"
 
 namespace ehsx {
 namespace {
@@ -66,7 +66,7 @@ void CorrectionFinder::collect(bool all) {
     former_ids_[std::string(row.text(0))] = row.integer(1);
 }
 
-Database& CorrectionFinder::documents() {
+SqliteConnection& CorrectionFinder::documents() {
   if (!documents_) collect(false);
   return *documents_;
 }

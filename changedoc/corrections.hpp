@@ -72,7 +72,7 @@ class CorrectionFinder {
   void for_each_needed(const std::function<void(std::int64_t number)>& visit);
 
  private:
-  Database& documents();
+  SqliteConnection& documents();
   // Unless `all`, it passes over the incidents that were added by hand and that no import owns.
   void collect(bool all);
   bool belongs_to_no_import(Key root_key);
@@ -82,7 +82,7 @@ class CorrectionFinder {
   Connection& sql_;
   const Model& model_;
   std::int64_t began_after_;
-  std::optional<Database> documents_;
+  std::optional<SqliteConnection> documents_;
   KeySet touched_;  // by hand
   KeySet passed_over_;
   std::optional<KeySet> of_imports_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <future>
 
-#include "bo/text.hpp"
+#include "base/text.hpp"
 
 namespace ehsx {
 namespace {

@@ -1,6 +1,7 @@
 // Which incidents changed since a position, as far as one extractor is concerned.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,11 @@ struct Delta {
   KeySet may_have_left;
   std::vector<RowKey> removed;           // rows of the extractor's node; ascending and unique
   std::vector<DeletedIncident> deleted;  // ascending and unique
+
+  const DeletedIncident* find_deleted(Key root_key) const {
+    const auto found = std::ranges::lower_bound(deleted, root_key, {}, &DeletedIncident::root_key);
+    return found != deleted.end() && found->root_key == root_key ? &*found : nullptr;
+  }
 };
 
 struct Interest {

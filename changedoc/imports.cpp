@@ -1,6 +1,6 @@
 #include "changedoc/imports.hpp"
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "bo/hash.hpp"
-#include "bo/schema.hpp"
+#include "base/hash.hpp"
+#include "store/schema.hpp"
 
 namespace ehsx {
 namespace {

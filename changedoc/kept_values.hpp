@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "bo/connection.hpp"
+#include "db/connection.hpp"
 #include "ehsx/model.hpp"
 
 namespace ehsx {

@@ -1,8 +1,8 @@
 #include "changedoc/log.hpp"
 
-#include "bo/clock.hpp"
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/clock.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "changedoc/continuity.hpp"
 #include "changedoc/log/kinds.hpp"
 

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "bo/reads.hpp"
-#include "bo/stores/store_connection.hpp"
 #include "ehsx/changes.hpp"
+#include "store/store_connection.hpp"
 
 namespace ehsx {
 

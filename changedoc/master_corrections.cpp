@@ -1,6 +1,6 @@
 #include "changedoc/master_corrections.hpp"
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 #include "changedoc/change_index.hpp"
 #include "changedoc/corrections.hpp"
 #include "changedoc/kept_values.hpp"

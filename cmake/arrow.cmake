@@ -13,12 +13,12 @@ if(NOT (EHSX_ARROW AND ARROW_INCLUDE_DIR AND ARROW_LIBRARY AND PARQUET_LIBRARY))
   return()
 endif()
 
-add_library(ehsx_arrow MODULE extractors/formats/arrow_module/module.cpp)
-target_include_directories(ehsx_arrow PRIVATE include ${EHSX_FOLDERS}/extractors)
+add_library(ehsx_arrow MODULE formats/arrow_module/module.cpp)
+target_include_directories(ehsx_arrow PRIVATE include ${EHSX_FOLDERS}/formats)
 target_include_directories(ehsx_arrow SYSTEM PRIVATE ${ARROW_INCLUDE_DIR})
 target_link_libraries(ehsx_arrow PRIVATE ${ARROW_LIBRARY} ${PARQUET_LIBRARY})
 set_target_properties(ehsx_arrow PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${EHSX_MODULE_DIR})
-add_dependencies(ehsx_extractors ehsx_arrow)
+add_dependencies(ehsx_formats ehsx_arrow)
 
 # Conda's Arrow needs conda's newer C++ runtime and OpenSSL, and a process can have only one of
 # each. So they stand beside the module, where programs look first, also for their libraries' needs.

@@ -30,6 +30,23 @@ class PlantExtractor : public ehsx::IncidentExtractor {
   }
 };
 
+// A subclass can also step in between the steps. This one sends the incidents that a receiver has
+// lost along with a delta.
+class ResendingExtractor : public ehsx::IncidentExtractor {
+ public:
+  using IncidentExtractor::IncidentExtractor;
+
+  std::vector<ehsx::Key> lost;
+
+ protected:
+  ehsx::Keys get_delta_keys(const Nodes& nodes) override {
+    ehsx::Keys keys = IncidentExtractor::get_delta_keys(nodes);
+    std::cout << "  " << keys.count() << " changed, and " << lost.size() << " lost\n";
+    keys.add(lost);
+    return keys;
+  }
+};
+
 void print(const ehsx::Package& package, std::string_view field) {
   const ehsx::Column& ids = package.column("incident_id");
   const ehsx::Column& values = package.column(field);
@@ -82,6 +99,11 @@ void run(const std::filesystem::path& folder) {
   confirmed = delta();
   std::cout << "and then nothing\n";
   delta();
+
+  std::cout << "a delta with an incident that was lost\n";
+  ResendingExtractor resending(store, {.update_mode = ehsx::UpdateMode::Delta, .since = confirmed});
+  resending.lost = {1};
+  while (const auto package = resending.ex_ds03_injuries()) print(*package, "body_part");
 
   std::cout << "ZS01\n";
   PlantExtractor plant(store, {});

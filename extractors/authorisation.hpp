@@ -1,4 +1,4 @@
-// What a role is asked before a run. Its locations are then applied in get_filtered_keys().
+// What a role is asked before a run. Its locations then narrow the keys.
 #pragma once
 
 #include <optional>

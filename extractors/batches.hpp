@@ -1,13 +1,11 @@
 // Where a run's rows come from: in key order, a few megabytes at a time.
 #pragma once
 
-#include <deque>
-#include <future>
 #include <memory>
 
-#include "bo/stores/store_connection.hpp"
 #include "extractors/keys.hpp"
 #include "extractors/plan.hpp"
+#include "store/store_connection.hpp"
 
 namespace ehsx {
 
@@ -22,33 +20,8 @@ inline std::uint64_t next_batch_size(std::uint64_t count, std::size_t bytes) {
   return static_cast<std::uint64_t>(std::clamp(static_cast<double>(count) * growth, 1.0, 1e19));
 }
 
-// Reads under way. Two for each connection keep every core busy while the caller works on a
-// package.
-template <class Result>
-class ReadsAhead {
- public:
-  explicit ReadsAhead(const Snapshot& snapshot) : threads_(snapshot.threads()) {}
-
-  bool empty() const { return ahead_.empty(); }
-  bool has_room() const { return ahead_.size() < (threads_ > 1 ? 2 * threads_ : 1); }
-  void clear() { ahead_.clear(); }
-
-  template <class Job>
-  void add(Job job) {
-    ahead_.push_back(
-        std::async(threads_ > 1 ? std::launch::async : std::launch::deferred, std::move(job)));
-  }
-
-  Result take() {
-    Result oldest = ahead_.front().get();
-    ahead_.pop_front();
-    return oldest;
-  }
-
- private:
-  std::size_t threads_;
-  std::deque<std::future<Result>> ahead_;
-};
+// Two reads for each connection keep every core busy while the caller works on a package.
+inline constexpr std::size_t reads_per_connection = 2;
 
 class Batches {
  public:

@@ -2,20 +2,21 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
-#include "bo/schema.hpp"
-#include "bo/spelling.hpp"
+#include "base/fail.hpp"
+#include "base/value_text.hpp"
+#include "bo/fields.hpp"
+#include "store/schema.hpp"
 
 namespace ehsx {
 namespace {
 
-constexpr std::size_t most_bytes_of_a_node = 6 << 20;
+constexpr std::size_t max_bytes_of_a_node = 6 << 20;
 constexpr std::int32_t no_row = IncidentBatch::no_row;
 
 // The rows that a delta found removed from the incidents in `ranges`.
-std::span<const RowKey> removed_within(const std::optional<Delta>& delta, const KeyRanges& ranges) {
-  if (!delta || ranges.empty()) return {};
-  const auto& all = delta->removed;
+std::span<const RowKey> removed_within(const RootKeys& keys, const KeyRanges& ranges) {
+  if (!keys.delta || ranges.empty()) return {};
+  const auto& all = keys.delta->removed;
   return {std::ranges::lower_bound(all, ranges.front().low, {}, &RowKey::root_key),
           std::ranges::upper_bound(all, ranges.back().high, {}, &RowKey::root_key)};
 }
@@ -60,21 +61,15 @@ void Chunk::fill(Snapshot& snapshot, KeyRanges ranges) {
 }
 
 void Chunk::read(StoreConnection& store) {
-  KeyRanges wanted = keys_.filter ? keys_.filter->narrow(store, covered_) : covered_;
+  KeyRanges wanted = keys_.selected(store, covered_);
   if (keys_.filter && keys_.delta) {
     // An incident that left the selection is read as well, for the keys of its "D" rows.
-    selected_ = std::exchange(wanted, {});
-    for (const KeyRange& range : covered_) {
-      for (std::uint64_t i = 0; i <= range.span(); ++i) {
-        const Key key = range.low + static_cast<Key>(i);
-        if (contains(*selected_, key) || keys_.delta->may_have_left.contains(key))
-          add_key(wanted, key);
-      }
-    }
+    selected_ = wanted;
+    wanted = keys_.with_leavers(wanted, covered_);
   }
   // A removed row needs its incident's ID, even if the incident has no other row.
-  const Node* const lead = removed_within(keys_.delta, covered_).empty() ? plan_.node : nullptr;
-  unread_ = batch_.read(store, wanted, most_bytes_of_a_node, lead);
+  const Node* const lead = removed_within(keys_, covered_).empty() ? plan_.node : nullptr;
+  unread_ = batch_.read(store, wanted, max_bytes_of_a_node, lead);
   if (unread_) cut_at(wanted, *unread_);
   if (queried_) queried_->read(store, wanted);
   note_bad_cells(store);
@@ -111,7 +106,7 @@ void Chunk::pick_rows() {
   const Node& node = *plan_.node;
   const NodeBatch& stored = batch_.rows(node);
   const auto roots = batch_.roots(node);
-  std::span<const RowKey> removed = removed_within(keys_.delta, covered_);
+  std::span<const RowKey> removed = removed_within(keys_, covered_);
   sources_.clear();
   ids_.clear();
   queried_rows_.clear();
@@ -166,10 +161,10 @@ void Chunk::add_row(RowKey key, std::int32_t row, std::int32_t id) {
 void Chunk::add_computed_fields(bool delivered) {
   for (std::size_t i = 0; i < plan_.origins.size(); ++i) {
     if (plan_.origins[i].copied != nullptr) continue;
-    const std::size_t place = Package::leading_fields + i;
+    const std::size_t index = Package::leading_fields + i;
     Value& value = computed_[plan_.origins[i].computed];
-    rows_.columns()[place].append_value(
-        delivered ? convert(rows_.structure()[place], std::exchange(value, {})) : Value());
+    rows_.columns()[index].append_value(
+        delivered ? convert(rows_.structure()[index], std::exchange(value, {})) : Value());
   }
 }
 
@@ -182,9 +177,8 @@ void Chunk::add_removed_row(RowKey key) {
   if (root != root_keys.end() && *root == key.root_key) {
     return add_row(key, no_row, static_cast<std::int32_t>(root - root_keys.begin()));
   }
-  const auto& deleted = keys_.delta->deleted;
-  const auto gone = std::ranges::lower_bound(deleted, key.root_key, {}, &DeletedIncident::root_key);
-  if (gone == deleted.end() || gone->root_key != key.root_key) return;
+  const DeletedIncident* const gone = keys_.delta->find_deleted(key.root_key);
+  if (gone == nullptr || !contains(covered_, key.root_key)) return;
   Column& ids = roots.column(incident_id_field());
   ids.append(std::string_view(gone->incident_id));
   add_row(key, no_row, static_cast<std::int32_t>(ids.size() - 1));

@@ -6,10 +6,10 @@
 #include <optional>
 #include <vector>
 
-#include "bo/incident_batch.hpp"
 #include "extractors/generic/queried_rows.hpp"
 #include "extractors/keys.hpp"
 #include "extractors/plan.hpp"
+#include "store/incident_batch.hpp"
 
 namespace ehsx {
 

@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <span>
 
-#include "bo/attached/relations.hpp"
-#include "bo/fail.hpp"
-#include "bo/json_list.hpp"
-#include "bo/pattern.hpp"
-#include "bo/postgres/types.hpp"
+#include "base/fail.hpp"
+#include "base/json_list.hpp"
+#include "base/pattern.hpp"
+#include "db/postgres/types.hpp"
+#include "store/attached/relations.hpp"
 
 namespace ehsx {
 namespace {
 
 // More are searched by halves. SQLite takes quadratic time to compile many terms.
-constexpr std::size_t most_ranges_as_terms = 16;
+constexpr std::size_t max_ranges_as_terms = 16;
 
 // A field, spelt so that the database treats it as ehsx does.
 struct Operand {
@@ -111,7 +111,7 @@ std::string some_line_holds(Engine engine, const Operand& operand, const Selecti
   for (const SelectOption& line : lines) {
     if (line.sign == sign && line.option == Option::BT) ranges.emplace_back(line.low, line.high);
   }
-  const bool has_many_ranges = ranges.size() > most_ranges_as_terms;
+  const bool has_many_ranges = ranges.size() > max_ranges_as_terms;
   if (has_many_ranges)
     terms.push_back(is_within_one_of(engine, operand, merged_ends(std::move(ranges)), arguments));
   for (const SelectOption& line : lines) {

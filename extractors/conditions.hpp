@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "bo/attached/mapping.hpp"
 #include "ehsx/model.hpp"
 #include "ehsx/selection.hpp"
+#include "store/attached/mapping.hpp"
 
 namespace ehsx {
 

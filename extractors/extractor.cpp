@@ -2,11 +2,11 @@
 
 #include <array>
 
-#include "bo/fail.hpp"
-#include "bo/hierarchy.hpp"
+#include "base/fail.hpp"
 #include "changedoc/capture.hpp"
 #include "extractors/authorisation.hpp"
 #include "extractors/extractor_state.hpp"
+#include "store/hierarchy.hpp"
 
 namespace ehsx {
 namespace {
@@ -57,22 +57,24 @@ ChangeWindow IncidentExtractor::State::changes_to(const Reads& reads) const {
   return log->since(options.since.value(), reads);
 }
 
-Walk& IncidentExtractor::State::walk() const {
-  if (current == nullptr || !current->walk) {
-    fail(ErrorCode::Usage, "call begin_call() and get_filtered_keys() before the walk");
-  }
-  return *current->walk;
+IncidentExtractor::State::Run& IncidentExtractor::State::run() const {
+  if (current == nullptr) fail(ErrorCode::Usage, "call begin_call() first");
+  return *current;
 }
 
-std::shared_ptr<const Filter> IncidentExtractor::State::filter_of(const Plan& plan) const {
-  if (!options.role || !options.role->locations)
-    return plan.filter->empty() ? nullptr : plan.filter;
-  auto limited = std::make_shared<Filter>(*plan.filter);
-  const Snapshot::Lease store = snapshot->lease();
-  limited->limit_to(
-      model.field("location_id"),
-      with_all_below(store->sql(), store->layout().table("location"), *options.role->locations));
-  return limited;
+Walk& IncidentExtractor::State::walk() const {
+  if (!run().walk) fail(ErrorCode::Usage, "call begin_walk() first");
+  return *run().walk;
+}
+
+std::shared_ptr<const Filter> IncidentExtractor::State::within_role(Filter selection) const {
+  if (options.role && options.role->locations) {
+    const Snapshot::Lease store = snapshot->lease();
+    selection.limit_to(
+        model.field("location_id"),
+        with_all_below(store->sql(), store->layout().table("location"), *options.role->locations));
+  }
+  return selection.empty() ? nullptr : std::make_shared<const Filter>(std::move(selection));
 }
 
 std::string_view to_string(UpdateMode mode) {
@@ -98,10 +100,12 @@ IncidentExtractor::IncidentExtractor(const IncidentExtractor& beside, ExtractOpt
     : state_(std::make_unique<State>(beside.state_->model, beside.state_->snapshot,
                                      std::move(options), beside.state_.get())) {}
 
+IncidentExtractor::IncidentExtractor() = default;
 IncidentExtractor::~IncidentExtractor() = default;
 
 std::optional<Package> IncidentExtractor::extract(const DataSource& source) {
-  if (const Nodes* nodes = begin_call(source)) get_filtered_keys(get_delta_keys(*nodes));
+  if (const Nodes* nodes = begin_call(source))
+    begin_walk(get_filtered_keys(get_delta_keys(*nodes)));
   while (root_has_more_rows()) get_next_root();
   return get_next_package();
 }
@@ -112,25 +116,39 @@ const IncidentExtractor::Nodes* IncidentExtractor::begin_call(const DataSource& 
   return run.walk ? nullptr : &run.nodes;
 }
 
-std::shared_ptr<IncidentExtractor::Keys> IncidentExtractor::get_delta_keys(const Nodes& nodes) {
-  auto keys = std::make_shared<Keys>();
+Keys IncidentExtractor::get_delta_keys(const Nodes& nodes) {
+  RootKeys keys{.snapshot = state_->snapshot.get(), .model = nodes.model};
+  if (nodes.node == nullptr) return Keys(std::move(keys));
+  keys.role_filter = state_->within_role(Filter({}, nodes.source, *nodes.model));
   if (state_->window) {
-    keys->delta = find_delta(*state_->snapshot, *state_->window, *nodes.node, nodes.interest);
-  } else if (nodes.node != nullptr && state_->options.update_mode != UpdateMode::InitEmpty) {
-    const Snapshot::Lease store = state_->snapshot->lease();
-    keys->all = store->all_root_keys();
-    if (KeyDirectory* const hashed = store->directory()) keys->spacing = hashed->spacing();
+    keys.delta = std::make_shared<const Delta>(
+        find_delta(*keys.snapshot, *state_->window, *nodes.node, nodes.interest));
+    keys.listed = {keys.delta, &keys.delta->changed};
+  } else if (state_->options.update_mode == UpdateMode::InitEmpty) {
+    keys.listed = std::make_shared<const KeySet>();
+  } else {
+    const Snapshot::Lease store = keys.snapshot->lease();
+    keys.all = store->all_root_keys();
+    if (KeyDirectory* const hashed = store->directory()) keys.spacing = hashed->spacing();
   }
-  return keys;
+  return Keys(std::move(keys));
 }
 
-void IncidentExtractor::get_filtered_keys(const std::shared_ptr<Keys>& keys) {
-  if (state_->current == nullptr) fail(ErrorCode::Usage, "call begin_call() first");
-  State::Run& run = *state_->current;
-  keys->filter = state_->filter_of(run.nodes);
+Keys IncidentExtractor::get_filtered_keys(const Keys& keys) {
+  RootKeys filtered = root_keys_in(keys);
+  filtered.filter = state_->within_role(*state_->run().nodes.filter);
+  filtered.exempt.clear();
+  return Keys(std::move(filtered));
+}
+
+void IncidentExtractor::begin_walk(const Keys& keys) {
+  State::Run& run = state_->run();
+  RootKeys walked = root_keys_in(keys);
+  // A subclass may leave out the selection, but not the role.
+  if (!walked.filter) walked.filter = walked.role_filter;
   run.walk.emplace(run.nodes.node == nullptr
                        ? flat_batches(*state_->snapshot, run.nodes)
-                       : incident_batches(*state_->snapshot, run.nodes, std::move(*keys),
+                       : incident_batches(*state_->snapshot, run.nodes, std::move(walked),
                                           state_->options.on_left_out),
                    run.nodes, state_->options.max_size);
 }

@@ -18,8 +18,6 @@ struct IncidentExtractor::Nodes : Plan {
   using Plan::Plan;
 };
 
-struct IncidentExtractor::Keys : RootKeys {};
-
 struct IncidentExtractor::State {
   struct Run {
     Run(const DataSource& source, State& state);
@@ -33,9 +31,10 @@ struct IncidentExtractor::State {
 
   // What the snapshot has seen since the delta's position. See ChangeLog::since().
   ChangeWindow changes_to(const Reads& reads) const;
+  Run& run() const;
   Walk& walk() const;
-  // The selection, within the role's locations. Null if it lets everything through.
-  std::shared_ptr<const Filter> filter_of(const Plan& plan) const;
+  // `selection` within the role's locations. Null if it lets everything through.
+  std::shared_ptr<const Filter> within_role(Filter selection) const;
 
   const Model& model;
   ExtractOptions options;

@@ -4,9 +4,10 @@
 #include <array>
 #include <map>
 
-#include "bo/fail.hpp"
-#include "bo/pattern.hpp"
-#include "bo/spelling.hpp"
+#include "base/fail.hpp"
+#include "base/pattern.hpp"
+#include "base/value_text.hpp"
+#include "bo/fields.hpp"
 #include "extractors/generic/generic_rows.hpp"
 #include "extractors/generic/query_runner.hpp"
 #include "extractors/offers.hpp"
@@ -14,7 +15,7 @@
 namespace ehsx {
 namespace {
 
-constexpr std::size_t most_lines = 10'000;
+constexpr std::size_t max_lines = 10'000;
 
 Value checked_pattern(const Field& field, const std::string& pattern) {
   // The others have several spellings, so a pattern would match some and miss some.
@@ -81,9 +82,9 @@ Condition has_parent(StoreConnection& store, const Node& grandchild, const KeyRa
 }  // namespace
 
 Filter::Filter(const Selection& selection, const DataSource& source, const Model& model) {
-  if (selection.size() > most_lines) {
+  if (selection.size() > max_lines) {
     fail(ErrorCode::LimitReached, "the selection has {} lines; the limit is {}", selection.size(),
-         most_lines);
+         max_lines);
   }
   std::map<std::string, const Field*> meant;
   for (const SelectOption& line : selection) {

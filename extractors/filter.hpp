@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "bo/reads.hpp"
-#include "bo/stores/store_connection.hpp"
 #include "ehsx/data_source.hpp"
 #include "extractors/conditions.hpp"
+#include "store/store_connection.hpp"
 
 namespace ehsx {
 

@@ -2,14 +2,15 @@
 #include <algorithm>
 #include <limits>
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
+#include "base/pipeline.hpp"
 #include "extractors/batches.hpp"
 #include "extractors/chunk.hpp"
 
 namespace ehsx {
 namespace {
 
-constexpr std::size_t most_left_out = 1000;
+constexpr std::size_t max_left_out = 1000;
 constexpr std::uint64_t chunks_per_thread = 8;  // at least, so that all finish together
 
 class IncidentBatches : public Batches {
@@ -38,16 +39,16 @@ class IncidentBatches : public Batches {
  private:
   void report(const LeftOut& incident) {
     if (!on_left_out_) throw Error(ErrorCode::BadData, incident.message);
-    if (++left_out_ > most_left_out) {
+    if (++left_out_ > max_left_out) {
       fail(ErrorCode::BadData,
            "over {} would be left out of {}, so store.toml may be wrong. One is {}",
-           counted(most_left_out, "incident"), incident.source, incident.message);
+           counted(max_left_out, "incident"), incident.source, incident.message);
     }
     on_left_out_(incident);
   }
 
   void read_ahead() {
-    while (next_key_ && ahead_.has_room()) {
+    while (next_key_ && !ahead_.is_full()) {
       KeyRanges ranges = keys_.take(*next_key_, keys_per_chunk_);
       next_key_.reset();
       if (ranges.empty()) return;
@@ -64,7 +65,7 @@ class IncidentBatches : public Batches {
 
   void adapt_to(const Chunk& chunk) {
     if (chunk.unread()) {
-      ahead_.clear();
+      ahead_.discard_results();
       next_key_ = chunk.unread();
     }
     const std::uint64_t keys = count_keys(chunk.covered());
@@ -88,7 +89,7 @@ class IncidentBatches : public Batches {
   std::unique_ptr<Chunk> current_;
   std::vector<std::unique_ptr<Chunk>> spare_;
   // Last, so that its threads end before anything that they use.
-  ReadsAhead<std::unique_ptr<Chunk>> ahead_{snapshot_};
+  Pipeline<std::unique_ptr<Chunk>> ahead_{snapshot_.threads(), reads_per_connection};
 };
 
 }  // namespace

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "bo/fail.hpp"
-#include "bo/schema.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "extractors/generic/generic_rows.hpp"
+#include "store/schema.hpp"
 
 namespace ehsx {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "extractors/generic/generic_rows.hpp"
 
 namespace ehsx {

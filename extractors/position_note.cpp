@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
-#include "bo/hash.hpp"
-#include "bo/json_list.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/hash.hpp"
+#include "base/json_list.hpp"
+#include "base/text.hpp"
 #include "changedoc/log.hpp"
 
 namespace ehsx {

@@ -8,8 +8,8 @@
 #include <set>
 #include <sstream>
 
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 
 namespace ehsx {
 namespace {

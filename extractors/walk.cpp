@@ -1,6 +1,6 @@
 #include "extractors/walk.hpp"
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx {
 

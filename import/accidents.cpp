@@ -4,8 +4,8 @@
 #include <cmath>
 #include <ranges>
 
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 
 namespace ehsx {
 namespace {

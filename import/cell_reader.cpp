@@ -2,9 +2,9 @@
 
 #include <date/tz.h>
 
-#include "bo/fail.hpp"
-#include "bo/spelling.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "base/value_text.hpp"
 
 namespace ehsx {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx {
 

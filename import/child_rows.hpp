@@ -5,8 +5,8 @@
 #include <functional>
 #include <string>
 
-#include "bo/database.hpp"
-#include "import/csv_file.hpp"
+#include "db/sqlite/connection.hpp"
+#include "import/readers/csv_file.hpp"
 
 namespace ehsx {
 
@@ -28,7 +28,7 @@ class ChildRows {
   static void visit_all(Query rows,
                         const std::function<void(std::size_t file, const Record&)>& visit);
 
-  Database database_;
+  SqliteConnection database_;
   bool empty_ = true;
   bool indexed_ = false;
 };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bo/text.hpp"
+#include "base/text.hpp"
 
 namespace ehsx {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "bo/database.hpp"
+#include "db/sqlite/connection.hpp"
 
 namespace ehsx {
 

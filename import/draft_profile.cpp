@@ -2,13 +2,13 @@
 #include <algorithm>
 #include <set>
 
-#include "bo/attached/guesses.hpp"
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
-#include "bo/toml_reader.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "base/toml_reader.hpp"
 #include "import/profile.hpp"
-#include "import/sheet.hpp"
+#include "import/readers/sheet.hpp"
 #include "import/spellings.hpp"
+#include "store/attached/guesses.hpp"
 
 namespace ehsx {
 namespace {

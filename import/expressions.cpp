@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx {
 namespace {

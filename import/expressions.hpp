@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "bo/database.hpp"
+#include "db/sqlite/connection.hpp"
 
 namespace ehsx {
 
@@ -25,7 +25,7 @@ class Expressions {
 
  private:
   NumberReader read_number_;
-  Database database_;
+  SqliteConnection database_;
 };
 
 }  // namespace ehsx

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <future>
 
-#include "bo/fail.hpp"
-#include "bo/hash.hpp"
-#include "bo/writing.hpp"
+#include "base/fail.hpp"
+#include "base/hash.hpp"
 #include "changedoc/changes.hpp"
 #include "import/pass.hpp"
+#include "store/writing.hpp"
 
 namespace ehsx {
 namespace {

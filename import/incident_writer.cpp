@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
-#include "bo/schema.hpp"
-#include "bo/writing.hpp"
+#include "base/fail.hpp"
 #include "import/snapshot.hpp"
+#include "store/schema.hpp"
+#include "store/writing.hpp"
 
 namespace ehsx {
 namespace {

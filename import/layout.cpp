@@ -4,11 +4,11 @@
 #include <set>
 #include <span>
 
-#include "bo/fail.hpp"
-#include "bo/schema.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "import/cell_reader.hpp"
 #include "import/plain_profile.hpp"
+#include "store/schema.hpp"
 
 namespace ehsx {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "import/profile.hpp"
-#include "import/sheet.hpp"
+#include "import/readers/sheet.hpp"
 
 namespace ehsx {
 

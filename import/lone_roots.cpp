@@ -1,8 +1,8 @@
 #include "import/lone_roots.hpp"
 
-#include "bo/fail.hpp"
-#include "bo/schema.hpp"
-#include "bo/writing.hpp"
+#include "base/fail.hpp"
+#include "store/schema.hpp"
+#include "store/writing.hpp"
 
 namespace ehsx {
 namespace {

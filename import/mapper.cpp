@@ -5,17 +5,17 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <utility>
 
-#include "bo/fail.hpp"
-#include "bo/spelling.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "base/value_text.hpp"
 
 namespace ehsx {
 namespace {
 
 namespace chrono = std::chrono;
 
-constexpr std::size_t most_codes = 1000;  // of one field, to remember and to warn of
-constexpr std::int64_t most_items = 10'000;
+constexpr std::size_t max_codes = 1000;  // of one field, to remember and to warn of
+constexpr std::int64_t max_items = 10'000;
 
 const Field any_text{};
 const Field any_count{.type = Type::Integer};
@@ -183,7 +183,7 @@ void Mapper::respell_code(std::string& text, const Formula& formula, const Field
     return;
   }
   const auto code = codes_.find(field.codes, text);
-  if (known.size() < most_codes) {
+  if (known.size() < max_codes) {
     known[text] = code.value_or(text);
     if (!code) {
       const auto cause =
@@ -206,10 +206,9 @@ std::vector<Value> Mapper::items_of(const Rule& rule, const Value& outer_item) {
   if (rule.count) {
     const Value count = value_of(*rule.count, any_count, outer_item);
     const std::int64_t last = is_null(count) ? 0 : std::get<std::int64_t>(count);
-    if (last > most_items)
-      result_->problems.push_back(problem(*rule.count, fmt::format("is over {}", most_items)));
-    for (std::int64_t item = 1; item <= last && last <= most_items; ++item)
-      items.emplace_back(item);
+    if (last > max_items)
+      result_->problems.push_back(problem(*rule.count, fmt::format("is over {}", max_items)));
+    for (std::int64_t item = 1; item <= last && last <= max_items; ++item) items.emplace_back(item);
   }
   for (const auto& [column, item] : rule.flags) {
     if (value_of(column, any_flag, {}) == Value(true)) items.emplace_back(item);

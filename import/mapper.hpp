@@ -12,7 +12,7 @@
 #include "import/expressions.hpp"
 #include "import/layout.hpp"
 #include "import/problems.hpp"
-#include "import/row_shape.hpp"
+#include "import/readers/row_shape.hpp"
 
 namespace ehsx {
 

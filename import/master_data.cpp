@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
-#include "bo/master_data.hpp"
+#include "base/fail.hpp"
+#include "store/master_data.hpp"
 
 namespace ehsx {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <unordered_set>
 
-#include "bo/fail.hpp"
-#include "bo/hash.hpp"
-#include "bo/writing.hpp"
+#include "base/fail.hpp"
+#include "base/hash.hpp"
 #include "import/read_ahead.hpp"
 #include "import/repeated_rows.hpp"
+#include "store/writing.hpp"
 
 namespace ehsx {
 namespace {

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <array>
 
-#include "bo/schema.hpp"
-#include "bo/text.hpp"
+#include "base/text.hpp"
+#include "store/schema.hpp"
 
 namespace ehsx {
 namespace {

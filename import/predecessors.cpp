@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
-#include "bo/hash.hpp"
-#include "bo/schema.hpp"
+#include "base/fail.hpp"
+#include "base/hash.hpp"
+#include "store/schema.hpp"
 
 namespace ehsx {
 namespace {
 
-constexpr std::size_t most_candidates = 20;
+constexpr std::size_t max_candidates = 20;
 
 bool is_day(const Field& field) {
   return field.name == "occurred_on" || field.name == "reported_on";
@@ -89,7 +89,7 @@ std::vector<Key> Predecessors::candidates_for(const Draft& new_root, const KeySe
   for (const std::uint64_t mark : marks_of(new_root.values)) {
     std::vector<Key>& keys = by_mark_[mark];
     while (!keys.empty() && taken.contains(keys.back())) keys.pop_back();
-    for (auto key = keys.rbegin(); key != keys.rend() && found.size() < most_candidates; ++key) {
+    for (auto key = keys.rbegin(); key != keys.rend() && found.size() < max_candidates; ++key) {
       if (!taken.contains(*key) && !std::ranges::contains(found, *key)) found.push_back(*key);
     }
   }

@@ -5,14 +5,14 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
-#include "bo/files.hpp"
+#include "base/fail.hpp"
+#include "base/files.hpp"
 
 namespace ehsx {
 namespace {
 
-constexpr std::size_t most_problems = 100'000;
-constexpr std::size_t most_shown = 20;
+constexpr std::size_t max_problems = 100'000;
+constexpr std::size_t max_shown = 20;
 constexpr std::string_view header = "\ufefffile,line,column,value,problem,incident_id\r\n";
 
 // The file is for a spreadsheet, which would run a cell that begins like a formula.
@@ -33,7 +33,7 @@ std::string Problem::message() const {
 
 void Problems::add(Problem problem) {
   all_.push_back(std::move(problem));
-  if (all_.size() > most_problems) refuse("That is too many to go on; is it the right profile?");
+  if (all_.size() > max_problems) refuse("That is too many to go on; is it the right profile?");
 }
 
 std::size_t Problems::rows() const {
@@ -68,9 +68,9 @@ void Problems::sort() {
 
 void Problems::refuse(std::string_view remedy) {
   sort();
-  std::string list = join(std::span(all_).first(std::min(size(), most_shown)), "",
+  std::string list = join(std::span(all_).first(std::min(size(), max_shown)), "",
                           [](const Problem& problem) { return "  " + problem.message() + "\n"; });
-  if (size() > most_shown) list += fmt::format("  and {} more\n", size() - most_shown);
+  if (size() > max_shown) list += fmt::format("  and {} more\n", size() - max_shown);
   fail(ErrorCode::BadInput, "nothing was imported, because of {}:\n{}{}",
        counted(rows(), "bad row"), list, remedy);
 }

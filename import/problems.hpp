@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "import/sheet.hpp"
+#include "import/readers/sheet.hpp"
 
 namespace ehsx {
 

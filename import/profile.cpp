@@ -3,15 +3,16 @@
 #include <algorithm>
 #include <regex>
 
-#include "bo/embedded.hpp"
-#include "bo/fail.hpp"
-#include "bo/files.hpp"
-#include "bo/schema.hpp"
-#include "bo/spelling.hpp"
-#include "bo/text.hpp"
-#include "bo/toml_reader.hpp"
+#include "base/embedded.hpp"
+#include "base/fail.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "base/toml_reader.hpp"
+#include "base/value_text.hpp"
+#include "bo/fields.hpp"
 #include "import/cell_reader.hpp"
 #include "import/expressions.hpp"
+#include "store/schema.hpp"
 
 namespace ehsx {
 namespace {

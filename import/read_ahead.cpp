@@ -5,9 +5,9 @@
 namespace ehsx {
 namespace {
 
-constexpr std::size_t most_rows = 4096;
-constexpr std::size_t most_bytes = 1 << 20;
-constexpr std::size_t most_bytes_kept = 1 << 10;
+constexpr std::size_t max_rows = 4096;
+constexpr std::size_t max_bytes = 1 << 20;
+constexpr std::size_t max_bytes_kept = 1 << 10;
 
 }  // namespace
 
@@ -19,24 +19,23 @@ ReadAhead::ReadAhead(Mapper& mapper, bool ids_only)
 }
 
 std::span<ReadAhead::Row> ReadAhead::next() {
-  if (mapped_.valid()) mapped_.get();
-  if (parsed_.valid()) parsed_.get();
+  while (!steps_.empty()) steps_.take();
   std::swap(current_, mapping_);
   std::swap(mapping_, parsing_);
   parsing_.size = 0;
   if (mapping_.size > 0) {
-    mapped_ = std::async(std::launch::async, [this] { map(mapping_); });
-    parsed_ = std::async(std::launch::async, [this] { parse(parsing_); });
+    steps_.add([this] { map(mapping_); });
+    steps_.add([this] { parse(parsing_); });
   }
   return std::span(current_.rows).first(current_.size);
 }
 
 void ReadAhead::parse(Batch& batch) {
-  for (std::size_t bytes = 0; batch.size < most_rows && bytes < most_bytes; ++batch.size) {
+  for (std::size_t bytes = 0; batch.size < max_rows && bytes < max_bytes; ++batch.size) {
     if (batch.size == batch.rows.size()) batch.rows.emplace_back();
     Record& record = batch.rows[batch.size].record;
     // Or else each row would in time keep room for the longest text in the file.
-    if (record.bytes() > most_bytes_kept) std::exchange(batch.rows[batch.size], {});
+    if (record.bytes() > max_bytes_kept) std::exchange(batch.rows[batch.size], {});
     if (!file_.next(record)) break;
     bytes += record.bytes();
   }

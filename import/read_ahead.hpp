@@ -2,10 +2,10 @@
 // before.
 #pragma once
 
-#include <future>
 #include <span>
 #include <vector>
 
+#include "base/pipeline.hpp"
 #include "import/mapper.hpp"
 
 namespace ehsx {
@@ -41,9 +41,7 @@ class ReadAhead {
   Batch current_;
   Batch mapping_;
   Batch parsing_;
-  // Last, so that their threads end before anything that they use.
-  std::future<void> mapped_;
-  std::future<void> parsed_;
+  Pipeline<void> steps_{2};
 };
 
 }  // namespace ehsx

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <set>
 
-#include "bo/fail.hpp"
-#include "bo/schema.hpp"
+#include "base/fail.hpp"
 #include "changedoc/kept_values.hpp"
+#include "store/schema.hpp"
 
 namespace ehsx {
 namespace {
 
-constexpr std::size_t most_comparisons = 1'000'000;
+constexpr std::size_t max_comparisons = 1'000'000;
 
 std::optional<Key> key_in(const Draft& draft, std::size_t index) {
   const Key* const key = std::get_if<Key>(&draft.values[index]);
@@ -289,7 +289,7 @@ void Reconciliation::match_by_likeness(std::span<Placed> placed, std::vector<Row
   for (Placed& each : placed) {
     if (each.row == nullptr && !is_keyed(*each.draft)) left.push_back(&each);
   }
-  if (left.size() * free.size() > most_comparisons) return;
+  if (left.size() * free.size() > max_comparisons) return;
   std::map<Key, std::size_t> under_parent;  // of both sides
   for (const Placed& each : placed) ++under_parent[each.parent->node_key()];
   for (const Row* row : free) ++under_parent[imported_parent(*row)];

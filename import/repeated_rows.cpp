@@ -5,9 +5,9 @@
 #include <ranges>
 #include <set>
 
-#include "bo/fail.hpp"
-#include "bo/hash.hpp"
-#include "bo/schema.hpp"
+#include "base/fail.hpp"
+#include "base/hash.hpp"
+#include "store/schema.hpp"
 
 namespace ehsx {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
-#include "bo/schema.hpp"
-#include "bo/spelling.hpp"
+#include "base/fail.hpp"
+#include "base/value_text.hpp"
+#include "store/schema.hpp"
 
 namespace ehsx {
 namespace {

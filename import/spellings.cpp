@@ -5,8 +5,9 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <charconv>
 
-#include "bo/spelling.hpp"
-#include "bo/text.hpp"
+#include "base/text.hpp"
+#include "base/value_text.hpp"
+#include "base/yes_or_no.hpp"
 
 namespace ehsx {
 namespace {
@@ -24,7 +25,7 @@ bool is_letter(char c) { return c >= 'a' && c <= 'z'; }
 
 // Lower case, with the no-break spaces that spreadsheets write as plain ones.
 std::string simplified(std::string_view text) {
-  std::string plain = in_small_letters(text);
+  std::string plain = ascii_lower(text);
   for (const char* space : {"\u00a0", "\u202f"}) boost::replace_all(plain, space, " ");
   return plain;
 }
@@ -208,8 +209,7 @@ std::optional<DateTime> read_day_number(std::string_view text) {
 }
 
 bool CurrencySign::may_be(std::string_view currency) const {
-  return std::ranges::contains(split(in_small_letters(currencies), " "),
-                               in_small_letters(currency));
+  return std::ranges::contains(split(ascii_lower(currencies), " "), ascii_lower(currency));
 }
 
 const CurrencySign* take_currency_sign(std::string& amount) {
@@ -266,15 +266,7 @@ Readings<std::string> read_number(std::string_view text) {
 }
 
 std::optional<bool> read_yes_or_no(std::string_view text) {
-  constexpr std::array<std::string_view, 14> yes{"yes", "y",  "true", "t",        "1",
-                                                 "x",   "ja", "wahr", "oui",      "vrai",
-                                                 "si",  "sí", "sÍ",   "verdadero"};
-  constexpr std::array<std::string_view, 10> no{"no",   "n",      "false", "f",    "0",
-                                                "nein", "falsch", "non",   "faux", "falso"};
-  const std::string word = simplified(text);
-  if (std::ranges::contains(yes, word)) return true;
-  if (std::ranges::contains(no, word)) return false;
-  return std::nullopt;
+  return flags_in_files.read(simplified(text));
 }
 
 }  // namespace ehsx

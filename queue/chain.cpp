@@ -1,6 +1,6 @@
 #include "queue/chain.hpp"
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 #include "queue/requests.hpp"
 
 namespace ehsx {

@@ -1,8 +1,8 @@
 // The checker for a subscriber: a delta from its position, or its last request.
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 #include "ehsx/queue.hpp"
 #include "extractors/authorisation.hpp"
-#include "extractors/checker.hpp"
+#include "extractors/checker/checker.hpp"
 #include "queue/personal.hpp"
 #include "queue/requests.hpp"
 #include "queue/subscriptions.hpp"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "bo/fail.hpp"
-#include "bo/postgres/address.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "queue/destination.hpp"
 #include "queue/personal.hpp"
 
 namespace ehsx {
@@ -78,12 +78,12 @@ std::string init_command(std::vector<Subscription> subscriptions, const Workspac
 
 std::string init_before(QueueFile& file, const Workspace& workspace, const Order& order,
                         const Delivery& delivery) {
-  const std::string& out = delivery.out.native();
+  const Destination destination(delivery.out);
   std::map<std::pair<std::vector<std::string>, std::string>, std::vector<Subscription>> groups;
   for (Subscription& each : in_need_of_init(file, workspace.store(), order)) {
     // An init on standard output would be confirmed too, and never reach the subscriber's feed.
-    if (!out.empty() || each.destination.value_or("").empty()) {
-      each.destination = is_postgres_url(out) ? PostgresAddress(out).url() : out;
+    if (!destination.is_standard_output() || each.destination.value_or("").empty()) {
+      each.destination = destination.is_database() ? destination.name : delivery.out.native();
       each.format = delivery.format;
     }
     groups[{each.selection, each.destination.value_or("")}].push_back(each);

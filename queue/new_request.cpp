@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <thread>
 
-#include "bo/clock.hpp"
-#include "bo/fail.hpp"
-#include "bo/hash.hpp"
-#include "extractors/extractor_state.hpp"
+#include "base/clock.hpp"
+#include "base/fail.hpp"
+#include "base/hash.hpp"
+#include "extractors/keys.hpp"
 #include "queue/order.hpp"
 #include "queue/personal.hpp"
 #include "queue/request_log.hpp"
@@ -28,9 +28,9 @@ class StillLeftOut : IncidentExtractor {
 
   std::vector<LeftOut> among(std::vector<LeftOut> known, const DataSource& source) {
     if (known.empty()) return known;
-    const std::shared_ptr<Keys> keys = get_delta_keys(*begin_call(source));
+    const auto delta = root_keys_in(get_delta_keys(*begin_call(source))).delta;
     std::erase_if(known, [&](const LeftOut& each) {
-      return keys->delta && keys->delta->changed.contains(each.root_key);
+      return delta && delta->changed.contains(each.root_key);
     });
     return known;
   }
@@ -79,7 +79,7 @@ class NewRequest {
         " VALUES (?, ?, ?, ?, ?, ?, 'extracting', ?)",
         {number_, id, order_.subscriber, order_.subscriber_type, std::string(to_string(mode_)),
          static_cast<std::int64_t>(order_.options.max_size), now()});
-    std::int64_t place = 0;
+    std::int64_t index = 0;
     for (const Subscription& each : subscriptions_) {
       file_.execute(R"(
         INSERT INTO part (request, place, source, selection, fields, shape,
@@ -88,7 +88,7 @@ class NewRequest {
         FROM request LEFT JOIN subscription AS s
           ON mode = 'delta' AND s.subscriber = request.subscriber AND s.source = ?3
         WHERE number = ?1)",
-                    {number_, place++, each.source, list_text(each.selection),
+                    {number_, index++, each.source, list_text(each.selection),
                      list_text(each.fields), each.shape});
     }
     log().info(fmt::format("{} of {} for subscriber {}", to_string(mode_), names_of(order_.sources),
@@ -100,9 +100,9 @@ class NewRequest {
                                      options_of(order_, subscriptions_.front()));
     const Position reached = snapshot.position();
     file_.execute("UPDATE part SET reached = ? WHERE request = ?", {reached.token, number_});
-    for (std::size_t place = 0; place < subscriptions_.size(); ++place) {
-      const DataSource& source = order_.sources[place];
-      const Subscription& subscription = subscriptions_[place];
+    for (std::size_t index = 0; index < subscriptions_.size(); ++index) {
+      const DataSource& source = order_.sources[index];
+      const Subscription& subscription = subscriptions_[index];
       const ExtractOptions options = noting_left_out(options_of(order_, subscription));
       IncidentExtractor extractor(snapshot, options);
       const auto terms = terms_of(source, subscription, reached);

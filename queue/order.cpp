@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 
 namespace ehsx {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "queue/new_request.hpp"
 #include "queue/order.hpp"
 #include "queue/personal.hpp"

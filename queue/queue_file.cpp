@@ -2,10 +2,10 @@
 
 #include <fcntl.h>
 
-#include "bo/clock.hpp"
-#include "bo/file_modes.hpp"
-#include "bo/hash.hpp"
-#include "bo/settings.hpp"
+#include "base/clock.hpp"
+#include "base/hash.hpp"
+#include "base/settings.hpp"
+#include "db/file_modes.hpp"
 
 namespace ehsx {
 namespace {
@@ -153,7 +153,7 @@ PRAGMA user_version = 3;
 std::filesystem::path existing_queue(const std::filesystem::path& workspace) {
   std::filesystem::path file = workspace / "queue.db";
   if (std::error_code unreadable; !std::filesystem::exists(file, unreadable)) {
-    Database::create(file, queue_format, [&](Database& queue) {
+    SqliteConnection::create(file, queue_format, [&](SqliteConnection& queue) {
       queue.run_script(std::string(identity) + tables);
       // Only a subscriber's run makes the lock file.
       queue.execute("UPDATE identity SET replaces_a_lost_queue = ?",
@@ -169,7 +169,8 @@ std::size_t lock_place(std::string_view name) { return hash_of(name) >> 2; }
 }  // namespace
 
 QueueFile::QueueFile(const std::filesystem::path& workspace)
-    : Database(existing_queue(workspace), Access::Write), lock_file_(workspace / lock_name) {
+    : SqliteConnection(existing_queue(workspace), Access::Write),
+      lock_file_(workspace / lock_name) {
   if (require(queue_format) < queue_format.version) {
     write([&] {
       if (require(queue_format) == 2) run_script(std::string(identity) + from_format_2);

@@ -9,14 +9,14 @@
 #include <string_view>
 #include <vector>
 
-#include "bo/database.hpp"
-#include "bo/files.hpp"
-#include "bo/json_list.hpp"
+#include "base/files.hpp"
+#include "base/json_list.hpp"
+#include "db/sqlite/connection.hpp"
 
 namespace ehsx {
 
 // A power cut may undo the last commits, but none up to that of write_durably().
-class QueueFile : public Database {
+class QueueFile : public SqliteConnection {
  public:
   // Makes the file if `workspace` has none, and upgrades an older one.
   explicit QueueFile(const std::filesystem::path& workspace);

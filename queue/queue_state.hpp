@@ -18,7 +18,7 @@ struct Queue::State {
   // The request without its parts, once its subscriber is locked.
   Request locked_request(std::int64_t number);
   // Closes the requests that are in their way, and takes their positions. Needs a transaction.
-  void end(const std::vector<Subscription>& subscriptions, const std::string& lapse);
+  void end(const std::vector<Subscription>& subscriptions, const std::string& why_no_position);
   // The receiver may have got an open request. If the store has lost its changes since, as by a
   // restore, that ends its subscriptions and is ErrorCode::InitNeeded.
   void require_current(const Request& request);

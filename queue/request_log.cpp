@@ -1,13 +1,13 @@
 #include "queue/request_log.hpp"
 
-#include "bo/clock.hpp"
-#include "bo/text.hpp"
+#include "base/clock.hpp"
+#include "base/text.hpp"
 
 namespace ehsx {
 namespace {
 
 // A job that fails every minute for a month would otherwise write the same lines all that time.
-constexpr std::int64_t most_lines = 1000;
+constexpr std::int64_t max_lines = 1000;
 
 }  // namespace
 
@@ -17,7 +17,7 @@ void RequestLog::add(const char* level, std::string_view message) const {
       "REPLACE INTO log_line SELECT number,"
       " min(?2, 1 + (SELECT coalesce(max(line), 0) FROM log_line WHERE request = ?1)), ?3, ?4, ?5"
       " FROM request WHERE number = ?1",
-      {request_, most_lines, now(), level, as_utf8(message)});
+      {request_, max_lines, now(), level, as_utf8(message)});
 }
 
 }  // namespace ehsx

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "bo/clock.hpp"
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/clock.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "extractors/authorisation.hpp"
 #include "queue/order.hpp"
 #include "queue/request_log.hpp"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "extractors/authorisation.hpp"
 #include "queue/commands.hpp"
 #include "queue/order.hpp"
@@ -84,7 +84,7 @@ std::vector<Subscription> find_subscriptions(QueueFile& file, const std::string&
                      .fields = list_from(text(4)),
                      .shape = text(5),
                      .position = row.is_null(6) ? std::nullopt : std::optional(Position{text(6)}),
-                     .lapse = text(7),
+                     .why_no_position = text(7),
                      .confirmed_at = row.time(8),
                      .last_id = text(9),
                      .destination = row.optional_text(10),
@@ -115,10 +115,11 @@ void subscribe(QueueFile& file, const Subscription& subscription) {
        subscription.position ? Value() : std::string(unconfirmed_init)});
 }
 
-void end_subscription(QueueFile& file, const Subscription& subscription, const std::string& lapse) {
+void end_subscription(QueueFile& file, const Subscription& subscription,
+                      const std::string& why_no_position) {
   file.execute(
       "UPDATE subscription SET position = NULL, lapse = ? WHERE subscriber = ? AND source = ?",
-      {lapse, subscription.subscriber, subscription.source});
+      {why_no_position, subscription.subscriber, subscription.source});
 }
 
 void note_failure(QueueFile& file, const std::string& subscriber,
@@ -192,7 +193,7 @@ ExtractOptions next_delta(QueueFile& file, const Model& model, const Order& orde
 
 std::string obstacle_of(const Subscription& subscription, const Model& model,
                         const DataSource* source, ChangeLog* log) {
-  if (!subscription.position) return subscription.lapse;
+  if (!subscription.position) return subscription.why_no_position;
   Reads reads;
   if (source != nullptr) {
     const std::optional<Plan> plan = plan_as_in_init(subscription, model, *source);

@@ -20,7 +20,7 @@ struct Subscription {
   std::vector<std::string> fields;     // as they were asked for
   std::string shape;                   // what they came to
   std::optional<Position> position;
-  std::string lapse;  // why it has no position
+  std::string why_no_position;  // why it has no position
   std::optional<Timestamp> confirmed_at;
 
   std::string last_id;  // of the request that its next delta follows; empty if that is unknown
@@ -49,7 +49,8 @@ inline constexpr std::string_view unconfirmed_init = "its last init was not conf
 
 // Takes the place of an earlier one.
 void subscribe(QueueFile& file, const Subscription& subscription);
-void end_subscription(QueueFile& file, const Subscription& subscription, const std::string& lapse);
+void end_subscription(QueueFile& file, const Subscription& subscription,
+                      const std::string& why_no_position);
 
 // It stays until the next request of that DataSource is confirmed.
 void note_failure(QueueFile& file, const std::string& subscriber,

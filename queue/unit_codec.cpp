@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "bo/fail.hpp"
-#include "bo/spelling.hpp"
+#include "base/fail.hpp"
+#include "base/value_text.hpp"
 
 namespace ehsx {
 namespace {

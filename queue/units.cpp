@@ -2,9 +2,9 @@
 
 #include <numeric>
 
-#include "bo/cores.hpp"
-#include "bo/fail.hpp"
-#include "bo/hash.hpp"
+#include "base/cores.hpp"
+#include "base/fail.hpp"
+#include "base/hash.hpp"
 #include "bo/structure_text.hpp"
 #include "queue/unit_codec.hpp"
 
@@ -49,23 +49,26 @@ std::size_t Request::Part::deletions() const {
 }
 
 UnitWriter::UnitWriter(QueueFile& file, std::int64_t extraction, unsigned threads)
-    : file_(file),
-      extraction_(extraction),
-      packing_(threads_or_cores(threads), [this](Packed packed) {
-        waiting_bytes_ += sizeof packed + packed.data.size();
-        waiting_.push_back(std::move(packed));
-        if (waiting_bytes_ >= bytes_per_transaction) file_.write([&] { store_waiting(); });
-      }) {}
+    : file_(file), extraction_(extraction), packing_(threads_or_cores(threads)) {}
 
 void UnitWriter::add(Package package) {
+  if (packing_.is_full()) take_oldest();
   const bool worth_a_thread = package.size() >= rows_worth_a_thread;
-  packing_.add(worth_a_thread, [rows = std::move(package)] {
-    return Packed{{.rows = rows.size(), .deletions = rows.deletions()}, raw_size(rows), pack(rows)};
-  });
+  packing_.add(
+      [rows = std::move(package)] {
+        return Packed{
+            {.rows = rows.size(), .deletions = rows.deletions()}, raw_size(rows), pack(rows)};
+      },
+      worth_a_thread);
+}
+
+void UnitWriter::take_oldest() {
+  waiting_bytes_ += sizeof(Packed) + waiting_.emplace_back(packing_.take()).data.size();
+  if (waiting_bytes_ >= bytes_per_transaction) file_.write([&] { store_waiting(); });
 }
 
 void UnitWriter::finish(const std::optional<std::string>& terms) {
-  packing_.finish();
+  while (!packing_.empty()) take_oldest();
   file_.write([&] {
     store_waiting();
     file_.execute("UPDATE extraction SET units = ? WHERE id = ?", {units_, extraction_});
@@ -125,17 +128,20 @@ void read_units(QueueFile& file, const Request::Part& part, std::span<const Unit
                 unsigned threads, const std::function<void(const Unit&, Package)>& take) {
   const auto structure = std::make_shared<const Structure>(part.structure);
   auto next = units.begin();
-  InOrder<Package> unpacking(threads_or_cores(threads),
-                             [&](Package package) { take(*next++, std::move(package)); });
+  Pipeline<Package> unpacking(threads_or_cores(threads));
   for (const Unit& unit : units) {
     throw_if_interrupted();
-    unpacking.add(unit.rows >= rows_worth_a_thread, [&, stored = load(file, unit)] {
-      auto package = stored.is_sound() ? unpack(stored.data, structure, unit.rows) : std::nullopt;
-      if (package) return *std::move(package);
-      fail(ErrorCode::DamagedUnit, "unit {} of {} is damaged", unit.sequence, part.source);
-    });
+    if (unpacking.is_full()) take(*next++, unpacking.take());
+    unpacking.add(
+        [&, stored = load(file, unit)] {
+          auto package =
+              stored.is_sound() ? unpack(stored.data, structure, unit.rows) : std::nullopt;
+          if (package) return *std::move(package);
+          fail(ErrorCode::DamagedUnit, "unit {} of {} is damaged", unit.sequence, part.source);
+        },
+        unit.rows >= rows_worth_a_thread);
   }
-  unpacking.finish();
+  while (!unpacking.empty()) take(*next++, unpacking.take());
 }
 
 Package read_unit(QueueFile& file, const Request::Part& part, const Unit& unit) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "bo/in_order.hpp"
+#include "base/pipeline.hpp"
 #include "ehsx/queue.hpp"
 #include "queue/queue_file.hpp"
 
@@ -29,6 +29,7 @@ class UnitWriter {
     std::string data;
   };
 
+  void take_oldest();
   void store_waiting();
 
   QueueFile& file_;
@@ -36,7 +37,7 @@ class UnitWriter {
   std::int64_t units_ = 0;
   std::vector<Packed> waiting_;
   std::size_t waiting_bytes_ = 0;
-  InOrder<Packed> packing_;
+  Pipeline<Packed> packing_;
 };
 
 std::int64_t add_extraction(QueueFile& file, const std::string& source, const Structure& structure);

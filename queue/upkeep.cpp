@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <map>
 
-#include "bo/clock.hpp"
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/clock.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "changedoc/capture.hpp"
 #include "changedoc/purge.hpp"
 #include "queue/chain.hpp"
@@ -57,14 +57,15 @@ std::optional<ChangeWindow> still_needed(QueueFile& file, ChangeLog& log,
 
 }  // namespace
 
-void Queue::State::end(const std::vector<Subscription>& subscriptions, const std::string& lapse) {
+void Queue::State::end(const std::vector<Subscription>& subscriptions,
+                       const std::string& why_no_position) {
   for (const Subscription& each : subscriptions) {
     for (const RequestState state : {RequestState::Open, RequestState::Failed}) {
       for (const std::int64_t number : find_requests(file, each.subscriber, state, {each.source})) {
-        close_request(file, number, "with its subscription: " + lapse);
+        close_request(file, number, "with its subscription: " + why_no_position);
       }
     }
-    end_subscription(file, each, lapse);
+    end_subscription(file, each, why_no_position);
   }
 }
 

@@ -13,7 +13,7 @@ include(support/library_examples.cmake)
 add_executable(ehsx_tests ${sources})
 target_include_directories(ehsx_tests SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/manual)
 ehsx_expose(ehsx_tests tests)
-target_link_libraries(ehsx_tests PRIVATE ehsx_warehouse ehsx_import ehsx_http GTest::gmock_main PostgreSQL::PostgreSQL)
+target_link_libraries(ehsx_tests PRIVATE ${EHSX_LAYERS} ehsx_http GTest::gmock_main PostgreSQL::PostgreSQL)
 target_compile_definitions(ehsx_tests PRIVATE
   EHSX_PROGRAM="$<TARGET_FILE:ehsx>" EHSX_EXAMPLE="$<TARGET_FILE:ehsx_example>"
   EHSX_NEXT_FOLDER="$<TARGET_FILE_DIR:ehsx_next>" EHSX_FAULTS="$<TARGET_FILE:ehsx_faults>" EHSX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -178,11 +178,11 @@ TEST_P(Attached, ReportsACellOfTheWrongTypeAndLoadsTheOtherIncidents) {
                               HasSubstr("expenses.amount")));
   Sql warehouse(folder / "w/warehouse.db");
   EXPECT_EQ(warehouse.rows("SELECT root_key FROM ds11"), "8");
-  EXPECT_THAT(shell("ehsx -C w verify").out, testing::ContainsRegex("E-7 +held +cost.amount"));
+  EXPECT_THAT(output_of("ehsx -C w verify", 3), testing::ContainsRegex("E-7 +held +cost.amount"));
   EXPECT_EQ(shell("ehsx -C w extract DS11").status + shell("ehsx -C w load").status +
                 shell("ehsx -C w status").status,
             9);
-  EXPECT_THAT(shell("ehsx -C w errors list; ehsx -C w report costs 2>&1").out,
+  EXPECT_THAT(output_of("ehsx -C w errors list; ehsx -C w report costs 2>&1"),
               AllOf(HasSubstr("left out: cost.amount"), HasSubstr("Missing: 1 incident")));
   EXPECT_THAT(failure([&] { IncidentExtractor(Store(folder / "w"), {}).ex_ds11_costs(); }),
               HasSubstr("bad_data: cost.amount at id 7"));
@@ -202,7 +202,7 @@ TEST_P(Attached, BringsBackAnIncidentWhoseFlagIsCorrectedWhateverItsMessageType)
       "message_type.M.fields = ['status']\nsource.alerts = { like = 'DS01', message_type = 'M' }");
   theirs->run(R"(UPDATE "SafetyEvent" SET summary = 'No' WHERE id = 8)");
   output_of("ehsx -C w attach --install");
-  EXPECT_THAT(shell("ehsx -C w extract alerts --mode init --fields significant").out,
+  EXPECT_THAT(output_of("ehsx -C w extract alerts --mode init --fields significant", 3),
               testing::EndsWith("significant\r\nU,8,0,8,false\r\n"));
   theirs->run(R"(UPDATE "SafetyEvent" SET summary = 'Y' WHERE id = 7)");
   EXPECT_EQ(take("alerts --mode delta"), "U,7,0,E-7,true;");
@@ -220,7 +220,7 @@ TEST_P(Attached, NeedsAnInitAfterAMigrationOrAnEditOfTheMapping) {
       "SELECT * FROM injuries;"
       "DROP TABLE injuries; ALTER TABLE rebuilt RENAME TO injuries");
   EXPECT_THAT(shell("ehsx -C w extract DS01 --mode delta").err, HasSubstr("init needed"));
-  EXPECT_THAT(shell("ehsx -C w status").out, HasSubstr("ehsx attach --install"));
+  EXPECT_THAT(output_of("ehsx -C w status", 3), HasSubstr("ehsx attach --install"));
   output_of("ehsx -C w attach --install");
   EXPECT_THAT(shell("ehsx -C w extract DS01 --mode delta").err, HasSubstr("init needed"));
   take("DS01 --mode init");
@@ -357,7 +357,7 @@ TEST_P(AttachedServer, NoticesARenamedLabelOfAnEnumAndOutlivesItsDatabase) {
   EXPECT_THAT(shell("ehsx -C w load").err, HasSubstr("DS01 was reloaded"));
   server.reset();
   output_of("ehsx -C w report costs; ehsx -C w errors list; ehsx -C w queue requests");
-  EXPECT_THAT(shell("ehsx -C w status").out, HasSubstr("ATTENTION"));
+  EXPECT_THAT(output_of("ehsx -C w status", 3), HasSubstr("ATTENTION"));
 }
 
 TEST_P(AttachedServer, MayBePartitionedAndInAnotherSchema) {

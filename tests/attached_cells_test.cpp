@@ -1,7 +1,7 @@
 // Cells of an attached database are read as their programs mean them.
-#include "bo/attached/released_reading.hpp"
-#include "bo/attached/table_facts.hpp"
-#include "bo/join.hpp"
+#include "base/join.hpp"
+#include "store/attached/released_reading.hpp"
+#include "store/attached/table_facts.hpp"
 #include "tests/support/their_database.hpp"
 
 namespace ehsx::test {

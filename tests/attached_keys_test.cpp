@@ -3,10 +3,10 @@
 #include <random>
 #include <set>
 
-#include "bo/attached/links.hpp"
-#include "bo/attached/released_reading.hpp"
-#include "bo/join.hpp"
-#include "bo/orphans.hpp"
+#include "base/join.hpp"
+#include "store/attached/links.hpp"
+#include "store/attached/released_reading.hpp"
+#include "store/orphans.hpp"
 #include "tests/support/their_database.hpp"
 
 namespace ehsx::test {

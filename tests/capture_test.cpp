@@ -185,7 +185,7 @@ TEST_F(Changes, OfAnIdAreThoseOfEveryIncidentThatHadIt) {
 TEST_F(Changes, ShowAPersonalValueOnlyIfItsFieldIsNamed) {
   EXPECT_EQ(list({.field = "name"}), "4A:ana=N ");
   EXPECT_THAT(
-      shell("ehsx changes; ehsx changes --json").out,
+      output_of("ehsx changes; ehsx changes --json"),
       AllOf(HasSubstr("(personal)"), HasSubstr("\"withheld\":true"), Not(HasSubstr("\"N\""))));
 }
 

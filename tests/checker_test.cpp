@@ -24,7 +24,7 @@ class Checking : public WorkspaceTest {
   }
 
   json check(const std::string& arguments) const {
-    return json::parse(shell("ehsx --json check " + arguments).out);
+    return json::parse(output_of("ehsx --json check " + arguments));
   }
   std::string refusal(const std::string& role, const std::string& source,
                       ExtractOptions options) const {
@@ -44,7 +44,7 @@ TEST_F(Checking, TakesSoManyCallsOfSoManyRecordsAndSaysIfThereIsMore) {
   EXPECT_EQ(usual["total_rows"], nullptr);
   EXPECT_EQ(check("DS01 --count")["total_rows"], 1630);
   EXPECT_EQ(check("DS01 --records 815 --calls 2")["complete"], true);
-  EXPECT_THAT(shell("ehsx check DS01").out, HasSubstr("stopped early"));
+  EXPECT_THAT(output_of("ehsx check DS01"), HasSubstr("stopped early"));
   EXPECT_EQ(check("DS01 --records 2 --package 2")["rows"][0]["incident_id"], "C");
   EXPECT_EQ(check("MD04 --records 1 --calls 1")["complete"], false);
 }
@@ -53,7 +53,7 @@ TEST_F(Checking, RunsInEveryModeAndChangesNothing) {
   shell("ehsx extract DS01 --mode init --select status=open");
   sql("UPDATE incident SET title = 't'");
   const std::string dump = "sqlite3 queue.db .dump; sqlite3 incidents.db .dump";
-  const std::string before = shell(dump).out;
+  const std::string before = output_of(dump);
   for (const auto& [mode, packages] : std::map<std::string, json>{{"full", {4}},
                                                                   {"init", {4}},
                                                                   {"init-empty", json::array()},
@@ -61,7 +61,7 @@ TEST_F(Checking, RunsInEveryModeAndChangesNothing) {
                                                                   {"repeat", {3}}}) {
     EXPECT_EQ(check("DS01 --mode " + mode)["packages"], packages) << mode;
   }
-  EXPECT_TRUE(shell(dump).out == before);
+  EXPECT_TRUE(output_of(dump) == before);
   sql("DROP TRIGGER ehsx_cost_delete");
   check("DS01 --mode init");
   EXPECT_EQ(rows("SELECT count(*) FROM sqlite_schema WHERE name = 'ehsx_cost_delete'"), "0");
@@ -85,7 +85,7 @@ TEST_F(Checking, ExplainsOneIncident) {
       "UPDATE incident SET status = 'closed' WHERE root_key = 2; UPDATE incident SET location_id = "
       "'x' WHERE root_key = 3");
   const auto why = [&](const std::string& id) {
-    return shell("ehsx check DS02 --mode delta --explain " + id).out;
+    return output_of("ehsx check DS02 --mode delta --explain " + id);
   };
   EXPECT_THAT(why("A"),
               AllOf(HasSubstr("none of its changes counts"),

@@ -12,7 +12,7 @@ using Method = std::optional<Package> (IncidentExtractor::*)();
 struct Source {
   const char* name;
   Method method = nullptr;
-  const char* rows = nullptr;  // a query that gives them, unless they are those of its node
+  std::string rows;  // a query that gives them, unless they are those of its node
 };
 
 class EveryDataSource : public CustomTest, public testing::WithParamInterface<Source> {
@@ -32,7 +32,7 @@ class EveryDataSource : public CustomTest, public testing::WithParamInterface<So
     if (field.type == Type::Real) value = "rtrim(rtrim(" + value + ", '0'), '.')";
     return rows(fmt::format(
         "SELECT {} FROM {} t JOIN incident i USING (root_key) ORDER BY root_key{}", value,
-        GetParam().rows == nullptr ? source.node : fmt::format("({})", GetParam().rows),
+        GetParam().rows.empty() ? source.node : fmt::format("({})", GetParam().rows),
         source.node == "incident" ? "" : ", node_key"));
   }
 
@@ -55,7 +55,7 @@ TEST_P(EveryDataSource, DeliversWhatPlainSqlSeesInTheSamePackagesOnAnyThreads) {
   EXPECT_FALSE(call());
   for (const Field& field : all.structure()) {
     EXPECT_FALSE(field.personal) << field.name;
-    if (field.name == "record_mode" || field.name == "node_key" || source.name == "DS12") continue;
+    if (field.name == "record_mode" || field.name == "node_key") continue;
     std::string cells;
     const Column& column = all.column(field.name);
     for (std::size_t row = 0; row < all.size(); ++row) {
@@ -78,7 +78,8 @@ INSTANTIATE_TEST_SUITE_P(
                     Source{"DS09", &IncidentExtractor::ex_ds09_violations},
                     Source{"DS10", &IncidentExtractor::ex_ds10_actions},
                     Source{"DS11", &IncidentExtractor::ex_ds11_costs},
-                    Source{"DS12", &IncidentExtractor::ex_ds12_osha_cases},
+                    Source{"DS12", &IncidentExtractor::ex_ds12_osha_cases,
+                           read_file(EHSX_SOURCE_DIR "/tests/support/osha_cases.sql")},
                     Source{"DS13", &IncidentExtractor::ex_ds13_attributes}, Source{"permit"},
                     Source{"training"},
                     Source{"ZSQL", nullptr,

@@ -6,7 +6,7 @@
 #include <future>
 #include <latch>
 
-#include "bo/database.hpp"
+#include "db/sqlite/connection.hpp"
 #include "tests/support/fixture.hpp"
 
 namespace ehsx::test {
@@ -17,8 +17,9 @@ constexpr FileFormat notes_format{"a file of notes", 1, 1};
 class DatabaseFiles : public WorkspaceTest {
  protected:
   bool make_notes() const {
-    return Database::create(notes, notes_format,
-                            [](Database& file) { file.run_script("CREATE TABLE note (text)"); });
+    return SqliteConnection::create(notes, notes_format, [](SqliteConnection& file) {
+      file.run_script("CREATE TABLE note (text)");
+    });
   }
 
   // As a killed program leaves them, with commits that only the WAL has.
@@ -75,7 +76,7 @@ TEST_F(DatabaseFiles, OfSeveralMakersOneWinsAndNobodyLosesACommit) {
     for (auto& each : made) {
       each = std::async(std::launch::async, [&] {
         bool has_won = false;
-        std::optional<Database> database;
+        std::optional<SqliteConnection> database;
         EXPECT_NO_THROW({
           has_won = make_notes();
           database.emplace(notes, Access::Write).execute("INSERT INTO note VALUES (1)");
@@ -105,7 +106,7 @@ TEST_F(DatabaseFiles, TheManualRestoresAStoreBesideItsOldWal) {
 TEST_F(DatabaseFiles, AReaderInTheLibraryLeavesTheWalToItsOwner) {
   make_notes();
   leave_side_files_of("notes.db");
-  EXPECT_TRUE(Database(notes, Access::Read).has_table("old"));
+  EXPECT_TRUE(SqliteConnection(notes, Access::Read).has_table("old"));
   EXPECT_GT(file_size(folder / "notes.db-wal"), 0U);
 }
 
@@ -152,7 +153,7 @@ TEST_F(DatabaseFiles, AReadWithoutLocksFailsIfSomeoneWritesMeanwhile) {
 
 TEST_F(DatabaseFiles, TheWalOfABusyWriterStaysSmall) {
   make_notes();
-  Database database(notes, Access::Write);
+  SqliteConnection database(notes, Access::Write);
   database.run_script("PRAGMA synchronous = OFF");
   for (int i = 0; i < 40; ++i) database.execute("INSERT INTO note VALUES (zeroblob(1000000))");
   EXPECT_LT(file_size(folder / "notes.db-wal"), 6'000'000U);
@@ -166,7 +167,7 @@ struct WalResetRace {
   static inline Sql* other = nullptr;
   static inline int moments = 0;
 
-  static void arm(Database& database, Sql& other_connection) {
+  static void arm(SqliteConnection& database, Sql& other_connection) {
     sqlite3_file* file = nullptr;
     sqlite3_file_control(database.handle(), "main", SQLITE_FCNTL_FILE_POINTER,
                          static_cast<void*>(&file));
@@ -197,7 +198,7 @@ struct WalResetRace {
 TEST_F(DatabaseFiles, ACommitAtTheStartOfACheckpointIsKept) {
   make_notes();
   {
-    Database database(notes, Access::Write);
+    SqliteConnection database(notes, Access::Write);
     Sql other(notes);
     other.run("PRAGMA wal_autocheckpoint = 0; SELECT count(*) FROM note");
     database.run_script("SELECT count(*) FROM note");
@@ -218,7 +219,7 @@ TEST_F(DatabaseFiles, OnlyTheOwnerAndAGroupThatSharesTheFolderCanOpenThem) {
         rm -rf w; umask 000; mkdir -m {} w; ehsx -C w init; ehsx -C w generate --incidents 5
         ehsx -C w load)",
                           of_folder));
-    Database writing(folder / "w/warehouse.db", Access::Write);
+    SqliteConnection writing(folder / "w/warehouse.db", Access::Write);
     ASSERT_TRUE(writing.has_wal());
     EXPECT_EQ(modes(), fmt::format("incidents.db {0};queue.db {0};queue.lock {0};warehouse.db {0};"
                                    "warehouse.db-shm {0};warehouse.db-wal {0}\n",

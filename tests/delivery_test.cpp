@@ -22,9 +22,9 @@ class Deliveries : public WorkspaceTest {
         " INSERT INTO incident (incident_id, title) SELECT i, hex(zeroblob(200)) FROM n");
   }
 
-  std::string feed() const { return shell("ls -AI .ehsx-ledger.json feed").out; }
+  std::string feed() const { return output_of("ls -AI .ehsx-ledger.json feed"); }
   std::string rows_in_delta() const {
-    return shell("ehsx extract DS01 --mode delta | tail -n +2 | wc -l").out;
+    return output_of("ehsx extract DS01 --mode delta | tail -n +2 | wc -l");
   }
 };
 
@@ -41,9 +41,9 @@ TEST_F(Deliveries, EachRequestIsANumberedFolderWithAManifest) {
 
   const std::string delta =
       "ehsx --json extract DS01 DS02 --mode delta --subscriber dwh --out feed";
-  EXPECT_EQ(json::parse(shell(delta).out)["request"], nullptr);
+  EXPECT_EQ(json::parse(output_of(delta))["request"], nullptr);
   sql("DELETE FROM person WHERE root_key = 2");
-  EXPECT_EQ(json::parse(shell(delta).out)["sources"]["DS02"]["deletions"], 1);
+  EXPECT_EQ(json::parse(output_of(delta))["sources"]["DS02"]["deletions"], 1);
   EXPECT_EQ(feed(), "0000000001\n0000000002\n");
 }
 
@@ -62,17 +62,17 @@ TEST_F(Deliveries, ASubscriptionKeepsItsSelectionAndFields) {
     EXPECT_EQ(refused.status, 2);
     EXPECT_THAT(refused.err, HasSubstr("--mode init"));
   }
-  EXPECT_EQ(shell("ehsx extract DS02 --mode delta --select 'status I EQ open'").out,
+  EXPECT_EQ(output_of("ehsx extract DS02 --mode delta --select 'status I EQ open'"),
             "record_mode,root_key,node_key,incident_id,name\r\nU,1,1,A,X\r\nU,1,2,A,M\r\n");
 }
 
 TEST_F(Deliveries, APersonalFieldIsNotTakenForItsNamesake) {
   EXPECT_THAT(shell("ehsx extract DS02 DS13 --fields name,value --out feed").err,
               HasSubstr("say which you mean: DS02.name, DS13.name"));
-  EXPECT_EQ(shell("ehsx extract DS02 DS13 --fields DS13.name --out feed; head -qn1 feed/*/*.csv | "
-                  "cut -d, -f4-")
-                .out,
-            "incident_id\r\nincident_id,name\r\n");
+  EXPECT_EQ(
+      output_of("ehsx extract DS02 DS13 --fields DS13.name --out feed; head -qn1 feed/*/*.csv | "
+                "cut -d, -f4-"),
+      "incident_id\r\nincident_id,name\r\n");
 }
 
 TEST_F(Deliveries, SubscribersAndFullRunsDoNotMoveEachOther) {
@@ -156,7 +156,7 @@ TEST_F(Deliveries, MistakesGetAClearErrorAndChangeNothing) {
     EXPECT_EQ(error["retryable"], false);
     EXPECT_THAT(error["message"].get<std::string>(), HasSubstr(message));
   }
-  EXPECT_EQ(shell("ls -d feed nowhere other/*").out, "other/incidents.db\n");
+  EXPECT_EQ(output_of("ls -d feed nowhere other/*", 2), "other/incidents.db\n");
 }
 
 TEST_F(Deliveries, ALockedStoreCanBeReadButNotWritten) {
@@ -169,7 +169,7 @@ TEST_F(Deliveries, ALockedStoreCanBeReadButNotWritten) {
 }
 
 TEST_F(Deliveries, TheDemoRunsAgainAndItsSuggestionsWork) {
-  EXPECT_THAT(shell("ehsx demo").out, HasSubstr("D,4,3,INC-1004"));
+  EXPECT_THAT(output_of("ehsx demo"), HasSubstr("D,4,3,INC-1004"));
   const Outcome again =
       shell("ehsx demo | sed '1,/^Try next/d; /serve/d; s/100000/100/' | bash -e");
   EXPECT_EQ(again.status, 0) << again.err;
@@ -177,8 +177,8 @@ TEST_F(Deliveries, TheDemoRunsAgainAndItsSuggestionsWork) {
 }
 
 TEST_F(Deliveries, SourcesAreListedAndSearched) {
-  EXPECT_EQ(json::parse(shell("ehsx sources --json").out).size(), 17U);
-  EXPECT_THAT(shell("ehsx sources injur").out,
+  EXPECT_EQ(json::parse(output_of("ehsx sources --json")).size(), 17U);
+  EXPECT_THAT(output_of("ehsx sources injur"),
               AllOf(HasSubstr("DS03"), HasSubstr("body_part"), Not(HasSubstr("DS01"))));
 }
 

@@ -157,10 +157,10 @@ TEST_F(Delta, NoClockDecidesWhatIsSent) {
         time + "') WHERE new_value = '" + time + "'");
   };
   edit_at("1", "2024-10-27 01:30");
-  EXPECT_EQ(shell("TZ=Asia/Tokyo ehsx extract DS01 --mode delta | cut -d, -f4").out,
+  EXPECT_EQ(output_of("TZ=Asia/Tokyo ehsx extract DS01 --mode delta | cut -d, -f4"),
             "incident_id\nA\n");
   edit_at("2", "2024-10-27 00:30");
-  EXPECT_EQ(shell("TZ=America/Lima ehsx extract DS01 --mode delta | cut -d, -f4").out,
+  EXPECT_EQ(output_of("TZ=America/Lima ehsx extract DS01 --mode delta | cut -d, -f4"),
             "incident_id\nB\n");
 }
 
@@ -189,7 +189,7 @@ TEST_F(Delta, ADroppedTriggerIsNoticedAndAnInitPutsItBack) {
   ASSERT_EQ(shell("ehsx extract DS01 --mode init").status, 0);
   EXPECT_THAT(failure([&] { delta(); }), HasSubstr("init_needed"));
   sql("UPDATE incident SET title = 'seen' WHERE root_key = 1");
-  EXPECT_THAT(shell("ehsx extract DS01 --mode delta").out, HasSubstr("seen"));
+  EXPECT_THAT(output_of("ehsx extract DS01 --mode delta"), HasSubstr("seen"));
 }
 
 TEST_F(Delta, ARebuiltTableIsNoticed) {

@@ -97,7 +97,7 @@ TEST_F(Manual, TheReadmesCommandsWork) {
 TEST_F(Manual, TheSqlExampleNamesItsUser) {
   sql(block("docs/store.md", "## Writing with SQL", "sql"));
   EXPECT_EQ(extract("DS11", {.fields = {"amount"}}), "U 1.1 INC-9 1250.00");
-  EXPECT_THAT(shell("ehsx changes --user ana").out, HasSubstr("cost 1"));
+  EXPECT_THAT(output_of("ehsx changes --user ana"), HasSubstr("cost 1"));
 }
 
 TEST_F(Manual, TheLibrarysExamplesWork) {
@@ -132,7 +132,7 @@ TEST_F(Manual, TheQueuesStepsWork) {
                             block("docs/queue.md", "## Confirming", "sh"));
   EXPECT_EQ(run.status, 0) << run.err;
   write("ehsx.toml", block("docs/queue.md", "## Upkeep", "toml"));
-  EXPECT_THAT(shell("ehsx status").out, HasSubstr("up to date"));
+  EXPECT_THAT(output_of("ehsx status"), HasSubstr("up to date"));
 }
 
 TEST_F(Manual, TheDefinitionsWorkTogether) {

@@ -1,6 +1,6 @@
 // Files as systems and spreadsheets write them, and files that are accidents. All people here are
 // made up.
-#include "bo/join.hpp"
+#include "base/join.hpp"
 #include "tests/support/importing.hpp"
 
 namespace ehsx::test {

@@ -50,7 +50,7 @@ TEST_F(Extending, CustomFieldsAndNodesReachImportCaptureAndExtraction) {
   EXPECT_THAT(writer.refusal("UPDATE permit SET until = 'May'"), HasSubstr("until must be a date"));
   sql("UPDATE incident SET shift = 'early'; DELETE FROM incident WHERE incident_id = 'B'");
   EXPECT_EQ(csv("permit --mode delta"), "D,3,1,C,");
-  EXPECT_THAT(shell("ehsx changes --field shift").out, HasSubstr("early"));
+  EXPECT_THAT(output_of("ehsx changes --field shift"), HasSubstr("early"));
   // A subscription keeps the fields of its init.
   EXPECT_EQ(csv("DS02 --mode delta"), "D,2,1,B,");
   EXPECT_THAT(csv("DS01 --mode delta"), AllOf(HasSubstr("U,3,0,C,"), Not(HasSubstr("early"))));
@@ -82,7 +82,7 @@ TEST_F(Extending, WhatHasDataIsNeverRemovedOrRetyped) {
   const ExtensionReport report = apply("");
   EXPECT_THAT(report.removed, ElementsAre("permit", "person.typo"));
   EXPECT_THAT(report.kept, ElementsAre("person.badge"));
-  EXPECT_THAT(shell("ehsx extract DS02").out, Not(HasSubstr("badge")));
+  EXPECT_THAT(output_of("ehsx extract DS02"), Not(HasSubstr("badge")));
   EXPECT_EQ(csv("DS02 --fields badge --select incident_id=B"), "U,2,1,B,b");
 }
 
@@ -197,14 +197,13 @@ TEST_F(Extending, APersonalCodeIsInNoWarningAndAFieldThatIsMarkedLaterOnNoList) 
   };
   declare("");
   sql("UPDATE incident SET illness = 'Secret'");
-  EXPECT_THAT(shell("ehsx load; ehsx errors list").out, HasSubstr("Secret"));
+  EXPECT_THAT(output_of("ehsx load || ehsx errors list"), HasSubstr("Secret"));
   shell("ehsx errors edit A illness=Secret2");
   declare(", personal = true");
   write("incident.csv", "incident_id,illness\nC,Secret\n");
-  const std::string shown = shell(
-                                "exec 2>&1; ehsx import incident.csv; ehsx errors list; ehsx "
-                                "errors show A; ehsx errors history")
-                                .out;
+  const std::string shown = output_of(
+      "exec 2>&1; ehsx import incident.csv; ehsx errors list; ehsx "
+      "errors show A; ehsx errors history");
   EXPECT_THAT(shown, AllOf(HasSubstr("is not in the code list"), Not(HasSubstr("Secret"))));
   shell("ehsx load --init");
   EXPECT_THAT(read_file(folder / "warehouse.db"), Not(HasSubstr("Secret")));

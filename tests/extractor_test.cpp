@@ -137,11 +137,13 @@ TEST(Catalogs, AreSearchedAndExtended) {
 }
 
 TEST_F(WorkspaceTest, TheExampleShowsAnUnconfirmedDeltaAgain) {
-  EXPECT_EQ(shell(EHSX_EXAMPLE " new").out,
+  EXPECT_EQ(output_of(EHSX_EXAMPLE " new"),
             "init\n  U INC-1 knee\n  U INC-1 hand\n"
             "a delta that is never confirmed\n  U INC-1 knee\n  D INC-1 \n"
             "the same delta again\n  U INC-1 knee\n  D INC-1 \n"
-            "and then nothing\nZS01\n  U INC-1 1\ndelivered ZS01.csv\n");
+            "and then nothing\n"
+            "a delta with an incident that was lost\n  0 changed, and 1 lost\n  U INC-1 knee\n"
+            "ZS01\n  U INC-1 1\ndelivered ZS01.csv\n");
 }
 
 }  // namespace

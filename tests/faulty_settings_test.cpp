@@ -27,7 +27,7 @@ TEST_F(FaultySettings, StopOnlyTheRunsThatNameOrMatchThem) {
   EXPECT_THAT(shell("ehsx extract DS01 --role lost").err, HasSubstr("ehsx.toml line 6: "));
   EXPECT_THAT(Workspace(folder).faults(),
               ElementsAre(HasSubstr("colour"), HasSubstr("nowhere"), HasSubstr("DS77")));
-  EXPECT_THAT(shell("ehsx status").out,
+  EXPECT_THAT(output_of("ehsx status", 3),
               AllOf(HasSubstr("colour"), HasSubstr("nowhere"), HasSubstr("DS77")));
   const Outcome listed = shell("ehsx sources");
   EXPECT_THAT(listed.out, HasSubstr("GOOD"));

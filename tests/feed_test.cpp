@@ -29,7 +29,10 @@ class Feed : public WorkspaceTest {
     return titles;
   }
   json concerns(const std::string& options = {}) const {
-    return json::parse(shell("ehsx --json status" + options).out)["concerns"];
+    const Outcome status = shell("ehsx --json status" + options);
+    json found = json::parse(status.out)["concerns"];
+    EXPECT_EQ(status.status, found.empty() ? 0 : 3);
+    return found;
   }
   std::string concern_codes(const std::string& options = {}) const {
     std::string codes;
@@ -249,7 +252,7 @@ TEST_F(Feed, AnIncidentThatIsLeftOutIsAConcernUntilItIsCorrected) {
   EXPECT_EQ(concern_codes(" -C w"), "");
 
   theirs.run("ALTER TABLE event RENAME event_date TO day");
-  const json status = json::parse(shell("ehsx -C w --json status").out);
+  const json status = json::parse(output_of("ehsx -C w --json status", 3));
   EXPECT_EQ(status["ok"], false);
   EXPECT_EQ(status["subscriptions"].size(), 1U);
 }

@@ -1,5 +1,5 @@
 // A figure is right, or is not given. Each is worked out in the comments.
-#include "bo/join.hpp"
+#include "base/join.hpp"
 #include "tests/support/reporting.hpp"
 
 namespace ehsx::test {

@@ -135,13 +135,14 @@ TEST_P(EveryFormat, HoldsDeletionsAndKeepsItsColumnsWithNoRows) {
 }
 
 TEST_P(EveryFormat, EndsCleanlyWhenTheDiskIsFull) {
+  output_of("ehsx generate --incidents 2000");
   for (const char* way : {"ehsx extract DS01 --mode init >/dev/full",
-                          "ulimit -f 20; ehsx extract DS01 --threads 2 --out feed"}) {
+                          "ulimit -f 64; ehsx extract DS01 --threads 2 --out feed"}) {
     const Outcome run = shell(way + (" --format " + GetParam()));
     EXPECT_EQ(run.status, 1);
     EXPECT_THAT(run.err, HasSubstr("error: "));
   }
-  EXPECT_EQ(shell("ls -A feed").out, "");
+  EXPECT_EQ(output_of("ls -A feed"), "");
   EXPECT_THAT(shell("ehsx extract DS01 --mode delta").err,
               HasSubstr("that was init request 1 again"));
 }
@@ -156,10 +157,10 @@ TEST_F(WorkspaceTest, TextFormatsTellNullFromEmptyAndJsonDeletionsAreShort) {
   sql("INSERT INTO incident (incident_id, title) VALUES ('A', ''), ('B', NULL); DELETE FROM "
       "incident WHERE root_key = 2");
   EXPECT_EQ(
-      shell("ehsx extract DS01 --mode delta --subscriber csv").out,
+      output_of("ehsx extract DS01 --mode delta --subscriber csv"),
       "record_mode,root_key,node_key,incident_id,title,place\r\nU,1,0,A,\"\",\r\nD,2,0,B,,\r\n");
   EXPECT_EQ(
-      shell("ehsx extract DS01 --mode delta --format jsonl").out,
+      output_of("ehsx extract DS01 --mode delta --format jsonl"),
       R"({"record_mode":"U","root_key":1,"node_key":0,"incident_id":"A","title":"","place":null})"
       "\n"
       R"({"record_mode":"D","root_key":2,"node_key":0,"incident_id":"B"})"
@@ -194,7 +195,7 @@ groups = [file.row_group(i).num_rows for i in range(file.num_row_groups)]
 print([batch.num_rows for batch in pyarrow.ipc.open_stream("feed/0000000001/DS08.arrow")] == packages, len(groups) > 1,
       set(itertools.accumulate(groups)) <= set(itertools.accumulate(packages)))
 )");
-  EXPECT_EQ(shell(conda_python + " check.py").out, "True True True\n");
+  EXPECT_EQ(output_of(conda_python + " check.py"), "True True True\n");
 }
 
 TEST_F(Awkward, AnArrowArrayPointsIntoItsPackageAndItsChildrenOutliveIt) {

@@ -297,19 +297,19 @@ TEST_F(Import, ADryRunAndTheWeeklyAnswerShowNewEditedAndGone) {
   const std::string before = documents();
   const std::string columns = " | sed -nE 's/.* ([A-D]) +(incident|cause)/\\1/p' | xargs";
   const std::string answer = "B update title b =b2 D insert C delete source=csv, title=c\n";
-  EXPECT_EQ(shell("ehsx import incident.csv cause.csv --snapshot --dry-run" + columns).out, answer);
+  EXPECT_EQ(output_of("ehsx import incident.csv cause.csv --snapshot --dry-run" + columns), answer);
   EXPECT_EQ(documents(), before);
   const auto done =
-      nlohmann::json::parse(shell("ehsx --json import incident.csv cause.csv --snapshot").out);
+      nlohmann::json::parse(output_of("ehsx --json import incident.csv cause.csv --snapshot"));
   EXPECT_EQ(std::vector<int>({done["import"], done["new"], done["edited"], done["gone"]}),
             std::vector({2, 1, 1, 1}));
   sql("UPDATE incident SET place = 'later'");
-  EXPECT_EQ(shell("ehsx changes --import last" + columns).out, answer);
+  EXPECT_EQ(output_of("ehsx changes --import last" + columns), answer);
   EXPECT_EQ(
-      shell("ehsx changes --import last --out week.xlsx && /usr/bin/python3 -c \"import openpyxl;"
-            " print([(r[0].value, r[6].value, r[6].data_type) for r in "
-            "openpyxl.load_workbook('week.xlsx').active][1:])\"")
-          .out,
+      output_of(
+          "ehsx changes --import last --out week.xlsx && /usr/bin/python3 -c \"import openpyxl;"
+          " print([(r[0].value, r[6].value, r[6].data_type) for r in "
+          "openpyxl.load_workbook('week.xlsx').active][1:])\""),
       "[('B', '=b2', 's'), ('D', None, 'n'), ('C', None, 'n')]\n");
 }
 

@@ -1,5 +1,5 @@
 // Naming a PostgreSQL server, and connecting to it.
-#include "bo/postgres/postgres.hpp"
+#include "db/postgres/connection.hpp"
 #include "tests/support/fixture.hpp"
 
 namespace ehsx::test {
@@ -15,7 +15,7 @@ TEST(PostgresAddress, IsToldFromAPath) {
     EXPECT_TRUE(seems_meant_for_a_server(server)) << server;
 }
 
-class PostgresConnection : public testing::Test {
+class Connecting : public testing::Test {
  protected:
   void SetUp() override {
     if (!has_server()) GTEST_SKIP() << no_server;
@@ -23,13 +23,13 @@ class PostgresConnection : public testing::Test {
   }
 
   std::string refusal_with(const std::string& setting) const {
-    return failure([&] { Postgres(PostgresAddress(database->url() + '?' + setting)); });
+    return failure([&] { PostgresConnection(PostgresAddress(database->url() + '?' + setting)); });
   }
 
   std::optional<ServerDatabase> database;
 };
 
-TEST_F(PostgresConnection, IsWorthAnotherTryOnlyIfTheServerIsFull) {
+TEST_F(Connecting, IsWorthAnotherTryOnlyIfTheServerIsFull) {
   EXPECT_THAT(refusal_with("dbname=none"),
               AllOf(StartsWith("not_found"), HasSubstr("does not exist")));
   EXPECT_THAT(refusal_with("user=nobody"), StartsWith("forbidden"));
@@ -39,19 +39,19 @@ TEST_F(PostgresConnection, IsWorthAnotherTryOnlyIfTheServerIsFull) {
               AllOf(StartsWith("forbidden"), HasSubstr("authentication failed")));
 }
 
-TEST_F(PostgresConnection, HasNoLimitOnATransactionsTime) {
+TEST_F(Connecting, HasNoLimitOnATransactionsTime) {
   const std::string limits = R"(FROM pg_settings WHERE name IN
     ('transaction_timeout', 'idle_session_timeout', 'idle_in_transaction_session_timeout'))";
   Sql owner(database->url());
   owner.run(owner.rows(
       "SELECT string_agg(format('ALTER ROLE CURRENT_USER SET %s = 60000', name), ';') " + limits));
-  Postgres connection{PostgresAddress(database->url())};
+  PostgresConnection connection{PostgresAddress(database->url())};
   EXPECT_EQ(connection.texts("SELECT DISTINCT reset_val || ' ' || setting " + limits),
             std::vector<std::string>{"60000 0"});
 }
 
-TEST_F(PostgresConnection, QuotesNoValueInAnError) {
-  Postgres connection{PostgresAddress(database->url())};
+TEST_F(Connecting, QuotesNoValueInAnError) {
+  PostgresConnection connection{PostgresAddress(database->url())};
   EXPECT_THAT(failure([&] { connection.run_script("SELECT CAST('Ana Secret' AS integer)"); }),
               testing::EndsWith("for type integer: the value"));
 }

@@ -19,9 +19,9 @@ class QueueCommands : public WorkspaceTest {
     sql(fmt::format("UPDATE incident SET title = '{}' WHERE incident_id = '{}'", title, id));
   }
   json answer(const std::string& command) const {
-    return json::parse(shell("ehsx --json " + command).out);
+    return json::parse(output_of("ehsx --json " + command));
   }
-  std::string feed() const { return shell("ls feed | sed 's/^0*//' | xargs").out; }
+  std::string feed() const { return output_of("ls feed | sed 's/^0*//' | xargs"); }
 
   const std::string header = "record_mode,root_key,node_key,incident_id,title\r\n";
 
@@ -41,7 +41,7 @@ TEST_F(QueueCommands, TheInitThatADeltaAsksForGoesWhereTheDeltaWould) {
 
   sql("DROP TRIGGER " + rows("SELECT min(name) FROM sqlite_schema WHERE type = 'trigger'"));
   edit("A", "unseen");
-  EXPECT_THAT(shell("ehsx status").out,
+  EXPECT_THAT(output_of("ehsx status", 3),
               HasSubstr("--format jsonl --out '" + folder.string() + "/my feed'"));
   output_of(init_asked_for_by(delta));
   EXPECT_EQ(shell(delta).status, 0);
@@ -62,10 +62,11 @@ TEST_F(QueueCommands, AFolderGetsTheUnconfirmedRequestAndThenTheNewOne) {
   shell("ehsx extract DS01 --mode init --fields title --out feed");
   edit("A", "first");
   EXPECT_EQ(shell("ehsx extract DS01 --mode delta >/dev/full").status, 1);
-  EXPECT_THAT(shell("ehsx status").out, HasSubstr("request 2 did not reach subscriber 'default'"));
+  EXPECT_THAT(output_of("ehsx status", 3),
+              HasSubstr("request 2 did not reach subscriber 'default'"));
   edit("A", "second");
   EXPECT_EQ(answer("extract DS01 --mode delta --out feed")["earlier"][0]["request"], 2);
-  EXPECT_EQ(shell("cat feed/*[23]/DS01.csv").out,
+  EXPECT_EQ(output_of("cat feed/*[23]/DS01.csv"),
             header + "U,1,0,A,first\r\n" + header + "U,1,0,A,second\r\n");
   EXPECT_EQ(shell("ehsx status").status, 0);
 }
@@ -78,9 +79,9 @@ TEST_F(QueueCommands, StandardOutputGetsOneRequestARunAndIsToldOfMore) {
   const Outcome older = shell("ehsx extract DS01 --mode delta");
   EXPECT_EQ(older.out, header + "U,1,0,A,first\r\n");
   EXPECT_THAT(older.err, HasSubstr("more changes are waiting"));
-  EXPECT_EQ(shell("ehsx extract DS01 --mode delta").out, header + "U,2,0,B,second\r\n");
+  EXPECT_EQ(output_of("ehsx extract DS01 --mode delta"), header + "U,2,0,B,second\r\n");
   edit("B", "third");
-  EXPECT_EQ(shell("ehsx extract DS01 --mode repeat").out, header + "U,2,0,B,second\r\n");
+  EXPECT_EQ(output_of("ehsx extract DS01 --mode repeat"), header + "U,2,0,B,second\r\n");
 }
 
 TEST_F(QueueCommands, StandardOutputNeverGetsASecondInitInPlaceOfADelta) {
@@ -105,7 +106,7 @@ TEST_F(QueueCommands, AnUnconfirmedRequestIsNotTakenForAnotherFolderOfItsNumber)
   write("feed/0000000001/manifest.json", R"({"id": "of another queue"})");
   shell("ehsx extract DS01 --mode delta --out feed");
   EXPECT_EQ(feed(), "1 2\n");
-  EXPECT_THAT(shell("ehsx queue log 2").out, HasSubstr("this was request 1"));
+  EXPECT_THAT(output_of("ehsx queue log 2"), HasSubstr("this was request 1"));
 }
 
 TEST_F(QueueCommands, AScriptOpensFetchesAndConfirms) {
@@ -122,13 +123,13 @@ TEST_F(QueueCommands, AScriptOpensFetchesAndConfirms) {
   EXPECT_EQ(answer("queue list")[0]["highest_sequence"], 2);
   EXPECT_EQ(answer("queue requests")[0]["state"], "confirmed");
   EXPECT_EQ(answer("queue units 1").size(), 2U);
-  EXPECT_THAT(shell("ehsx queue list").out, HasSubstr("RATE"));
+  EXPECT_THAT(output_of("ehsx queue list"), HasSubstr("RATE"));
 }
 
 TEST_F(QueueCommands, AUnitsRowsShowPersonalFieldsOnlyWhenAsked) {
   sql("INSERT INTO person (root_key, node_key, name) VALUES (1, 1, 'Made Up')");
   shell("ehsx extract DS02 --mode init --fields name");
-  EXPECT_THAT(shell("ehsx queue rows 1").out,
+  EXPECT_THAT(output_of("ehsx queue rows 1"),
               AllOf(HasSubstr("incident_id"), Not(HasSubstr("Made"))));
   EXPECT_EQ(answer("queue rows 1 --personal name")[0]["name"], "Made Up");
 }
@@ -148,7 +149,7 @@ TEST_F(QueueCommands, AStalledReceiverDoesNotKeepTheWalFromBeingCheckpointed) {
 TEST_F(QueueCommands, SubscribersThatStartTogetherStillShare) {
   shell(R"(ehsx generate --incidents 2000
     for name in a b c d; do ehsx extract DS01 --mode init --subscriber $name --format jsonl >$name.jsonl & done; wait)");
-  EXPECT_EQ(shell("cat ?.jsonl | wc -l").out, "8008\n");
+  EXPECT_EQ(output_of("cat ?.jsonl | wc -l"), "8008\n");
   EXPECT_EQ(answer("queue list")[0]["rows"], 2002);
 }
 
@@ -167,7 +168,7 @@ TEST_P(Faults, LoseNothingAndDoubleNothing) {
                  [&](const Outcome& broken) {
                    const Outcome next = shell(extract + "delta");
                    ASSERT_EQ(next.status, 0) << next.err;
-                   EXPECT_EQ(shell("ls w/feed | wc -l").out, "2\n") << broken.err;
+                   EXPECT_EQ(output_of("ls w/feed | wc -l"), "2\n") << broken.err;
                    for (const char* source : {"DS01", "DS03"}) {
                      EXPECT_EQ(apply_feed(folder / "w/feed", source),
                                apply_feed(folder / "full", source));

@@ -89,7 +89,7 @@ TEST_F(RealData, CerAndEpaExportsGoFromImportToACleanVerify) {
       EXPECT_EQ(run.status, 0) << run.err;
     }
     for (const char* name : {"rates", "releases"})
-      EXPECT_THAT(shell(std::string("ehsx -C w report ") + name).out, HasSubstr(location));
+      EXPECT_THAT(output_of(std::string("ehsx -C w report ") + name), HasSubstr(location));
   }
 }
 
@@ -161,9 +161,8 @@ for number, row in enumerate(csv.reader(open(sys.argv[1], newline="", encoding="
     row = [re.sub(r"^(-?\d+)\.(\d+?)0*$", r"\1,\2", cell) for cell in row]
     out.writerow([cell.upper() for cell in row] if number == 0 else row)
 )py");
-  EXPECT_THAT(shell("python3 resave.py " + original.string() +
-                    " && ehsx import saved.csv --encoding utf-16")
-                  .out,
+  EXPECT_THAT(output_of("python3 resave.py " + original.string() +
+                        " && ehsx import saved.csv --encoding utf-16"),
               HasSubstr("1,795 incidents, 0 new, 0 edited"));
 }
 

@@ -105,7 +105,7 @@ TEST_F(PostgresReceiver, GetsWhatItLacksOrRefusesTheDelta) {
   run("ehsx extract DS01 --mode delta --subscriber bi");
   EXPECT_THAT(shell("ehsx queue fetch 4 --out " + database->url()).err,
               HasSubstr("has DS01 up to request 2, which request 4 does not follow"));
-  EXPECT_THAT(shell("ehsx status").out, HasSubstr(" --out '" + database->url()));
+  EXPECT_THAT(output_of("ehsx status", 3), HasSubstr(" --out '" + database->url()));
   run(deliver("delta") + "; ehsx status");
   expect_equal_to_a_full_run("DS01");
   server->run("DROP TABLE ds01");

@@ -111,7 +111,7 @@ TEST_F(Reports, ADeepTreeAddsUpAtEveryLevel) {
   EXPECT_THAT(
       report("costs", {"location_id", "amount"}),
       AllOf(testing::StartsWith("~,60.00; 1,60.00; 2,59.00"), testing::EndsWith("60,1.00")));
-  EXPECT_THAT(shell("ehsx report costs").out, HasSubstr('\n' + std::string(40, ' ') + "(60) 60"));
+  EXPECT_THAT(output_of("ehsx report costs"), HasSubstr('\n' + std::string(40, ' ') + "(60) 60"));
 }
 
 TEST_F(Reports, SumsKeepCurrenciesAndUnitsApartAndLeaveVoidIncidentsOut) {
@@ -136,14 +136,13 @@ TEST_F(Reports, EveryFormSaysWhatIsMissing) {
   for (const std::string& name : report_names()) {
     const auto says_it = AllOf(HasSubstr("1 incident on the error stack"),
                                HasSubstr("1 request not released yet (2)"));
-    EXPECT_THAT(shell("ehsx report " + name).out, says_it);
+    EXPECT_THAT(output_of("ehsx report " + name), says_it);
     EXPECT_EQ(
-        nlohmann::json::parse(shell("ehsx --json report " + name).out)["missing"]["held_incidents"],
+        nlohmann::json::parse(output_of("ehsx --json report " + name))["missing"]["held_incidents"],
         1);
-    EXPECT_THAT(shell("ehsx report " + name +
-                      " --out r.xlsx && /usr/bin/python3 -c \"import openpyxl; "
-                      "print(list(openpyxl.load_workbook('r.xlsx').active.values))\"")
-                    .out,
+    EXPECT_THAT(output_of("ehsx report " + name +
+                          " --out r.xlsx && /usr/bin/python3 -c \"import openpyxl; "
+                          "print(list(openpyxl.load_workbook('r.xlsx').active.values))\""),
                 says_it);
   }
 }

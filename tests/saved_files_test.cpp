@@ -123,10 +123,10 @@ TEST_F(SavedFiles, OtherEncodingsMustBeNamed) {
                                       HasSubstr("--encoding")));
   incidents(latin, {.spelling = {.encoding = "windows-1252"}});
   EXPECT_EQ(rows("SELECT title FROM incident WHERE incident_id = 'B'"), "Zoë");
-  EXPECT_THAT(shell("iconv -f latin1 -t utf-16 incident.csv >x && mv x incident.csv && ehsx import "
-                    "incident.csv --encoding utf-16")
-                  .out,
-              HasSubstr("2 incidents, 0 new, 0 edited"));
+  EXPECT_THAT(
+      output_of("iconv -f latin1 -t utf-16 incident.csv >x && mv x incident.csv && ehsx import "
+                "incident.csv --encoding utf-16"),
+      HasSubstr("2 incidents, 0 new, 0 edited"));
   EXPECT_THAT(incidents(latin, {.spelling = {.encoding = "klingon"}}),
               HasSubstr("there is no encoding 'klingon'"));
 }

@@ -132,9 +132,9 @@ TEST_F(Selections, AgreeWithASimpleEvaluator) {
   for (int round = 0; round < 400; ++round) {
     Selection selection;
     std::vector<std::string> lines;
-    for (std::size_t place = below(paths.size()), left = 1 + below(4); left > 0; --left) {
-      place = (place + below(3) * below(2)) % paths.size();
-      lines.push_back(to_string(selection.emplace_back(random_line(paths[place]))));
+    for (std::size_t index = below(paths.size()), left = 1 + below(4); left > 0; --left) {
+      index = (index + below(3) * below(2)) % paths.size();
+      lines.push_back(to_string(selection.emplace_back(random_line(paths[index]))));
     }
     std::string expected;
     for (Incident& incident : incidents)

@@ -241,10 +241,9 @@ TEST_F(StoreApi, GeneratedDataIsValidAndVaried) {
 
 TEST_F(StoreApi, TheSameSeedGeneratesTheSame) {
   const auto hash = [&](const std::string& name, const std::string& seed) {
-    return shell("ehsx -C " + name + " init && ehsx -C " + name +
-                 " generate --incidents 50 --changes 20 --seed " + seed + " && ehsx -C " + name +
-                 " extract DS03 | sha256sum")
-        .out;
+    return output_of("ehsx -C " + name + " init && ehsx -C " + name +
+                     " generate --incidents 50 --changes 20 --seed " + seed + " && ehsx -C " +
+                     name + " extract DS03 | sha256sum");
   };
   const std::string first = hash("a", "5");
   EXPECT_EQ(hash("b", "5"), first);

@@ -9,6 +9,18 @@ std::string kept(const std::string& name) {
   return read_file(EHSX_SOURCE_DIR "/tests/formats/" + name);
 }
 
+// An init would repair a capture that was broken.
+Position position_without_an_init(const fs::path& workspace) {
+  return IncidentExtractor(Store(workspace), {}).position();
+}
+
+std::size_t deletions_since(const Position& position, const fs::path& folder,
+                            const std::string& source) {
+  const Workspace workspace(folder);
+  IncidentExtractor delta(workspace.store(), {.update_mode = UpdateMode::Delta, .since = position});
+  return delta.extract(workspace.catalog().at(source)).value().deletions();
+}
+
 class StoredFormats : public WorkspaceTest {
  protected:
   StoredFormats() { fs::create_directory(folder / "old"); }
@@ -49,12 +61,11 @@ TEST_F(StoredFormats, Store1Queue2AndWarehouse1) {
 
 TEST_F(StoredFormats, Store2) {
   restore("incidents.db", "incidents-2.sql");
-  EXPECT_THAT(
-      in_old("ehsx apply; ehsx extract DS01 --fields shift; ehsx extract '*' --out all; ehsx "
-             "extract permit "
-             "--mode init;"
-             "sqlite3 incidents.db 'DELETE FROM incident'; ehsx extract permit --mode delta"),
-      AllOf(HasSubstr("U,1,0,A,late"), HasSubstr("2025-01-31"), HasSubstr("D,1,1,A")));
+  EXPECT_THAT(in_old("ehsx apply; ehsx extract DS01 --fields shift; ehsx extract permit"),
+              AllOf(HasSubstr("U,1,0,A,late"), HasSubstr("2025-01-31")));
+  const Position position = position_without_an_init(folder / "old");
+  Sql(folder / "old/incidents.db").run("DELETE FROM incident");
+  EXPECT_EQ(deletions_since(position, folder / "old", "permit"), 1U);
 }
 
 // With the hash of its key, which receivers have.
@@ -106,14 +117,18 @@ using StoredServerFormats = ServerTest;
 TEST_F(StoredServerFormats, Postgres1) {
   Sql(database->url()).run(kept("postgres-1.sql"));
   write("old/store.toml", "format = 1\nschema = 'public'\ndatabase = '" + database->url() + "'");
-  EXPECT_THAT(run("cd old; ehsx apply; ehsx extract '*' --out all; ehsx extract DS11 --mode init; "
-                  "ehsx changes"),
-              AllOf(HasSubstr("U,1,1,A,2024-03-31,,,12.50"), HasSubstr("cost 1")));
+  EXPECT_THAT(
+      run("cd old; ehsx apply; ehsx extract '*' --out all; ehsx extract DS11; ehsx changes"),
+      AllOf(HasSubstr("U,1,1,A,2024-03-31,,,12.50"), HasSubstr("cost 1")));
+  const Position position = position_without_an_init(folder / "old");
+  server->run("UPDATE cost SET node_key = 2");
+  EXPECT_EQ(deletions_since(position, folder / "old", "DS11"), 1U);
+  run("ehsx -C old extract DS11 --mode init");
   server->run("DELETE FROM cost");
   EXPECT_THAT(
       run(next_release +
           "cd old; ehsx apply; ehsx extract DS01 DS99 --out new; ehsx extract DS11 --mode delta"),
-      HasSubstr("D,1,1,A"));
+      HasSubstr("D,1,2,A"));
 }
 
 }  // namespace

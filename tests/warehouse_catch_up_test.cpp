@@ -43,7 +43,7 @@ TEST_F(CatchingUp, ANewFieldReloadsItsDsoAloneAndKeepsLogsViewsAndIndexes) {
   sql("UPDATE incident SET shift = 'late'");
   hurt_a("arm");
   EXPECT_EQ(concerns(), "reload ");
-  EXPECT_THAT(shell("ehsx verify").out, testing::ContainsRegex("ds01 +pending"));
+  EXPECT_THAT(output_of("ehsx verify", 3), testing::ContainsRegex("ds01 +pending"));
   EXPECT_EQ(reloaded(), "DS01: it gains shift; ");
   EXPECT_EQ(loaded("SELECT shift FROM mine"), "late; late");
   EXPECT_EQ(loaded("SELECT tbl_name FROM sqlite_schema WHERE name LIKE 'by%' ORDER BY 1"),
@@ -158,7 +158,8 @@ TEST_F(CatchingUp, EditsAndDropsStandWhileTheSourceHasWhatTheyWereFor) {
   reloaded({.on_error = OnError::Abort});
   EXPECT_EQ(told(last), "2 loaded, 0 new, 1 still");
   EXPECT_EQ(loaded("SELECT incident_id, country FROM ds01"), "A,US; B,DE");
-  EXPECT_THAT(shell("ehsx verify").out, testing::ContainsRegex("A +edited.*C +dropped.*D +held"));
+  EXPECT_THAT(output_of("ehsx verify", 3),
+              testing::ContainsRegex("A +edited.*C +dropped.*D +held"));
 }
 
 TEST_F(CatchingUp, ADroppedTableComesBack) {
@@ -241,7 +242,7 @@ TEST_F(CatchingUp, TheStatusIsNotOkUntilALoadHasMadeUpForAnAccident) {
     load();
     EXPECT_EQ(concerns(), "") << accident;
   }
-  EXPECT_THAT(shell("ehsx report rates").out, Not(HasSubstr("rolled back")));
+  EXPECT_THAT(output_of("ehsx report rates"), Not(HasSubstr("rolled back")));
   for (const char* damage : {"truncate -s 100000 warehouse.db", "echo text > warehouse.db"}) {
     shell(damage);
     EXPECT_EQ(concerns(), "warehouse_damaged ") << damage;
@@ -256,7 +257,7 @@ TEST_F(CatchingUp, ARollbackRemembersWhatWasLeftOut) {
     sqlite3 app.db "UPDATE event SET event_date = iif(id = 1, 'later', '2024-01-03')"
     ehsx load; ehsx warehouse rollback)x");
   ASSERT_EQ(run.status, 0) << run.err;
-  const auto held = nlohmann::json::parse(shell("ehsx -C tracker --json errors list").out);
+  const auto held = nlohmann::json::parse(output_of("ehsx -C tracker --json errors list"));
   ASSERT_FALSE(held.empty());
   for (const auto& fault : held) EXPECT_EQ(fault["root_key"], 2);
 }

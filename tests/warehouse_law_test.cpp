@@ -131,7 +131,7 @@ TEST_P(WarehouseLaw, HoldsAfterBadRecordsRetriesRollbacksReloadsAndKills) {
     act();
     failure([&] {
       EXPECT_EQ(warehouse().verify().count(Verification::Cause::Wrong), 0U)
-          << shell("ehsx verify").out;
+          << output_of("ehsx verify");
     });
   }
   sql("REPLACE INTO location (location_id) VALUES ('NEW'); INSERT INTO code_text VALUES "

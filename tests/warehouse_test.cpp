@@ -20,8 +20,8 @@ TEST_F(Loading, ThirteenOfFiftyFourWaitForTheirLocationAndLoadAsARequestOfTheirO
   EXPECT_EQ(first.status, 3);
   EXPECT_THAT(first.err, AllOf(HasSubstr("41 incidents loaded"),
                                HasSubstr("13 incidents newly held, 0 still held")));
-  EXPECT_EQ(json::parse(shell("ehsx --json errors list").out).size(), 13U);
-  EXPECT_THAT(shell("ehsx status").out, HasSubstr("the error stack holds 13 incidents"));
+  EXPECT_EQ(json::parse(output_of("ehsx --json errors list")).size(), 13U);
+  EXPECT_THAT(output_of("ehsx status", 3), HasSubstr("the error stack holds 13 incidents"));
   EXPECT_EQ(shell("ehsx errors retry").status, 3);
 
   sql("INSERT INTO location (location_id) VALUES ('NEW')");
@@ -120,7 +120,7 @@ TEST_F(Loading, AbortScanAndMaxErrorsLoadNothing) {
     EXPECT_THAT(scan.out, AllOf(HasSubstr("A, DS01"), HasSubstr("B, DS01")));
     EXPECT_EQ(titles() + faults(), earlier);
     EXPECT_EQ(warehouse.requests().front().status, LoadRequest::Status::Failed);
-    EXPECT_THAT(shell("ehsx status").out, HasSubstr("the last load failed"));
+    EXPECT_THAT(output_of("ehsx status", 3), HasSubstr("the last load failed"));
     sql("UPDATE incident SET title = NULL, country = 'DE'");
     EXPECT_EQ(load(OnError::Abort), "2 loaded, 0 new, 0 still");
   }
@@ -182,9 +182,9 @@ TEST_F(Loading, AnEditIsRecordedAndVerifyTellsItFromAWrongRow) {
   load();
   EXPECT_THAT(shell("ehsx errors edit A occurred_on=May").err, HasSubstr("is not a date"));
   EXPECT_THAT(shell("ehsx errors edit A root_key=7").err, HasSubstr("can be edited"));
-  EXPECT_THAT(shell("ehsx errors edit A location_id=ULM").out, HasSubstr("elbo"));
+  EXPECT_THAT(output_of("ehsx errors edit A location_id=ULM"), HasSubstr("elbo"));
   EXPECT_THAT(warehouse.edit({"A", {{"body_part", "arm"}}, {}, {}, "ana"}), IsEmpty());
-  EXPECT_THAT(shell("ehsx errors history").out, AllOf(HasSubstr("ana"), HasSubstr("elbo")));
+  EXPECT_THAT(output_of("ehsx errors history"), AllOf(HasSubstr("ana"), HasSubstr("elbo")));
   EXPECT_EQ(told(warehouse.retry()), "1 loaded, 0 new, 0 still");
   EXPECT_EQ(loaded("SELECT location_id, body_part FROM ds03"), "ULM,arm; OHIO,knee");
   EXPECT_EQ(differences(), "A edited; ");
@@ -215,12 +215,12 @@ TEST_F(Loading, WhatDecidesACaseIsNotEditedAndAPrivacyCaseGetsNoName) {
                 HasSubstr("would not reach them"));
   }
   EXPECT_THAT(
-      shell("ehsx errors edit A body_part=intimate; ehsx errors retry; ehsx report osha300 --names")
-          .out,
+      output_of(
+          "ehsx errors edit A body_part=intimate; ehsx errors retry; ehsx report osha300 --names"),
       AllOf(HasSubstr("privacy case"), Not(HasSubstr("Made Up"))));
   write("ehsx.toml", "");
   shell("ehsx load --init");
-  EXPECT_THAT(shell("sqlite3 warehouse.db .dump").out, Not(HasSubstr("Made Up")));
+  EXPECT_THAT(output_of("sqlite3 warehouse.db .dump"), Not(HasSubstr("Made Up")));
 }
 
 TEST_F(Loading, ADroppedIncidentComesBackWholeWhenItChanges) {
@@ -262,7 +262,7 @@ TEST_F(Loading, VerifyCountsTheOrphansOfEachTable) {
     ehsx attach app.db --root event; ehsx attach --install; ehsx load; ehsx verify)x");
   EXPECT_EQ(run.status, 0);
   EXPECT_THAT(run.err, HasSubstr("table 'costs' has 2 orphans"));
-  EXPECT_EQ(json::parse(shell("ehsx -C tracker --json verify").out)["orphans"],
+  EXPECT_EQ(json::parse(output_of("ehsx -C tracker --json verify"))["orphans"],
             json::parse(R"([{"node": "cost", "table": "costs", "rows": 2}])"));
 }
 
@@ -292,8 +292,8 @@ TEST_F(Loading, PersonalFieldsAreLoadedOnlyWhenNamed) {
   EXPECT_THAT(shell("ehsx report osha300 --names").err, HasSubstr("names were not loaded"));
   write("ehsx.toml", "[warehouse]\npersonal = ['ds12.name']");
   EXPECT_THAT(shell("ehsx load").err, HasSubstr("DS12 was reloaded, since it gains name"));
-  EXPECT_THAT(shell("ehsx report osha300").out, Not(HasSubstr("Made Up")));
-  EXPECT_THAT(shell("ehsx report osha300 --names").out, HasSubstr("Made Up"));
+  EXPECT_THAT(output_of("ehsx report osha300"), Not(HasSubstr("Made Up")));
+  EXPECT_THAT(output_of("ehsx report osha300 --names"), HasSubstr("Made Up"));
 }
 
 TEST_F(Loading, SourcesAreAddedLaterAndDropped) {

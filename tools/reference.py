@@ -17,7 +17,7 @@ the keys, and [data/codes.toml](../data/codes.toml) the codes. Each row of DS01 
 """
 COMMANDS_HEAD = """# Commands
 
-`ehsx [-C DIR] [--json] COMMAND`. `ehsx COMMAND --help` lists the options, and
+`ehsx [-C DIR] [--json] [--verbose] COMMAND`. `ehsx COMMAND --help` lists the options, and
 [operations](operations.md) the exit statuses. `./run docs` writes this page from the program.
 
 """

@@ -4,8 +4,8 @@
 #include <set>
 #include <tuple>
 
-#include "bo/fail.hpp"
-#include "extractors/osha_cases.hpp"
+#include "base/fail.hpp"
+#include "extractors/sources/osha_cases.hpp"
 #include "warehouse/stack.hpp"
 
 namespace ehsx {
@@ -13,13 +13,13 @@ namespace {
 
 // The newest rows of an incident in one DSO: those that are held, or else the active ones.
 struct NewestRows {
-  NewestRows(Database& warehouse, const Target& target, Key root_key)
+  NewestRows(SqliteConnection& warehouse, const Dso& dso, Key root_key)
       : are_held(warehouse.integer("SELECT count(*) FROM ehsx_version WHERE taken_by = 0 AND "
                                    "source = ? AND root_key = ?",
-                                   {target.source, root_key}) > 0),
-        from(are_held ? "FROM (SELECT t.* " + open_rows(target, "?2") + ')'
-                      : fmt::format("FROM (SELECT * FROM {} WHERE root_key = ?2)", target.table())),
-        arguments{target.source, root_key} {}
+                                   {dso.source, root_key}) > 0),
+        from(are_held ? "FROM (SELECT t.* " + open_rows(dso, "?2") + ')'
+                      : fmt::format("FROM (SELECT * FROM {} WHERE root_key = ?2)", dso.table())),
+        arguments{dso.source, root_key} {}
 
   bool are_held;
   std::string from;
@@ -27,8 +27,8 @@ struct NewestRows {
 };
 
 // A case shows the main injury of its person, or else one that has its own column, or the first.
-std::vector<CaseEdit> edits_by_injury(Database& warehouse, const NewestRows& injuries, Key node_key,
-                                      const std::string& field, const Value& value) {
+std::vector<CaseEdit> edits_by_injury(SqliteConnection& warehouse, const NewestRows& injuries,
+                                      Key node_key, const std::string& field, const Value& value) {
   Query row =
       warehouse.query(fmt::format(R"(
     WITH injury AS (SELECT * {from})
@@ -48,8 +48,8 @@ std::vector<CaseEdit> edits_by_injury(Database& warehouse, const NewestRows& inj
   return {};
 }
 
-std::vector<CaseEdit> edits_by_employment(Database& warehouse, const Target* persons, Key root_key,
-                                          Key person, const Value& value) {
+std::vector<CaseEdit> edits_by_employment(SqliteConnection& warehouse, const Dso* persons,
+                                          Key root_key, Key person, const Value& value) {
   if (persons == nullptr) refuse_for_cases("person.employment_type");
   const NewestRows rows(warehouse, *persons, root_key);
   Query row = warehouse.query(
@@ -79,17 +79,17 @@ void refuse_for_cases(const std::string& path) {
        path);
 }
 
-std::vector<CaseEdit> edits_of_case(Database& warehouse, const std::vector<Target>& targets,
+std::vector<CaseEdit> edits_of_case(SqliteConnection& warehouse, const std::vector<Dso>& dsos,
                                     Key root_key, Key node_key, const std::string& path,
                                     const Value& value) {
   std::vector<CaseEdit> edits;
   if (path == "injury.classification" || path == "injury.nature" || path == "injury.body_part") {
-    edits = edits_by_injury(warehouse, {warehouse, *find_target(targets, "DS03"), root_key},
-                            node_key, path.substr(path.find('.') + 1), value);
+    edits = edits_by_injury(warehouse, {warehouse, *find_dso(dsos, "DS03"), root_key}, node_key,
+                            path.substr(path.find('.') + 1), value);
   } else if (path == "person.employment_type") {
-    edits = edits_by_employment(warehouse, find_target(targets, "DS02"), root_key, node_key, value);
+    edits = edits_by_employment(warehouse, find_dso(dsos, "DS02"), root_key, node_key, value);
   }
-  const NewestRows cases(warehouse, *find_target(targets, "DS12"), root_key);
+  const NewestRows cases(warehouse, *find_dso(dsos, "DS12"), root_key);
   std::erase_if(edits, [&](const CaseEdit& edit) {
     Query row = warehouse.query(
         fmt::format("SELECT {} {} WHERE node_key = {}", edit.field, cases.from, edit.person),

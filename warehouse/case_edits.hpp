@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "warehouse/target.hpp"
+#include "warehouse/dso.hpp"
 
 namespace ehsx {
 
@@ -20,7 +20,7 @@ struct CaseEdit {
 
 // What must change in the held rows of DS12, now that the held row `node_key` has `value` in the
 // field `path`. An Error if the case is loaded already, and so out of reach.
-std::vector<CaseEdit> edits_of_case(Database& warehouse, const std::vector<Target>& targets,
+std::vector<CaseEdit> edits_of_case(SqliteConnection& warehouse, const std::vector<Dso>& dsos,
                                     Key root_key, Key node_key, const std::string& path,
                                     const Value& value);
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "bo/fail.hpp"
-#include "bo/json_list.hpp"
+#include "base/fail.hpp"
+#include "base/json_list.hpp"
 
 namespace ehsx {
 namespace {
@@ -51,8 +51,8 @@ std::string to_string(const Fault& fault) {
   return text + ": " + fault.reason;
 }
 
-std::vector<Key> held_but_perhaps_good(Database& warehouse, const WarehouseSettings& settings,
-                                       std::int64_t not_since) {
+std::vector<Key> held_but_perhaps_good(SqliteConnection& warehouse,
+                                       const WarehouseSettings& settings, std::int64_t not_since) {
   return warehouse.integers(
       R"(
     WITH open_list AS (SELECT atom FROM json_each(?2))
@@ -69,7 +69,7 @@ std::vector<Key> held_but_perhaps_good(Database& warehouse, const WarehouseSetti
        std::string(unknown_code), std::string(SqlRule::reason_start)});
 }
 
-Checks::Checks(Database& warehouse, const Model& model, const WarehouseSettings& settings,
+Checks::Checks(SqliteConnection& warehouse, const Model& model, const WarehouseSettings& settings,
                const std::vector<RowRule>& rules, FaultSink sink)
     : warehouse_(warehouse),
       model_(model),
@@ -87,45 +87,45 @@ const Checks::Known& Checks::known(const std::string& list) {
 }
 
 template <class T, class IsBad>
-void Checks::check_column(const Target& target, const Package& rows, std::size_t place,
+void Checks::check_column(const Dso& dso, const Package& rows, std::size_t index,
                           std::string_view reason, IsBad is_bad) {
-  const Column& column = rows.columns()[place];
+  const Column& column = rows.columns()[index];
   for (std::size_t row = 0; row < rows.size(); ++row) {
     if (column.is_null(row) || !is_bad(column.get<T>(row))) continue;
-    const std::string& field = target.structure[place].name;
+    const std::string& field = dso.structure[index].name;
     if (is_carried(field) &&
         !reported_.emplace(rows.columns()[Package::root_key].get<Key>(row), field).second)
       continue;
-    report(target, rows, row, field, std::string(reason));
+    report(dso, rows, row, field, std::string(reason));
   }
 }
 
-void Checks::check_rows(const Target& target, const Package& rows) {
-  for (std::size_t place = Package::leading_fields; place < target.structure.size(); ++place) {
-    const Field& field = target.structure[place];
+void Checks::check_rows(const Dso& dso, const Package& rows) {
+  for (std::size_t index = Package::leading_fields; index < dso.structure.size(); ++index) {
+    const Field& field = dso.structure[index];
     const std::string list = field.name == "location_id" ? "location" : field.codes;
     if (list.empty() || field.type != Type::Text) {
-      check_format(target, rows, place);
+      check_format(dso, rows, index);
     } else if (!std::ranges::contains(settings_.open_lists, list)) {
       check_column<Text>(
-          target, rows, place,
+          dso, rows, index,
           list == "location" ? std::string(unknown_location) : std::string(unknown_code) + list,
           [&codes = known(list)](Text code) { return !codes.contains(code); });
     }
   }
   for (const RowRule& rule : rules_) {
-    for (std::size_t row = 0; rule.source == target.source && row < rows.size(); ++row) {
+    for (std::size_t row = 0; rule.source == dso.source && row < rows.size(); ++row) {
       if (auto reason = rule.check(rows, row))
-        report(target, rows, row, rule.field, *std::move(reason));
+        report(dso, rows, row, rule.field, *std::move(reason));
     }
   }
 }
 
-void Checks::check_format(const Target& target, const Package& rows, std::size_t place) {
-  const Field& field = target.structure[place];
+void Checks::check_format(const Dso& dso, const Package& rows, std::size_t index) {
+  const Field& field = dso.structure[index];
   const std::string format = format_of(model_, field);
   const auto check = [&]<class T>(T /*type*/, std::string_view reason, auto is_bad) {
-    check_column<T>(target, rows, place, reason, is_bad);
+    check_column<T>(dso, rows, index, reason, is_bad);
   };
   if (format == "country") {
     check(Text(), "not an ISO 3166 code such as DE",
@@ -151,34 +151,34 @@ void Checks::check_format(const Target& target, const Package& rows, std::size_t
   }
 }
 
-void Checks::check_table(const Target& target, const std::string& from, Arguments arguments) {
+void Checks::check_table(const Dso& dso, const std::string& from, Arguments arguments) {
   for (const SqlRule& rule : settings_.rules) {
-    if (rule.source != target.source) continue;
-    const auto field = std::ranges::find(target.structure, rule.field, &Field::name);
-    for (Query bad = warehouse_.query(rule.select(target.structure, from), arguments);
+    if (rule.source != dso.source) continue;
+    const auto field = std::ranges::find(dso.structure, rule.field, &Field::name);
+    for (Query bad = warehouse_.query(rule.select(dso.structure, from), arguments);
          next(bad, rule);) {
       sink_({.incident_id = std::string(bad.text(2)),
              .root_key = bad.integer(0),
-             .source = target.source,
+             .source = dso.source,
              .node_key = bad.integer(1),
              .field = rule.field,
              .value = bad.value(3),
-             .personal = field != target.structure.end() && field->personal,
+             .personal = field != dso.structure.end() && field->personal,
              .reason = rule.reason});
     }
   }
 }
 
-void Checks::report(const Target& target, const Package& rows, std::size_t row,
-                    const std::string& field, std::string reason) {
-  const auto found = std::ranges::find(target.structure, field, &Field::name);
+void Checks::report(const Dso& dso, const Package& rows, std::size_t row, const std::string& field,
+                    std::string reason) {
+  const auto found = std::ranges::find(dso.structure, field, &Field::name);
   sink_({.incident_id = std::string(rows.columns()[Package::incident_id].get<Text>(row)),
          .root_key = rows.columns()[Package::root_key].get<Key>(row),
-         .source = target.source,
+         .source = dso.source,
          .node_key = rows.columns()[Package::node_key].get<Key>(row),
          .field = field,
          .value = field.empty() ? Value() : rows.column(field).value(row),
-         .personal = found != target.structure.end() && found->personal,
+         .personal = found != dso.structure.end() && found->personal,
          .reason = std::move(reason)});
 }
 

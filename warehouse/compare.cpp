@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx {
 namespace {
 
-constexpr std::size_t most_rows_at_once = 1024;
+constexpr std::size_t max_rows_at_once = 1024;
 
 bool are_equal(const Column& a, std::size_t a_first, const Column& b, std::size_t b_first,
                std::size_t count) {
@@ -53,8 +53,8 @@ class Cursor {
 };
 
 bool are_equal(RowAt a, RowAt b, std::size_t count) {
-  for (std::size_t place = Package::root_key; place < a.rows->columns().size(); ++place) {
-    if (!are_equal(a.rows->columns()[place], a.row, b.rows->columns()[place], b.row, count))
+  for (std::size_t index = Package::root_key; index < a.rows->columns().size(); ++index) {
+    if (!are_equal(a.rows->columns()[index], a.row, b.rows->columns()[index], b.row, count))
       return false;
   }
   return true;
@@ -79,8 +79,7 @@ std::size_t compare_rows(
     } else {
       const std::size_t count = std::min({stride, a.left(), b.left()});
       const bool agree = are_equal(a.at, b.at, count);
-      stride =
-          agree ? std::min(2 * stride, most_rows_at_once) : std::max<std::size_t>(count / 2, 1);
+      stride = agree ? std::min(2 * stride, max_rows_at_once) : std::max<std::size_t>(count / 2, 1);
       if (!agree && count > 1) continue;
       if (!agree) differs(a.at, b.at);
       a.skip(count);

@@ -18,7 +18,7 @@ struct RowAt {
 
   Key root_key() const { return rows->columns()[Package::root_key].get<Key>(row); }
   Key node_key() const { return rows->columns()[Package::node_key].get<Key>(row); }
-  Value value(std::size_t place) const { return rows->columns()[place].value(row); }
+  Value value(std::size_t index) const { return rows->columns()[index].value(row); }
 };
 
 // Calls `differs` for each key that only one side has, or whose rows are not equal. Both sides have

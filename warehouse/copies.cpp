@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <array>
 
-#include "bo/fail.hpp"
-#include "bo/hash.hpp"
+#include "base/fail.hpp"
+#include "base/hash.hpp"
+#include "base/text.hpp"
 #include "bo/structure_text.hpp"
-#include "bo/text.hpp"
 #include "extractors/plan.hpp"
+#include "warehouse/dso.hpp"
 #include "warehouse/table_names.hpp"
 #include "warehouse/table_rows.hpp"
-#include "warehouse/target.hpp"
 
 namespace ehsx {
 namespace {
@@ -24,14 +24,14 @@ class Digest {
  public:
   void add(const Package& rows) {
     states_.resize(rows.columns().size());
-    for (std::size_t place = 0; place < states_.size(); ++place) {
-      const Column& column = rows.columns()[place];
+    for (std::size_t index = 0; index < states_.size(); ++index) {
+      const Column& column = rows.columns()[index];
       for (std::size_t row = 0; row < rows.size(); ++row) {
         const std::string_view bytes =
             column.type() == Type::Text
                 ? column.get<std::string_view>(row)
                 : column.values().view().substr(row * column.width(), column.width());
-        states_[place] = hash_of(bytes, states_[place] + (column.is_null(row) ? 1 : 2));
+        states_[index] = hash_of(bytes, states_[index] + (column.is_null(row) ? 1 : 2));
       }
     }
   }
@@ -57,7 +57,7 @@ std::int64_t digest_in(const IncidentExtractor& snapshot, const DataSource& sour
   return digest.value();
 }
 
-void create_copy(Database& warehouse, const DataSource& source, const Structure& structure,
+void create_copy(SqliteConnection& warehouse, const DataSource& source, const Structure& structure,
                  const std::string& name) {
   keeping_indexes(warehouse, name, [&] {
     warehouse.run_script(fmt::format(R"(
@@ -84,7 +84,7 @@ struct Copy {
 };
 
 // An empty `source` stands for all.
-std::vector<Copy> read_copies(Database& warehouse, const std::string& source = {}) {
+std::vector<Copy> read_copies(SqliteConnection& warehouse, const std::string& source = {}) {
   std::vector<Copy> copies;
   Query row = warehouse.query(R"(
     SELECT source, structure, digest, name FROM ehsx_copy
@@ -97,8 +97,8 @@ std::vector<Copy> read_copies(Database& warehouse, const std::string& source = {
   return copies;
 }
 
-void refresh(Database& warehouse, const IncidentExtractor& snapshot, const DataSource& source,
-             bool anyway) {
+void refresh(SqliteConnection& warehouse, const IncidentExtractor& snapshot,
+             const DataSource& source, bool anyway) {
   if (source.has_deltas()) return;  // A load makes a DSO of it.
   const Structure structure = snapshot.structure(source);
   const std::vector<Copy> old = read_copies(warehouse, source.name);
@@ -118,13 +118,14 @@ void refresh(Database& warehouse, const IncidentExtractor& snapshot, const DataS
 
 }  // namespace
 
-bool has_changed(Database& warehouse, const Workspace& workspace, const std::string& source) {
+bool has_changed(SqliteConnection& warehouse, const Workspace& workspace,
+                 const std::string& source) {
   const IncidentExtractor snapshot(workspace.store(), {.threads = 1});
   return read_copies(warehouse, source).at(0).digest !=
          digest_in(snapshot, Catalog::standard().at(source));
 }
 
-void create_master_copies(Database& warehouse) {
+void create_master_copies(SqliteConnection& warehouse) {
   for (const char* name : master_sources) {
     const DataSource& source = Catalog::standard().at(name);
     // Master data keeps the names that it has in the store.
@@ -132,7 +133,7 @@ void create_master_copies(Database& warehouse) {
   }
 }
 
-void refresh_copies(Database& warehouse, const Workspace& workspace,
+void refresh_copies(SqliteConnection& warehouse, const Workspace& workspace,
                     const std::vector<DataSource>& more, bool all) {
   std::vector<std::string> names = warehouse.texts("SELECT source FROM ehsx_copy");
   for (const DataSource& source : more) add_once(names, source.name);
@@ -141,7 +142,7 @@ void refresh_copies(Database& warehouse, const Workspace& workspace,
     refresh(warehouse, snapshot, loaded_source(workspace, name), all);
 }
 
-bool drop_copy(Database& warehouse, const std::string& source) {
+bool drop_copy(SqliteConnection& warehouse, const std::string& source) {
   for (const Copy& copy : source.empty() ? std::vector<Copy>() : read_copies(warehouse, source)) {
     if (is_master(copy.source))
       fail(ErrorCode::Usage, "{} is master data, which the checks and reports need", copy.source);
@@ -153,7 +154,7 @@ bool drop_copy(Database& warehouse, const std::string& source) {
   return false;
 }
 
-std::vector<Reload> outdated_copies(Database& warehouse, const Workspace& workspace) {
+std::vector<Reload> outdated_copies(SqliteConnection& warehouse, const Workspace& workspace) {
   std::vector<Reload> outdated;
   for (const Copy& copy : read_copies(warehouse)) {
     const DataSource* const source = workspace.catalog().find(copy.source);
@@ -168,7 +169,7 @@ std::vector<Reload> outdated_copies(Database& warehouse, const Workspace& worksp
   return outdated;
 }
 
-std::vector<std::pair<std::string, Verification::Cause>> verify_copies(Database& warehouse,
+std::vector<std::pair<std::string, Verification::Cause>> verify_copies(SqliteConnection& warehouse,
                                                                        const Workspace& workspace) {
   using enum Verification::Cause;
   std::vector<std::pair<std::string, Verification::Cause>> differing;

@@ -7,18 +7,18 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "bo/fail.hpp"
-#include "bo/spelling.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "base/value_text.hpp"
+#include "warehouse/dso.hpp"
 #include "warehouse/table_rows.hpp"
-#include "warehouse/target.hpp"
 
 namespace ehsx {
 namespace {
 
 constexpr std::array dimensions{"location_id", "month", "type", "body_part", "currency"};
 constexpr std::array counts{"cases", "unclassified", "days_away", "days_restricted", "injuries"};
-constexpr std::size_t most_facts_in_memory = 1 << 21;
+constexpr std::size_t max_facts_in_memory = 1 << 21;
 
 // What a row `t` of each DataSource adds: body part, currency, the counts and the cost.
 constexpr std::array<std::pair<std::string_view, std::string_view>, 3> measures{
@@ -32,7 +32,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 3> measures{
 class Sums {
  public:
   // `select` gives location, date or month, type, void, and then what `measures` has.
-  void add(Database& warehouse, const std::string& select, Arguments arguments, int sign) {
+  void add(SqliteConnection& warehouse, const std::string& select, Arguments arguments, int sign) {
     warehouse.scan(select, arguments, [&](std::span<sqlite3_value*> cells) {
       // An image's own sign may stand after the rest.
       const int factor = sign * (cells.size() > 12 ? sqlite3_value_int(cells[12]) : 1);
@@ -65,12 +65,12 @@ class Sums {
       if (sum.counts != Fact().counts || sum.cost.units != 0) facts_[kept++] = sum;
     }
     facts_.resize(kept);
-    next_merge_ = std::max(most_facts_in_memory, 2 * kept);
+    next_merge_ = std::max(max_facts_in_memory, 2 * kept);
   }
 
   bool is_empty() const { return facts_.empty(); }
 
-  void write(Database& warehouse, bool into_empty_cube) {
+  void write(SqliteConnection& warehouse, bool into_empty_cube) {
     merge();
     Structure structure{{"record_mode"}};
     for (const char* name : dimensions) structure.push_back({name});
@@ -131,7 +131,7 @@ class Sums {
     column->append(fact.cost);
   }
 
-  static void delete_empty_cells(Database& warehouse, const Package& rows) {
+  static void delete_empty_cells(SqliteConnection& warehouse, const Package& rows) {
     const std::string sql = fmt::format(
         "DELETE FROM cube WHERE ({}, void) = ({}) AND {} = 0 AND cost = '0.00'", join(dimensions),
         placeholders(dimensions.size() + 1), join(counts, " = 0 AND "));
@@ -145,32 +145,31 @@ class Sums {
   std::unordered_map<std::string, std::uint32_t, TextHash, std::equal_to<>> numbers_;
   std::vector<std::string> texts_;
   std::vector<Fact> facts_;
-  std::size_t next_merge_ = most_facts_in_memory;
+  std::size_t next_merge_ = max_facts_in_memory;
 };
 
 // Calls `add` with each loaded DataSource that the cube is made from, and with its measures.
 template <class Add>
-void for_each_source(const std::vector<Target>& targets, Add add) {
+void for_each_source(const std::vector<Dso>& dsos, Add add) {
   for (const auto& [source, cells] : measures) {
-    if (const Target* target = find_target(targets, source)) add(*target, cells);
+    if (const Dso* dso = find_dso(dsos, source)) add(*dso, cells);
   }
 }
 
 // The incident `i` of the row `t`.
-std::string incident_join(const std::vector<Target>& targets) {
-  return find_target(targets, "DS01") != nullptr
-             ? "LEFT JOIN ds01 AS i ON i.root_key = t.root_key"
-             : "LEFT JOIN (SELECT NULL AS type, NULL AS status) AS i";
+std::string incident_join(const std::vector<Dso>& dsos) {
+  return find_dso(dsos, "DS01") != nullptr ? "LEFT JOIN ds01 AS i ON i.root_key = t.root_key"
+                                           : "LEFT JOIN (SELECT NULL AS type, NULL AS status) AS i";
 }
 
-Sums sums_of_active_rows(Database& warehouse) {
+Sums sums_of_active_rows(SqliteConnection& warehouse) {
   Sums sums;
-  const std::vector<Target> targets = read_targets(warehouse);
-  for_each_source(targets, [&](const Target& target, std::string_view cells) {
+  const std::vector<Dso> dsos = read_dsos(warehouse);
+  for_each_source(dsos, [&](const Dso& dso, std::string_view cells) {
     sums.add(warehouse,
              fmt::format("SELECT emit(t.location_id, t.occurred_on, i.type, i.status IS 'void', "
                          "{}) FROM {} AS t {}",
-                         cells, target.table(), incident_join(targets)),
+                         cells, dso.table(), incident_join(dsos)),
              {}, 1);
   });
   return sums;
@@ -181,9 +180,9 @@ Sums sums_of_active_rows(Database& warehouse) {
 // Type and status are the incident's, and a change to them sends no child. So a child's images
 // count under what its incident had before, and then all children of changed incidents move to what
 // it has now.
-void feed_cube(Database& warehouse, std::int64_t request, int sign) {
-  const std::vector<Target> targets = read_targets(warehouse);
-  const bool has_incidents = find_target(targets, "DS01") != nullptr;
+void feed_cube(SqliteConnection& warehouse, std::int64_t request, int sign) {
+  const std::vector<Dso> dsos = read_dsos(warehouse);
+  const bool has_incidents = find_dso(dsos, "DS01") != nullptr;
   const std::string now = "i.type, i.status IS 'void'";
   const std::string before =
       has_incidents ? "CASE WHEN o.image IS NULL THEN i.type WHEN o.image <> 'new' THEN o.type END,"
@@ -191,12 +190,12 @@ void feed_cube(Database& warehouse, std::int64_t request, int sign) {
                       "o.status END IS 'void'"
                     : now;
   Sums sums;
-  for_each_source(targets, [&](const Target& target, std::string_view cells) {
+  for_each_source(dsos, [&](const Dso& dso, std::string_view cells) {
     sums.add(warehouse,
              fmt::format("SELECT emit(t.location_id, t.occurred_on, {}, {}, iif(t.image IN ('new', "
                          "'after'), 1, -1))"
                          " FROM {} AS t {} {} WHERE t.request = ?1",
-                         before, cells, target.table("_log"), incident_join(targets),
+                         before, cells, dso.table("_log"), incident_join(dsos),
                          has_incidents ? "LEFT JOIN ds01_log AS o ON o.request = ?1 AND o.root_key "
                                          "= t.root_key AND o.image <> 'after'"
                                        : ""),
@@ -208,14 +207,14 @@ void feed_cube(Database& warehouse, std::int64_t request, int sign) {
           fmt::format("SELECT emit(t.location_id, t.occurred_on, {}, {}) FROM ds01_log AS o CROSS "
                       "JOIN {} AS t"
                       " ON t.root_key = o.root_key {} WHERE o.request = ? AND o.image <> 'after'",
-                      is_now ? now : before, cells, target.table(), incident_join(targets)),
+                      is_now ? now : before, cells, dso.table(), incident_join(dsos)),
           {request}, is_now ? sign : -sign);
     }
   });
   sums.write(warehouse, false);
 }
 
-void create_cube(Database& warehouse) {
+void create_cube(SqliteConnection& warehouse) {
   warehouse.run_script(R"(CREATE TABLE IF NOT EXISTS cube (
   location_id TEXT,
   month TEXT,
@@ -233,13 +232,13 @@ void create_cube(Database& warehouse) {
 ) STRICT, WITHOUT ROWID)");
 }
 
-void rebuild_cube(Database& warehouse) {
+void rebuild_cube(SqliteConnection& warehouse) {
   create_cube(warehouse);
   warehouse.run_script("DELETE FROM cube");
   sums_of_active_rows(warehouse).write(warehouse, true);
 }
 
-bool cube_equals_its_sums(Database& warehouse) {
+bool cube_equals_its_sums(SqliteConnection& warehouse) {
   Sums sums = sums_of_active_rows(warehouse);
   sums.add(
       warehouse,

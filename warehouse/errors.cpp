@@ -3,10 +3,11 @@
 #include <span>
 #include <utility>
 
-#include "bo/clock.hpp"
-#include "bo/fail.hpp"
-#include "bo/spelling.hpp"
-#include "bo/text.hpp"
+#include "base/clock.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "base/value_text.hpp"
+#include "bo/fields.hpp"
 #include "extractors/authorisation.hpp"
 #include "queue/personal.hpp"
 #include "warehouse/case_edits.hpp"
@@ -18,10 +19,10 @@
 namespace ehsx {
 namespace {
 
-constexpr std::size_t most_rows_named = 20;
+constexpr std::size_t max_rows_named = 20;
 
 // Two incidents may have had one ID in turn.
-std::vector<Key> held_keys(Database& warehouse, const std::string& incident_id) {
+std::vector<Key> held_keys(SqliteConnection& warehouse, const std::string& incident_id) {
   std::vector<Key> keys = warehouse.integers(
       "SELECT root_key FROM ehsx_hold WHERE incident_id = ? AND ended_by = 0 AND NOT dropped",
       {incident_id});
@@ -34,18 +35,18 @@ std::vector<Key> held_keys(Database& warehouse, const std::string& incident_id) 
 // Edits one field of one incident.
 class FieldEdit {
  public:
-  FieldEdit(Database& warehouse, const Workspace& workspace, const RecordEdit& edit, Key root_key,
-            const std::string& field)
+  FieldEdit(SqliteConnection& warehouse, const Workspace& workspace, const RecordEdit& edit,
+            Key root_key, const std::string& field)
       : warehouse_(warehouse),
         workspace_(workspace),
         edit_(edit),
         root_key_(root_key),
         field_(field),
-        targets_(read_targets(warehouse)) {
-    for (const Target& target : targets_) find_rows(target);
+        dsos_(read_dsos(warehouse)) {
+    for (const Dso& dso : dsos_) find_rows(dso);
     if (is_carried(field)) return;
     std::erase_if(rows_, [&](const HeldRow& row) {
-      return (!edit.source.empty() && find_target(targets_, edit.source) != row.target) ||
+      return (!edit.source.empty() && find_dso(dsos_, edit.source) != row.dso) ||
              (edit.node_key && edit.node_key != row.node_key);
     });
     if (!edit.node_key && std::ranges::any_of(rows_, &HeldRow::is_faulty)) {
@@ -53,9 +54,9 @@ class FieldEdit {
     } else if (rows_.size() > 1) {
       fail(ErrorCode::Usage, "several held rows have {}; say which with --source and --row: {}",
            field,
-           join(std::span(rows_).first(std::min(rows_.size(), most_rows_named)), ", ",
+           join(std::span(rows_).first(std::min(rows_.size(), max_rows_named)), ", ",
                 [](const HeldRow& row) {
-                  return fmt::format("{} row {}", row.target->source, row.node_key);
+                  return fmt::format("{} row {}", row.dso->source, row.node_key);
                 }));
     }
   }
@@ -66,11 +67,11 @@ class FieldEdit {
            "no such held row of {0} has a field {1} that can be edited; see 'ehsx errors show {0}'",
            shell_word(edit_.incident_id), shown(field_));
     }
-    const Target* checked = nullptr;  // The rows of a DSO stand together.
+    const Dso* checked = nullptr;  // The rows of a DSO stand together.
     Value value;
     for (const HeldRow& row : rows_) {
       throw_if_interrupted();
-      if (std::exchange(checked, row.target) != row.target) {
+      if (std::exchange(checked, row.dso) != row.dso) {
         require_role_may_see(row);
         value = convert(*row.field, given);
         require_agreement(value);
@@ -78,13 +79,13 @@ class FieldEdit {
       require_no_say_in_cases(row, value);
       warehouse_.execute(
           fmt::format("UPDATE {} SET {} = ? WHERE request = ? AND root_key = ? AND node_key = ?",
-                      row.target->table("_staged"), sql_name(field_)),
+                      row.dso->table("_staged"), sql_name(field_)),
           {value, row.request, root_key_, row.node_key});
       warehouse_.execute(
           "INSERT INTO ehsx_intervention (time, user, root_key, incident_id, source, request, "
           "node_key, field, old_value, new_value, personal)"
           " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-          {now(), edit_.user, root_key_, edit_.incident_id, row.target->source, row.request,
+          {now(), edit_.user, root_key_, edit_.incident_id, row.dso->source, row.request,
            row.node_key, field_, row.old, value, row.field->personal});
     }
     for (const HeldRow& row : rows_) pass_on_to_case(row, value);
@@ -92,7 +93,7 @@ class FieldEdit {
 
  private:
   struct HeldRow {
-    const Target* target;
+    const Dso* dso;
     const Field* field;
     std::int64_t request;
     Key node_key;
@@ -100,67 +101,66 @@ class FieldEdit {
     bool is_faulty;
   };
 
-  void find_rows(const Target& target) {
+  void find_rows(const Dso& dso) {
     const auto field =
-        std::find_if(target.structure.begin() + Package::leading_fields, target.structure.end(),
+        std::find_if(dso.structure.begin() + Package::leading_fields, dso.structure.end(),
                      [&](const Field& each) { return each.name == field_; });
-    if (field == target.structure.end() || field_ == "parent_key") return;
+    if (field == dso.structure.end() || field_ == "parent_key") return;
     const std::size_t before = rows_.size();
     const std::vector<Key> faulty = warehouse_.integers(
         "SELECT node_key FROM ehsx_fault WHERE root_key = ? AND source = ? AND field = ? ORDER BY "
         "1",
-        {root_key_, target.source, field_});
-    Query row = warehouse_.query(fmt::format("SELECT t.request, t.node_key, t.{} {}",
-                                             sql_name(field_), open_rows(target, "?")),
-                                 {target.source, root_key_});
+        {root_key_, dso.source, field_});
+    Query row = warehouse_.query(
+        fmt::format("SELECT t.request, t.node_key, t.{} {}", sql_name(field_), open_rows(dso, "?")),
+        {dso.source, root_key_});
     while (row.next()) {
       throw_if_interrupted();
-      rows_.push_back({&target, &*field, row.integer(0), row.integer(1), row.value(2),
+      rows_.push_back({&dso, &*field, row.integer(0), row.integer(1), row.value(2),
                        std::ranges::binary_search(faulty, row.integer(1))});
     }
-    if (is_carried(field_) && rows_.size() == before) not_held_.push_back(&target);
+    if (is_carried(field_) && rows_.size() == before) not_held_.push_back(&dso);
   }
 
   void require_role_may_see(const HeldRow& row) const {
     if (!edit_.role) return;
     const ExtractOptions options{.fields = {field_}, .role = edit_.role};
     require_authorised(
-        Plan(loaded_source(workspace_, row.target->source), workspace_.store().model(), options),
+        Plan(loaded_source(workspace_, row.dso->source), workspace_.store().model(), options),
         options);
   }
 
   // Rows that are loaded already would keep the old value.
   void require_agreement(const Value& value) const {
-    for (const Target* target : not_held_) {
+    for (const Dso* dso : not_held_) {
       const bool differ =
           warehouse_.integer(fmt::format("SELECT EXISTS (SELECT 1 FROM {} WHERE root_key = ?1 AND "
                                          "{} IS NOT ?3) AND NOT EXISTS ("
                                          "SELECT 1 FROM ehsx_version WHERE taken_by = 0 AND source "
                                          "= ?2 AND root_key = ?1)",
-                                         target->table(), sql_name(field_)),
-                             {root_key_, target->source, value}) != 0;
+                                         dso->table(), sql_name(field_)),
+                             {root_key_, dso->source, value}) != 0;
       if (differ)
         fail(ErrorCode::Conflict, "{} is also in the loaded rows of {}; correct it at the source",
-             field_, target->source);
+             field_, dso->source);
     }
   }
 
   // "status" or "injury.nature". Empty if the row is not one that cases are made from.
   std::string path_towards_cases(const HeldRow& row) const {
-    const DataSource* const source = Catalog::standard().find(row.target->source);
-    if (find_target(targets_, "DS12") == nullptr || source == nullptr) return {};
+    const DataSource* const source = Catalog::standard().find(row.dso->source);
+    if (find_dso(dsos_, "DS12") == nullptr || source == nullptr) return {};
     return source->node == "incident" ? field_ : source->node + '.' + field_;
   }
 
   // Cases are classified at the source, so an edit of what decides them would not reach them.
   void require_no_say_in_cases(const HeldRow& row, const Value& value) const {
     const std::string path = path_towards_cases(row);
-    if (path.empty() || row.target->source == "DS12" || !decides_cases(path, row.old, value))
-      return;
+    if (path.empty() || row.dso->source == "DS12" || !decides_cases(path, row.old, value)) return;
     const bool may_have_cases =
-        !row.target->is_of_root || row.old == Value("void") ||
+        !row.dso->is_of_root || row.old == Value("void") ||
         warehouse_.integer("SELECT count(*) FROM ds12 WHERE root_key = ?", {root_key_}) > 0 ||
-        warehouse_.integer("SELECT count(*) " + open_rows(*find_target(targets_, "DS12"), "?"),
+        warehouse_.integer("SELECT count(*) " + open_rows(*find_dso(dsos_, "DS12"), "?"),
                            {"DS12", root_key_}) > 0;
     if (may_have_cases) refuse_for_cases(path);
   }
@@ -169,7 +169,7 @@ class FieldEdit {
     const std::string path = path_towards_cases(row);
     if (path.empty()) return;
     for (const CaseEdit& each :
-         edits_of_case(warehouse_, targets_, root_key_, row.node_key, path, value)) {
+         edits_of_case(warehouse_, dsos_, root_key_, row.node_key, path, value)) {
       const RecordEdit edit{.incident_id = edit_.incident_id,
                             .source = "DS12",
                             .node_key = each.person,
@@ -178,18 +178,18 @@ class FieldEdit {
     }
   }
 
-  Database& warehouse_;
+  SqliteConnection& warehouse_;
   const Workspace& workspace_;
   const RecordEdit& edit_;
   Key root_key_;
   const std::string& field_;
-  const std::vector<Target> targets_;
+  const std::vector<Dso> dsos_;
   std::vector<HeldRow> rows_;
-  std::vector<const Target*> not_held_;  // that carry the field too
+  std::vector<const Dso*> not_held_;  // that carry the field too
 };
 
 // Those within `page`, which then stands for what follows them.
-std::vector<Fault> take_left_out(Database& warehouse, Page& page) {
+std::vector<Fault> take_left_out(SqliteConnection& warehouse, Page& page) {
   std::vector<Fault> found;
   for (const LeftOut& each : read_left_out(warehouse)) {
     if (page.offset > 0) {
@@ -240,12 +240,11 @@ std::vector<std::pair<std::string, Package>> Warehouse::held_rows(const std::str
   std::vector<std::pair<std::string, Package>> found;
   PersonalFields personal(state_->workspace);
   for (const Key root_key : held_keys(*warehouse, incident_id)) {
-    for (const Target& target : read_targets(*warehouse)) {
-      Package all(
-          std::make_shared<const Structure>(personal.marked(target.source, target.structure)));
-      read_rows(*warehouse, target.source, target.structure, open_rows(target, "?"),
-                {target.source, root_key}, [&](const Package& rows) { all.append(rows); });
-      if (all.size() > 0) found.emplace_back(target.source, std::move(all));
+    for (const Dso& dso : read_dsos(*warehouse)) {
+      Package all(std::make_shared<const Structure>(personal.marked(dso.source, dso.structure)));
+      read_rows(*warehouse, dso.source, dso.structure, open_rows(dso, "?"), {dso.source, root_key},
+                [&](const Package& rows) { all.append(rows); });
+      if (all.size() > 0) found.emplace_back(dso.source, std::move(all));
     }
   }
   return found;
@@ -254,7 +253,7 @@ std::vector<std::pair<std::string, Package>> Warehouse::held_rows(const std::str
 std::vector<Fault> Warehouse::edit(const RecordEdit& edit) {
   const WarehouseWriter writer = state_->writer();
   const std::vector<Key> keys = held_keys(*state_->reader(), edit.incident_id);
-  writer.write([&](Database& warehouse) {
+  writer.write([&](SqliteConnection& warehouse) {
     for (const auto& [field, value] : edit.values)
       FieldEdit(warehouse, state_->workspace, edit, keys.back(), field).set(value);
     refresh_copies(warehouse, state_->workspace);
@@ -268,7 +267,7 @@ std::vector<Fault> Warehouse::edit(const RecordEdit& edit) {
 
 void Warehouse::drop(const std::vector<std::string>& incident_ids, const std::string& user) {
   const WarehouseWriter writer = state_->writer();
-  writer.write([&](Database& warehouse) {
+  writer.write([&](SqliteConnection& warehouse) {
     for (const std::string& incident_id : incident_ids) {
       for (const Key root_key : held_keys(warehouse, incident_id)) touch(warehouse, root_key);
     }
@@ -286,7 +285,7 @@ LoadReport Warehouse::retry(const std::vector<std::string>& incident_ids) {
   const WarehouseWriter writer = state_->writer();
   if (incident_ids.empty() && held_incidents() == 0) return writer.report({});
   std::vector<std::int64_t> made;
-  writer.write([&](Database& warehouse) {
+  writer.write([&](SqliteConnection& warehouse) {
     refresh_copies(warehouse, state_->workspace);
     if (incident_ids.empty()) touch_held(warehouse, false);
     for (const std::string& incident_id : incident_ids) {

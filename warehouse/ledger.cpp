@@ -4,10 +4,10 @@
 #include <limits>
 #include <map>
 
-#include "bo/clock.hpp"
-#include "bo/fail.hpp"
-#include "bo/spelling.hpp"
-#include "bo/text.hpp"
+#include "base/clock.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "base/value_text.hpp"
 #include "warehouse/cube.hpp"
 #include "warehouse/stack.hpp"
 
@@ -20,27 +20,27 @@ constexpr std::array kind_names{"init", "delta", "retry", "repair"};
 constexpr std::array status_names{"active", "red", "waiting", "failed", "rolled back"};
 
 // Those that an init replaces; none for another kind of request.
-std::vector<Target> replaced_by(Database& warehouse, const LoadRequest& request) {
+std::vector<Dso> replaced_by(SqliteConnection& warehouse, const LoadRequest& request) {
   if (request.kind != Kind::Init) return {};
-  std::vector<Target> targets = read_targets(warehouse);
-  std::erase_if(targets, [&](const Target& target) {
+  std::vector<Dso> dsos = read_dsos(warehouse);
+  std::erase_if(dsos, [&](const Dso& dso) {
     return warehouse.integer("SELECT replaces FROM ehsx_part WHERE request = ? AND source = ?",
-                             {request.number, target.source}) == 0;
+                             {request.number, dso.source}) == 0;
   });
-  return targets;
+  return dsos;
 }
 
-void activate(Database& warehouse, LoadRequest request) {
-  for (const Target& target : replaced_by(warehouse, request)) {
+void activate(SqliteConnection& warehouse, LoadRequest request) {
+  for (const Dso& dso : replaced_by(warehouse, request)) {
     throw_if_interrupted();
-    swap_init(warehouse, target);
+    swap_init(warehouse, dso);
     if (can_be_undone(warehouse, request)) continue;
-    wipe_what_leaves(warehouse, target.source, target.structure);
-    drop_init(warehouse, target);
+    wipe_what_leaves(warehouse, dso.source, dso.structure);
+    drop_init(warehouse, dso);
   }
-  for (const Target& target : read_targets(warehouse)) {
-    activate_rows(warehouse, target, request.number);
-    forget_loaded_versions(warehouse, target, request.number);
+  for (const Dso& dso : read_dsos(warehouse)) {
+    activate_rows(warehouse, dso, request.number);
+    forget_loaded_versions(warehouse, dso, request.number);
   }
   // What a repair overwrites may never have been in the cube.
   if (request.kind == Kind::Init || request.kind == Kind::Repair) {
@@ -59,7 +59,7 @@ std::string_view to_string(LoadRequest::Status status) {
   return status_names.at(static_cast<std::size_t>(status));
 }
 
-void begin_request(Database& warehouse, LoadRequest& request, const std::string& queue_id) {
+void begin_request(SqliteConnection& warehouse, LoadRequest& request, const std::string& queue_id) {
   request.time = now();
   warehouse.execute(
       "INSERT INTO ehsx_request (kind, status, time, queue_request, queue_id) VALUES (?, ?, ?, ?, "
@@ -69,7 +69,7 @@ void begin_request(Database& warehouse, LoadRequest& request, const std::string&
   request.number = warehouse.last_inserted_key();
 }
 
-void update_request(Database& warehouse, const LoadRequest& request) {
+void update_request(SqliteConnection& warehouse, const LoadRequest& request) {
   warehouse.execute(
       "UPDATE ehsx_request SET (status, refers_to, loaded, newly_held, cleared, errors, failure) = "
       "(?, ?, ?, ?, ?, ?, nullif(?, ''))"
@@ -79,8 +79,8 @@ void update_request(Database& warehouse, const LoadRequest& request) {
        as_utf8(request.failure), request.number});
 }
 
-void add_part(Database& warehouse, LoadRequest& request, const LoadRequest::Part& part,
-              const Target* before, bool replaces) {
+void add_part(SqliteConnection& warehouse, LoadRequest& request, const LoadRequest::Part& part,
+              const Dso* before, bool replaces) {
   request.parts.push_back(part);
   warehouse.execute("INSERT INTO ehsx_part VALUES (?, ?, ?, ?, ?, ?, ?)",
                     {request.number, part.source, part.rows, part.deletions,
@@ -88,7 +88,7 @@ void add_part(Database& warehouse, LoadRequest& request, const LoadRequest::Part
                      before != nullptr ? before->shape : Value(), replaces});
 }
 
-std::vector<LoadRequest> read_requests(Database& warehouse, const std::string& condition,
+std::vector<LoadRequest> read_requests(SqliteConnection& warehouse, const std::string& condition,
                                        Page page) {
   std::vector<LoadRequest> found;
   Query row = warehouse.query(
@@ -118,7 +118,7 @@ std::vector<LoadRequest> read_requests(Database& warehouse, const std::string& c
   return found;
 }
 
-LoadRequest read_request(Database& warehouse, std::int64_t number) {
+LoadRequest read_request(SqliteConnection& warehouse, std::int64_t number) {
   std::vector<LoadRequest> found = read_requests(warehouse, fmt::format("number = {}", number));
   if (found.empty())
     fail(ErrorCode::NotFound, "the warehouse has no request {}; see 'ehsx warehouse requests'",
@@ -126,7 +126,7 @@ LoadRequest read_request(Database& warehouse, std::int64_t number) {
   return std::move(found.front());
 }
 
-std::optional<LoadRequest> undone_load(Database& warehouse) {
+std::optional<LoadRequest> undone_load(SqliteConnection& warehouse) {
   const auto found = read_requests(
       warehouse,
       "status IN ('failed', 'rolled back') AND kind IN ('init', 'delta') AND NOT made_up_for",
@@ -134,18 +134,18 @@ std::optional<LoadRequest> undone_load(Database& warehouse) {
   return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
-void make_up_for_undone_loads(Database& warehouse) {
+void make_up_for_undone_loads(SqliteConnection& warehouse) {
   warehouse.execute(R"(
     UPDATE ehsx_request SET made_up_for = 1
     WHERE status IN ('failed', 'rolled back') AND NOT made_up_for)");
 }
 
-std::vector<std::int64_t> unreleased_requests(Database& warehouse) {
+std::vector<std::int64_t> unreleased_requests(SqliteConnection& warehouse) {
   return warehouse.integers(
       "SELECT number FROM ehsx_request WHERE status IN ('red', 'waiting') ORDER BY number");
 }
 
-void require_all_released(Database& warehouse, std::string_view action) {
+void require_all_released(SqliteConnection& warehouse, std::string_view action) {
   for (const std::int64_t number : unreleased_requests(warehouse)) {
     fail(ErrorCode::Conflict,
          "request {} is red, and {} cannot pass it; see 'ehsx warehouse release' and 'ehsx "
@@ -154,7 +154,7 @@ void require_all_released(Database& warehouse, std::string_view action) {
   }
 }
 
-void activate_waiting(Database& warehouse) {
+void activate_waiting(SqliteConnection& warehouse) {
   for (const std::int64_t number : unreleased_requests(warehouse)) {
     const LoadRequest request = read_request(warehouse, number);
     if (request.status == LoadRequest::Status::Red) return;
@@ -162,17 +162,17 @@ void activate_waiting(Database& warehouse) {
   }
 }
 
-void undo_request(Database& warehouse, const LoadRequest& request) {
+void undo_request(SqliteConnection& warehouse, const LoadRequest& request) {
   const bool was_active = request.status == LoadRequest::Status::Active;
   if (was_active && request.kind != Kind::Init) feed_cube(warehouse, request.number, -1);
-  for (const Target& target : read_targets(warehouse)) {
-    if (was_active) restore_rows(warehouse, target, request.number);
-    warehouse.execute(fmt::format("DELETE FROM {} WHERE request = ?", target.table("_staged")),
+  for (const Dso& dso : read_dsos(warehouse)) {
+    if (was_active) restore_rows(warehouse, dso, request.number);
+    warehouse.execute(fmt::format("DELETE FROM {} WHERE request = ?", dso.table("_staged")),
                       {request.number});
   }
-  for (const Target& target : replaced_by(warehouse, request)) {
-    if (was_active) swap_init(warehouse, target);
-    drop_init(warehouse, target);
+  for (const Dso& dso : replaced_by(warehouse, request)) {
+    if (was_active) swap_init(warehouse, dso);
+    drop_init(warehouse, dso);
   }
   restore_stack(warehouse, request.number);
   const std::vector<Value> number{request.number};
@@ -189,27 +189,27 @@ void undo_request(Database& warehouse, const LoadRequest& request) {
   if (was_active && request.kind == Kind::Init) rebuild_cube(warehouse);
 }
 
-void remove_target(Database& warehouse, const Target& target) {
+void remove_dso(SqliteConnection& warehouse, const Dso& dso) {
   make_final(warehouse, std::numeric_limits<std::int64_t>::max());
-  wipe_what_leaves(warehouse, target.source);
-  drop_tables(warehouse, target);
+  wipe_what_leaves(warehouse, dso.source);
+  drop_tables(warehouse, dso);
   for (const char* table : {"ehsx_target", "ehsx_version", "ehsx_fault", "ehsx_left_out"})
-    warehouse.execute(fmt::format("DELETE FROM {} WHERE source = ?", table), {target.source});
+    warehouse.execute(fmt::format("DELETE FROM {} WHERE source = ?", table), {dso.source});
 }
 
-bool can_be_undone(Database& warehouse, const LoadRequest& request) {
+bool can_be_undone(SqliteConnection& warehouse, const LoadRequest& request) {
   return warehouse.integer("SELECT can_be_undone FROM ehsx_request WHERE number = ?",
                            {request.number}) != 0;
 }
 
-void make_final(Database& warehouse, std::int64_t last) {
+void make_final(SqliteConnection& warehouse, std::int64_t last) {
   warehouse.execute(
       "UPDATE ehsx_request SET can_be_undone = 0 WHERE can_be_undone AND status IN ('active', "
       "'red', 'waiting') AND number <= ?",
       {last});
 }
 
-void forget_history(Database& warehouse, Timestamp horizon) {
+void forget_history(SqliteConnection& warehouse, Timestamp horizon) {
   const std::string undoable =
       "SELECT max(number) FROM ehsx_request WHERE status = 'active' AND can_be_undone";
   const std::int64_t old = warehouse.integer(undoable + " AND time < ?", {horizon});
@@ -228,12 +228,12 @@ void forget_history(Database& warehouse, Timestamp horizon) {
     SELECT source, max(number) FROM ehsx_request CROSS JOIN ehsx_part ON request = number
     WHERE kind = 'init' AND status IN ('active', 'red', 'waiting') AND replaces GROUP BY source)");
   while (init.next()) last_inits.emplace(init.text(0), init.integer(1));
-  for (const Target& target : read_targets(warehouse)) {
-    if (!missing_table(warehouse, target).empty()) continue;  // This request makes it anew.
-    if (last_inits[target.source] <= last_final) drop_init(warehouse, target);
-    warehouse.execute(fmt::format("DELETE FROM {} WHERE request <= ?", target.table("_log")),
+  for (const Dso& dso : read_dsos(warehouse)) {
+    if (!missing_table(warehouse, dso).empty()) continue;  // This request makes it anew.
+    if (last_inits[dso.source] <= last_final) drop_init(warehouse, dso);
+    warehouse.execute(fmt::format("DELETE FROM {} WHERE request <= ?", dso.table("_log")),
                       {expired});
-    forget_ended_versions(warehouse, target, last_final);
+    forget_ended_versions(warehouse, dso, last_final);
   }
   forget_ended_holds(warehouse, last_final);
 }

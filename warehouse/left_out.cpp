@@ -2,7 +2,7 @@
 
 namespace ehsx {
 
-std::vector<LeftOut> read_left_out(Database& warehouse) {
+std::vector<LeftOut> read_left_out(SqliteConnection& warehouse) {
   std::vector<LeftOut> all;
   Query row = warehouse.query(R"(
     SELECT source, root_key, incident_id, message FROM ehsx_left_out
@@ -14,7 +14,8 @@ std::vector<LeftOut> read_left_out(Database& warehouse) {
   return all;
 }
 
-void update_left_out(Database& warehouse, std::int64_t request, const std::vector<LeftOut>& found) {
+void update_left_out(SqliteConnection& warehouse, std::int64_t request,
+                     const std::vector<LeftOut>& found) {
   warehouse.execute(R"(
     UPDATE ehsx_left_out AS l SET ended_by = ?1
     WHERE ended_by = 0 AND (

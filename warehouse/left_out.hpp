@@ -6,16 +6,17 @@
 #include <string>
 #include <vector>
 
-#include "bo/database.hpp"
+#include "db/sqlite/connection.hpp"
 #include "ehsx/extractor.hpp"
 
 namespace ehsx {
 
 // By root key.
-std::vector<LeftOut> read_left_out(Database& warehouse);
+std::vector<LeftOut> read_left_out(SqliteConnection& warehouse);
 
 // Once `request` is staged. It has the last word on the incidents that it brings, and on all of a
 // DSO that it replaces.
-void update_left_out(Database& warehouse, std::int64_t request, const std::vector<LeftOut>& found);
+void update_left_out(SqliteConnection& warehouse, std::int64_t request,
+                     const std::vector<LeftOut>& found);
 
 }  // namespace ehsx

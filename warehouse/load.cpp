@@ -2,7 +2,7 @@
 #include <map>
 #include <set>
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 #include "queue/commands.hpp"
 #include "queue/subscriptions.hpp"
 #include "warehouse/copies.hpp"
@@ -17,7 +17,7 @@ namespace ehsx {
 namespace {
 
 // Those that the warehouse has, and those that are asked for.
-std::set<std::string> sources_to_load(Database& warehouse, const Workspace& workspace,
+std::set<std::string> sources_to_load(SqliteConnection& warehouse, const Workspace& workspace,
                                       const LoadOptions& options) {
   std::set<std::string> names;
   if (options.sources.empty()) {
@@ -50,7 +50,7 @@ class WarehouseLoad {
       throw InitNeeded(error.cause(), command_in(workspace_.folder(), warehouse_init));
     }
     std::vector<std::int64_t> made;
-    const auto prepare = [&](Database& warehouse) { begin(warehouse); };
+    const auto prepare = [&](SqliteConnection& warehouse) { begin(warehouse); };
     if (extracted_.requests.empty()) {
       writer_.write(prepare);
     } else {
@@ -62,11 +62,10 @@ class WarehouseLoad {
   }
 
  private:
-  void plan(Database& warehouse) {
-    const std::vector<Target> targets = read_targets(warehouse);
+  void plan(SqliteConnection& warehouse) {
+    const std::vector<Dso> dsos = read_dsos(warehouse);
     const StoreHistory history(workspace_.store());
-    if (!options_.init)
-      reloads_ = outdated_targets(warehouse, workspace_, writer_.settings, history);
+    if (!options_.init) reloads_ = outdated_dsos(warehouse, workspace_, writer_.settings, history);
     std::set<std::string> outdated;
     for (const Reload& each : reloads_) outdated.insert(each.source);
     for (const std::string& name : sources_to_load(warehouse, workspace_, options_)) {
@@ -75,15 +74,15 @@ class WarehouseLoad {
         fail(ErrorCode::Usage,
              "{} has a message type, so a warehouse of it would not match the source", name);
       }
-      const Target* const target = find_target(targets, name);
+      const Dso* const dso = find_dso(dsos, name);
       if (!source.has_deltas()) {
         copies_.push_back(source);
-        if (target != nullptr) now_full_only_.push_back(*target);
-      } else if (target == nullptr) {
+        if (dso != nullptr) now_full_only_.push_back(*dso);
+      } else if (dso == nullptr) {
         by_init_.push_back(source);
-      } else if (options_.init || outdated.contains(target->source)) {
-        if (!options_.init) history.require_known(*target);
-        if (history.has_keys_of(*target)) extracted_.with_same_keys.insert(name);
+      } else if (options_.init || outdated.contains(dso->source)) {
+        if (!options_.init) history.require_known(*dso);
+        if (history.has_keys_of(*dso)) extracted_.with_same_keys.insert(name);
         by_init_.push_back(source);
       } else {
         by_delta_.push_back(source);
@@ -117,7 +116,7 @@ class WarehouseLoad {
         find_subscriptions(queue_file, warehouse_subscriber, by_delta_.front().name)
             .at(0)
             .position.value();
-    writer_.write([&](Database& warehouse) {
+    writer_.write([&](SqliteConnection& warehouse) {
       for (const DataSource& source : by_delta_) {
         warehouse.execute(
             "UPDATE ehsx_target SET position = ?1 WHERE source = ?2 AND position <> ?1",
@@ -127,8 +126,8 @@ class WarehouseLoad {
   }
 
   // What every load does, whether or not it has a request.
-  void begin(Database& warehouse) const {
-    for (const Target& target : now_full_only_) remove_target(warehouse, target);
+  void begin(SqliteConnection& warehouse) const {
+    for (const Dso& dso : now_full_only_) remove_dso(warehouse, dso);
     refresh_copies(warehouse, workspace_, copies_, options_.init);
     make_up_for_undone_loads(warehouse);
   }
@@ -140,7 +139,7 @@ class WarehouseLoad {
     if (waiting.empty()) return;
     try {
       std::optional<std::int64_t> retry;
-      writer_.write([&](Database& warehouse) {
+      writer_.write([&](SqliteConnection& warehouse) {
         for (const Key root_key : waiting) touch(warehouse, root_key);
         retry = writer_.retry_touched(warehouse);
       });
@@ -166,7 +165,7 @@ class WarehouseLoad {
   std::vector<DataSource> by_delta_;
   std::vector<DataSource> by_init_;
   std::vector<DataSource> copies_;
-  std::vector<Target> now_full_only_;
+  std::vector<Dso> now_full_only_;
   std::vector<Reload> reloads_;
   std::map<std::string, std::string> renamed_before_;
   Extracted extracted_;

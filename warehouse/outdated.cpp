@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 #include "bo/structure_text.hpp"
 #include "warehouse/subscription.hpp"
 
@@ -37,43 +37,42 @@ StoreHistory::StoreHistory(const Store& store)
   log_ = log_of(*store_);
 }
 
-bool StoreHistory::has_keys_of(const Target& target) const {
+bool StoreHistory::has_keys_of(const Dso& dso) const {
   Reads keys;
   keys.add(model_.root());
-  return log_->why_void(target.position, keys).empty();
+  return log_->why_void(dso.position, keys).empty();
 }
 
-void StoreHistory::require_known(const Target& target) const {
+void StoreHistory::require_known(const Dso& dso) const {
   try {
-    static_cast<void>(log_->since(target.position));
+    static_cast<void>(log_->since(dso.position));
   } catch (const MeaningChanged&) {
     return;  // The history itself is whole.
   }
 }
 
-std::vector<Reload> outdated_targets(Database& warehouse, const Workspace& workspace,
-                                     const WarehouseSettings& settings,
-                                     const StoreHistory& history) {
+std::vector<Reload> outdated_dsos(SqliteConnection& warehouse, const Workspace& workspace,
+                                  const WarehouseSettings& settings, const StoreHistory& history) {
   const Model& model = workspace.store().model();
   const bool has_cube = warehouse.has_table("cube");
   std::vector<Reload> outdated;
-  const auto reason_for = [&](const Target& target, const DataSource& source) -> std::string {
-    if (const std::string table = missing_table(warehouse, target); !table.empty())
+  const auto reason_for = [&](const Dso& dso, const DataSource& source) -> std::string {
+    if (const std::string table = missing_table(warehouse, dso); !table.empty())
       return fmt::format("its table {} is gone", table);
     if (!source.has_deltas()) return "it has become full-only";
-    std::string change = change_of_fields(target.structure, settings.structure_of(model, source));
+    std::string change = change_of_fields(dso.structure, settings.structure_of(model, source));
     if (!change.empty()) return change;
-    if (has_new_meaning(subscription_of(target), model, source, history.log()))
+    if (has_new_meaning(subscription_of(dso), model, source, history.log()))
       return "its definition or its mapping has changed";
     // Any init makes the cube anew.
     return outdated.empty() && !has_cube ? "the cube is gone" : "";
   };
-  for (const Target& target : read_targets(warehouse)) {
+  for (const Dso& dso : read_dsos(warehouse)) {
     throw_if_interrupted();
-    const DataSource* const source = workspace.catalog().find(target.source);
+    const DataSource* const source = workspace.catalog().find(dso.source);
     if (source == nullptr) continue;
-    if (std::string reason = reason_for(target, *source); !reason.empty())
-      outdated.push_back({target.source, std::move(reason)});
+    if (std::string reason = reason_for(dso, *source); !reason.empty())
+      outdated.push_back({dso.source, std::move(reason)});
   }
   return outdated;
 }

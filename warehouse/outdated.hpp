@@ -7,8 +7,8 @@
 
 #include "changedoc/log.hpp"
 #include "ehsx/warehouse.hpp"
+#include "warehouse/dso.hpp"
 #include "warehouse/settings.hpp"
-#include "warehouse/target.hpp"
 
 namespace ehsx {
 
@@ -20,9 +20,9 @@ class StoreHistory {
 
   ChangeLog& log() const { return *log_; }
   // Whether each root key of the DSO still stands for the same incident.
-  bool has_keys_of(const Target& target) const;
+  bool has_keys_of(const Dso& dso) const;
   // Throws InitNeeded if the DSO's position is not one of this store's.
-  void require_known(const Target& target) const;
+  void require_known(const Dso& dso) const;
 
  private:
   const Model& model_;
@@ -31,8 +31,7 @@ class StoreHistory {
 };
 
 // It passes over those whose DataSource the catalog no longer has.
-std::vector<Reload> outdated_targets(Database& warehouse, const Workspace& workspace,
-                                     const WarehouseSettings& settings,
-                                     const StoreHistory& history);
+std::vector<Reload> outdated_dsos(SqliteConnection& warehouse, const Workspace& workspace,
+                                  const WarehouseSettings& settings, const StoreHistory& history);
 
 }  // namespace ehsx

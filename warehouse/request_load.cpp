@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 #include "bo/key_set.hpp"
 #include "bo/structure_text.hpp"
 #include "queue/request_log.hpp"
@@ -67,7 +67,7 @@ class RequestLoad {
     }
   }
 
-  std::int64_t run(const std::function<void(Database&)>& prepare) {
+  std::int64_t run(const std::function<void(SqliteConnection&)>& prepare) {
     LoadRequest request = new_request();
     FaultCount faults(options_);
     const auto sink = [&](const Fault& fault) {
@@ -76,7 +76,7 @@ class RequestLoad {
       faults.add(fault);
     };
     try {
-      writer_.write([&](Database& warehouse) {
+      writer_.write([&](SqliteConnection& warehouse) {
         prepare(warehouse);
         writer_.run(
             warehouse, request, [&] { stage(warehouse, request); }, extracted_.requests.back().id,
@@ -100,8 +100,8 @@ class RequestLoad {
     const Request* request;
     const Request::Part* part;
     const DataSource* source;
-    Target target;                 // as it will be afterwards
-    std::optional<Target> before;  // none if the DSO is new
+    Dso dso;                    // as it will be afterwards
+    std::optional<Dso> before;  // none if the DSO is new
 
     LoadRequest::Part counts() const {
       return {part->source, static_cast<std::int64_t>(part->rows()),
@@ -150,12 +150,12 @@ class RequestLoad {
     });
   }
 
-  void stage(Database& warehouse, LoadRequest& request) {
-    const std::vector<Target> old = read_targets(warehouse);
+  void stage(SqliteConnection& warehouse, LoadRequest& request) {
+    const std::vector<Dso> old = read_dsos(warehouse);
     for (Arrival& delta : deltas_) {
       record(warehouse, request, delta, old);
       if (delta.part->units.empty()) continue;
-      Stager stager(warehouse, delta.target, request.number);
+      Stager stager(warehouse, delta.dso, request.number);
       fetch(delta, [&](const Package& package) { stager.add(package); });
     }
     for (Arrival& init : inits_) {
@@ -166,42 +166,43 @@ class RequestLoad {
     update_left_out(warehouse, request.number, extracted_.left_out);
   }
 
-  static void record(Database& warehouse, LoadRequest& request, Arrival& arrival,
-                     const std::vector<Target>& old) {
+  static void record(SqliteConnection& warehouse, LoadRequest& request, Arrival& arrival,
+                     const std::vector<Dso>& old) {
     throw_if_interrupted();
-    Target& target = arrival.target;
-    const Target* const before = find_target(old, target.source);
+    Dso& dso = arrival.dso;
+    const Dso* const before = find_dso(old, dso.source);
     if (before != nullptr) {
       arrival.before = *before;
-      target.name = before->name;
+      dso.name = before->name;
     } else {
-      drop_copy(warehouse, target.source);  // It may have been full-only until now.
-      target.name = free_table_name(warehouse, target.source);
+      drop_copy(warehouse, dso.source);  // It may have been full-only until now.
+      dso.name = free_table_name(warehouse, dso.source);
     }
     add_part(warehouse, request, arrival.counts(), before, is_init(arrival.request->mode));
-    write_target(warehouse, target);
+    write_dso(warehouse, dso);
   }
 
-  void prepare_tables(Database& warehouse, const LoadRequest& request, const Arrival& init) {
-    const Target& target = init.target;
+  void prepare_tables(SqliteConnection& warehouse, const LoadRequest& request,
+                      const Arrival& init) {
+    const Dso& dso = init.dso;
     if (!init.before) {
-      drop_tables(warehouse, target);
-      create_tables(warehouse, target);
-    } else if (structure_text(init.before->structure) != structure_text(target.structure) ||
-               init.before->is_of_root != target.is_of_root ||
-               !missing_table(warehouse, target).empty()) {
+      drop_tables(warehouse, dso);
+      create_tables(warehouse, dso);
+    } else if (structure_text(init.before->structure) != structure_text(dso.structure) ||
+               init.before->is_of_root != dso.is_of_root ||
+               !missing_table(warehouse, dso).empty()) {
       is_final_ = true;
       make_final(warehouse, request.number);
-      wipe_what_leaves(warehouse, target.source, target.structure);
+      wipe_what_leaves(warehouse, dso.source, dso.structure);
       create_tables(warehouse, *init.before);
-      reshape_tables(warehouse, *init.before, target);
+      reshape_tables(warehouse, *init.before, dso);
     }
-    prepare_init(warehouse, target);
+    prepare_init(warehouse, dso);
   }
 
   // Only incidents that are bad, held already or edited take the way through staging. An init that
   // was asked for starts afresh. One that only catches up leaves edits and drops standing.
-  void stage_inits(Database& warehouse, LoadRequest& request) {
+  void stage_inits(SqliteConnection& warehouse, LoadRequest& request) {
     KeySet edited;
     if (!options_.init) {
       held_already_ = key_set_of(mark_held_already(warehouse));
@@ -215,16 +216,16 @@ class RequestLoad {
     });
     for (const Arrival& init : inits_) {
       if (init.before && !options_.init) {
-        carry_over_edits(warehouse, *init.before, init.target, request.number);
+        carry_over_edits(warehouse, *init.before, init.dso, request.number);
       } else {
-        end_edits(warehouse, init.target, request.number);
+        end_edits(warehouse, init.dso, request.number);
       }
-      stage_from_init(warehouse, init.target, request.number);
+      stage_from_init(warehouse, init.dso, request.number);
     }
     for (const Arrival& init : inits_) {
       if (!init.before) continue;
-      carry_over_rows(warehouse, *init.before, init.target, request.number,
-                      extracted_.with_same_keys.contains(init.target.source));
+      carry_over_rows(warehouse, *init.before, init.dso, request.number,
+                      extracted_.with_same_keys.contains(init.dso.source));
     }
     request.loaded = static_cast<std::int64_t>(incidents.size());
     for (const Key key : warehouse.integers("SELECT root_key FROM ehsx_touched"))
@@ -232,20 +233,20 @@ class RequestLoad {
   }
 
   // Returns the incidents that have rows in them.
-  KeySet fill_init_tables(Database& warehouse, FaultSink sink) {
+  KeySet fill_init_tables(SqliteConnection& warehouse, FaultSink sink) {
     KeySet incidents;
     Checks checks = writer_.make_checks(warehouse, std::move(sink));
     for (const Arrival& init : inits_) {
       if (init.part->units.empty()) continue;
-      const Target& target = init.target;
-      RowInserter inserter(warehouse, target.table("_init"), target.structure);
+      const Dso& dso = init.dso;
+      RowInserter inserter(warehouse, dso.table("_init"), dso.structure);
       fetch(init, [&](const Package& package) {
-        checks.check_rows(target, package);
+        checks.check_rows(dso, package);
         inserter.add(package);
         for (std::size_t row = 0; row < package.size(); ++row)
           incidents.insert(package.columns()[Package::root_key].get<Key>(row));
       });
-      checks.check_table(target, fmt::format("FROM {} AS t", target.table("_init")), {});
+      checks.check_table(dso, fmt::format("FROM {} AS t", dso.table("_init")), {});
     }
     return incidents;
   }
@@ -270,7 +271,7 @@ class RequestLoad {
           error.code() == ErrorCode::BadData ? "see 'ehsx warehouse requests'" : error.what();
       for (const Request& each : extracted_.requests)
         RequestLog(queue_file_, each.number).error(fmt::format("not loaded: {}", cause));
-      writer_.write([&](Database& warehouse) {
+      writer_.write([&](SqliteConnection& warehouse) {
         LoadRequest request = new_request();
         request.status = LoadRequest::Status::Failed;
         request.errors = errors;
@@ -280,9 +281,9 @@ class RequestLoad {
         for (const Arrival& delta : deltas_) add_part(warehouse, request, delta.counts(), nullptr);
         for (const Arrival& init : inits_) {
           add_part(warehouse, request, init.counts(), nullptr);
-          const bool is_new = !init.before && !init.target.name.empty();
+          const bool is_new = !init.before && !init.dso.name.empty();
           if (is_new && error.code() == ErrorCode::BadData)
-            create_active_table(warehouse, init.target);
+            create_active_table(warehouse, init.dso);
         }
       });
       align_subscription(writer_.workspace, writer_.queue);
@@ -307,7 +308,7 @@ class RequestLoad {
 
 std::int64_t load_request(WarehouseWriter& writer, const LoadOptions& options,
                           const Extracted& extracted,
-                          const std::function<void(Database&)>& prepare) {
+                          const std::function<void(SqliteConnection&)>& prepare) {
   return RequestLoad(writer, options, extracted).run(prepare);
 }
 

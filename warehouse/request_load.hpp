@@ -23,6 +23,6 @@ struct Extracted {
 // the warehouse.
 std::int64_t load_request(WarehouseWriter& writer, const LoadOptions& options,
                           const Extracted& extracted,
-                          const std::function<void(Database&)>& prepare);
+                          const std::function<void(SqliteConnection&)>& prepare);
 
 }  // namespace ehsx

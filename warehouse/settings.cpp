@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "bo/clock.hpp"
-#include "bo/fail.hpp"
-#include "bo/settings.hpp"
+#include "base/clock.hpp"
+#include "base/fail.hpp"
+#include "base/settings.hpp"
 #include "extractors/plan.hpp"
 #include "queue/order.hpp"
 #include "warehouse/table_names.hpp"

@@ -1,6 +1,6 @@
 #include "warehouse/stack.hpp"
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx {
 namespace {
@@ -9,7 +9,7 @@ constexpr std::string_view has_fault =
     "EXISTS (SELECT 1 FROM ehsx_fault AS f WHERE f.root_key = ehsx_touched.root_key)";
 constexpr std::string_view all_sources = "source IN (SELECT source FROM ehsx_target)";
 
-void supersede(Database& warehouse, std::int64_t request) {
+void supersede(SqliteConnection& warehouse, std::int64_t request) {
   warehouse.execute(
       "UPDATE ehsx_version SET taken_by = ?1 WHERE taken_by = 0 AND request < ?1"
       " AND (source, root_key) IN (SELECT source, root_key FROM ehsx_version WHERE request = ?1)",
@@ -24,16 +24,16 @@ void supersede(Database& warehouse, std::int64_t request) {
                     {request});
 }
 
-void forget_versions(Database& warehouse, const Target& target, std::string_view condition,
+void forget_versions(SqliteConnection& warehouse, const Dso& dso, std::string_view condition,
                      std::int64_t request) {
-  const std::vector<Value> arguments{request, target.source};
+  const std::vector<Value> arguments{request, dso.source};
   if (warehouse.integer(
           fmt::format("SELECT 1 FROM ehsx_version WHERE {} AND source = ?2 LIMIT 1", condition),
           arguments) == 0)
     return;
   warehouse.execute(fmt::format("DELETE FROM {} WHERE (request, root_key) IN (SELECT request, "
                                 "root_key FROM ehsx_version WHERE {} AND source = ?2)",
-                                target.table("_staged"), condition),
+                                dso.table("_staged"), condition),
                     arguments);
   warehouse.execute(fmt::format("DELETE FROM ehsx_version WHERE {} AND source = ?2", condition),
                     arguments);
@@ -41,7 +41,7 @@ void forget_versions(Database& warehouse, const Target& target, std::string_view
 
 }  // namespace
 
-void touch_nothing(Database& warehouse) {
+void touch_nothing(SqliteConnection& warehouse) {
   warehouse.run_script(R"(
     CREATE TEMP TABLE IF NOT EXISTS ehsx_touched (root_key INTEGER PRIMARY KEY);
     CREATE TEMP TABLE IF NOT EXISTS ehsx_held_already (root_key INTEGER PRIMARY KEY);
@@ -49,15 +49,15 @@ void touch_nothing(Database& warehouse) {
     DELETE FROM ehsx_held_already)");
 }
 
-bool has_touched(Database& warehouse) {
+bool has_touched(SqliteConnection& warehouse) {
   return warehouse.integer("SELECT 1 FROM ehsx_touched LIMIT 1") != 0;
 }
 
-void touch(Database& warehouse, Key root_key) {
+void touch(SqliteConnection& warehouse, Key root_key) {
   warehouse.execute("INSERT OR IGNORE INTO ehsx_touched VALUES (?)", {root_key});
 }
 
-void touch_held(Database& warehouse, bool dropped_too) {
+void touch_held(SqliteConnection& warehouse, bool dropped_too) {
   warehouse.execute(
       "INSERT OR IGNORE INTO ehsx_touched SELECT root_key FROM ehsx_hold WHERE ended_by = 0 AND "
       "dropped "
@@ -65,7 +65,7 @@ void touch_held(Database& warehouse, bool dropped_too) {
       {dropped_too});
 }
 
-std::vector<Key> touch_edited(Database& warehouse, std::int64_t request) {
+std::vector<Key> touch_edited(SqliteConnection& warehouse, std::int64_t request) {
   std::vector<Key> edited = warehouse.integers(R"(
     SELECT DISTINCT root_key FROM ehsx_intervention
     WHERE ended_by = 0 AND source IN (SELECT source FROM ehsx_part WHERE request = ? AND replaces))",
@@ -74,28 +74,27 @@ std::vector<Key> touch_edited(Database& warehouse, std::int64_t request) {
   return edited;
 }
 
-void untouch_faulty(Database& warehouse) {
+void untouch_faulty(SqliteConnection& warehouse) {
   warehouse.execute(fmt::format("DELETE FROM ehsx_touched WHERE {}", has_fault));
 }
 
-std::vector<Key> mark_held_already(Database& warehouse) {
+std::vector<Key> mark_held_already(SqliteConnection& warehouse) {
   return warehouse.integers(R"(
     INSERT INTO ehsx_held_already
     SELECT root_key FROM ehsx_hold WHERE ended_by = 0 AND root_key NOT IN ehsx_touched
     RETURNING root_key)");
 }
 
-void end_edits(Database& warehouse, const Target& target, std::int64_t request) {
+void end_edits(SqliteConnection& warehouse, const Dso& dso, std::int64_t request) {
   warehouse.execute("UPDATE ehsx_intervention SET ended_by = ? WHERE ended_by = 0 AND source = ?",
-                    {request, target.source});
+                    {request, dso.source});
 }
 
-Stager::Stager(Database& warehouse, const Target& target, std::int64_t request)
+Stager::Stager(SqliteConnection& warehouse, const Dso& dso, std::int64_t request)
     : warehouse_(warehouse),
-      target_(target),
+      dso_(dso),
       request_(request),
-      inserter_(warehouse, target.table("_staged"), target.structure,
-                fmt::format("{}, ", request)) {}
+      inserter_(warehouse, dso.table("_staged"), dso.structure, fmt::format("{}, ", request)) {}
 
 void Stager::add(const Package& package) {
   inserter_.add(package);
@@ -110,14 +109,14 @@ void Stager::add(const Package& package) {
 void Stager::add_incident(Key root_key, const std::string& incident_id) {
   static const std::string sql =
       "REPLACE INTO ehsx_version (request, source, root_key, incident_id) VALUES (?, ?, ?, ?)";
-  warehouse_.execute(sql, {request_, target_.source, root_key, incident_id});
+  warehouse_.execute(sql, {request_, dso_.source, root_key, incident_id});
   touch(warehouse_, root_key);
 }
 
-void stage_from_init(Database& warehouse, const Target& target, std::int64_t request) {
-  const std::vector<Value> arguments{request, target.source};
+void stage_from_init(SqliteConnection& warehouse, const Dso& dso, std::int64_t request) {
+  const std::vector<Value> arguments{request, dso.source};
   const std::string rows =
-      fmt::format("FROM {} WHERE root_key IN ehsx_touched", target.table("_init"));
+      fmt::format("FROM {} WHERE root_key IN ehsx_touched", dso.table("_init"));
   warehouse.execute("UPDATE ehsx_version SET taken_by = ?1 WHERE taken_by = 0 AND source = ?2",
                     arguments);
   warehouse.execute(
@@ -125,20 +124,21 @@ void stage_from_init(Database& warehouse, const Target& target, std::int64_t req
       "incident_id " +
           rows + " GROUP BY root_key",
       arguments);
-  warehouse.execute(fmt::format("INSERT INTO {} SELECT ?, * {}", target.table("_staged"), rows),
+  warehouse.execute(fmt::format("INSERT INTO {} SELECT ?, * {}", dso.table("_staged"), rows),
                     {request});
   warehouse.execute("DELETE " + rows);
 }
 
-std::string open_rows(const Target& target, const std::string& root_key) {
+std::string open_rows(const Dso& dso, const std::string& root_key) {
   return fmt::format(
       "FROM ehsx_version AS v INDEXED BY ehsx_version_by_taker CROSS JOIN {} AS t ON t.request = "
       "v.request AND t.root_key = v.root_key"
       " WHERE v.taken_by = 0 AND v.source = ? AND v.root_key {}",
-      target.table("_staged"), root_key == "touched" ? "IN ehsx_touched" : "= " + root_key);
+      dso.table("_staged"), root_key == "touched" ? "IN ehsx_touched" : "= " + root_key);
 }
 
-void check_touched(Database& warehouse, const MakeChecks& make_checks, const FaultSink& sink) {
+void check_touched(SqliteConnection& warehouse, const MakeChecks& make_checks,
+                   const FaultSink& sink) {
   warehouse.execute("DELETE FROM ehsx_fault WHERE root_key IN ehsx_touched");
   Checks checks = make_checks(warehouse, [&](const Fault& fault) {
     warehouse.execute("INSERT INTO ehsx_fault VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -146,18 +146,18 @@ void check_touched(Database& warehouse, const MakeChecks& make_checks, const Fau
                        fault.personal, fault.reason});
     if (sink) sink(fault);
   });
-  for (const Target& target : read_targets(warehouse)) {
-    const std::string from = open_rows(target, "touched");
+  for (const Dso& dso : read_dsos(warehouse)) {
+    const std::string from = open_rows(dso, "touched");
     if (warehouse.integer("SELECT 1 FROM ehsx_version WHERE taken_by = 0 AND source = ? LIMIT 1",
-                          {target.source}) == 0)
+                          {dso.source}) == 0)
       continue;
-    read_rows(warehouse, target.source, target.structure, from, {target.source},
-              [&](const Package& rows) { checks.check_rows(target, rows); });
-    checks.check_table(target, from, {target.source});
+    read_rows(warehouse, dso.source, dso.structure, from, {dso.source},
+              [&](const Package& rows) { checks.check_rows(dso, rows); });
+    checks.check_table(dso, from, {dso.source});
   }
 }
 
-void settle(Database& warehouse, LoadRequest& request, const MakeChecks& make_checks,
+void settle(SqliteConnection& warehouse, LoadRequest& request, const MakeChecks& make_checks,
             const FaultSink& sink) {
   const std::vector<Value> number{request.number};
   supersede(warehouse, request.number);
@@ -192,7 +192,7 @@ void settle(Database& warehouse, LoadRequest& request, const MakeChecks& make_ch
   name_holds(warehouse);
 }
 
-void name_holds(Database& warehouse) {
+void name_holds(SqliteConnection& warehouse) {
   warehouse.execute(
       fmt::format("UPDATE ehsx_hold AS h SET incident_id = coalesce((SELECT incident_id FROM "
                   "ehsx_version WHERE taken_by = 0 AND {}"
@@ -201,14 +201,14 @@ void name_holds(Database& warehouse) {
                   all_sources));
 }
 
-std::int64_t count_held(Database& warehouse) {
+std::int64_t count_held(SqliteConnection& warehouse) {
   return warehouse.integer(R"(
     SELECT count(*) FROM (
       SELECT root_key FROM ehsx_hold WHERE ended_by = 0 AND NOT dropped
       UNION SELECT root_key FROM ehsx_left_out WHERE ended_by = 0))");
 }
 
-void restore_stack(Database& warehouse, std::int64_t request) {
+void restore_stack(SqliteConnection& warehouse, std::int64_t request) {
   for (const char* step : {"DELETE FROM ehsx_version WHERE request = ?",
                            "UPDATE ehsx_version SET taken_by = 0, loads = 0 WHERE taken_by = ?",
                            "DELETE FROM ehsx_hold WHERE since = ?",
@@ -222,15 +222,15 @@ void restore_stack(Database& warehouse, std::int64_t request) {
   warehouse.execute("DELETE FROM ehsx_fault");
 }
 
-void forget_loaded_versions(Database& warehouse, const Target& target, std::int64_t request) {
-  forget_versions(warehouse, target, "request = ?1 AND taken_by = ?1", request);
+void forget_loaded_versions(SqliteConnection& warehouse, const Dso& dso, std::int64_t request) {
+  forget_versions(warehouse, dso, "request = ?1 AND taken_by = ?1", request);
 }
 
-void forget_ended_versions(Database& warehouse, const Target& target, std::int64_t last) {
-  forget_versions(warehouse, target, "taken_by BETWEEN 1 AND ?1", last);
+void forget_ended_versions(SqliteConnection& warehouse, const Dso& dso, std::int64_t last) {
+  forget_versions(warehouse, dso, "taken_by BETWEEN 1 AND ?1", last);
 }
 
-void forget_ended_holds(Database& warehouse, std::int64_t last) {
+void forget_ended_holds(SqliteConnection& warehouse, std::int64_t last) {
   warehouse.execute("DELETE FROM ehsx_hold WHERE ended_by BETWEEN 1 AND ?", {last});
   warehouse.execute("DELETE FROM ehsx_left_out WHERE ended_by BETWEEN 1 AND ?", {last});
 }

@@ -5,13 +5,13 @@
 
 namespace ehsx {
 
-Subscription subscription_of(const Target& target) {
+Subscription subscription_of(const Dso& dso) {
   return {.subscriber = warehouse_subscriber,
-          .source = target.source,
+          .source = dso.source,
           .type = warehouse_subscriber,
-          .fields = target.fields,
-          .shape = target.shape,
-          .position = target.position};
+          .fields = dso.fields,
+          .shape = dso.shape,
+          .position = dso.position};
 }
 
 void align_subscription(const Workspace& workspace, Queue& queue) {
@@ -31,21 +31,19 @@ void align_subscription(const Workspace& workspace, Queue& queue) {
     queue.confirm(open);
   }
 
-  const std::vector<Target> targets = read_targets(*warehouse);
+  const std::vector<Dso> dsos = read_dsos(*warehouse);
   const std::vector<Subscription> stored = find_subscriptions(file, warehouse_subscriber);
   for (const Subscription& each : stored) {
-    if (find_target(targets, each.source) == nullptr)
-      queue.drop(warehouse_subscriber, {each.source});
+    if (find_dso(dsos, each.source) == nullptr) queue.drop(warehouse_subscriber, {each.source});
   }
-  for (const Target& target : targets) {
-    const auto found = std::ranges::find(stored, target.source, &Subscription::source);
-    const bool stands =
-        found != stored.end() &&
-        (found->position ? found->position == target.position && found->shape == target.shape &&
-                               found->selection.empty()
-                         : found->lapse != unconfirmed_init);
+  for (const Dso& dso : dsos) {
+    const auto found = std::ranges::find(stored, dso.source, &Subscription::source);
+    const bool stands = found != stored.end() &&
+                        (found->position ? found->position == dso.position &&
+                                               found->shape == dso.shape && found->selection.empty()
+                                         : found->why_no_position != unconfirmed_init);
     if (stands) continue;
-    subscribe(file, subscription_of(target));
+    subscribe(file, subscription_of(dso));
   }
 }
 

@@ -10,7 +10,7 @@
 
 #include "ehsx/queue.hpp"
 #include "queue/subscriptions.hpp"
-#include "warehouse/target.hpp"
+#include "warehouse/dso.hpp"
 
 namespace ehsx {
 
@@ -18,7 +18,7 @@ inline const std::string warehouse_subscriber = "warehouse";
 inline const std::string warehouse_init = "ehsx load --init";
 
 // As the queue should have it.
-Subscription subscription_of(const Target& target);
+Subscription subscription_of(const Dso& dso);
 
 // Brings the subscriber, which `queue` has locked, to where the warehouse is. Only a reset or an
 // expiry stands.

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "ehsx/data_source.hpp"
 
 namespace ehsx {
@@ -15,7 +15,8 @@ constexpr std::array<std::string_view, 6> reserved_names{"cube",      "location"
 constexpr std::array<std::string_view, 3> reserved_prefixes{"ehsx_", "sqlite_", "pragma_"};
 
 // Whether `table` belongs to another DataSource, or would once a standard one is loaded.
-bool is_of_another(Database& warehouse, const std::string& table, const std::string& source) {
+bool is_of_another(SqliteConnection& warehouse, const std::string& table,
+                   const std::string& source) {
   return std::ranges::any_of(table_suffixes, [&](std::string_view suffix) {
     if (!table.ends_with(suffix)) return false;
     const std::string stem = table.substr(0, table.size() - suffix.size());
@@ -30,7 +31,7 @@ bool is_of_another(Database& warehouse, const std::string& table, const std::str
 
 // Whether the user has something of that name. A failed first load leaves empty tables of ours,
 // which do not count.
-bool is_in_use(Database& warehouse, const std::string& table) {
+bool is_in_use(SqliteConnection& warehouse, const std::string& table) {
   const std::vector<std::int64_t> looks_like_ours = warehouse.integers(R"(
     SELECT type = 'table' AND sql LIKE '%"root_key" INTEGER%"node_key" INTEGER%'
     FROM sqlite_schema WHERE name = ? COLLATE NOCASE AND type <> 'trigger')",
@@ -42,9 +43,9 @@ bool is_in_use(Database& warehouse, const std::string& table) {
 
 }  // namespace
 
-std::string table_name(std::string_view source) { return in_small_letters(source); }
+std::string table_name(std::string_view source) { return ascii_lower(source); }
 
-std::string free_table_name(Database& warehouse, const std::string& source) {
+std::string free_table_name(SqliteConnection& warehouse, const std::string& source) {
   std::string wanted = table_name(source);
   if (std::ranges::any_of(reserved_prefixes,
                           [&](std::string_view each) { return (wanted + '_').starts_with(each); }))
@@ -68,7 +69,7 @@ std::string free_table_name(Database& warehouse, const std::string& source) {
   return name;
 }
 
-std::map<std::string, std::string> renamed_tables(Database& warehouse) {
+std::map<std::string, std::string> renamed_tables(SqliteConnection& warehouse) {
   std::map<std::string, std::string> tables;
   Query row = warehouse.query(R"(
     SELECT * FROM (SELECT source, name FROM ehsx_target UNION ALL SELECT source, name FROM ehsx_copy)

@@ -2,11 +2,11 @@
 
 #include <sqlite3.h>
 
-#include "bo/fail.hpp"
-#include "bo/spelling.hpp"
-#include "bo/sqlite_schema.hpp"
+#include "base/fail.hpp"
+#include "base/value_text.hpp"
 #include "extractors/batches.hpp"
 #include "extractors/generic/cell_rows.hpp"
+#include "store/sqlite/schema.hpp"
 
 namespace ehsx {
 namespace {
@@ -26,24 +26,6 @@ std::string insert_sql(const std::string& table, const Structure& structure,
                      on_conflict);
 }
 
-// Returns the end of what it spelt at `spare`, which must last until the statement has run.
-template <class T>
-char* bind(sqlite3_stmt* statement, int place, T value, char* spare) {
-  if constexpr (std::is_same_v<T, std::string_view>) {
-    sqlite3_bind_text(statement, place, value.data(), static_cast<int>(value.size()),
-                      SQLITE_STATIC);
-  } else if constexpr (std::is_integral_v<T>) {
-    sqlite3_bind_int64(statement, place, value);
-  } else if constexpr (std::is_same_v<T, double>) {
-    sqlite3_bind_double(statement, place, value);
-  } else {
-    char* const end = spell(spare, value);
-    sqlite3_bind_text(statement, place, spare, static_cast<int>(end - spare), SQLITE_STATIC);
-    return end;
-  }
-  return spare;
-}
-
 }  // namespace
 
 std::string stored_columns(const Structure& structure, std::string_view prefix) {
@@ -56,12 +38,13 @@ std::string column_definitions(const Structure& structure) {
               [](const Field& field) { return typed_column_sql(field, false); });
 }
 
-RowInserter::RowInserter(Database& database, const std::string& table, const Structure& structure,
-                         const std::string& constants, const std::string& on_conflict)
+RowInserter::RowInserter(SqliteConnection& database, const std::string& table,
+                         const Structure& structure, const std::string& constants,
+                         const std::string& on_conflict)
     : rows_at_once_(cells_at_once / structure.size()),
       many_(database, insert_sql(table, structure, constants, rows_at_once_, on_conflict)),
       one_(database, insert_sql(table, structure, constants, 1, on_conflict)),
-      spellings_(cells_at_once * longest_spelling) {}
+      texts_(cells_at_once * max_value_text) {}
 
 void RowInserter::add(const Package& package) {
   throw_if_interrupted();
@@ -79,24 +62,29 @@ void RowInserter::add(const Package& package) {
 
 void RowInserter::insert(RawStatement& statement, const Package& package,
                          std::span<const std::size_t> rows) {
-  sqlite3_stmt* const handle = statement.handle();
-  sqlite3_clear_bindings(handle);
+  sqlite3_clear_bindings(statement.handle());
   const std::span<const Column> columns = package.columns().subspan(1);
-  char* spare = spellings_.data();
-  for (std::size_t place = 0; place < columns.size(); ++place) {
-    const Column& column = columns[place];
+  char* spare = texts_.data();
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    const Column& column = columns[index];
     with_type(column.type(), [&]<class T>(std::type_identity<T>) {
       for (std::size_t i = 0; i < rows.size(); ++i) {
         if (column.is_null(rows[i])) continue;
-        spare = bind(handle, static_cast<int>(i * columns.size() + place + 1),
-                     column.get<T>(rows[i]), spare);
+        const auto number = static_cast<int>(i * columns.size() + index + 1);
+        const T value = column.get<T>(rows[i]);
+        if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string_view>) {
+          statement.bind(number, value, /*borrow=*/true);
+        } else {
+          char* const start = std::exchange(spare, format_value(spare, value));
+          statement.bind(number, std::string_view(start, spare), /*borrow=*/true);
+        }
       }
     });
   }
   statement.step();
 }
 
-void read_rows(Database& database, const std::string& source, const Structure& structure,
+void read_rows(SqliteConnection& database, const std::string& source, const Structure& structure,
                const std::string& from, Arguments arguments,
                const std::function<void(const Package&)>& visit) {
   CellRows cells(source, Structure(structure.begin() + 1, structure.end()), 1);

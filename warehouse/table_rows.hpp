@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "bo/raw_statement.hpp"
+#include "db/sqlite/raw_statement.hpp"
 #include "ehsx/package.hpp"
 
 namespace ehsx {
@@ -20,7 +20,7 @@ std::string column_definitions(const Structure& structure);
 class RowInserter {
  public:
   // `constants` are SQL for the table's columns before those of `structure`, each with its comma.
-  RowInserter(Database& database, const std::string& table, const Structure& structure,
+  RowInserter(SqliteConnection& database, const std::string& table, const Structure& structure,
               const std::string& constants = {}, const std::string& on_conflict = {});
 
   void add(const Package& package);
@@ -32,11 +32,11 @@ class RowInserter {
   RawStatement many_;
   RawStatement one_;
   std::vector<std::size_t> rows_;
-  std::vector<char> spellings_;
+  std::vector<char> texts_;  // of dates and amounts, until the statement has run
 };
 
 // `from` is "FROM ... AS t" and what follows it.
-void read_rows(Database& database, const std::string& source, const Structure& structure,
+void read_rows(SqliteConnection& database, const std::string& source, const Structure& structure,
                const std::string& from, Arguments arguments,
                const std::function<void(const Package&)>& visit);
 

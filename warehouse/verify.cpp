@@ -7,13 +7,13 @@
 #include <set>
 #include <tuple>
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "bo/key_set.hpp"
-#include "bo/orphans.hpp"
-#include "bo/text.hpp"
 #include "extractors/batches.hpp"
 #include "extractors/generic/generic_rows.hpp"
 #include "queue/commands.hpp"
+#include "store/orphans.hpp"
 #include "warehouse/compare.hpp"
 #include "warehouse/copies.hpp"
 #include "warehouse/cube.hpp"
@@ -32,37 +32,37 @@ using Difference = Verification::Difference;
 constexpr std::size_t keys_in_a_selection = 5000;
 
 // A DSO is read like any table with a primary key.
-DataSource active_rows_of(const Target& target) {
-  GenericRows rows{.key = target.key(), .from = target.table(), .key_order_hint = ""};
-  for (Field field : std::span(target.structure).subspan(1)) {
+DataSource active_rows_of(const Dso& dso) {
+  GenericRows rows{.key = dso.key(), .from = dso.table(), .key_order_hint = ""};
+  for (Field field : std::span(dso.structure).subspan(1)) {
     field.personal = false;
     rows.columns.push_back({field});
   }
-  return {.name = target.name, .generic = std::make_shared<const GenericRows>(std::move(rows))};
+  return {.name = dso.name, .generic = std::make_shared<const GenericRows>(std::move(rows))};
 }
 
 // For a second look at incidents that the comparison has reported already.
 void pass_over(const LeftOut& /*incident*/) {}
 
 // One DSO against its DataSource.
-class TargetComparison {
+class DsoComparison {
  public:
-  TargetComparison(const Workspace& workspace, const IncidentExtractor& store, Snapshot& warehouse,
-                   const Target& target)
+  DsoComparison(const Workspace& workspace, const IncidentExtractor& store, Snapshot& warehouse,
+                const Dso& dso)
       : store_(store),
         warehouse_(warehouse),
-        target_(target),
-        source_(loaded_source(workspace, target.source)) {
+        dso_(dso),
+        source_(loaded_source(workspace, dso.source)) {
     read_excuses(*warehouse.lease()->file());
   }
 
   void run(Verification& verification, std::map<Key, Difference>& found) {
     std::vector<LeftOut> left_out;
     IncidentExtractor extractor(
-        store_, {.fields = target_.fields,
+        store_, {.fields = dso_.fields,
                  .on_left_out = [&](const LeftOut& each) { left_out.push_back(each); }});
     std::optional<Package> package;
-    const Plan plan(active_rows_of(target_), Model::standard(), {});
+    const Plan plan(active_rows_of(dso_), Model::standard(), {});
     const std::unique_ptr<Batches> active = flat_batches(warehouse_, plan);
     const auto differs = [&](std::optional<RowAt> theirs, std::optional<RowAt> ours) {
       const RowAt any = theirs ? *theirs : *ours;
@@ -71,7 +71,7 @@ class TargetComparison {
       if (known.detail.empty() || cause > known.cause)
         known = {to_string(any.value(Package::incident_id)), any.root_key(), cause,
                  detail_of(theirs, ours)};
-      if (cause == Cause::Wrong) add_once(known.wrong_sources, target_.source);
+      if (cause == Cause::Wrong) add_once(known.wrong_sources, dso_.source);
     };
     verification.rows += static_cast<std::int64_t>(
         compare_rows([&] { return (package = extractor.extract(source_)) ? &*package : nullptr; },
@@ -84,27 +84,27 @@ class TargetComparison {
   }
 
  private:
-  void read_excuses(Database& warehouse) {
+  void read_excuses(SqliteConnection& warehouse) {
     Query hold = warehouse.query(
         "SELECT root_key, dropped FROM ehsx_version AS v JOIN ehsx_hold AS h USING (root_key) "
         "WHERE taken_by = 0 AND source = ? AND ended_by = 0",
-        {target_.source});
+        {dso_.source});
     while (hold.next())
       excuses_[hold.integer(0)] = hold.integer(1) != 0 ? Cause::Dropped : Cause::Held;
     for (const std::int64_t request : unreleased_requests(warehouse)) {
       for (const Key key :
            warehouse.integers("SELECT root_key FROM ehsx_version WHERE taken_by = ? AND source = ?",
-                              {request, target_.source})) {
+                              {request, dso_.source})) {
         excuses_.emplace(key, Cause::Pending);
       }
     }
     Query edit = warehouse.query(
         "SELECT root_key, node_key, field, new_value FROM ehsx_intervention WHERE ended_by = 0 AND "
         "source = ? ORDER BY rowid",
-        {target_.source});
+        {dso_.source});
     while (edit.next()) {
-      const auto field = std::ranges::find(target_.structure, edit.text(2), &Field::name);
-      if (field == target_.structure.end()) continue;
+      const auto field = std::ranges::find(dso_.structure, edit.text(2), &Field::name);
+      if (field == dso_.structure.end()) continue;
       edits_[{edit.integer(0), edit.integer(1), field->name}] =
           edit.value(3, field->type).value_or(Value());
     }
@@ -116,8 +116,8 @@ class TargetComparison {
     pending_.emplace();
     try {
       IncidentExtractor delta(store_, {.update_mode = UpdateMode::Delta,
-                                       .fields = target_.fields,
-                                       .since = target_.position,
+                                       .fields = dso_.fields,
+                                       .since = dso_.position,
                                        .on_left_out = pass_over});
       while (const auto package = delta.extract(source_)) {
         for (std::size_t row = 0; row < package->size(); ++row)
@@ -130,10 +130,9 @@ class TargetComparison {
   }
 
   bool is_as_edited(RowAt theirs, RowAt ours) const {
-    for (std::size_t place = Package::incident_id; place < target_.structure.size(); ++place) {
-      const auto edit =
-          edits_.find({ours.root_key(), ours.node_key(), target_.structure[place].name});
-      if (ours.value(place) != (edit == edits_.end() ? theirs.value(place) : edit->second))
+    for (std::size_t index = Package::incident_id; index < dso_.structure.size(); ++index) {
+      const auto edit = edits_.find({ours.root_key(), ours.node_key(), dso_.structure[index].name});
+      if (ours.value(index) != (edit == edits_.end() ? theirs.value(index) : edit->second))
         return false;
     }
     return true;
@@ -152,29 +151,28 @@ class TargetComparison {
   std::string detail_of(std::optional<RowAt> theirs, std::optional<RowAt> ours) const {
     const Key node_key = theirs ? theirs->node_key() : ours->node_key();
     const std::string row =
-        target_.is_of_root ? target_.source : fmt::format("{} row {}", target_.source, node_key);
+        dso_.is_of_root ? dso_.source : fmt::format("{} row {}", dso_.source, node_key);
     if (!theirs || !ours)
       return fmt::format("{} is not in the {}", row, theirs ? "warehouse" : "source");
     std::vector<std::string> fields;
-    for (std::size_t place = Package::incident_id; place < target_.structure.size(); ++place) {
-      if (theirs->value(place) != ours->value(place))
-        fields.push_back(target_.structure[place].name);
+    for (std::size_t index = Package::incident_id; index < dso_.structure.size(); ++index) {
+      if (theirs->value(index) != ours->value(index)) fields.push_back(dso_.structure[index].name);
     }
     return fmt::format("{} differs in {}", row, join(fields));
   }
 
   const IncidentExtractor& store_;
   Snapshot& warehouse_;
-  const Target& target_;
+  const Dso& dso_;
   const DataSource& source_;
   std::map<Key, Cause> excuses_;
   std::map<std::tuple<Key, Key, std::string>, Value> edits_;
   std::optional<KeySet> pending_;
 };
 
-std::vector<Reload> outdated_in(Database& warehouse, const Workspace& workspace,
+std::vector<Reload> outdated_in(SqliteConnection& warehouse, const Workspace& workspace,
                                 const WarehouseSettings& settings) {
-  return outdated_targets(warehouse, workspace, settings, StoreHistory(workspace.store()));
+  return outdated_dsos(warehouse, workspace, settings, StoreHistory(workspace.store()));
 }
 
 std::vector<Verification::Orphans> orphans_in(const Store& store) {
@@ -187,7 +185,7 @@ std::vector<Verification::Orphans> orphans_in(const Store& store) {
 }
 
 Verification compare_all(const Workspace& workspace, const WarehouseSettings& settings) {
-  if (read_targets(*read_warehouse(workspace.folder())).empty())
+  if (read_dsos(*read_warehouse(workspace.folder())).empty())
     fail(ErrorCode::NotFound, "nothing has been loaded; start with: ehsx load");
   // The warehouse first: its positions are never ahead of a store that is read later.
   const auto snapshot = take_snapshot(
@@ -202,7 +200,7 @@ Verification compare_all(const Workspace& workspace, const WarehouseSettings& se
          init.number);
   }
   Verification verification{.tables = verify_copies(*warehouse.lease()->file(), workspace)};
-  const std::vector<Target> targets = read_targets(*warehouse.lease()->file());
+  const std::vector<Dso> dsos = read_dsos(*warehouse.lease()->file());
   std::set<std::string> outdated;
   for (const Reload& each : outdated_in(*warehouse.lease()->file(), workspace, settings))
     outdated.insert(each.source);
@@ -213,11 +211,11 @@ Verification compare_all(const Workspace& workspace, const WarehouseSettings& se
   });
   auto orphans = std::async(std::launch::async, orphans_in, std::cref(workspace.store()));
   std::map<Key, Difference> found;
-  for (const Target& target : targets) {
-    if (outdated.contains(target.source)) {
-      verification.tables.emplace_back(target.name, Cause::Pending);
+  for (const Dso& dso : dsos) {
+    if (outdated.contains(dso.source)) {
+      verification.tables.emplace_back(dso.name, Cause::Pending);
     } else {
-      TargetComparison(workspace, store, warehouse, target).run(verification, found);
+      DsoComparison(workspace, store, warehouse, dso).run(verification, found);
     }
   }
   if (!cube_is_right.get()) verification.tables.emplace_back("cube", Cause::Wrong);
@@ -228,25 +226,25 @@ Verification compare_all(const Workspace& workspace, const WarehouseSettings& se
 }
 
 // As the source has them now. A delta that brings them again does no harm.
-void stage_again(Database& warehouse, const Workspace& workspace,
+void stage_again(SqliteConnection& warehouse, const Workspace& workspace,
                  const std::vector<Difference>& wrong, LoadRequest& request) {
   const IncidentExtractor snapshot(workspace.store(), {});
-  for (const Target& target : read_targets(warehouse)) {
-    DataSource source = loaded_source(workspace, target.source);
+  for (const Dso& dso : read_dsos(warehouse)) {
+    DataSource source = loaded_source(workspace, dso.source);
     source.selectable.reset();
-    Stager stager(warehouse, target, request.number);
-    LoadRequest::Part part{target.source};
+    Stager stager(warehouse, dso, request.number);
+    LoadRequest::Part part{dso.source};
     // An edit stands, unless its own rows are wrong.
     const std::vector<Key> edited = warehouse.integers(
         "SELECT root_key FROM ehsx_intervention WHERE ended_by = 0 AND source = ? ORDER BY 1",
-        {target.source});
+        {dso.source});
     std::vector<Difference> reloaded = wrong;
     std::erase_if(reloaded, [&](const Difference& each) {
       return std::ranges::binary_search(edited, each.root_key) &&
-             !std::ranges::contains(each.wrong_sources, target.source);
+             !std::ranges::contains(each.wrong_sources, dso.source);
     });
     for (std::span<const Difference> rest = reloaded; !rest.empty();) {
-      ExtractOptions options{.fields = target.fields, .on_left_out = pass_over};
+      ExtractOptions options{.fields = dso.fields, .on_left_out = pass_over};
       for (; !rest.empty() && options.select.size() < keys_in_a_selection; rest = rest.subspan(1)) {
         stager.add_incident(rest.front().root_key, rest.front().incident_id);
         options.select.push_back({.field = "incident.root_key", .low = rest.front().root_key});
@@ -257,7 +255,7 @@ void stage_again(Database& warehouse, const Workspace& workspace,
         part.rows += static_cast<std::int64_t>(package->size());
       }
     }
-    add_part(warehouse, request, part, &target);
+    add_part(warehouse, request, part, &dso);
   }
   make_final(warehouse, request.number);
 }
@@ -291,7 +289,7 @@ Verification Warehouse::verify(bool repair) {
   std::vector<Difference> wrong = verification.incidents;
   std::erase_if(wrong, [](const Difference& each) { return each.cause != Cause::Wrong; });
   LoadRequest request{.kind = LoadRequest::Kind::Repair};
-  writer.write([&](Database& warehouse) {
+  writer.write([&](SqliteConnection& warehouse) {
     require_all_released(warehouse, "a repair");
     for (const Reload& each : outdated_in(warehouse, state_->workspace, state_->settings)) {
       fail(ErrorCode::Conflict, "{} must be reloaded before a repair, since {}; run: ehsx load",

@@ -1,8 +1,8 @@
 // Requests as the user handles them: listed, released and rolled back.
 #include "ehsx/warehouse.hpp"
 
-#include "bo/clock.hpp"
-#include "bo/fail.hpp"
+#include "base/clock.hpp"
+#include "base/fail.hpp"
 #include "warehouse/copies.hpp"
 #include "warehouse/cube.hpp"
 #include "warehouse/ledger.hpp"
@@ -15,14 +15,14 @@ namespace ehsx {
 namespace {
 
 // The touched incidents have no faults, so all their open versions will load.
-void describe_retry(Database& warehouse, LoadRequest& request) {
+void describe_retry(SqliteConnection& warehouse, LoadRequest& request) {
   request.refers_to = warehouse.integers(
       "SELECT DISTINCT since FROM ehsx_hold WHERE ended_by = 0 AND root_key IN ehsx_touched ORDER "
       "BY 1");
-  for (const Target& target : read_targets(warehouse)) {
+  for (const Dso& dso : read_dsos(warehouse)) {
     const std::int64_t rows =
-        warehouse.integer("SELECT count(*) " + open_rows(target, "touched"), {target.source});
-    if (rows > 0) add_part(warehouse, request, {target.source, rows}, &target);
+        warehouse.integer("SELECT count(*) " + open_rows(dso, "touched"), {dso.source});
+    if (rows > 0) add_part(warehouse, request, {dso.source, rows}, &dso);
   }
 }
 
@@ -32,21 +32,21 @@ WarehouseWriter::WarehouseWriter(const Workspace& workspace, const WarehouseSett
                                  const std::vector<RowRule>& rules)
     : workspace(workspace),
       settings(settings),
-      make_checks([&](Database& warehouse, FaultSink sink) {
+      make_checks([&](SqliteConnection& warehouse, FaultSink sink) {
         return Checks(warehouse, workspace.store().model(), settings, rules, std::move(sink));
       }),
       queue(workspace) {
   queue.lock(warehouse_subscriber);
 }
 
-void WarehouseWriter::write(const std::function<void(Database&)>& work) const {
-  write_warehouse(workspace.folder(), [&](Database& warehouse) {
+void WarehouseWriter::write(const std::function<void(SqliteConnection&)>& work) const {
+  write_warehouse(workspace.folder(), [&](SqliteConnection& warehouse) {
     touch_nothing(warehouse);
     work(warehouse);
   });
 }
 
-void WarehouseWriter::run(Database& warehouse, LoadRequest& request,
+void WarehouseWriter::run(SqliteConnection& warehouse, LoadRequest& request,
                           const std::function<void()>& stage, const std::string& queue_id,
                           const FaultSink& sink, const std::function<bool()>& is_red) const {
   forget_history(warehouse, now() - settings.history);
@@ -61,7 +61,7 @@ void WarehouseWriter::run(Database& warehouse, LoadRequest& request,
   activate_waiting(warehouse);
 }
 
-std::optional<std::int64_t> WarehouseWriter::retry_touched(Database& warehouse) const {
+std::optional<std::int64_t> WarehouseWriter::retry_touched(SqliteConnection& warehouse) const {
   check_touched(warehouse, make_checks, {});
   untouch_faulty(warehouse);
   if (!has_touched(warehouse)) return std::nullopt;
@@ -83,7 +83,7 @@ LoadReport WarehouseWriter::report(const std::vector<std::int64_t>& requests) co
   return report;
 }
 
-std::unique_ptr<Database> Warehouse::State::reader() const {
+std::unique_ptr<SqliteConnection> Warehouse::State::reader() const {
   return read_warehouse(workspace.folder());
 }
 
@@ -108,7 +108,7 @@ LoadReport Warehouse::release(std::optional<std::int64_t> request) {
   if (released.empty()) fail(ErrorCode::NotFound, "no request is red");
   if (request && request != released.front())
     fail(ErrorCode::Conflict, "the oldest red request is {}, and it comes first", released.front());
-  writer.write([&](Database& warehouse) {
+  writer.write([&](SqliteConnection& warehouse) {
     warehouse.execute("UPDATE ehsx_request SET status = 'waiting' WHERE number = ?",
                       {released.front()});
     activate_waiting(warehouse);
@@ -128,7 +128,7 @@ LoadRequest Warehouse::roll_back(std::optional<std::int64_t> request) {
   if (request && request != latest.number)
     fail(ErrorCode::Conflict, "only the latest request can be rolled back, and that is {}",
          latest.number);
-  writer.write([&](Database& warehouse) {
+  writer.write([&](SqliteConnection& warehouse) {
     if (!can_be_undone(warehouse, latest)) {
       fail(ErrorCode::Conflict,
            "request {} can no longer be rolled back; 'ehsx load --init' starts afresh",
@@ -146,15 +146,14 @@ LoadRequest Warehouse::roll_back(std::optional<std::int64_t> request) {
 
 void Warehouse::drop_target(const std::string& source) {
   WarehouseWriter writer = state_->writer();
-  writer.write([&](Database& warehouse) {
+  writer.write([&](SqliteConnection& warehouse) {
     if (drop_copy(warehouse, source)) return;
-    const std::vector<Target> targets = read_targets(warehouse);
-    const Target* const target = find_target(targets, source);
-    if (target == nullptr)
-      fail(ErrorCode::NotFound, "the warehouse does not have {}", shown(source));
+    const std::vector<Dso> dsos = read_dsos(warehouse);
+    const Dso* const dso = find_dso(dsos, source);
+    if (dso == nullptr) fail(ErrorCode::NotFound, "the warehouse does not have {}", shown(source));
     require_all_released(warehouse, "dropping a DSO");
-    remove_target(warehouse, *target);
-    warehouse.execute("REPLACE INTO ehsx_dropped VALUES (?)", {target->source});
+    remove_dso(warehouse, *dso);
+    warehouse.execute("REPLACE INTO ehsx_dropped VALUES (?)", {dso->source});
     rebuild_cube(warehouse);
   });
   align_subscription(state_->workspace, writer.queue);

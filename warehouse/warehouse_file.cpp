@@ -2,9 +2,9 @@
 
 #include <sqlite3.h>
 
-#include "bo/fail.hpp"
-#include "bo/instant_check.hpp"
-#include "bo/sql_functions.hpp"
+#include "base/fail.hpp"
+#include "store/sqlite/functions.hpp"
+#include "store/sqlite/instant_check.hpp"
 #include "warehouse/copies.hpp"
 #include "warehouse/cube.hpp"
 
@@ -17,7 +17,7 @@ constexpr FileFormat warehouse_format{.what = "an ehsx warehouse",
                                       .layout = "PRAGMA page_size = 16384"};
 
 // A `version` is all that one request brought of one incident in one DataSource; its rows are in
-// that target's staged table. It is open until it is `taken_by` a request, which either `loads` it
+// that DSO's staged table. It is open until it is `taken_by` a request, which either `loads` it
 // or brings a newer one. An incident with open versions has a `hold`.
 // What a request ended is marked rather than deleted, so that a rollback can bring it back.
 constexpr const char* tables = R"(
@@ -142,12 +142,12 @@ int compare_instants(void* /*unused*/, int a_size, const void* a, int b_size, co
   return without_zone(a, a_size).compare(without_zone(b, b_size));
 }
 
-void add_warehouse_functions(Database& database) {
+void add_warehouse_functions(SqliteConnection& database) {
   add_decimal_functions(database);
   sqlite3_create_collation(database.handle(), "instant", SQLITE_UTF8, nullptr, compare_instants);
 }
 
-void create_tables_in(Database& database) {
+void create_tables_in(SqliteConnection& database) {
   database.run_script(tables);
   database.run_script(since_format_2);
   create_cube(database);
@@ -155,7 +155,7 @@ void create_tables_in(Database& database) {
 }
 
 // The checks on a DSO's columns are for other writers, and a rename must leave their views alone.
-void prepare_to_write(Database& database) {
+void prepare_to_write(SqliteConnection& database) {
   add_warehouse_functions(database);
   database.run_script(R"(
     PRAGMA ignore_check_constraints = ON;
@@ -165,7 +165,8 @@ void prepare_to_write(Database& database) {
 }
 
 // Runs `work`, and lets interrupt() end even a long statement of it.
-void run_interruptibly(Database& database, const std::function<void(Database&)>& work) {
+void run_interruptibly(SqliteConnection& database,
+                       const std::function<void(SqliteConnection&)>& work) {
   sqlite3_progress_handler(
       database.handle(), steps_between_looks, [](void*) { return is_interrupted() ? 1 : 0; },
       nullptr);
@@ -178,10 +179,10 @@ void run_interruptibly(Database& database, const std::function<void(Database&)>&
 }
 
 // Of today's format.
-std::unique_ptr<Database> open_file(const std::filesystem::path& file, Access access) {
-  auto database = std::make_unique<Database>(file, access);
+std::unique_ptr<SqliteConnection> open_file(const std::filesystem::path& file, Access access) {
+  auto database = std::make_unique<SqliteConnection>(file, access);
   if (database->require(warehouse_format) == warehouse_format.version) return database;
-  Database writer(file, Access::Write);
+  SqliteConnection writer(file, Access::Write);
   prepare_to_write(writer);
   writer.write([&] {
     // Another process may have been quicker.
@@ -203,15 +204,15 @@ bool has_warehouse(const std::filesystem::path& workspace) {
   return std::filesystem::exists(warehouse_path(workspace), unreadable) || unreadable;
 }
 
-std::unique_ptr<Database> empty_warehouse() {
-  auto database = std::make_unique<Database>("", Access::Write);
+std::unique_ptr<SqliteConnection> empty_warehouse() {
+  auto database = std::make_unique<SqliteConnection>("", Access::Write);
   add_warehouse_functions(*database);
   database->execute("BEGIN");
   create_tables_in(*database);
   return database;
 }
 
-std::unique_ptr<Database> read_warehouse(const std::filesystem::path& workspace) {
+std::unique_ptr<SqliteConnection> read_warehouse(const std::filesystem::path& workspace) {
   if (!has_warehouse(workspace)) return empty_warehouse();
   auto database = open_file(warehouse_path(workspace), Access::Read);
   add_warehouse_functions(*database);
@@ -221,7 +222,7 @@ std::unique_ptr<Database> read_warehouse(const std::filesystem::path& workspace)
 }
 
 void write_warehouse(const std::filesystem::path& workspace,
-                     const std::function<void(Database&)>& work) {
+                     const std::function<void(SqliteConnection&)>& work) {
   const std::filesystem::path file = warehouse_path(workspace);
   if (has_warehouse(workspace)) {
     const auto database = open_file(file, Access::Write);
@@ -229,11 +230,12 @@ void write_warehouse(const std::filesystem::path& workspace,
     return database->write([&] { run_interruptibly(*database, work); });
   }
   // A first load goes straight into the new file, and not through its WAL.
-  const bool is_made = Database::create(file, warehouse_format, [&](Database& database) {
-    prepare_to_write(database);
-    create_tables_in(database);
-    run_interruptibly(database, work);
-  });
+  const bool is_made =
+      SqliteConnection::create(file, warehouse_format, [&](SqliteConnection& database) {
+        prepare_to_write(database);
+        create_tables_in(database);
+        run_interruptibly(database, work);
+      });
   if (!is_made) fail(ErrorCode::Busy, "{} was made by another program meanwhile", file.string());
 }
 

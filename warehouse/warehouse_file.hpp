@@ -1,11 +1,11 @@
-// warehouse.db, apart from the tables that each target has.
+// warehouse.db, apart from the tables that each DSO has.
 #pragma once
 
 #include <filesystem>
 #include <functional>
 #include <memory>
 
-#include "bo/database.hpp"
+#include "db/sqlite/connection.hpp"
 
 namespace ehsx {
 
@@ -13,13 +13,13 @@ std::filesystem::path warehouse_path(const std::filesystem::path& workspace);
 bool has_warehouse(const std::filesystem::path& workspace);
 
 // A temporary one.
-std::unique_ptr<Database> empty_warehouse();
+std::unique_ptr<SqliteConnection> empty_warehouse();
 
 // One snapshot of it. Without the file, an empty one. A file of an older format is migrated first.
-std::unique_ptr<Database> read_warehouse(const std::filesystem::path& workspace);
+std::unique_ptr<SqliteConnection> read_warehouse(const std::filesystem::path& workspace);
 
 // Runs `work` in one transaction, and makes the file if need be.
 void write_warehouse(const std::filesystem::path& workspace,
-                     const std::function<void(Database&)>& work);
+                     const std::function<void(SqliteConnection&)>& work);
 
 }  // namespace ehsx

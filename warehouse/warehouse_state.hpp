@@ -19,14 +19,14 @@ class WarehouseWriter {
                   const std::vector<RowRule>& rules);
 
   // One transaction.
-  void write(const std::function<void(Database&)>& work) const;
+  void write(const std::function<void(SqliteConnection&)>& work) const;
   // Begins `request`, and calls `stage` to bring rows and touch incidents. Then settles and, unless
   // `is_red` says otherwise or an earlier request waits, activates it.
-  void run(Database& warehouse, LoadRequest& request, const std::function<void()>& stage,
+  void run(SqliteConnection& warehouse, LoadRequest& request, const std::function<void()>& stage,
            const std::string& queue_id = {}, const FaultSink& sink = {},
            const std::function<bool()>& is_red = {}) const;
   // Checks the touched incidents again, and loads those that pass as a request, if there are any.
-  std::optional<std::int64_t> retry_touched(Database& warehouse) const;
+  std::optional<std::int64_t> retry_touched(SqliteConnection& warehouse) const;
   // Of `requests`, as they and the stack stand now.
   LoadReport report(const std::vector<std::int64_t>& requests) const;
 
@@ -40,7 +40,7 @@ struct Warehouse::State {
   explicit State(const Workspace& of) : workspace(of), settings(of) {}
 
   WarehouseWriter writer() const { return {workspace, settings, rules}; }
-  std::unique_ptr<Database> reader() const;
+  std::unique_ptr<SqliteConnection> reader() const;
 
   Workspace workspace;
   WarehouseSettings settings;

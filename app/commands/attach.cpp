@@ -5,9 +5,9 @@
 #include "app/arguments.hpp"
 #include "app/listing.hpp"
 #include "app/views/json.hpp"
-#include "bo/fail.hpp"
-#include "bo/stores/store_file.hpp"
+#include "base/fail.hpp"
 #include "ehsx/store.hpp"
+#include "store/store_file.hpp"
 
 namespace ehsx::app {
 namespace {

@@ -2,7 +2,7 @@
 #include "app/change_list.hpp"
 #include "app/command.hpp"
 #include "app/sheet.hpp"
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx::app {
 namespace {

@@ -2,7 +2,7 @@
 #include "app/left_out.hpp"
 #include "app/listing.hpp"
 #include "app/views/catalog.hpp"
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx::app {
 namespace {

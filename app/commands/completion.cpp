@@ -2,8 +2,8 @@
 
 #include "app/command.hpp"
 #include "app/console.hpp"
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 
 namespace ehsx::app {
 namespace {
@@ -29,7 +29,7 @@ complete -o default -F _ehsx ehsx
 // What may follow each command, and each option that takes a value.
 std::map<std::string, std::vector<std::string>> completion_offers() {
   std::map<std::string, std::vector<std::string>> offers{
-      {"ehsx", {"-C", "--json", "--help", "--version"}}};
+      {"ehsx", {"-C", "--json", "--verbose", "--help", "--version"}}};
   for (const MakeCommand make : known_commands()) {
     const auto command = make();
     const Command::Description description = command->describe();

@@ -2,10 +2,10 @@
 
 #include "app/command.hpp"
 #include "app/console.hpp"
-#include "bo/embedded.hpp"
-#include "bo/fail.hpp"
-#include "bo/files.hpp"
-#include "bo/text.hpp"
+#include "base/embedded.hpp"
+#include "base/fail.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "ehsx/store.hpp"
 
 namespace ehsx::app {

@@ -3,8 +3,8 @@
 #include "app/listing.hpp"
 #include "app/loads.hpp"
 #include "app/views/warehouse.hpp"
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 
 namespace ehsx::app {
 namespace {

@@ -2,9 +2,9 @@
 #include "app/console.hpp"
 #include "app/left_out.hpp"
 #include "app/receipts.hpp"
-#include "bo/fail.hpp"
-#include "bo/postgres/address.hpp"
+#include "base/fail.hpp"
 #include "ehsx/formats.hpp"
+#include "queue/destination.hpp"
 #include "queue/subscriptions.hpp"
 
 namespace ehsx::app {
@@ -46,7 +46,7 @@ class Extract : public Command {
   std::string usual_format(const Workspace& workspace, const Order& order) const {
     const UpdateMode mode = order.options.update_mode;
     if ((mode == UpdateMode::Delta || mode == UpdateMode::Repeat) && !out_.empty() &&
-        !is_postgres_url(out_) && !order.sources.empty()) {
+        !Destination(out_).is_database() && !order.sources.empty()) {
       QueueFile queue(workspace.folder());
       for (const Subscription& each :
            find_subscriptions(queue, order.subscriber, order.sources[0].name)) {

@@ -4,7 +4,7 @@
 
 #include "app/command.hpp"
 #include "app/listing.hpp"
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx::app {
 namespace {

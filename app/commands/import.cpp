@@ -6,13 +6,14 @@
 #include "app/change_list.hpp"
 #include "app/command.hpp"
 #include "app/views/json.hpp"
-#include "bo/fail.hpp"
-#include "bo/spelling.hpp"
+#include "base/fail.hpp"
+#include "base/value_text.hpp"
+#include "bo/fields.hpp"
 
 namespace ehsx::app {
 namespace {
 
-constexpr std::size_t most_shown = 20;
+constexpr std::size_t max_shown = 20;
 
 Json json_of(const ImportReport& report) {
   Json json{{"import", report.number ? Json(*report.number) : Json()},
@@ -80,11 +81,11 @@ SnapshotSpan span_of(const std::string& from, const std::string& to) {
 }
 
 void tell(const ImportReport& report, const std::string& rejects) {
-  for (std::size_t i = 0; i < std::min(report.warnings.size(), most_shown); ++i)
+  for (std::size_t i = 0; i < std::min(report.warnings.size(), max_shown); ++i)
     warn(report.warnings[i]);
-  if (report.warnings.size() > most_shown) warn("there are more warnings, which --json lists");
+  if (report.warnings.size() > max_shown) warn("there are more warnings, which --json lists");
   for (const auto& [old_id, new_id] :
-       std::span(report.renumberings).first(std::min(report.renumberings.size(), most_shown)))
+       std::span(report.renumberings).first(std::min(report.renumberings.size(), max_shown)))
     note(fmt::format("{} is now {}", shown(old_id), shown(new_id)));
   for (const Conflict& conflict : report.conflicts) warn(describe_conflict(conflict));
   if (report.conflict_count > 0) {

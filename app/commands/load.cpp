@@ -1,13 +1,13 @@
 #include "app/arguments.hpp"
 #include "app/loads.hpp"
 #include "app/views/warehouse.hpp"
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx::app {
 namespace {
 
 const std::vector<std::string> modes{"abort", "scan", "red", "green"};  // in the order of OnError
-constexpr std::size_t most_faults_told = 5;
+constexpr std::size_t max_faults_told = 5;
 
 class Load : public Command {
   Description describe() override {
@@ -41,7 +41,7 @@ class Load : public Command {
     options_.on_fault = [&](const Fault& fault) {
       if (options_.on_error == OnError::Scan)
         return print_line(context.json ? json_text(fault_json(fault)) : to_string(fault));
-      if (first_faults.size() < most_faults_told) first_faults.push_back(to_string(fault));
+      if (first_faults.size() < max_faults_told) first_faults.push_back(to_string(fault));
     };
     const LoadReport report = Warehouse(workspace).load(options_);
     progress.reset();

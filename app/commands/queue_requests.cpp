@@ -4,7 +4,7 @@
 #include "app/listing.hpp"
 #include "app/receipts.hpp"
 #include "app/views/queue.hpp"
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 #include "ehsx/formats.hpp"
 
 namespace ehsx::app {

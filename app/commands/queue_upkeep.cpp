@@ -2,8 +2,8 @@
 #include "app/arguments.hpp"
 #include "app/listing.hpp"
 #include "app/views/json.hpp"
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 
 namespace ehsx::app {
 namespace {

@@ -2,7 +2,7 @@
 #include "app/listing.hpp"
 #include "app/sheet.hpp"
 #include "app/views/warehouse.hpp"
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx::app {
 namespace {

@@ -6,8 +6,8 @@
 #include "app/command.hpp"
 #include "app/views/json.hpp"
 #include "app/web/server.hpp"
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "ehsx/workspace.hpp"
 
 namespace ehsx::app {

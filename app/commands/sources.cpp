@@ -1,8 +1,8 @@
 #include "app/listing.hpp"
 #include "app/views/catalog.hpp"
-#include "bo/fail.hpp"
-#include "bo/stores/store_file.hpp"
+#include "base/fail.hpp"
 #include "ehsx/workspace.hpp"
+#include "store/store_file.hpp"
 
 namespace ehsx::app {
 namespace {

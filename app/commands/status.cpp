@@ -1,8 +1,8 @@
 #include "app/command.hpp"
 #include "app/listing.hpp"
 #include "app/views/queue.hpp"
-#include "bo/clock.hpp"
-#include "bo/fail.hpp"
+#include "base/clock.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx::app {
 namespace {
@@ -48,9 +48,9 @@ class StatusCommand : public Command {
       print_line("- " + concern.message);
       print_line("  " + concern.remedy);
     }
-    print_line(status.last_import
-                   ? fmt::format("last import: {} ago", spell_duration(now() - *status.last_import))
-                   : "last import: none");
+    print_line(status.last_import ? fmt::format("last import: {} ago",
+                                                format_duration(now() - *status.last_import))
+                                  : "last import: none");
     print_line("held: " + counted(status.held, "incident"));
     if (status.subscriptions.empty()) return print_line("subscribers: none");
     print_line("");

@@ -1,6 +1,6 @@
 #include "app/listing.hpp"
 #include "app/views/warehouse.hpp"
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 #include "warehouse/subscription.hpp"
 
 namespace ehsx::app {

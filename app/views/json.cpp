@@ -28,10 +28,10 @@ Json rows_json(const Package& package, const std::vector<std::string>& personal,
   for (auto row = static_cast<std::size_t>(page.offset);
        row < package.size() && std::ssize(rows) != page.limit; ++row) {
     Json& object = rows.emplace_back(Json::object());
-    for (std::size_t place = 0; place < package.structure().size(); ++place) {
-      const Field& field = package.structure()[place];
+    for (std::size_t index = 0; index < package.structure().size(); ++index) {
+      const Field& field = package.structure()[index];
       if (is_withheld(field.personal, field.name, personal)) continue;
-      object[field.name] = to_json(package.columns()[place].value(row));
+      object[field.name] = to_json(package.columns()[index].value(row));
     }
   }
   return rows;

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "bo/clock.hpp"
+#include "base/clock.hpp"
 
 namespace ehsx::app {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "app/views/json.hpp"
 #include "ehsx/warehouse.hpp"
-#include "warehouse/reports/dashboard.hpp"
+#include "reports/dashboard.hpp"
 
 namespace ehsx::app {
 

@@ -1,8 +1,8 @@
 #include "app/web/call.hpp"
 
 #include "app/sheet.hpp"
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 
 namespace ehsx::app {
 namespace {
@@ -11,7 +11,7 @@ constexpr std::int64_t usual_limit = 50;
 constexpr std::int64_t largest_limit = 1000;
 
 std::string name_of(const Parameter& parameter) {
-  return in_small_letters(parameter.name.substr(parameter.name.find_first_not_of('-')));
+  return ascii_lower(parameter.name.substr(parameter.name.find_first_not_of('-')));
 }
 
 void assign(const Parameter& parameter, const std::string& text) {
@@ -71,8 +71,8 @@ Json paged(Json items, Page page) {
 }
 
 Json page_of(const Json& all, Page page) {
-  const auto at = [&](std::int64_t place) {
-    return all.begin() + std::min(place, std::ssize(all));
+  const auto at = [&](std::int64_t index) {
+    return all.begin() + std::min(index, std::ssize(all));
   };
   return paged(Json::array_t(at(page.offset), at(page.offset + page.limit.value())), page);
 }

@@ -11,7 +11,7 @@
 #include "app/command.hpp"
 #include "app/views/json.hpp"
 #include "ehsx/warehouse.hpp"
-#include "warehouse/reports/dashboard.hpp"
+#include "reports/dashboard.hpp"
 
 namespace ehsx::app {
 

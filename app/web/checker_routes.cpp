@@ -2,13 +2,13 @@
 #include "app/sheet.hpp"
 #include "app/views/catalog.hpp"
 #include "app/web/call.hpp"
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx::app {
 namespace {
 
-constexpr std::size_t most_calls = 1000;
-constexpr std::size_t most_rows = 200'000;
+constexpr std::size_t max_calls = 1000;
+constexpr std::size_t max_rows = 200'000;
 
 Reply sources(const Call& call) {
   std::string text;
@@ -32,10 +32,10 @@ std::vector<Parameter> parameters_of(CheckArguments& arguments) {
 Trial trial_of(const Call& call, const CheckArguments& arguments) {
   Trial trial = arguments.trial(call.workspace);
   trial.options.extract.role = call.role;
-  if (trial.options.calls > most_calls ||
-      trial.options.extract.max_size > most_rows / trial.options.calls) {
+  if (trial.options.calls > max_calls ||
+      trial.options.extract.max_size > max_rows / trial.options.calls) {
     fail(ErrorCode::Usage, "the monitor takes at most {} and {}; for more, use ehsx extract",
-         counted(most_calls, "call"), counted(most_rows, "row"));
+         counted(max_calls, "call"), counted(max_rows, "row"));
   }
   return trial;
 }

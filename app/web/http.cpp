@@ -16,8 +16,8 @@
 #include <list>
 #include <thread>
 
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 
 namespace ehsx::app {
 namespace {
@@ -59,7 +59,7 @@ HttpRequest request_from(const http::request_header<>& head) {
     request.query.emplace(percent_decoded(name), percent_decoded(value));
   }
   for (const auto& field : head)
-    request.headers.emplace(in_small_letters(std::string(field.name_string())), field.value());
+    request.headers.emplace(ascii_lower(std::string(field.name_string())), field.value());
   return request;
 }
 
@@ -192,7 +192,7 @@ class HttpServer::Exchange : public std::enable_shared_from_this<Exchange> {
       return refuse(411, "a POST needs a Content-Length, even of 0");
     if (length > limits().body_bytes)
       return refuse(413, fmt::format("a body has at most {} KiB", limits().body_bytes >> 10));
-    if (in_small_letters(request_.header("expect")) == "100-continue") {
+    if (ascii_lower(request_.header("expect")) == "100-continue") {
       // These are the connection's first bytes, so there is room for them.
       error_code gone;
       socket_.write_some(asio::buffer(std::string_view("HTTP/1.1 100 Continue\r\n\r\n")), gone);

@@ -1,7 +1,7 @@
 #include "app/arguments.hpp"
 #include "app/change_list.hpp"
 #include "app/web/call.hpp"
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx::app {
 namespace {

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 
-#include "bo/pattern.hpp"
+#include "base/pattern.hpp"
 #include "extractors/offers.hpp"
 
 namespace ehsx::app {

@@ -7,8 +7,8 @@
 #include "app/web/call.hpp"
 #include "app/web/http.hpp"
 #include "app/web/selection_mask.hpp"
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "changedoc/changes.hpp"
 
 namespace ehsx::app {
@@ -123,15 +123,15 @@ class Server final : public HttpHandler {
   }
 
   bool is_own_host(std::string_view host) const {
-    const std::string name = in_small_letters(
-        host.substr(0, host.starts_with('[') ? host.find(']') + 1 : host.find(':')));
+    const std::string name =
+        ascii_lower(host.substr(0, host.starts_with('[') ? host.find(']') + 1 : host.find(':')));
     return name == "localhost" || name == "127.0.0.1" || name == "[::1]" ||
-           std::ranges::contains(options_.host_names, name, in_small_letters);
+           std::ranges::contains(options_.host_names, name, ascii_lower);
   }
 
   const std::string* role_of(const HttpRequest& request) const {
     const std::string_view given = request.header("authorization");
-    if (in_small_letters(given.substr(0, 7)) != "bearer ") return nullptr;
+    if (ascii_lower(given.substr(0, 7)) != "bearer ") return nullptr;
     for (const auto& [role, token] : options_.tokens) {
       if (is_same_secret(given.substr(7), token)) return &role;
     }

@@ -2,7 +2,7 @@
 #include "app/sheet.hpp"
 #include "app/views/warehouse.hpp"
 #include "app/web/call.hpp"
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx::app {
 namespace {

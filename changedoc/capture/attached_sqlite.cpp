@@ -5,10 +5,10 @@
 //
 // REPLACE fires no delete trigger. So before each write, the rows in its way get an 'R' document. A
 // delta takes that for a delete, which does no harm if the row is still there.
-#include "bo/attached/relations.hpp"
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 #include "changedoc/capture/collisions.hpp"
 #include "changedoc/capture/sqlite_triggers.hpp"
+#include "store/attached/relations.hpp"
 
 namespace ehsx {
 namespace {
@@ -128,7 +128,7 @@ std::unique_ptr<Capture> attached_sqlite_capture(StoreConnection& store) {
   return std::make_unique<AttachedSqliteCapture>(store);
 }
 
-std::string drop_attached_triggers_sql(Database& database) {
+std::string drop_attached_triggers_sql(SqliteConnection& database) {
   return join(database.texts("SELECT name FROM sqlite_schema WHERE type = 'trigger'"
                              " AND name GLOB 'ehsx_*' AND instr(sql, 'ehsx_change_document')"),
               "", [](const std::string& name) { return "DROP TRIGGER " + sql_name(name) + ";\n"; });

@@ -2,8 +2,8 @@
 
 #include <regex>
 
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 
 namespace ehsx {
 namespace {
@@ -16,7 +16,7 @@ struct IndexParts {
     int depth = 0;
     for (auto each = std::sregex_iterator(sql.begin(), sql.end(), token);
          each != std::sregex_iterator(); ++each) {
-      const std::string word = in_small_letters(each->str());
+      const std::string word = ascii_lower(each->str());
       if (word == "asc" || word == "desc" || word.starts_with("--") || word.starts_with("/*"))
         continue;
       if (!condition.empty() || (depth == 0 && word == "where")) {
@@ -71,7 +71,7 @@ class Collision {
     std::vector<std::string> new_row;
     for (const std::string& column : database_.texts(
              "SELECT name FROM pragma_table_xinfo(?) WHERE hidden <> 1", {index_.table})) {
-      if (in_small_letters(terms).contains(in_small_letters(column)))
+      if (ascii_lower(terms).contains(ascii_lower(column)))
         new_row.push_back(written(column) + " AS " + sql_name(column));
     }
     return fmt::format("({0}) = (SELECT {0} FROM (SELECT {1}))", terms, join(new_row));

@@ -10,7 +10,7 @@ std::unique_ptr<Capture> attached_sqlite_capture(StoreConnection& store);
 std::unique_ptr<Capture> postgres_capture(StoreConnection& store);
 
 // Of an attached database, whatever its mapping says now.
-std::string drop_attached_triggers_sql(Database& database);
+std::string drop_attached_triggers_sql(SqliteConnection& database);
 std::string drop_attached_triggers_sql(Connection& server, const std::string& schema);
 
 // The words for two faults that leave the rest of capture whole.

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
-#include "bo/hash.hpp"
+#include "base/fail.hpp"
+#include "base/hash.hpp"
 
 namespace ehsx {
 namespace {

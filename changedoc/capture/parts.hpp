@@ -5,8 +5,8 @@
 #include <map>
 #include <string>
 
-#include "bo/attached/mapping.hpp"
 #include "changedoc/capture/record.hpp"
+#include "store/attached/mapping.hpp"
 
 namespace ehsx {
 

@@ -5,7 +5,7 @@
 // are touched. So it also shows a trigger that was switched off for a while.
 #include <algorithm>
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 #include "changedoc/capture/kinds.hpp"
 #include "changedoc/capture/postgres_evidence.hpp"
 #include "changedoc/capture/postgres_function.hpp"

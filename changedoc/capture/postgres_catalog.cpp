@@ -1,7 +1,7 @@
 #include "changedoc/capture/postgres_catalog.hpp"
 
-#include "bo/fail.hpp"
-#include "bo/json_list.hpp"
+#include "base/fail.hpp"
+#include "base/json_list.hpp"
 
 namespace ehsx {
 namespace {

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "bo/stores/store_connection.hpp"
+#include "store/store_connection.hpp"
 
 namespace ehsx {
 

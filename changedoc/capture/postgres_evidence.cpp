@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "bo/attached/relations.hpp"
-#include "bo/fail.hpp"
-#include "bo/hash.hpp"
+#include "base/fail.hpp"
+#include "base/hash.hpp"
 #include "changedoc/capture/parts.hpp"
+#include "store/attached/relations.hpp"
 
 namespace ehsx {
 namespace {

@@ -4,11 +4,11 @@
 #include <array>
 #include <set>
 
-#include "bo/attached/relations.hpp"
-#include "bo/fail.hpp"
-#include "bo/postgres/types.hpp"
+#include "base/fail.hpp"
 #include "changedoc/capture/parts.hpp"
 #include "changedoc/kept_values.hpp"
+#include "db/postgres/types.hpp"
+#include "store/attached/relations.hpp"
 
 namespace ehsx {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "bo/database.hpp"
+#include "db/sqlite/connection.hpp"
 
 namespace ehsx {
 

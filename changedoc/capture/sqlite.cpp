@@ -12,11 +12,11 @@
 // is then ignored. The AFTER trigger touches the notes whose rows are really gone, and a trigger
 // on the notes does what the delete trigger would have done. A note left by an ignored write is
 // harmless: whatever deletes or re-keys its row removes it too.
-#include "bo/fail.hpp"
-#include "bo/sqlite_schema.hpp"
+#include "base/fail.hpp"
 #include "changedoc/capture/collisions.hpp"
 #include "changedoc/capture/sqlite_triggers.hpp"
 #include "changedoc/kept_values.hpp"
+#include "store/sqlite/schema.hpp"
 
 namespace ehsx {
 namespace {

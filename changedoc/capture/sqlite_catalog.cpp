@@ -1,6 +1,7 @@
 #include "changedoc/capture/sqlite_catalog.hpp"
 
-#include "bo/text.hpp"
+#include "base/text.hpp"
+#include "db/sql_tokens.hpp"
 
 namespace ehsx {
 
@@ -14,7 +15,7 @@ SqliteCatalog::SqliteCatalog(Connection& database)
   }
   for (const Entry& entry : entries_) {
     by_name_[{entry.type, entry.name}] = &entry;
-    by_table_.emplace(in_small_letters(entry.table), &entry);
+    by_table_.emplace(ascii_lower(entry.table), &entry);
   }
 }
 
@@ -26,27 +27,20 @@ const SqliteCatalog::Entry* SqliteCatalog::find(const std::string& type,
 
 std::vector<const SqliteCatalog::Entry*> SqliteCatalog::of_table(const std::string& table) const {
   std::vector<const Entry*> found;
-  for (auto [each, end] = by_table_.equal_range(in_small_letters(table)); each != end; ++each)
+  for (auto [each, end] = by_table_.equal_range(ascii_lower(table)); each != end; ++each)
     found.push_back(each->second);
   return found;
 }
 
 QuotedNames::QuotedNames(std::string_view sql) {
-  bool is_in_text = false;
-  for (std::size_t at = 0; at < sql.size(); ++at) {
-    if (sql[at] == '\'') is_in_text = !is_in_text;
-    if (is_in_text || sql[at] != '"') {
-      rest += sql[at];
+  while (!sql.empty()) {
+    const SqlToken token = take_token(sql, Engine::Sqlite);
+    if (!token.text.starts_with('"')) {
+      rest += token.text;
       continue;
     }
-    std::string name;
-    // Two quotes within a name stand for one.
-    while (++at < sql.size() && (sql[at] != '"' || sql.substr(at).starts_with("\"\""))) {
-      name += sql[at];
-      if (sql[at] == '"') ++at;
-    }
-    if (rest.ends_with("old.")) old_columns.emplace(name, std::ssize(names));
-    names.push_back(std::move(name));
+    if (rest.ends_with("old.")) old_columns.emplace(token.without_quotes(), std::ssize(names));
+    names.push_back(token.without_quotes());
     rest += '"';
   }
 }

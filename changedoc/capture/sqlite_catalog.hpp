@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "bo/connection.hpp"
+#include "db/connection.hpp"
 
 namespace ehsx {
 

@@ -10,9 +10,9 @@
 #include <algorithm>
 #include <regex>
 
-#include "bo/fail.hpp"
-#include "bo/hash.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/hash.hpp"
+#include "base/text.hpp"
 #include "changedoc/released/released.hpp"
 
 namespace ehsx {
@@ -177,8 +177,7 @@ PresentNames SqliteTriggers::present_names(const CaptureRecord& record) {
     if (!record.tables.contains(node)) continue;
     const SqliteCatalog::Entry* const trigger =
         catalog().find("trigger", "ehsx_" + node + "_update");
-    if (trigger == nullptr || in_small_letters(trigger->table) != in_small_letters(table.name))
-      continue;
+    if (trigger == nullptr || ascii_lower(trigger->table) != ascii_lower(table.name)) continue;
     const QuotedNames quoted(trigger->sql);
     for (const auto& [first_name, column] : record.tables.at(node).columns)
       present[node][quoted.names.at(static_cast<std::size_t>(column.number))] = first_name;

@@ -9,10 +9,10 @@
 // as it is now, or as one that was deleted or given another key.
 #include <algorithm>
 
-#include "bo/attached/relations.hpp"
-#include "bo/attached/row_search.hpp"
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 #include "changedoc/log/kinds.hpp"
+#include "store/attached/relations.hpp"
+#include "store/attached/row_search.hpp"
 
 namespace ehsx {
 namespace {
@@ -258,12 +258,12 @@ std::vector<std::string> attached_changes_sql(const StoreLayout& layout, const N
 
 std::string attached_documents_sql(const StoreLayout& layout, std::string_view further_columns) {
   const StoreMapping& mapping = *layout.mapping;
-  const auto by_node = [&](const auto& spell) {
+  const auto by_node = [&](const auto& format) {
     return "CASE c.node " +
            join(mapping.nodes, " ",
                 [&](const MappedTable& table) {
                   return fmt::format("WHEN '{}' THEN {}", table.node->name,
-                                     spell(LoggedTable(layout, table)));
+                                     format(LoggedTable(layout, table)));
                 }) +
            " END";
   };

@@ -9,8 +9,8 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "changedoc/log/kinds.hpp"
 
 namespace ehsx {

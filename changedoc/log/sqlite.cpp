@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 #include "changedoc/log/kinds.hpp"
 
 namespace ehsx {

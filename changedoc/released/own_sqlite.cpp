@@ -1,5 +1,5 @@
 // The triggers that release 0.1 put into a SQLite store of its own. Never change their text.
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 #include "changedoc/released/released.hpp"
 
 namespace ehsx::released {

@@ -2,8 +2,8 @@
 // the columns that they read. While that holds, the functions say what they watch.
 #include <regex>
 
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 #include "changedoc/released/released.hpp"
 
 namespace ehsx::released {

@@ -3,8 +3,8 @@
 #include <array>
 #include <limits>
 
-#include "bo/fail.hpp"
-#include "bo/hash.hpp"
+#include "base/fail.hpp"
+#include "base/hash.hpp"
 #include "changedoc/released/released.hpp"
 
 namespace ehsx::released {
@@ -55,9 +55,9 @@ std::string as_text(Engine engine, const std::string& cell) {
       cell);
 }
 
-class RelationSpeller {
+class RelationBuilder {
  public:
-  RelationSpeller(const StoreMapping& mapping, const std::set<std::string>& covered)
+  RelationBuilder(const StoreMapping& mapping, const std::set<std::string>& covered)
       : mapping_(mapping), covered_(covered) {}
 
   std::string of(const MappedTable& table) const {
@@ -190,10 +190,10 @@ std::string key_text(const MappedColumns& columns,
 }
 
 std::string mapping_id(const StoreMapping& mapping, const std::set<std::string>& covered) {
-  const RelationSpeller speller(mapping, covered);
+  const RelationBuilder formatter(mapping, covered);
   std::string relations;
   for (const MappedTable& table : mapping.nodes) {
-    if (covered.contains(table.node->name)) relations += speller.of(table);
+    if (covered.contains(table.node->name)) relations += formatter.of(table);
   }
   return digest_of(relations).substr(0, 12);
 }

@@ -1,7 +1,7 @@
 // That release made all its triggers in one go and after their tables, so their places in
 // sqlite_schema follow each other without a gap, unless one was made again.
-#include "bo/fail.hpp"
-#include "bo/hash.hpp"
+#include "base/fail.hpp"
+#include "base/hash.hpp"
 #include "changedoc/capture/collisions.hpp"
 #include "changedoc/released/released.hpp"
 

@@ -1,8 +1,8 @@
 #include "extractors/generic/cell_rows.hpp"
 
-#include "bo/cells.hpp"
-#include "bo/fail.hpp"
-#include "bo/mass_read.hpp"
+#include "base/fail.hpp"
+#include "store/mass_read.hpp"
+#include "store/sqlite/cells.hpp"
 
 namespace ehsx {
 namespace {
@@ -42,16 +42,16 @@ void CellRows::append(std::span<sqlite3_value*> cells) {
   Column* column = columns_.data();
   for (auto cell = cells.rbegin(); cell != cells.rend(); ++cell, ++column) {
     if (append_cell(*column, *cell, bytes) || convert_last(*column, *cell)) continue;
-    const auto place = static_cast<std::size_t>(column - columns_.data());
-    fail_at(place == 0 ? 0 : size() - 1, place, text_of(*cell));
+    const auto index = static_cast<std::size_t>(column - columns_.data());
+    fail_at(index == 0 ? 0 : size() - 1, index, text_of(*cell));
   }
   bytes_ += bytes;
 }
 
 void CellRows::finish() const {
-  for (std::size_t place = 0; place < columns_.size(); ++place) {
-    if (const auto row = first_row_not_utf8(columns_[place])) {
-      fail_at(*row, place, columns_[place].get<std::string_view>(*row));
+  for (std::size_t index = 0; index < columns_.size(); ++index) {
+    if (const auto row = first_row_not_utf8(columns_[index])) {
+      fail_at(*row, index, columns_[index].get<std::string_view>(*row));
     }
   }
 }
@@ -73,18 +73,18 @@ void CellRows::move_into(Package& package) {
 
 std::string CellRows::key_text(std::size_t row) const {
   std::vector<std::string> parts;
-  for (std::size_t place = 0; place < key_count_; ++place) {
-    const Value value = columns_[place].value(row);
-    parts.push_back(fields_[place].name + ' ' +
+  for (std::size_t index = 0; index < key_count_; ++index) {
+    const Value value = columns_[index].value(row);
+    parts.push_back(fields_[index].name + ' ' +
                     (is_null(value) ? "NULL" : shown(to_string(value))));
   }
   return join(parts);
 }
 
-void CellRows::fail_at(std::size_t row, std::size_t place, std::string_view content) const {
-  const Field& field = fields_[place];
+void CellRows::fail_at(std::size_t row, std::size_t index, std::string_view content) const {
+  const Field& field = fields_[index];
   fail(ErrorCode::BadData, "{}.{}{}: {} is not {}; correct it, or give the column another type",
-       source_, field.name, place < key_count_ ? "" : " at " + key_text(row),
+       source_, field.name, index < key_count_ ? "" : " at " + key_text(row),
        field.personal ? "the value" : shown(content), expected(field.type));
 }
 

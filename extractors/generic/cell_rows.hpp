@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "bo/raw_statement.hpp"
+#include "db/sqlite/raw_statement.hpp"
 #include "ehsx/package.hpp"
 
 namespace ehsx {
@@ -38,7 +38,7 @@ class CellRows {
   std::string key_text(std::size_t row) const;
 
  private:
-  [[noreturn]] void fail_at(std::size_t row, std::size_t place, std::string_view content) const;
+  [[noreturn]] void fail_at(std::size_t row, std::size_t index, std::string_view content) const;
 
   std::string source_;
   Structure fields_;

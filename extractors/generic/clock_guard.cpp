@@ -10,8 +10,8 @@
 #include <span>
 #include <utility>
 
-#include "bo/fail.hpp"
-#include "bo/raw_statement.hpp"
+#include "base/fail.hpp"
+#include "db/sqlite/raw_statement.hpp"
 
 namespace ehsx {
 namespace {
@@ -62,9 +62,9 @@ class GuardedFunction {
            name_);
     }
     RawStatement& real = statement_for(arguments.size());
-    int place = 0;
+    int index = 0;
     for (const sqlite3_value* argument : arguments)
-      sqlite3_bind_value(real.handle(), ++place, argument);
+      sqlite3_bind_value(real.handle(), ++index, argument);
     real.step();
     sqlite3_result_value(context, sqlite3_column_value(real.handle(), 0));
     sqlite3_reset(real.handle());
@@ -73,13 +73,13 @@ class GuardedFunction {
   RawStatement& statement_for(std::size_t arguments) {
     if (const auto found = statements_.find(arguments); found != statements_.end())
       return found->second;
-    if (!plain_) plain_ = std::make_unique<Database>("", Access::Read);
+    if (!plain_) plain_ = std::make_unique<SqliteConnection>("", Access::Read);
     const std::string sql = fmt::format("SELECT {}({})", name_, placeholders(arguments));
     return statements_.try_emplace(arguments, *plain_, sql).first->second;
   }
 
   std::string_view name_;
-  std::unique_ptr<Database> plain_;
+  std::unique_ptr<SqliteConnection> plain_;
   std::map<std::size_t, RawStatement> statements_;
 };
 
@@ -119,7 +119,7 @@ bool has_plain_arguments(const SqlWords& words, std::ptrdiff_t at, const Reads& 
 
 }  // namespace
 
-std::optional<std::string> clock_or_chance(Database& database, const QueryFacts& facts) {
+std::optional<std::string> clock_or_chance(SqliteConnection& database, const QueryFacts& facts) {
   std::optional<std::string> used = plain_use_of_the_clock(facts.words);
   // SQLite marks the scalar functions whose result depends on their arguments alone.
   for (const std::string& name :
@@ -146,7 +146,7 @@ bool needs_guarded_dates(const QueryFacts& facts, const Reads& reads) {
   return false;
 }
 
-bool guard_date_functions(Database& database) {
+bool guard_date_functions(SqliteConnection& database) {
   // Each of SQLite's own that is not hidden yet, with the number of its arguments.
   std::map<std::string, int> unguarded;
   for (Query row = database.query(

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <map>
 
-#include "bo/attached/guesses.hpp"
-#include "bo/fail.hpp"
-#include "bo/pattern.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/pattern.hpp"
+#include "base/text.hpp"
+#include "store/attached/guesses.hpp"
 
 namespace ehsx {
 namespace {
@@ -81,7 +81,7 @@ GenericRows::Column column_of(const Outline::Output& output, const Outline& outl
   if (is_plain && shown_field != nullptr && !shown_field->node->is_master)
     column.shows = output.origin.path();
   field.name =
-      in_small_letters(output.name) == output.origin.column ? output.origin.column : output.name;
+      ascii_lower(output.name) == output.origin.column ? output.origin.column : output.name;
   field.node = nullptr;
   field.type = type_of(output, shown_field, definition, field.name);
   column.is_retyped = definition.types.contains(field.name);

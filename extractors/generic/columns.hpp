@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "bo/attached/mapping.hpp"
 #include "extractors/generic/generic_rows.hpp"
 #include "extractors/generic/outline.hpp"
+#include "store/attached/mapping.hpp"
 
 namespace ehsx {
 

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "bo/fail.hpp"
-#include "bo/hash.hpp"
-#include "bo/raw_statement.hpp"
+#include "base/fail.hpp"
+#include "base/hash.hpp"
+#include "db/sqlite/raw_statement.hpp"
 #include "extractors/generic/clock_guard.hpp"
 #include "extractors/generic/replica.hpp"
 

@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <future>
 
-#include "bo/fail.hpp"
-#include "bo/raw_statement.hpp"
-#include "bo/spelling.hpp"
-#include "bo/sql_functions.hpp"
+#include "base/fail.hpp"
+#include "base/pipeline.hpp"
+#include "base/value_text.hpp"
+#include "bo/fields.hpp"
+#include "db/sqlite/raw_statement.hpp"
 #include "extractors/batches.hpp"
 #include "extractors/generic/cell_rows.hpp"
 #include "extractors/generic/generic_rows.hpp"
+#include "store/sqlite/functions.hpp"
 
 namespace ehsx {
 namespace {
@@ -58,7 +60,7 @@ class TableBatches : public Batches {
     if (!read.batch) return nullptr;
     current_ = std::move(read.batch);
     rows_per_batch_ =
-        std::min(next_batch_size(read.rows_passed, current_->cells.bytes()), most_rows);
+        std::min(next_batch_size(read.rows_passed, current_->cells.bytes()), max_rows);
     read_ahead();
     return &current_->rows;
   }
@@ -66,7 +68,7 @@ class TableBatches : public Batches {
   double progress() const override { return 0; }
 
  private:
-  static constexpr std::uint64_t most_rows = 1 << 16;
+  static constexpr std::uint64_t max_rows = 1 << 16;
 
   // A key; no values for the start of the table, and nothing for its end.
   using Bound = std::optional<std::vector<Value>>;
@@ -77,7 +79,7 @@ class TableBatches : public Batches {
 
   // Each job finds where its range ends, tells the next one, and only then reads.
   void read_ahead() {
-    while (ahead_.has_room()) {
+    while (!ahead_.is_full()) {
       if (spare_.empty()) spare_.push_back(std::make_unique<Batch>(plan_));
       std::promise<Bound> end;
       std::future<Bound> start = std::exchange(next_start_, end.get_future());
@@ -96,7 +98,7 @@ class TableBatches : public Batches {
       return {};
     }
     const Snapshot::Lease store = snapshot_.lease();
-    Database& database = *store->file();
+    SqliteConnection& database = *store->file();
     std::vector<Value> arguments = *start;
     std::string range =
         start->empty() ? "1" : fmt::format("({}) >= ({})", key_, placeholders(start->size()));
@@ -120,8 +122,8 @@ class TableBatches : public Batches {
     return job;
   }
 
-  Bound key_after(Database& database, const std::string& range, std::vector<Value> arguments,
-                  std::uint64_t rows) const {
+  Bound key_after(SqliteConnection& database, const std::string& range,
+                  std::vector<Value> arguments, std::uint64_t rows) const {
     arguments.emplace_back(static_cast<std::int64_t>(rows));
     Query row = database.query(
         fmt::format("SELECT {0} {1} WHERE {2} ORDER BY {0} LIMIT 1 OFFSET ?", key_, from_, range),
@@ -145,7 +147,8 @@ class TableBatches : public Batches {
   std::future<Bound> next_start_;
   std::unique_ptr<Batch> current_;
   std::vector<std::unique_ptr<Batch>> spare_;
-  ReadsAhead<Read> ahead_{snapshot_};  // last, so that its threads end first
+  Pipeline<Read> ahead_{snapshot_.threads(),
+                        reads_per_connection};  // last, so that its threads end first
 };
 
 bool is_in_file(const StoreLayout& layout, const GenericRows& generic) {
@@ -188,9 +191,9 @@ void give_made_rows(StoreConnection& store, const GenericRows& generic, const st
 }
 
 // Rows from anywhere else go into a temporary table, to be selected and sorted like any others.
-std::unique_ptr<Database> spool(StoreConnection& store, const GenericRows& generic,
-                                const std::string& source) {
-  auto database = std::make_unique<Database>("", Access::Write);
+std::unique_ptr<SqliteConnection> spool(StoreConnection& store, const GenericRows& generic,
+                                        const std::string& source) {
+  auto database = std::make_unique<SqliteConnection>("", Access::Write);
   add_store_functions(*database);
   database->run_script(fmt::format("BEGIN; CREATE TABLE spooled ({})", column_names(generic)));
   const std::string insert =
@@ -267,7 +270,7 @@ class SortedBatches : public Batches {
   const Plan& plan_;
   Batch batch_;
   const StoreConnection* connection_ = nullptr;
-  std::unique_ptr<Database> spooled_;
+  std::unique_ptr<SqliteConnection> spooled_;
   std::optional<RawStatement> statement_;
   std::uint64_t rows_per_batch_ = first_batch_size;
   std::vector<Value> last_key_;

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "bo/reads.hpp"
-#include "bo/stores/store_connection.hpp"
 #include "ehsx/generic.hpp"
+#include "store/store_connection.hpp"
 
 namespace ehsx {
 

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <array>
 
-#include "bo/fail.hpp"
-#include "bo/hash.hpp"
-#include "bo/postgres/postgres.hpp"
+#include "base/fail.hpp"
+#include "base/hash.hpp"
+#include "db/postgres/connection.hpp"
 #include "extractors/generic/clock_guard.hpp"
 #include "extractors/generic/columns.hpp"
 #include "extractors/generic/counterexample.hpp"
@@ -17,7 +17,7 @@
 namespace ehsx {
 namespace {
 
-constexpr std::size_t most_columns = 120;
+constexpr std::size_t max_columns = 120;
 
 // What the engines share.
 GenericRows rows_outlined(const Outline& outline, const TableMeaning& meaning,
@@ -38,7 +38,7 @@ GenericRows rows_outlined(const Outline& outline, const TableMeaning& meaning,
 // A table, a view or a query in SQLite.
 class SqlSource {
  public:
-  SqlSource(Database& database, const TableMeaning& meaning, const Generic& definition,
+  SqlSource(SqliteConnection& database, const TableMeaning& meaning, const Generic& definition,
             const std::string& row_node, const std::string& from)
       : database_(database),
         meaning_(meaning),
@@ -131,7 +131,7 @@ class SqlSource {
         "rank or limit rows only within an incident");
   }
 
-  Database& database_;
+  SqliteConnection& database_;
   const TableMeaning& meaning_;
   const Generic& definition_;
   const QueryFacts facts_;
@@ -177,7 +177,7 @@ class Savepoint {
 
 GenericRows rows_in_postgres(StoreConnection& store, const TableMeaning& meaning,
                              const Generic& definition) {
-  Postgres& server = *store.server();
+  PostgresConnection& server = *store.server();
   if (!server.in_transaction()) store.begin_read();
   const Savepoint undo(server);
   const std::string from = from_of(server, store.layout(), definition);
@@ -194,7 +194,7 @@ GenericRows rows_in_postgres(StoreConnection& store, const TableMeaning& meaning
 GenericRows rows_of_sql(const Store& store, const Generic& definition, StoreConnection* connection,
                         DataSource& source) {
   const StoreLayout& layout = *layout_of(store);
-  const auto check = [&](Database& database, const TableMeaning& meaning) {
+  const auto check = [&](SqliteConnection& database, const TableMeaning& meaning) {
     const SqlSource checked(database, meaning, definition, source.node,
                             from_of(database, layout, definition));
     source.version = checked.version();
@@ -259,8 +259,8 @@ DataSource generic_source(const Store& store, const Generic& definition,
     source.kind = SourceKind::Texts;
     rows.key = {"code", "language"};
   }
-  if (rows.columns.size() > most_columns)
-    fail(ErrorCode::LimitReached, "a DataSource has at most {} columns", most_columns);
+  if (rows.columns.size() > max_columns)
+    fail(ErrorCode::LimitReached, "a DataSource has at most {} columns", max_columns);
   if (source.node.empty()) {
     if (rows.key.empty())
       fail(ErrorCode::Usage, "name its key: the columns that tell its rows apart");

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "bo/fail.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
 
 namespace ehsx {
 namespace {
@@ -96,7 +96,7 @@ class RootKeyUses {
   std::ptrdiff_t end_of_between_ = -1;
 };
 
-bool finds_rows_by_root_key(Database& database, const std::string& from, bool is_one) {
+bool finds_rows_by_root_key(SqliteConnection& database, const std::string& from, bool is_one) {
   std::map<std::string, int> unread_subqueries;
   for (const std::string& line : database.plan_of(fmt::format(
            "SELECT * FROM {} WHERE root_key {}", from, is_one ? "= ?" : "BETWEEN ? AND ?"))) {
@@ -116,7 +116,7 @@ bool finds_rows_by_root_key(Database& database, const std::string& from, bool is
 }  // namespace
 
 // The plan for a range of incidents proves nothing, but shows that a run will be quick.
-bool is_proven_local(Database& database, const std::string& from, const SqlWords& words) {
+bool is_proven_local(SqliteConnection& database, const std::string& from, const SqlWords& words) {
   return RootKeyUses(words).are_all_plain() && finds_rows_by_root_key(database, from, true) &&
          finds_rows_by_root_key(database, from, false);
 }

@@ -3,13 +3,13 @@
 
 #include <string>
 
-#include "bo/database.hpp"
+#include "db/sqlite/connection.hpp"
 #include "extractors/generic/sql_words.hpp"
 
 namespace ehsx {
 
 // `from` has a column root_key, and `words` are its own and those of its views. A sound query that
 // is not proven only runs more slowly, so when in doubt, the answer is no.
-bool is_proven_local(Database& database, const std::string& from, const SqlWords& words);
+bool is_proven_local(SqliteConnection& database, const std::string& from, const SqlWords& words);
 
 }  // namespace ehsx

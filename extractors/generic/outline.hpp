@@ -7,12 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "bo/attached/table_facts.hpp"
 #include "ehsx/value.hpp"
+#include "store/attached/table_facts.hpp"
 
 namespace ehsx {
 
-class Postgres;
+class PostgresConnection;
 
 struct TableColumn {
   std::string table;
@@ -38,6 +38,6 @@ struct Outline {
 };
 
 // `from` is a table's name, or a query in brackets. It needs a transaction.
-Outline postgres_outline(Postgres& server, const std::string& from);
+Outline postgres_outline(PostgresConnection& server, const std::string& from);
 
 }  // namespace ehsx

@@ -1,9 +1,9 @@
 #include <map>
 #include <utility>
 
-#include "bo/postgres/postgres.hpp"
-#include "bo/postgres/types.hpp"
-#include "bo/text.hpp"
+#include "base/text.hpp"
+#include "db/postgres/connection.hpp"
+#include "db/postgres/types.hpp"
 #include "extractors/generic/outline.hpp"
 
 namespace ehsx {
@@ -35,13 +35,14 @@ constexpr const char* reading_functions_sql = R"(
 // In small letters and without spaces or quotes, so that a search for a name cannot miss it.
 std::string squeezed(std::string text) {
   std::erase_if(text, [](unsigned char c) { return c <= ' ' || c == '"'; });
-  return in_small_letters(text);
+  return ascii_lower(text);
 }
 
 }  // namespace
 
-Outline postgres_outline(Postgres& server, const std::string& from) {
-  const std::vector<Postgres::Output> outputs = server.describe("SELECT * FROM " + from + " AS t");
+Outline postgres_outline(PostgresConnection& server, const std::string& from) {
+  const std::vector<PostgresConnection::Output> outputs =
+      server.describe("SELECT * FROM " + from + " AS t");
   std::string text = from;
   for (const std::string& view : server.texts(locked_views_sql)) text += view;
   text = squeezed(text);
@@ -63,7 +64,7 @@ Outline postgres_outline(Postgres& server, const std::string& from) {
     if (!is_named(read.column)) outline.unnamed.insert(read);
   }
   outline.has_unknown_reads = !server.texts(reading_functions_sql, {text}).empty();
-  for (const Postgres::Output& output : outputs) {
+  for (const PostgresConnection::Output& output : outputs) {
     outline.outputs.push_back(
         {output.name, type_with_oid(output.type), by_number[{output.table, output.column}]});
   }

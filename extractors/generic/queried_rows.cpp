@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 #include "extractors/generic/generic_rows.hpp"
 
 namespace ehsx {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "bo/fail.hpp"
-#include "bo/raw_statement.hpp"
-#include "bo/sqlite_schema.hpp"
-#include "bo/text.hpp"
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "db/sqlite/raw_statement.hpp"
+#include "store/sqlite/schema.hpp"
 
 namespace ehsx {
 namespace {
@@ -24,7 +24,8 @@ class ReadWatch {
  public:
   using Decide = std::function<int(const TableColumn&)>;
 
-  ReadWatch(Database& database, Decide decide) : database_(database), decide_(std::move(decide)) {
+  ReadWatch(SqliteConnection& database, Decide decide)
+      : database_(database), decide_(std::move(decide)) {
     sqlite3_set_authorizer(database.handle(), ask, this);
   }
   ReadWatch(const ReadWatch&) = delete;
@@ -37,17 +38,17 @@ class ReadWatch {
   static int ask(void* watch, int action, const char* table, const char* column,
                  const char* /*schema*/, const char* /*view*/) noexcept {
     ReadWatch& self = *static_cast<ReadWatch*>(watch);
-    if (action == SQLITE_FUNCTION) self.functions.insert(in_small_letters(or_empty(column)));
+    if (action == SQLITE_FUNCTION) self.functions.insert(ascii_lower(or_empty(column)));
     return action == SQLITE_READ ? self.decide_({or_empty(table), or_empty(column)}) : SQLITE_OK;
   }
 
-  Database& database_;
+  SqliteConnection& database_;
   Decide decide_;
 };
 
 }  // namespace
 
-QueryFacts::QueryFacts(Database& database, std::string from)
+QueryFacts::QueryFacts(SqliteConnection& database, std::string from)
     : text(from), words(text), database_(database), from_(std::move(from)) {
   find_outputs();
   find_tables();
@@ -82,8 +83,7 @@ void QueryFacts::find_outputs() {
   if (sqlite3_bind_parameter_count(handle) > 0)
     fail(ErrorCode::Usage, "the query cannot have parameters");
   for (int column = 0; column < sqlite3_column_count(handle); ++column) {
-    const std::string declared =
-        in_small_letters(or_empty(sqlite3_column_decltype(handle, column)));
+    const std::string declared = ascii_lower(or_empty(sqlite3_column_decltype(handle, column)));
     outputs.push_back({or_empty(sqlite3_column_name(handle, column)),
                        declared == "json" ? Type::Text : type_declared_as(declared),
                        {or_empty(sqlite3_column_table_name(handle, column)),
@@ -132,7 +132,7 @@ void QueryFacts::add_joined_columns() {
   }
   for (const auto& [table, facts] : tables) {
     for (const ColumnFacts& column : facts.columns) {
-      if (words.has("natural") || named.contains(in_small_letters(column.name)))
+      if (words.has("natural") || named.contains(ascii_lower(column.name)))
         joined_.insert({table, column.name});
     }
   }

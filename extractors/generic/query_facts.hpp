@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "bo/database.hpp"
+#include "db/sqlite/connection.hpp"
 #include "extractors/generic/outline.hpp"
 #include "extractors/generic/sql_words.hpp"
 
@@ -14,7 +14,7 @@ namespace ehsx {
 class QueryFacts : public Outline {
  public:
   // `from` is a table's name, or a query in brackets. One that SQLite refuses is an Error.
-  QueryFacts(Database& database, std::string from);
+  QueryFacts(SqliteConnection& database, std::string from);
 
   std::string text;                 // with that of its views
   SqlWords words;                   // of that text
@@ -31,7 +31,7 @@ class QueryFacts : public Outline {
   void add_joined_columns();
   std::string program_of(const std::string& select, const TableColumn* ignored) const;
 
-  Database& database_;
+  SqliteConnection& database_;
   std::string from_;
   std::set<TableColumn> joined_;
 };

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "bo/fail.hpp"
+#include "base/fail.hpp"
 #include "extractors/batches.hpp"
 #include "extractors/generic/clock_guard.hpp"
 
@@ -13,10 +13,10 @@ namespace ehsx {
 
 // A statement for each range, since SQLite hands only constants down into a query that groups.
 void QueryRunner::run(StoreConnection& store, const KeyRanges& ranges, const std::string& select,
-                      Arguments arguments, const Database::RowVisitor& visit) {
+                      Arguments arguments, const SqliteConnection::RowVisitor& visit) {
   std::vector<Value> values(2);
   values.insert(values.end(), arguments.begin(), arguments.end());
-  const Scan scan = [&](Database& database, KeyRange range) {
+  const Scan scan = [&](SqliteConnection& database, KeyRange range) {
     const NoClock no_clock;
     values[0] = range.low;
     values[1] = range.high;

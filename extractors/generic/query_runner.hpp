@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "bo/incident_batch.hpp"
 #include "extractors/generic/replica.hpp"
+#include "store/incident_batch.hpp"
 
 namespace ehsx {
 
@@ -23,12 +23,12 @@ class QueryRunner {
   // Scans `select` for the incidents in `ranges`. Its first two parameters are the lowest and the
   // highest root key, and `arguments` are for any further ones.
   void run(StoreConnection& store, const KeyRanges& ranges, const std::string& select,
-           Arguments arguments, const Database::RowVisitor& visit);
+           Arguments arguments, const SqliteConnection::RowVisitor& visit);
   // Those that the last call came upon.
   const std::vector<BadCell>& bad_cells() const { return bad_cells_; }
 
  private:
-  using Scan = std::function<void(Database&, KeyRange)>;
+  using Scan = std::function<void(SqliteConnection&, KeyRange)>;
 
   void run_in_replica(StoreConnection& store, KeyRanges ranges, const Scan& scan);
   void copy(KeyRange incidents);

@@ -4,15 +4,15 @@
 #include <iterator>
 #include <utility>
 
-#include "bo/fail.hpp"
-#include "bo/sql_functions.hpp"
-#include "bo/sqlite_schema.hpp"
+#include "base/fail.hpp"
 #include "extractors/generic/clock_guard.hpp"
+#include "store/sqlite/functions.hpp"
+#include "store/sqlite/schema.hpp"
 
 namespace ehsx {
 
-std::unique_ptr<Database> replica_of(const Model& model) {
-  auto database = std::make_unique<Database>("", Access::Write);
+std::unique_ptr<SqliteConnection> replica_of(const Model& model) {
+  auto database = std::make_unique<SqliteConnection>("", Access::Write);
   add_store_functions(*database);
   // Debian's SQLite would overwrite each page that is cleared.
   database->run_script("PRAGMA journal_mode = OFF; PRAGMA secure_delete = OFF; BEGIN");

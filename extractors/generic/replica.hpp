@@ -5,13 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "bo/database.hpp"
+#include "db/sqlite/connection.hpp"
 #include "extractors/generic/generic_rows.hpp"
 
 namespace ehsx {
 
 // With no rows.
-std::unique_ptr<Database> replica_of(const Model& model);
+std::unique_ptr<SqliteConnection> replica_of(const Model& model);
 
 // It has the tables and views that one query reads, and of their columns it fills only those.
 class Replica {
@@ -26,7 +26,7 @@ class Replica {
 
   explicit Replica(const GenericRows& query);
 
-  Database& database() { return *database_; }
+  SqliteConnection& database() { return *database_; }
   // Every parent before its children.
   std::vector<Table>& tables() { return tables_; }
 
@@ -34,7 +34,7 @@ class Replica {
   void clear();
 
  private:
-  std::unique_ptr<Database> database_;
+  std::unique_ptr<SqliteConnection> database_;
   std::vector<Table> tables_;
 };
 

@@ -9,19 +9,19 @@
 
 namespace ehsx {
 
-// In small letters, without comments and without the quotes of names or the table before a column.
+// In lower case, without comments and without the quotes of names or the table before a column.
 // A text keeps its quotes, and any other sign is a word of its own.
 class SqlWords {
  public:
   explicit SqlWords(std::string_view sql);
 
   // Empty outside the query.
-  std::string_view operator[](std::ptrdiff_t place) const;
+  std::string_view operator[](std::ptrdiff_t index) const;
   std::ptrdiff_t size() const { return std::ssize(words_); }
   bool has(std::string_view word) const;
-  bool is_one_of(std::ptrdiff_t place, std::initializer_list<std::string_view> words) const;
-  // The place of the one that matches the bracket at `place`, or else size().
-  std::ptrdiff_t closing_bracket(std::ptrdiff_t place) const;
+  bool is_one_of(std::ptrdiff_t index, std::initializer_list<std::string_view> words) const;
+  // The index of the one that matches the bracket at `index`, or else size().
+  std::ptrdiff_t closing_bracket(std::ptrdiff_t index) const;
 
   // Of `sql` up to its last word that is not a semicolon.
   std::size_t length() const { return length_; }

@@ -11,6 +11,7 @@
 
 #include "ehsx/changes.hpp"
 #include "ehsx/data_source.hpp"
+#include "ehsx/keys.hpp"
 #include "ehsx/package.hpp"
 #include "ehsx/role.hpp"
 #include "ehsx/selection.hpp"
@@ -86,22 +87,22 @@ class IncidentExtractor {
   virtual ~IncidentExtractor();
 
   // Each has the fields of one node of data/model.toml, but for DS12, which is computed.
-  std::optional<Package> ex_ds01_incidents() { return extract_standard("DS01"); }
-  std::optional<Package> ex_ds02_persons() { return extract_standard("DS02"); }
-  std::optional<Package> ex_ds03_injuries() { return extract_standard("DS03"); }
-  std::optional<Package> ex_ds04_absences() { return extract_standard("DS04"); }
-  std::optional<Package> ex_ds05_releases() { return extract_standard("DS05"); }
-  std::optional<Package> ex_ds06_assets() { return extract_standard("DS06"); }
-  std::optional<Package> ex_ds07_investigations() { return extract_standard("DS07"); }
-  std::optional<Package> ex_ds08_causes() { return extract_standard("DS08"); }
-  std::optional<Package> ex_ds09_violations() { return extract_standard("DS09"); }
-  std::optional<Package> ex_ds10_actions() { return extract_standard("DS10"); }
-  std::optional<Package> ex_ds11_costs() { return extract_standard("DS11"); }
-  std::optional<Package> ex_ds12_osha_cases() { return extract_standard("DS12"); }
-  std::optional<Package> ex_ds13_attributes() { return extract_standard("DS13"); }
+  std::optional<Package> ex_ds01_incidents();
+  std::optional<Package> ex_ds02_persons();
+  std::optional<Package> ex_ds03_injuries();
+  std::optional<Package> ex_ds04_absences();
+  std::optional<Package> ex_ds05_releases();
+  std::optional<Package> ex_ds06_assets();
+  std::optional<Package> ex_ds07_investigations();
+  std::optional<Package> ex_ds08_causes();
+  std::optional<Package> ex_ds09_violations();
+  std::optional<Package> ex_ds10_actions();
+  std::optional<Package> ex_ds11_costs();
+  std::optional<Package> ex_ds12_osha_cases();
+  std::optional<Package> ex_ds13_attributes();
 
-  // The same for any DataSource; a subclass's method is a call of this.
-  std::optional<Package> extract(const DataSource& source);
+  // Takes the steps below for any DataSource. Each method is a call of this, as is a subclass's.
+  virtual std::optional<Package> extract(const DataSource& source);
 
   // The fields that the packages of `source` will have, even if there turn out to be none.
   Structure structure(const DataSource& source) const;
@@ -113,16 +114,17 @@ class IncidentExtractor {
   Position position() const;
 
  protected:
-  // The steps of extract(), for a subclass that wants to put something between them.
+  // The steps of extract(). To put something between the first ones, override one of them.
   struct Nodes;
-  struct Keys;
 
   // Makes `source` the subject of the steps below. The first time, returns what it is made from.
   const Nodes* begin_call(const DataSource& source);
   // In a delta, the incidents whose change documents touch `nodes` or the selection; else all.
-  std::shared_ptr<Keys> get_delta_keys(const Nodes& nodes);
-  // Narrows `keys` by the selection, and makes them what the walk goes through.
-  void get_filtered_keys(const std::shared_ptr<Keys>& keys);
+  virtual Keys get_delta_keys(const Nodes& nodes);
+  // Those of `keys` that meet the selection, at the role's locations.
+  [[nodiscard]] virtual Keys get_filtered_keys(const Keys& keys);
+  // Makes `keys` what the walk goes through.
+  void begin_walk(const Keys& keys);
   // Whether another incident has rows, and the open package has room for them.
   bool root_has_more_rows();
   // Moves that incident's rows into the open package, and returns its root key.
@@ -132,10 +134,9 @@ class IncidentExtractor {
 
  private:
   friend class Checker;
+  friend class MethodReader;
 
-  std::optional<Package> extract_standard(std::string_view name) {
-    return extract(Catalog::standard().at(name));
-  }
+  IncidentExtractor();
 
   struct State;
   std::unique_ptr<State> state_;

@@ -4,8 +4,8 @@
 #include <fstream>
 #include <map>
 
-#include "bo/spelling.hpp"
-#include "bo/text.hpp"
+#include "base/text.hpp"
+#include "base/value_text.hpp"
 #include "ehsx/error.hpp"
 #include "ehsx/import.hpp"
 #include "ehsx/workspace.hpp"

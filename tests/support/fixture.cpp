@@ -87,12 +87,19 @@ Outcome WorkspaceTest::shell(const std::string& command) const {
       fmt::format("cd '{}' && PATH='{}':\"$PATH\" bash '{}' >.out 2>.err", folder.string(),
                   fs::path(EHSX_PROGRAM).parent_path().string(), script.string())
           .c_str());
-  return {WEXITSTATUS(status), read_file(folder / ".out"), read_file(folder / ".err")};
+  Outcome outcome{WEXITSTATUS(status), read_file(folder / ".out"), read_file(folder / ".err")};
+  // Bash reports these for any step, and not only for the last.
+  EXPECT_THAT(
+      outcome.err,
+      Not(testing::ContainsRegex(
+          "Segmentation fault|Aborted|Bus error|Illegal instruction|Sanitizer|command not found")))
+      << command;
+  return outcome;
 }
 
-std::string WorkspaceTest::output_of(const std::string& script) const {
+std::string WorkspaceTest::output_of(const std::string& script, int status) const {
   const Outcome outcome = shell("set -eo pipefail\n" + script);
-  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(outcome.status, status) << script << '\n' << outcome.err;
   return outcome.out;
 }
 

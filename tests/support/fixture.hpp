@@ -51,10 +51,10 @@ class WorkspaceTest : public testing::Test {
   std::string delta();
 
   fs::path write(const std::string& name, const std::string& content) const;
-  // In `folder`, where `ehsx` is the program.
+  // In `folder`, where `ehsx` is the program. The test fails if any step crashes.
   Outcome shell(const std::string& command) const;
-  // The standard output of a script, every step of which must succeed.
-  std::string output_of(const std::string& script) const;
+  // The standard output of a script that ends with `status`, and has no failure before that.
+  std::string output_of(const std::string& script, int status = 0) const;
   // For each step of `command` that changes a file: runs `prepare`, then `command` with `fault`
   // ("kill" or "full") at that step, then `check`. See faults.cpp.
   void for_each_fault(const std::string& fault, const std::string& prepare,

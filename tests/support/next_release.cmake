@@ -12,7 +12,7 @@ source = 'DS99'
 since = 97
 fields = [{ name = 'statement' }]")
 add_executable(ehsx_next)
-ehsx_embed(ehsx_next bo/embedded.hpp ehsx::embedded_files ${PROJECT_SOURCE_DIR}/data
+ehsx_embed(ehsx_next base/embedded.hpp ehsx::embedded_files ${PROJECT_SOURCE_DIR}/data
            model.toml=${CMAKE_CURRENT_BINARY_DIR}/next/model.toml)
 target_link_libraries(ehsx_next PRIVATE ehsx_app)
 set_target_properties(ehsx_next PROPERTIES OUTPUT_NAME ehsx RUNTIME_OUTPUT_DIRECTORY next)

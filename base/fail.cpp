@@ -1,0 +1,69 @@
+#include "base/fail.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <cerrno>
+#include <system_error>
+
+#include "base/text.hpp"
+
+namespace ehsx {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+}  // namespace
+
+std::string_view Error::code_name() const {
+  switch (code_) {
+    case ErrorCode::Usage: return "usage";
+    case ErrorCode::BadInput: return "bad_input";
+    case ErrorCode::BadData: return "bad_data";
+    case ErrorCode::NotFound: return "not_found";
+    case ErrorCode::Conflict: return "conflict";
+    case ErrorCode::Forbidden: return "forbidden";
+    case ErrorCode::Busy: return "busy";
+    case ErrorCode::ForeignFile: return "foreign_file";
+    case ErrorCode::NewerFormat: return "newer_format";
+    case ErrorCode::InitNeeded: return "init_needed";
+    case ErrorCode::DamagedUnit: return "damaged_unit";
+    case ErrorCode::LimitReached: return "limit_reached";
+    case ErrorCode::Io: return "io";
+    case ErrorCode::Interrupted: return "interrupted";
+  }
+  return {};
+}
+
+bool Error::retryable() const {
+  return code_ == ErrorCode::Busy || code_ == ErrorCode::Io || code_ == ErrorCode::Interrupted;
+}
+
+void interrupt() noexcept { interrupted = true; }
+
+bool is_interrupted() { return interrupted.load(std::memory_order_relaxed); }
+
+void throw_if_interrupted() {
+  if (is_interrupted()) fail(ErrorCode::Interrupted, "interrupted");
+}
+
+void fail_io(std::string_view verb, const std::filesystem::path& path) {
+  const int cause = errno;
+  fail(cause == ENOENT ? ErrorCode::NotFound : ErrorCode::Io, "cannot {} {}: {}", verb,
+       path.string(), std::generic_category().message(cause));
+}
+
+InitNeeded::InitNeeded(std::string_view cause, std::string_view remedy)
+    : Error(ErrorCode::InitNeeded,
+            fmt::format("{}; init needed{}{}", cause, remedy.empty() ? "" : ": ", remedy)),
+      cause_size_(cause.size()) {}
+
+std::string grouped(std::size_t count) { return fmt::to_string(fmt::group_digits(count)); }
+
+std::string counted(std::size_t count, std::string_view thing) {
+  return fmt::format("{} {}{}", grouped(count), thing, count == 1 ? "" : "s");
+}
+
+std::string shown(std::string_view text) { return fmt::format("'{}'", printable(text, 60)); }
+
+}  // namespace ehsx

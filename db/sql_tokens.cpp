@@ -1,0 +1,57 @@
+#include "db/sql_tokens.hpp"
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <cctype>
+
+namespace ehsx {
+namespace {
+
+bool is_in_word(unsigned char c) { return c >= 0x80 || std::isalnum(c) != 0 || c == '_'; }
+
+std::size_t word_length(std::string_view sql) {
+  return static_cast<std::size_t>(std::ranges::find_if_not(sql, is_in_word) - sql.begin());
+}
+
+SqlToken first_token(std::string_view sql, Engine engine) {
+  using enum SqlToken::Kind;
+  const auto through = [&](std::string_view end, std::size_t from) {
+    const std::size_t found = sql.find(end, from);
+    return found == std::string_view::npos ? sql : sql.substr(0, found + end.size());
+  };
+  if (const std::size_t length = word_length(sql)) return {Word, sql.substr(0, length)};
+  if (std::isspace(static_cast<unsigned char>(sql[0])) != 0) return {Space, sql.substr(0, 1)};
+  if (sql.starts_with("--")) return {Comment, through("\n", 2)};
+  if (sql.starts_with("/*")) return {Comment, through("*/", 2)};
+  if (sql[0] == '\'' || sql[0] == '"' || sql[0] == '`') {
+    std::string_view text = through(sql.substr(0, 1), 1);
+    // Two quotes stand for one.
+    while (sql.substr(text.size()).starts_with(sql[0]))
+      text = through(sql.substr(0, 1), text.size() + 1);
+    return {sql[0] == '\'' ? Text : QuotedName, text};
+  }
+  if (sql[0] == '[' && engine == Engine::Sqlite) return {QuotedName, through("]", 1)};
+  if (sql[0] == '$' && engine == Engine::Postgres) {
+    const std::string_view tag = sql.substr(0, word_length(sql.substr(1)) + 2);
+    if (tag.ends_with('$')) return {Text, through(tag, tag.size())};
+  }
+  const bool is_comparison =
+      sql.substr(1).starts_with('=') && std::string_view("=<>!").contains(sql[0]);
+  return {Sign, sql.substr(0, is_comparison ? 2 : 1)};
+}
+
+}  // namespace
+
+std::string SqlToken::without_quotes() const {
+  const std::string quote(1, text.back());
+  return boost::replace_all_copy(std::string(text.substr(1, text.size() - 2)), quote + quote,
+                                 quote);
+}
+
+SqlToken take_token(std::string_view& sql, Engine engine) {
+  const SqlToken token = first_token(sql, engine);
+  sql.remove_prefix(token.text.size());
+  return token;
+}
+
+}  // namespace ehsx

@@ -1,0 +1,47 @@
+#include "db/sqlite/joint_read.hpp"
+
+#include "base/cores.hpp"
+
+namespace ehsx {
+namespace {
+
+using Databases = std::vector<std::unique_ptr<SqliteConnection>>;
+
+constexpr int attempts = 100;
+
+// Changes whenever another connection has committed. Within a transaction, it begins the read.
+std::int64_t data_version(SqliteConnection& database) {
+  return database.integer("PRAGMA data_version");
+}
+
+// SQLite's snapshot API is not in every build. But if nothing was committed from before the first
+// connection began until the last had, they all see the same.
+bool begin_together(const Databases& connections) {
+  SqliteConnection& last = *connections.back();
+  const std::int64_t before = data_version(last);
+  for (const auto& connection : connections) {
+    connection->execute("BEGIN");
+    data_version(*connection);
+  }
+  if (connections.size() == 1 || data_version(last) == before) return true;
+  for (const auto& connection : connections) connection->execute("ROLLBACK");
+  return false;
+}
+
+}  // namespace
+
+Databases begin_joint_read(const std::filesystem::path& file, unsigned threads) {
+  std::error_code unknown;
+  Databases connections(threads == 0 ? threads_worth(file_size(file, unknown)) : threads);
+  for (auto& connection : connections) {
+    connection = std::make_unique<SqliteConnection>(file, Access::Read);
+    // Copying each page into a cache that stays in the processor's own is faster than mmap.
+    connection->run_script("PRAGMA cache_size = 64");
+  }
+  for (int attempt = 1; !begin_together(connections); ++attempt) {
+    if (attempt == attempts) connections.resize(1);
+  }
+  return connections;
+}
+
+}  // namespace ehsx

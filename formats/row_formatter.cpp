@@ -1,0 +1,91 @@
+#include "formats/row_formatter.hpp"
+
+#include "base/value_text.hpp"
+
+namespace ehsx {
+namespace {
+
+bool has_empty_string(const Column& column, std::size_t first, std::size_t last) {
+  const auto* const ends = reinterpret_cast<const std::uint32_t*>(column.values().data());
+  const char* const valid = column.valid().data();
+  int found = 0;
+  for (std::size_t row = first; row < last; ++row)
+    found |= valid[row] & static_cast<int>(ends[row] == ends[row + 1]);
+  return found != 0;
+}
+
+}  // namespace
+
+RowFormatter::RowFormatter(const TextFormat& format)
+    : format_(format), scratch_(format.before_cell.size()) {
+  for (const std::string& text : format.before_cell) constants_.append_value(text);
+  constants_.append_value(format.null);
+  constants_.append_value(format.row_end);
+  for (std::size_t i = 0; i < scratch_.size(); ++i)
+    cells_.push_back({constants_.get<std::string_view>(i)});
+  null_ = constants_.get<std::string_view>(cells_.size());
+  row_end_ = constants_.get<std::string_view>(cells_.size() + 1);
+}
+
+void RowFormatter::format(const Package& package, std::size_t first, std::size_t last) {
+  text_.truncate(0);
+  for (; first < last; first += block_rows) {
+    const std::size_t rows = std::min(block_rows, last - first);
+    for (std::size_t i = 0; i < cells_.size(); ++i) {
+      format_column(package.columns()[i], first, rows, scratch_[i], cells_[i]);
+    }
+    deal_out(package, first, rows);
+  }
+}
+
+void RowFormatter::format_column(const Column& column, std::size_t first, std::size_t rows,
+                                 Scratch& scratch, Cells& cells) const {
+  const std::size_t text_size = column.text_size(first, first + rows);
+  if (column.type() == Type::Text && format_.needs_nothing != nullptr &&
+      !has_empty_string(column, first, first + rows) &&
+      format_.needs_nothing(column.text().view().substr(column.text_size(0, first), text_size))) {
+    cells.text = column.text().data();
+    cells.ends = reinterpret_cast<const std::uint32_t*>(column.values().data()) + first;
+    return;
+  }
+  scratch.text.truncate(0);
+  char* const start =
+      scratch.text.extend(rows * (max_value_text + 2) + text_size * format_.text_growth);
+  cells.text = start;
+  cells.ends = scratch.ends.data();
+  with_type(column.type(), [&]<class T>(std::type_identity<T>) {
+    const bool quoted = !std::is_arithmetic_v<T> && format_.quotes_dates_and_amounts;
+    char* out = start;
+    for (std::size_t i = 0; i < rows; ++i) {
+      if (column.is_null(first + i)) {
+        out = copy_padded(out, null_);
+      } else if constexpr (std::is_same_v<T, std::string_view>) {
+        out = format_.format_text(out, column.get<T>(first + i));
+      } else {
+        *out = '"';
+        out = ehsx::format_value(out + quoted, column.get<T>(first + i));
+        *out = '"';
+        out += quoted;
+      }
+      scratch.ends[i + 1] = static_cast<std::uint32_t>(out - start);
+    }
+  });
+}
+
+void RowFormatter::deal_out(const Package& package, std::size_t first, std::size_t rows) {
+  std::size_t most = rows * constants_.text().size();
+  for (const Cells& cells : cells_) most += cells.ends[rows] - cells.ends[0];
+  char* out = text_.extend(most);
+  const std::span<const Cells> all = cells_;
+  const std::string_view row_end = row_end_;
+  for (std::size_t i = 0; i < rows; ++i) {
+    const bool cut = format_.cuts_deletions && package.is_deletion(first + i);
+    for (const auto [before, text, ends] : cut ? all.first(Package::leading_fields) : all) {
+      out = copy_padded(copy_padded(out, before), {text + ends[i], ends[i + 1] - ends[i]});
+    }
+    out = copy_padded(out, row_end);
+  }
+  text_.truncate(static_cast<std::size_t>(out - text_.data()));
+}
+
+}  // namespace ehsx

@@ -1,0 +1,112 @@
+#include "import/readers/row_shape.hpp"
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+#include "base/fail.hpp"
+#include "base/text.hpp"
+
+namespace ehsx {
+namespace {
+
+bool begins_like_a_sum(std::string_view text) {
+  constexpr std::array<std::wstring_view, 8> words{L"total", L"totals", L"subtotal", L"grand",
+                                                   L"sum",   L"summe",  L"gesamt",   L"count"};
+  const std::string_view word = text.substr(0, text.find_first_of(" :"));
+  return word.find_first_of("0123456789") == std::string_view::npos &&
+         std::ranges::contains(words, fold_case(word));
+}
+
+// As a spreadsheet shows a long number: 1.23457E+11.
+bool was_rounded(std::string_view id) {
+  return id.size() > 2 && (id[1] == '.' || id[1] == ',') && id.contains("E+");
+}
+
+// "INC-104" is "a-9", and "3/31/2024" is "9/9/9".
+std::string pattern_of(std::string_view text) {
+  std::string pattern;
+  for (const char c : trim(text)) {
+    const char kind = c >= '0' && c <= '9' ? '9' : is_name({&c, 1}) || c < 0 ? 'a' : c;
+    if (!pattern.ends_with(kind)) pattern += kind;
+  }
+  return pattern;
+}
+
+}  // namespace
+
+// A quote that opens a cell by mistake runs on to the next stray one. The cell then has further
+// lines with about the separators of a row, and with a cell that is shaped as in the row itself.
+bool RowShape::has_swallowed_rows(const Record& record, std::size_t cell) const {
+  const char separator = sheet_.dialect.separator;
+  std::string text(record[cell]);
+  std::ranges::replace(text, '\r', '\n');
+  const std::vector<std::string> lines = split(text, "\n");
+  if (lines.size() < 2) return false;
+  const auto cells_of = [&](const std::string& line) {
+    return line | std::views::split(separator) | std::ranges::to<std::vector<std::string>>();
+  };
+  std::vector<std::string> own;
+  own.reserve(cell);
+  for (std::size_t before = 0; before < cell; ++before) own.emplace_back(record[before]);
+  own.append_range(cells_of(lines[0]));
+  if (own.size() + 1 < width_) return false;
+  const auto is_alike = [](const auto& pair) {
+    const auto& [a, b] = pair;
+    return pattern_of(a) == pattern_of(b) && pattern_of(a).contains('9');
+  };
+  return std::ranges::any_of(lines | std::views::drop(1), [&](const std::string& line) {
+    const std::vector<std::string> cells = cells_of(line);
+    // The last line goes on after the cell.
+    const std::size_t size = cells.size() + (&line == &lines.back() ? record.size() - cell - 1 : 0);
+    const bool has_like_id =
+        own[0].size() == cells[0].size() && pattern_of(own[0]) == pattern_of(cells[0]);
+    return size > 1 && size + 1 >= width_ &&
+           (has_like_id || std::ranges::any_of(std::views::zip(own, cells), is_alike));
+  });
+}
+
+std::optional<RowShape::Fault> RowShape::quote_fault(const Record& record) const {
+  if (record.is_broken)
+    return Fault{fmt::format("cell {}: {}", record.size(), bad_quote),
+                 !id_comes_first_ || record.size() == 1};
+  if (sheet_.is_extract() || !(record.text().contains('\n') || record.text().contains('\r')))
+    return std::nullopt;
+  for (std::size_t cell = 0; cell < record.size(); ++cell) {
+    if (!has_swallowed_rows(record, cell)) continue;
+    return Fault{fmt::format("cell {} begins with a stray quote, and has swallowed the rows below "
+                             "it up to the next quote; take it out",
+                             cell + 1),
+                 true};
+  }
+  return std::nullopt;
+}
+
+std::optional<RowShape::Fault> RowShape::fault(const Record& record, std::string_view id) {
+  if (sheet_.is_extract()) {
+    if (record[0] != "U") return Fault{"the row is a deletion from a delta; import a full extract"};
+  } else if (is_footer(record, id)) {
+    return Fault{fmt::format("the row with {} looks like a footer", shown(id))};
+  }
+  if (was_rounded(id))
+    return Fault{fmt::format("a spreadsheet has rounded the key {}; export it as text", shown(id)),
+                 true};
+  std::size_t used = record.size();
+  while (used > width_ && trim(record[used - 1]).empty()) --used;
+  if (used == width_) return std::nullopt;
+  // Its cells may have shifted, or it may have been cut within the ID.
+  return Fault{fmt::format("the row has {} and the header {}", counted(used, "cell"), width_),
+               !id_comes_first_ || used == 1};
+}
+
+// Words where the other rows have an ID, and little beside them.
+bool RowShape::is_footer(const Record& record, std::string_view id) {
+  const bool is_plain = !id.contains(' ');
+  const bool is_odd = !is_plain && had_plain_id_;
+  had_plain_id_ = had_plain_id_ || is_plain;
+  if (begins_like_a_sum(id) && (is_plain || is_odd)) return true;
+  if (width_ <= 2 || (!is_odd && (id_is_enough_ || !trim(record[1]).empty()))) return false;
+  return record.filled_cells() <= (is_odd ? 2 : 1);
+}
+
+}  // namespace ehsx

@@ -1,0 +1,158 @@
+#include "monitor/warehouse_concerns.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+
+#include "base/fail.hpp"
+#include "queue/commands.hpp"
+#include "warehouse/copies.hpp"
+#include "warehouse/ledger.hpp"
+#include "warehouse/outdated.hpp"
+#include "warehouse/stack.hpp"
+#include "warehouse/subscription.hpp"
+#include "warehouse/warehouse_file.hpp"
+
+namespace ehsx {
+namespace {
+
+// Reading every page would take as long as `verify`, so this only opens each table.
+void require_readable(SqliteConnection& warehouse) {
+  for (const std::string& table :
+       warehouse.texts("SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage > 0"))
+    warehouse.integer(fmt::format("SELECT 1 FROM {} NOT INDEXED LIMIT 1", sql_name(table)));
+}
+
+class WarehouseConcerns {
+ public:
+  WarehouseConcerns(const Workspace& workspace, Status& status)
+      : workspace_(workspace), status_(status) {}
+
+  // It reads the queue, the warehouse and the store in this order, so that none is ahead of one
+  // that is read later.
+  void check(const StatusLimits& limits) {
+    QueueFile queue(workspace_.folder());
+    subscriptions_ = find_subscriptions(queue, warehouse_subscriber);
+    if (!has_warehouse(workspace_.folder())) return check_absence();
+    try {
+      warehouse_ = read_warehouse(workspace_.folder());
+      require_readable(*warehouse_);
+      check_requests(limits);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::ForeignFile && error.code() != ErrorCode::BadData) throw;
+      return add("warehouse_damaged", error.what(),
+                 "restore warehouse.db from a backup or delete it, and: " + load_);
+    }
+    const StoreHistory history(workspace_.store());
+    check_positions(history.log());
+    check_definitions(history);
+  }
+
+ private:
+  std::string command(const std::string& words) const {
+    return command_in(workspace_.folder(), words);
+  }
+
+  void add(std::string code, std::string message, std::string remedy) {
+    status_.concerns.push_back({.code = std::move(code),
+                                .subscriber = warehouse_subscriber,
+                                .message = std::move(message),
+                                .remedy = std::move(remedy)});
+  }
+
+  void check_absence() {
+    if (std::ranges::none_of(subscriptions_, [](auto& each) { return each.position.has_value(); }))
+      return;
+    add("warehouse_gone", "warehouse.db is gone",
+        fmt::format("{}, or if it is to stay so: {}", load_,
+                    command("ehsx queue drop " + warehouse_subscriber)));
+  }
+
+  void check_requests(const StatusLimits& limits) {
+    status_.held = count_held(*warehouse_);
+    if (status_.held > limits.held) {
+      add("held", fmt::format("the error stack holds {}", counted(status_.held, "incident")),
+          "see 'ehsx errors list', put them right, and: " + load_);
+    }
+    for (const LoadRequest& red : read_requests(*warehouse_, "status = 'red'")) {
+      add("red",
+          fmt::format("request {} of the warehouse is red, and reports end before it", red.number),
+          command("ehsx warehouse release") + ", or: " + command("ehsx warehouse rollback"));
+    }
+    const std::optional<LoadRequest> undone = undone_load(*warehouse_);
+    if (undone && undone->status == LoadRequest::Status::Failed) {
+      add("load_failed", "the last load failed: " + undone->failure,
+          "once the cause is gone: " + load_);
+    } else if (undone) {
+      add("rolled_back",
+          fmt::format("request {} of the warehouse was rolled back, and no load has followed",
+                      undone->number),
+          load_);
+    }
+  }
+
+  // What the status says of the subscriber holds only if the warehouse is where the queue has it.
+  void check_positions(ChangeLog& log) {
+    std::map<std::string, std::optional<std::int64_t>> backlogs;  // by position; none if it is void
+    const auto backlog_at = [&](const Position& position) {
+      const auto [entry, is_new] = backlogs.try_emplace(position.token);
+      if (const auto window = is_new ? log.since_unless_void(position) : std::nullopt)
+        entry->second = log.backlog(*window).changes;
+      return entry->second;
+    };
+    const std::vector<Dso> dsos = read_dsos(*warehouse_);
+    std::map<std::string, std::optional<Position>> in_queue;
+    std::vector<std::string> behind;
+    for (const Subscription& each : subscriptions_) {
+      in_queue[each.source] = each.position;
+      if (each.position && find_dso(dsos, each.source) == nullptr) behind.push_back(each.source);
+    }
+    for (const Dso& dso : dsos) {
+      std::int64_t known_to_lack = 0;
+      if (const auto found = in_queue.find(dso.source); found != in_queue.end()) {
+        // One without a position needs an init, which the status says anyway.
+        const Position position = found->second.value_or(dso.position);
+        if (position == dso.position) continue;
+        known_to_lack = backlog_at(position).value_or(0);
+      }
+      const std::optional<std::int64_t> lacking = backlog_at(dso.position);
+      if (!lacking || *lacking > known_to_lack) behind.push_back(dso.source);
+    }
+    if (behind.empty()) return;
+    add("warehouse_behind",
+        fmt::format("warehouse.db lacks changes to {} that the queue does not have as pending, as "
+                    "after a restore of either",
+                    join(behind)),
+        load_);
+  }
+
+  void check_definitions(const StoreHistory& history) {
+    std::vector<Reload> outdated;
+    try {
+      outdated = outdated_dsos(*warehouse_, workspace_, WarehouseSettings(workspace_), history);
+      std::ranges::move(outdated_copies(*warehouse_, workspace_), std::back_inserter(outdated));
+    } catch (const Error&) {
+      // A faulty ehsx.toml has its own concern already.
+      if (!std::ranges::contains(status_.concerns, "settings", &Concern::code)) throw;
+    }
+    for (const Reload& each : outdated) {
+      add("reload", fmt::format("the warehouse must reload {}, since {}", each.source, each.reason),
+          load_);
+    }
+  }
+
+  const Workspace& workspace_;
+  Status& status_;
+  const std::string load_ = command("ehsx load");
+  std::vector<Subscription> subscriptions_;
+  std::unique_ptr<SqliteConnection> warehouse_;
+};
+
+}  // namespace
+
+void add_warehouse_concerns(const Workspace& workspace, const StatusLimits& limits,
+                            Status& status) {
+  WarehouseConcerns(workspace, status).check(limits);
+}
+
+}  // namespace ehsx

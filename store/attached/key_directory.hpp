@@ -1,0 +1,37 @@
+// From hashed root keys back to their sources, for the incidents that a run has met.
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bo/key_ranges.hpp"
+#include "db/sqlite/connection.hpp"
+
+namespace ehsx {
+
+// It is kept in a temporary file. Sources are spelt by source_as_text(). Thread-safe.
+class KeyDirectory {
+ public:
+  explicit KeyDirectory(Engine engine);
+
+  // Two sources with one key are an Error.
+  void add(Key root_key, std::string_view source);
+  std::vector<std::string> sources_in(const KeyRanges& ranges);
+
+  // About how far apart its keys are.
+  std::uint64_t spacing();
+
+  // The first call runs `add_all`. Returns the lowest and the highest key.
+  std::optional<KeyRange> complete(const std::function<void()>& add_all);
+
+ private:
+  const Engine engine_;
+  std::recursive_mutex mutex_;
+  SqliteConnection known_;
+  std::uint64_t size_ = 0;
+  bool is_complete_ = false;
+};
+
+}  // namespace ehsx

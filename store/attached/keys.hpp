@@ -1,0 +1,37 @@
+// The two forms of a user's key, as SQL.
+//
+// Its *source* is the value of its column, or the text of several. The model's integer is that, or
+// a hash of it; since no index knows the hash, rows are found by the source.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "store/attached/mapping.hpp"
+
+namespace ehsx {
+
+// `cell` spells one column. With no columns, the key is 1.
+std::string key_source_sql(const MappedColumns& columns,
+                           const std::function<std::string(const MappedColumn&)>& cell);
+// That of the row called `row`.
+std::string key_source_of_row(const MappedColumns& columns, std::string_view row);
+// The reverse: each of `count` columns, from their `source`.
+std::vector<std::string> key_parts_sql(Engine engine, std::string source, std::size_t count);
+
+// The integer, from a `source` of any type. `origin` is MappedTable::origin_of_key().
+std::string key_sql(Engine engine, const MappedColumns& origin, const std::string& source);
+
+// A source as text, and that text as a value that compares with `column`.
+std::string source_as_text(Engine engine, const std::string& source);
+std::string source_from_text(Engine engine, const MappedColumn& column, const std::string& text);
+// Whether two such texts are of one key.
+bool is_same_source(Engine engine, std::string_view a, std::string_view b);
+
+// `row`."name"
+inline std::string cell_sql(std::string_view row, const ColumnFacts& column) {
+  return std::string(row) + '.' + sql_name(column.name);
+}
+
+}  // namespace ehsx

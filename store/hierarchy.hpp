@@ -1,0 +1,43 @@
+// The locations as a tree.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "db/connection.hpp"
+
+namespace ehsx {
+
+class Hierarchy {
+ public:
+  struct Place {
+    std::string location_id;
+    std::optional<std::string> parent_id;
+    std::optional<std::string> name;
+    const Place* parent = nullptr;  // none at the top, or if parent_id is unknown
+    const Place* top = nullptr;
+    std::size_t level = 0;  // 1 at the top
+    std::vector<const Place*> children;
+  };
+
+  // From `table`, which has the locations. A cycle is an Error that names it.
+  explicit Hierarchy(Connection& database, const std::string& table = "location");
+  Hierarchy(const Hierarchy&) = delete;
+  Hierarchy& operator=(const Hierarchy&) = delete;
+
+  const std::map<std::string, Place, std::less<>>& places() const { return places_; }
+
+ private:
+  void settle(Place& place);
+
+  std::map<std::string, Place, std::less<>> places_;
+};
+
+// `locations`, and all below them. A cycle does no harm here.
+std::vector<std::string> with_all_below(Connection& database, const std::string& table,
+                                        const std::vector<std::string>& locations);
+
+}  // namespace ehsx

@@ -1,0 +1,154 @@
+#include "store/incident_batch.hpp"
+
+#include <numeric>
+
+#include "base/fail.hpp"
+
+namespace ehsx {
+namespace {
+
+// Seeking to a row takes about as long as passing this many.
+constexpr std::uint64_t rows_per_seek = 5;
+
+// To just `keys`, if that is quicker to read.
+void narrow_to(KeyRanges& ranges, std::span<const Key> keys) {
+  const auto cost = [](const KeyRanges& each) {
+    return count_keys(each) + each.size() * rows_per_seek;
+  };
+  KeyRanges narrower;
+  for (const Key key : keys) add_key(narrower, key);
+  if (cost(narrower) < cost(ranges)) ranges = std::move(narrower);
+}
+
+}  // namespace
+
+IncidentBatch::IncidentBatch(const Reads& reads, Reads skipped)
+    : nodes_(reads.nodes()),
+      parts_(nodes_.front()->model->nodes().size()),
+      skipped_(std::move(skipped)) {
+  for (const Node* node : nodes_) parts_[node->index] = Part{.rows = {*node, reads.fields()}};
+}
+
+std::optional<Key> IncidentBatch::read(StoreConnection& store, KeyRanges ranges, std::size_t budget,
+                                       const Node* lead) {
+  std::optional<Key> unread;
+  const auto read_node = [&](const Node& node) {
+    if (const auto stop = rows(node).read(store, ranges, budget)) {
+      unread = stop;
+      cut_at(ranges, *stop);
+    }
+  };
+  if (lead != nullptr) {
+    read_node(*lead);
+    if (nodes_.size() > 1) narrow_to(ranges, rows(*lead).root_keys());
+  }
+  for (const Node* node : nodes_) {
+    if (node != lead) read_node(*node);
+  }
+  for (const Node* node : nodes_) {
+    Part& read = *parts_[node->index];
+    if (unread) read.rows.cut_at(*unread);
+    if (!node->is_root()) link_to_roots(read);
+    if (node->is_grandchild()) link_to_parents(read);
+  }
+  return unread;
+}
+
+// Both sides are in key order, so this is a merge.
+void IncidentBatch::link_to_roots(Part& child) const {
+  const NodeBatch& roots = rows(*nodes_.front());
+  child.roots.resize(child.rows.size());
+  std::size_t root = 0;
+  for (std::size_t row = 0; row < child.rows.size(); ++row) {
+    const Key key = child.rows.root_key(row);
+    while (root < roots.size() && roots.root_key(root) < key) ++root;
+    const bool found = root < roots.size() && roots.root_key(root) == key;
+    child.roots[row] = found ? static_cast<std::int32_t>(root) : no_row;
+  }
+}
+
+// A merge by incident, then a binary search among that incident's parents.
+void IncidentBatch::link_to_parents(Part& grandchild) const {
+  const NodeBatch& parents = rows(*grandchild.rows.node().parent);
+  const std::span<const Key> parent_keys = parents.node_keys();
+  grandchild.parents.assign(grandchild.rows.size(), no_row);
+  std::size_t first = 0;
+  std::size_t last = 0;
+  for (std::size_t row = 0; row < grandchild.rows.size(); ++row) {
+    if (grandchild.roots[row] == no_row) continue;
+    const Key key = grandchild.rows.root_key(row);
+    while (first < parents.size() && parents.root_key(first) < key) ++first;
+    last = std::max(first, last);
+    while (last < parents.size() && parents.root_key(last) == key) ++last;
+    const auto siblings = parent_keys.subspan(first, last - first);
+    const Key wanted = grandchild.rows.parent_key(row);
+    const auto parent = std::ranges::lower_bound(siblings, wanted);
+    if (parent != siblings.end() && *parent == wanted) {
+      grandchild.parents[row] = static_cast<std::int32_t>(&*parent - parent_keys.data());
+    }
+  }
+}
+
+// A counting sort by parent, which keeps each parent's children in key order.
+void IncidentBatch::index_children() {
+  for (const Node* node : nodes_) {
+    if (node->is_root()) continue;
+    Part& child = *parts_[node->index];
+    const auto parent_of = parents(*node);
+    auto& first = child.first_of_parent;
+    first.assign(rows(*node->parent).size() + 1, 0);
+    for (const std::int32_t parent : parent_of) {
+      if (parent != no_row) ++first[static_cast<std::size_t>(parent)];
+    }
+    std::partial_sum(first.begin(), first.end(), first.begin());
+    child.by_parent.resize(first.back());
+    for (std::size_t row = parent_of.size(); row-- > 0;) {
+      if (parent_of[row] == no_row) continue;
+      child.by_parent[--first[static_cast<std::size_t>(parent_of[row])]] = {*this, *node, row};
+    }
+  }
+}
+
+std::size_t IncidentBatch::bytes() const {
+  std::size_t total = 0;
+  for (const Node* node : nodes_) total += rows(*node).bytes();
+  return total;
+}
+
+std::vector<BadCell> IncidentBatch::bad_cells() const {
+  std::vector<BadCell> all;
+  for (const Node* node : nodes_)
+    std::ranges::copy(rows(*node).bad_cells(), std::back_inserter(all));
+  return all;
+}
+
+std::pair<const Column*, std::size_t> RowView::find(const Field& field, bool type_fits) const {
+  const Node* node = node_;
+  std::size_t row = row_;
+  const auto owns_it = [&] { return field.node != nullptr && node->is(*field.node); };
+  for (; !owns_it() && !node->is_root(); node = node->parent) {
+    row = static_cast<std::size_t>(batch_->parents(*node)[row]);
+  }
+  if (!owns_it() || !type_fits) {
+    fail(ErrorCode::Usage, "a row of {} has no field {} of the type asked for", node_->name,
+         field.name);
+  }
+  const NodeBatch& rows = batch_->rows(*node);
+  if (rows.has(field)) return {&rows.column(field), row};
+  if (batch_->skipped_.has(field)) return {nullptr, 0};
+  fail(ErrorCode::Usage, "add {}.{} to the DataSource's reads, so that its changes are sent",
+       node->name, field.name);
+}
+
+std::span<const RowView> RowView::children(const Node& node) const {
+  const auto& child = batch_->parts_.at(node.index);
+  if (node.is_root() || !node.parent->is(*node_) || (!child && !batch_->skipped_.has(node))) {
+    fail(ErrorCode::Usage, "{} is no child of {} among the DataSource's reads", node.name,
+         node_->name);
+  }
+  if (!child) return {};
+  const auto& first = child->first_of_parent;
+  return std::span(child->by_parent).subspan(first[row_], first[row_ + 1] - first[row_]);
+}
+
+}  // namespace ehsx

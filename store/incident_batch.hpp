@@ -1,0 +1,64 @@
+// Many incidents in memory, node by node, with each child linked to its parent.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "bo/reads.hpp"
+#include "ehsx/row_view.hpp"
+#include "store/mass_read.hpp"
+
+namespace ehsx {
+
+// Reusable, like NodeBatch. It stays in place, because RowViews point to it.
+class IncidentBatch {
+ public:
+  static constexpr std::int32_t no_row = -1;
+
+  // A RowView reads the fields in `skipped` as NULL, unless they are in `reads` too.
+  IncidentBatch(const Reads& reads, Reads skipped);
+  IncidentBatch(const IncidentBatch&) = delete;
+  IncidentBatch& operator=(const IncidentBatch&) = delete;
+
+  // As NodeBatch::read(), with one statement a node and `budget` bytes for each. With a
+  // `lead`, incidents that have no row of that node may be left out.
+  std::optional<Key> read(StoreConnection& store, KeyRanges ranges, std::size_t budget,
+                          const Node* lead);
+  // Prepares RowView::children().
+  void index_children();
+
+  std::size_t bytes() const;
+  std::vector<BadCell> bad_cells() const;
+  const NodeBatch& rows(const Node& node) const { return part(node).rows; }
+  NodeBatch& rows(const Node& node) { return parts_[node.index]->rows; }
+
+  // For each row of a child node, the row of its incident in rows(root), or no_row.
+  std::span<const std::int32_t> roots(const Node& node) const { return part(node).roots; }
+  // Likewise its parent's row; no_row for an orphan.
+  std::span<const std::int32_t> parents(const Node& node) const {
+    return node.is_grandchild() ? part(node).parents : part(node).roots;
+  }
+
+ private:
+  friend class RowView;
+
+  struct Part {
+    NodeBatch rows;
+    std::vector<std::int32_t> roots;
+    std::vector<std::int32_t> parents;
+    std::vector<RowView> by_parent;
+    std::vector<std::uint32_t> first_of_parent;  // into by_parent, with one more for the end
+  };
+
+  const Part& part(const Node& node) const { return *parts_[node.index]; }
+  void link_to_roots(Part& child) const;
+  void link_to_parents(Part& grandchild) const;
+
+  std::vector<const Node*> nodes_;
+  std::vector<std::optional<Part>> parts_;  // by Node::index
+  Reads skipped_;
+};
+
+}  // namespace ehsx

@@ -1,0 +1,117 @@
+#include "store/mass_read.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "store/sqlite/cells.hpp"
+
+namespace ehsx {
+
+std::string BadCell::message(StoreConnection& store) const {
+  const std::string cause =
+      fmt::format("{} is not {}", field->personal || !content ? "the value" : shown(*content),
+                  expected(field->type));
+  const StoreMapping* const mapping = store.layout().mapping.get();
+  if (mapping == nullptr)
+    return fmt::format("{} at root_key {}: {}; correct it in the store", field->path(), root_key,
+                       cause);
+  const MappedTable& table = *mapping->find(*field->node);
+  std::string key = std::to_string(root_key);
+  if (KeyDirectory* const directory = store.directory()) {
+    key = shown(directory->sources_in({{root_key, root_key}})
+                    .at(0)
+                    .substr(mapping->engine == Engine::Sqlite ? 1 : 0));
+  }
+  return fmt::format(
+      "{} at {} {}: {}; correct it in {}.{}", field->path(),
+      mapping->root().columns[root_key_index][0].name, key, cause, table.facts.name.name,
+      table.columns[table.of(*field).empty() ? root_key_index : field->index][0].name);
+}
+
+NodeBatch::NodeBatch(const Node& node, const std::vector<const Field*>& fields)
+    : node_(&node), column_of_(node.fields.size(), absent) {
+  for (const Field& field : node.fields) {
+    if (field.index >= node.key_count && !std::ranges::contains(fields, &field)) continue;
+    column_of_[field.index] = fields_.size();
+    fields_.push_back(&field);
+    columns_.emplace_back(field.type);
+  }
+}
+
+std::optional<Key> NodeBatch::read(StoreConnection& store, const KeyRanges& ranges,
+                                   std::size_t budget) {
+  truncate(0);
+  bad_cells_.clear();
+  bytes_ = 0;
+  if (ranges.empty()) return std::nullopt;
+  const StoreMapping* const mapping = store.layout().mapping.get();
+  if (mapping != nullptr && mapping->find(*node_) == nullptr) return std::nullopt;
+
+  highest_ = ranges.back().high;
+  budget_ = budget;
+  unread_.reset();
+  last_start_.reset();
+  store.fill(*this, ranges);
+  if (mapping != nullptr) require_distinct_keys(*mapping);
+  return unread_;
+}
+
+// An incident is read whole, so only these limits bound the memory. Both are above any budget.
+void NodeBatch::require_room_for(Key root_key) {
+  constexpr std::size_t max_rows = 1'000'000;
+  constexpr std::size_t max_text = std::size_t{256} << 20;
+  if (!last_start_)
+    last_start_ = static_cast<std::size_t>(std::ranges::lower_bound(root_keys(), root_key) -
+                                           root_keys().begin());
+  std::size_t text = 0;
+  for (const Column& cells : columns_) text += cells.text_size(*last_start_, size_);
+  if (size_ - *last_start_ <= max_rows && text <= max_text) return;
+  fail(ErrorCode::LimitReached,
+       "the incident at root_key {} has over {} in {}; split it, or leave it out by a selection",
+       root_key, text > max_text ? "256 MiB of text" : counted(max_rows, "row"), node_->name);
+}
+
+void NodeBatch::note_bad_cell(Key root_key, std::size_t index, std::optional<std::string> content) {
+  bad_cells_.push_back({root_key, fields_[index], std::move(content)});
+  columns_[index].truncate(size_);
+  columns_[index].append_null();
+}
+
+// A bad incident_id may still go out in a "D" row, so texts are mended rather than made NULL.
+void NodeBatch::check_texts() {
+  for (const Field* field : fields_) {
+    const Column& cells = column(*field);
+    if (!first_row_not_utf8(cells)) continue;
+    Column mended(Type::Text);
+    for (std::size_t row = 0; row < size_; ++row) {
+      const auto text = cells.get<std::string_view>(row);
+      if (!is_utf8(text)) bad_cells_.push_back({root_key(row), field, std::string(text)});
+      mended.append_value(cells.is_null(row) ? Value() : as_utf8(text));
+    }
+    column(*field) = std::move(mended);
+  }
+}
+
+void NodeBatch::require_distinct_keys(const StoreMapping& mapping) const {
+  for (std::size_t row = 1; row < size_; ++row) {
+    if (root_key(row) != root_key(row - 1) || node_key(row) != node_key(row - 1)) continue;
+    fail(ErrorCode::BadData,
+         "two rows of {} have the same key, at root_key {}; correct them, or the keys of [node.{}] "
+         "in store.toml",
+         mapping.find(*node_)->facts.name.name, root_key(row), node_->name);
+  }
+}
+
+void NodeBatch::cut_at(Key root_key) {
+  std::size_t rows = size_;
+  while (rows > 0 && this->root_key(rows - 1) >= root_key) --rows;
+  truncate(rows);
+  std::erase_if(bad_cells_, [&](const BadCell& cell) { return cell.root_key >= root_key; });
+}
+
+void NodeBatch::truncate(std::size_t rows) {
+  for (Column& column : columns_) column.truncate(rows);
+  size_ = rows;
+}
+
+}  // namespace ehsx
