@@ -101,6 +101,11 @@ ehsx_layer(warehouse ehsx_queue date::date-tz)
 ehsx_layer(reports ehsx_warehouse)
 ehsx_layer(monitor ehsx_warehouse ehsx_delivery)
 
+# No time goes into these, so optimising them further would only slow the build.
+foreach(layer ehsx_workspace ehsx_delivery ehsx_monitor)
+  target_compile_options(${layer} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
 # For a project that has this one as a part. It sees only include/.
 add_library(ehsx_library INTERFACE)
 target_include_directories(ehsx_library INTERFACE include)

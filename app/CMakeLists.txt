@@ -12,7 +12,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX /web/http.cpp)
 add_library(ehsx_app OBJECT ${sources})
 ehsx_embed(ehsx_app app/web/server.hpp ehsx::app::page_files web/page chart.js=${CHART_JS})
-target_link_libraries(ehsx_app PUBLIC ${EHSX_LAYERS} ehsx_http CLI11::CLI11)
+# It sees what any user of the library sees, and the plumbing of base/.
+target_link_libraries(ehsx_app PUBLIC ehsx::ehsx ehsx_base ehsx_http CLI11::CLI11)
 target_compile_definitions(ehsx_app PRIVATE EHSX_VERSION="${PROJECT_VERSION}")
 # The time goes into the library, so optimising further would only slow the build.
 target_compile_options(ehsx_app PRIVATE $<$<CONFIG:Release>:-O1>)

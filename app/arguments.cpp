@@ -9,10 +9,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "base/value_text.hpp"
-#include "bo/fields.hpp"
-#include "db/postgres/address.hpp"
-#include "queue/commands.hpp"
-#include "queue/order.hpp"
+#include "ehsx/url.hpp"
 
 namespace ehsx::app {
 namespace {
@@ -41,20 +38,15 @@ bool is_pattern(const Catalog& catalog, const std::string& name) {
 void pass_over_new_sources(const Workspace& workspace, Order& order,
                            const std::function<bool(const DataSource&)>& is_named) {
   if (std::ranges::all_of(order.sources, is_named)) return;
-  QueueFile queue(workspace.folder());
-  std::map<std::string, Subscription> subscribed;
-  for (const Subscription& each : find_subscriptions(queue, order.subscriber))
-    subscribed[each.source] = each;
+  Queue queue(workspace);
+  const std::map<std::string, std::string> subscribed = queue.formats_of(order.subscriber);
   const auto is_subscribed = [&](const DataSource& each) { return subscribed.contains(each.name); };
   const auto example = std::ranges::find_if(order.sources, is_subscribed);
   if (example == order.sources.end()) return;
-  Subscription like = subscribed[example->name];
-  like.fields = {"*"};
-  std::erase_if(order.sources, [&](const DataSource& source) {
+  std::erase_if(order.sources, [&, like = example->name](const DataSource& source) {
     if (is_subscribed(source) || is_named(source)) return false;
-    like.source = source.name;
     warn(fmt::format("{} is left out, since it has had no init; to add it: {}", source.name,
-                     init_command({like}, workspace)));
+                     queue.command_to_add(order.subscriber, source.name, like)));
     return true;
   });
 }
@@ -131,10 +123,6 @@ Trial CheckArguments::trial(const Workspace& workspace) const {
     fail(ErrorCode::Usage, "check takes one DataSource, not {}", order.sources.size());
   Trial trial{order.sources.front(), options_, order.subscriber, package_};
   trial.options.extract = order.options;
-  if (const auto& fields = order.options.fields; !fields.empty()) {
-    check_sources(workspace.store().model(), order.sources, fields);
-    trial.options.extract.fields = fields_for(workspace.store().model(), trial.source, fields);
-  }
   trial.options.extract.max_size =
       records_ ? static_cast<std::size_t>(*records_) : options_.extract.max_size;
   trial.options.calls = calls_ ? static_cast<std::size_t>(*calls_)
@@ -188,8 +176,14 @@ ReportOptions ReportArguments::options(const std::string& report) const {
   if (!group_.empty()) options.group = group_;
   options.by_reported_date = date_ == "reported";
   if (depth_) options.depth = static_cast<std::size_t>(*depth_);
-  if (!as_of_.empty()) options.as_of = std::get<Date>(convert({"--as-of", Type::Date}, as_of_));
+  options.as_of = date_given("--as-of", as_of_);
   return options;
+}
+
+std::optional<Date> date_given(std::string_view option, const std::string& text) {
+  if (text.empty()) return std::nullopt;
+  if (const auto day = parse_date(text)) return day;
+  fail(ErrorCode::Usage, "{}: {} is not {}", option, shown(text), expected(Type::Date));
 }
 
 void warn_of_password(const std::string& url) {

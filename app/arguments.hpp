@@ -72,6 +72,9 @@ class ReportArguments {
   std::string as_of_;
 };
 
+// Nothing if `text` is empty.
+std::optional<Date> date_given(std::string_view option, const std::string& text);
+
 // If `url` has one, says that it is not kept.
 void warn_of_password(const std::string& url);
 

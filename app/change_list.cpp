@@ -5,10 +5,10 @@
 #include "app/sheet.hpp"
 #include "app/views/json.hpp"
 #include "base/fail.hpp"
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "base/value_text.hpp"
-#include "formats/writers.hpp"
-#include "store/schema.hpp"
+#include "ehsx/formats.hpp"
 
 namespace ehsx::app {
 namespace {
@@ -40,7 +40,7 @@ std::pair<Value, Value> sides_of(const ChangeDocument& document) {
   if (document.field != nullptr) return {document.old_value, document.new_value};
   std::vector<std::string> cells;
   for (const auto& [field, value] : document.row) {
-    if (field->index >= field->node->key_count && !field->is(incident_id_field()))
+    if (field->index >= field->node->key_count && field->path() != "incident.incident_id")
       cells.push_back(field->name + '=' + to_string(value));
   }
   const Value row = cells.empty() ? Value() : join(cells);

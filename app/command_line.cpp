@@ -8,8 +8,8 @@
 #include "app/console.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "db/postgres/address.hpp"
 #include "ehsx/log.hpp"
+#include "ehsx/url.hpp"
 #include "ehsx/value.hpp"
 
 namespace ehsx::app {

@@ -1,10 +1,8 @@
-#include <sqlite3.h>
-
 #include <csignal>
 
 #include "app/command.hpp"
-#include "db/sqlite/connection.hpp"
 #include "ehsx/error.hpp"
+#include "ehsx/store.hpp"
 
 // NOLINTNEXTLINE(bugprone-exception-escape): nlohmann::json has a throw that nothing reaches.
 int main(int count, char** arguments) {
@@ -15,9 +13,7 @@ int main(int count, char** arguments) {
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &stop, nullptr);
   // A closed pipe and a file size limit then fail the write, like a full disk.
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
-  // Counting its memory would make SQLite take one lock, for all threads, at every allocation.
-  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-  ehsx::SqliteConnection::let_readers_tidy_up();
+  ehsx::claim_sqlite();
 
   return static_cast<int>(ehsx::app::run_command_line({arguments + 1, arguments + count}));
 }

@@ -5,8 +5,9 @@
 
 #include "app/views/json.hpp"
 #include "base/fail.hpp"
+#include "base/files.hpp"
 #include "base/text.hpp"
-#include "formats/writers.hpp"
+#include "ehsx/formats.hpp"
 
 namespace ehsx::app {
 namespace {

@@ -98,9 +98,9 @@ std::vector<const toml::table*> TomlReader::tables_at(const toml::table& table,
 }
 
 std::string toml_text(const std::string& text) {
-  std::ostringstream spelt;
-  spelt << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
-  return spelt.str();
+  std::ostringstream formatted;
+  formatted << toml::toml_formatter(toml::value(text), toml::format_flags::allow_unicode_strings);
+  return formatted.str();
 }
 
 }  // namespace ehsx

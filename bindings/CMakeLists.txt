@@ -2,7 +2,7 @@
 add_library(ehsx_shared SHARED c.cpp)
 list(TRANSFORM EHSX_LAYERS REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 target_sources(ehsx_shared PRIVATE ${objects})
-target_link_libraries(ehsx_shared PRIVATE ${EHSX_LAYERS})
+target_link_libraries(ehsx_shared PRIVATE ehsx_base "$<LINK_ONLY:${EHSX_LAYERS}>")
 target_compile_features(ehsx_shared PUBLIC cxx_std_23)
 target_link_options(ehsx_shared PRIVATE LINKER:--exclude-libs,ALL,-Bsymbolic-functions)
 set_target_properties(ehsx_shared PROPERTIES

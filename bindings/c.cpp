@@ -4,7 +4,6 @@
 #include "base/text.hpp"
 #include "ehsx/arrow.hpp"
 #include "ehsx/workspace.hpp"
-#include "store/layout.hpp"
 
 // It is there when the process is Python, and only then is it called.
 extern "C" [[gnu::weak]] void* PyCapsule_GetPointer(void* capsule, const char* name);
@@ -62,7 +61,7 @@ ehsx_extract* ehsx_open(const char* workspace, const char* source, const char* c
     const ehsx::Workspace opened(workspace);
     // An init would insist on capture, which an attached database need not have.
     if (since == nullptr &&
-        (!opened.catalog().at(source).has_deltas() || layout_of(opened.store())->is_attached()))
+        (!opened.catalog().at(source).has_deltas() || opened.store().is_attached()))
       options.update_mode = ehsx::UpdateMode::Full;
     return new ehsx_extract(opened, source, options);
   });

@@ -19,11 +19,8 @@ void switch_triggers(SqliteConnection& store, bool on) {
 }  // namespace
 
 BulkInserts::BulkInserts(StoreConnection& store)
-    : store_(store),
-      possible_(
-          store.file() != nullptr &&
-          store.sql().integer("SELECT count(*) FROM sqlite_schema WHERE type = 'trigger' AND name "
-                              "NOT GLOB 'ehsx_*'") == 0) {}
+    : store_(store), possible_(store.file() != nullptr && store.sql().integer(R"(
+  SELECT count(*) FROM sqlite_schema WHERE type = 'trigger' AND name NOT GLOB 'ehsx_*')") == 0) {}
 
 void BulkInserts::before_insert() {
   if (++run_ != long_run || !possible_) return;
@@ -37,12 +34,13 @@ void BulkInserts::end() {
   const Key after = *std::exchange(uncaptured_after_, std::nullopt);
   switch_triggers(*store_.file(), true);
   for (const Node& node : store_.model().nodes()) {
-    store_.sql().execute(
-        fmt::format("INSERT INTO change_document (root_key, node, node_key, operation)"
-                    " SELECT root_key, ?, {}, 'I' FROM {} {} WHERE root_key > ?",
-                    node.is_root() ? "0" : "node_key", sql_name(node.name),
-                    key_order_hint(node, {})),
-        {node.name, after});
+    store_.sql().execute(fmt::format(R"(
+      INSERT INTO change_document (root_key, node, node_key, operation)
+      SELECT root_key, ?, {}, 'I' FROM {} {}
+      WHERE root_key > ?)",
+                                     node.is_root() ? "0" : "node_key", sql_name(node.name),
+                                     key_order_hint(node, {})),
+                         {node.name, after});
   }
 }
 

@@ -52,11 +52,11 @@ class DocumentSearch {
 
   void run(const std::function<void(const ChangeDocument&)>& visit) {
     std::optional<std::map<Key, std::string>> deleted;  // it takes another pass over the log
-    Query rows = store_.sql().stream(
-        "SELECT number, changed_ms, changed_by, root_key, incident_id, node, node_key, operation,"
-        " field, old_value, new_value " +
-            from() + " ORDER BY number",
-        arguments_);
+    Query rows = store_.sql().stream(R"(
+      SELECT number, changed_ms, changed_by, root_key, incident_id, node, node_key, operation,
+        field, old_value, new_value )" + from() +
+                                         " ORDER BY number",
+                                     arguments_);
     while (rows.next()) {
       throw_if_interrupted();
       if (is_implied(rows.integer(3), rows.text(5))) continue;

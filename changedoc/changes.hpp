@@ -9,7 +9,4 @@ namespace ehsx {
 void read_changes(StoreConnection& store, const ChangeFilter& filter,
                   const std::function<void(const ChangeDocument&)>& visit);
 
-// Does now what the next search by incident would have to do first.
-void index_changes(const Store& store);
-
 }  // namespace ehsx

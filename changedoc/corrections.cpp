@@ -31,9 +31,9 @@ bool CorrectionFinder::belongs_to_no_import(Key root_key) {
 void CorrectionFinder::collect(bool all) {
   touched_ = passed_over_ = {};
   documents_.emplace("", Access::Write);
-  documents_->run_script(
-      "BEGIN; CREATE TABLE document (root_key, node, node_key, field, operation, by_hand, old, "
-      "number)");
+  documents_->run_script(R"(
+    BEGIN;
+    CREATE TABLE document (root_key, node, node_key, field, operation, by_hand, old, number))");
   const std::string select = fmt::format(R"(
     SELECT root_key, node, node_key, field, operation, {is_disputed}, old_value, number
     FROM change_document
@@ -139,10 +139,10 @@ std::vector<Value> CorrectionFinder::deleted_root(Key root_key) {
 }
 
 void CorrectionFinder::adopt(Key root_key, const Node& node, Key node_key) {
-  for (const std::int64_t number :
-       documents().integers("SELECT number FROM document WHERE root_key = ? AND node = ? AND "
-                            "node_key = ? AND operation = 'I'",
-                            {root_key, node.name, node_key}))
+  for (const std::int64_t number : documents().integers(R"(
+    SELECT number FROM document
+    WHERE root_key = ? AND node = ? AND node_key = ? AND operation = 'I')",
+                                                        {root_key, node.name, node_key}))
     note_agreement(sql_, number);
 }
 
@@ -175,9 +175,9 @@ void CorrectionFinder::for_each_needed(const std::function<void(std::int64_t num
         std::ranges::for_each(documents_->integers(ids_given_up, {root_key}), visit);
     } else if (!passed_over_.contains(root_key)) {
       const Corrections found = of(root_key);
-      for (const auto& [place, change] : found.last_change_)
+      for (const auto& [where, change] : found.last_change_)
         std::ranges::for_each(change.documents, visit);
-      for (const auto& [place, row] : found.deleted_rows_)
+      for (const auto& [where, row] : found.deleted_rows_)
         std::ranges::for_each(row.documents, visit);
     }
   }

@@ -16,17 +16,19 @@ std::int64_t latest_import(StoreConnection& store) {
 std::int64_t record_import(StoreConnection& store, const ImportRun& run) {
   const std::int64_t number = latest_import(store) + 1;
   store.sql().execute(
-      "INSERT INTO import_run (number, source, files, hashes, after_number, last_number) VALUES "
-      "(?, ?, ?, ?, ?, ?)",
+      R"(
+    INSERT INTO import_run (number, source, files, hashes, after_number, last_number)
+    VALUES (?, ?, ?, ?, ?, ?))",
       {number, run.source, run.files, run.hashes, run.after, log_of(store)->newest_number()});
   return number;
 }
 
 std::optional<std::int64_t> superseded_by(StoreConnection& store, const ImportRun& run) {
-  const std::int64_t later = store.sql().integer(
-      "SELECT max(number) FROM import_run WHERE source = ?1 AND last_number > after_number"
-      " AND number > (SELECT max(number) FROM import_run WHERE source = ?1 AND hashes = ?2)",
-      {run.source, run.hashes});
+  const std::int64_t later = store.sql().integer(R"(
+    SELECT max(number) FROM import_run
+    WHERE source = ?1 AND last_number > after_number
+      AND number > (SELECT max(number) FROM import_run WHERE source = ?1 AND hashes = ?2))",
+                                                 {run.source, run.hashes});
   return later == 0 ? std::nullopt : std::optional(later);
 }
 

@@ -17,11 +17,11 @@ std::unique_ptr<ChangeLog> log_of(StoreConnection& store) {
   return store.layout().engine() == Engine::Sqlite ? sqlite_log(store) : postgres_log(store);
 }
 
-ChangeLog::ChangeLog(StoreConnection& connection, std::string_view place)
+ChangeLog::ChangeLog(StoreConnection& connection, std::string_view order_column)
     : store(connection),
       sql(connection.sql()),
       table(connection.layout().log_table("change_document")),
-      place_(place) {}
+      order_column_(order_column) {}
 
 ChangeLog::~ChangeLog() = default;
 
@@ -76,9 +76,10 @@ std::string ChangeLog::is_old_sql(const LogStart& start) const {
 }
 
 std::string ChangeLog::within_sql(const ChangeWindow& window) const {
-  return fmt::format(
-      "({0} > {1} AND {0} <= {2}{3})", place_, window.after, window.last,
-      window.open.empty() ? "" : fmt::format(" OR {} IN ({})", place_, join_numbers(window.open)));
+  return fmt::format("({0} > {1} AND {0} <= {2}{3})", order_column_, window.after, window.last,
+                     window.open.empty()
+                         ? ""
+                         : fmt::format(" OR {} IN ({})", order_column_, join_numbers(window.open)));
 }
 
 void ChangeLog::scan(const ChangeWindow& window, const std::vector<const Node*>& nodes,
@@ -87,12 +88,11 @@ void ChangeLog::scan(const ChangeWindow& window, const std::vector<const Node*>&
   const std::string within = within_sql(window);
   for (const Node* node : nodes) {
     const std::vector<std::string> queries =
-        layout.is_attached()
-            ? attached_changes_sql(layout, *node, within)
-            : std::vector{
-                  fmt::format("SELECT root_key, node_key, operation, coalesce(field, old_value)"
-                              " FROM {} WHERE {} AND node = '{}' ORDER BY number + 0",
-                              table, within, node->name)};
+        layout.is_attached() ? attached_changes_sql(layout, *node, within)
+                             : std::vector{fmt::format(R"(
+                    SELECT root_key, node_key, operation, coalesce(field, old_value) FROM {}
+                    WHERE {} AND node = '{}' ORDER BY number + 0)",
+                                                       table, within, node->name)};
     for (const std::string& query : queries) {
       for (Query row = sql.stream(query); row.next();) {
         throw_if_interrupted();
@@ -107,11 +107,13 @@ void ChangeLog::scan(const ChangeWindow& window, const std::vector<const Node*>&
 std::string ChangeLog::documents_sql() const {
   const std::string more =
       fmt::format("c.number, {} AS changed_ms, {} AS changed_by{}", milliseconds_sql(), user_sql(),
-                  place_ == "number" ? "" : fmt::format(", c.{}", place_));
+                  order_column_ == "number" ? "" : fmt::format(", c.{}", order_column_));
   if (store.layout().is_attached()) return attached_documents_sql(store.layout(), more);
   return fmt::format(
-      "(SELECT {}, root_key, (SELECT incident_id FROM incident WHERE root_key = c.root_key)"
-      " AS incident_id, node, node_key, operation, field, old_value, new_value FROM {} AS c)",
+      R"((
+    SELECT {}, root_key, (SELECT incident_id FROM incident WHERE root_key = c.root_key) AS incident_id,
+           node, node_key, operation, field, old_value, new_value
+    FROM {} AS c))",
       more, table);
 }
 

@@ -88,7 +88,7 @@ class ChangeLog {
   virtual std::int64_t purge(const LogStart& start, const std::string& condition, bool dry_run) = 0;
 
  protected:
-  ChangeLog(StoreConnection& connection, std::string_view place);
+  ChangeLog(StoreConnection& connection, std::string_view order_column);
 
   // A position is Continuity's proof, a slash, and what these two make and read.
   virtual std::optional<std::string> mark() = 0;
@@ -107,7 +107,7 @@ class ChangeLog {
  private:
   Continuity& continuity();
 
-  std::string_view place_;
+  std::string_view order_column_;
   std::unique_ptr<Continuity> continuity_;
   std::map<std::string, ChangeWindow> windows_;  // by position
 };

@@ -61,9 +61,9 @@ Purged delete_documents(StoreConnection& store, const LogStart& start, bool dry_
           log->within_sql({0, start.end - 1}))};
   store.sql().run_script("DROP TABLE kept");
   if (dry_run) return purged;
-  store.sql().run_script(
-      "DELETE FROM import_agreement WHERE NOT EXISTS (SELECT 1 FROM change_document WHERE number = "
-      "change_number)");
+  store.sql().run_script(R"(
+    DELETE FROM import_agreement
+    WHERE NOT EXISTS (SELECT 1 FROM change_document WHERE number = change_number))");
   return purged;
 }
 

@@ -1,4 +1,5 @@
 # At install time: copies what `module`, the Arrow module, needs from its conda environment.
+cmake_policy(VERSION 4.4)
 set(own "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/@own_dir@")
 file(REAL_PATH "@EHSX_CONDA_LIBRARIES@" conda)
 file(GET_RUNTIME_DEPENDENCIES MODULES "${module}"

@@ -7,6 +7,7 @@
 
 #include "base/fail.hpp"
 #include "db/sqlite/wal.hpp"
+#include "ehsx/permissions.hpp"
 
 namespace ehsx {
 namespace {

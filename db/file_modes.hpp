@@ -4,8 +4,6 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
-#include <vector>
 
 #include "base/files.hpp"
 
@@ -16,14 +14,5 @@ void make_private(const std::filesystem::path& draft, const std::filesystem::pat
 
 // Opens a file of a workspace, and makes it if it is missing.
 File open_private(const std::filesystem::path& file, int open_flags);
-
-struct ClosedFiles {
-  std::vector<std::string> closed;
-  std::vector<std::string> left_open;  // they belong to another user, or the disk is read-only
-};
-
-// Closes those of ehsx's files in `workspace` that every user can open. A file that only a group
-// can open was meant so, and stays as it is.
-ClosedFiles close_to_others(const std::filesystem::path& workspace);
 
 }  // namespace ehsx

@@ -31,8 +31,6 @@ std::vector<Offer> offers_of(const DataSource& source, const Model& model);
 // there is none.
 const Field& field_meant(const DataSource& source, const Model& model, std::string_view name);
 bool is_selectable(const DataSource& source, const Model& model, const Field& field);
-// The field meant, which must be selectable.
-const Field& selection_field(const DataSource& source, const Model& model, std::string_view name);
 
 // "status", "injury.body_part", or all of "cost.*".
 std::vector<const Field*> fields_at(const Model& model, const std::string& path);

@@ -23,8 +23,7 @@ void require_sheet_rows(std::size_t rows);
 
 // An Error unless this build can write `format`, and to a terminal if need be.
 void require_format(std::string_view format, bool to_terminal);
-// Whether one file of `format` holds only so many rows, and an Error if `rows` are more.
+// Whether one file of `format` holds only so many rows.
 bool limits_rows(std::string_view format);
-void require_rows(std::string_view format, std::size_t rows);
 
 }  // namespace ehsx

@@ -129,8 +129,8 @@ std::optional<T> CellReader::choose(Convention& convention, std::size_t cell,
   if (side == Side::Unknown && !std::exchange(convention.counted, true)) {
     SheetRows rows(sheet_);
     for (Record record; rows.next(record);) {
-      for (auto& [place, proofs] : convention.cells) {
-        const auto [first, second] = read(trim(record[place]));
+      for (auto& [column, proofs] : convention.cells) {
+        const auto [first, second] = read(trim(record[column]));
         if (first.has_value() != second.has_value()) ++proofs[first ? 0 : 1];
       }
     }

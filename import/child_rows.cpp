@@ -7,9 +7,11 @@
 namespace ehsx {
 
 ChildRows::ChildRows() : database_({}, Access::Write) {
-  database_.run_script(
-      "PRAGMA journal_mode = OFF; PRAGMA cache_size = -32768; BEGIN;"
-      "CREATE TABLE child (incident_id TEXT, file INTEGER, line INTEGER, cells TEXT)");
+  database_.run_script(R"(
+    PRAGMA journal_mode = OFF;
+    PRAGMA cache_size = -32768;
+    BEGIN;
+    CREATE TABLE child (incident_id TEXT, file INTEGER, line INTEGER, cells TEXT))");
 }
 
 void ChildRows::add(const std::string& incident_id, std::size_t file, const Record& record) {

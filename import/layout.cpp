@@ -102,7 +102,7 @@ void refuse_repeated_columns(const Binding& binding) {
   for (const std::size_t cell : binding.cells) {
     if (cell == Binding::absent || std::ranges::count(names, names[cell]) == 1) continue;
     fail(ErrorCode::BadInput, "{}: two columns are named {}; rename or remove one",
-         binding.sheet.place(binding.sheet.header.line), shown(binding.sheet.header[cell]));
+         binding.sheet.file_and_line(binding.sheet.header.line), shown(binding.sheet.header[cell]));
   }
 }
 
@@ -196,7 +196,7 @@ Layout find_layout(const Model& model, std::vector<fs::path> files, const Import
     for (Binding& binding : bindings) {
       if (!binding.missing.empty()) {
         fail(ErrorCode::BadInput, "{}: the header lacks {}, which {} needs",
-             binding.sheet.place(binding.sheet.header.line), join(binding.missing),
+             binding.sheet.file_and_line(binding.sheet.header.line), join(binding.missing),
              layout.profile.is_plain ? "a file of that name" : "profile " + layout.profile.name);
       }
       refuse_repeated_columns(binding);

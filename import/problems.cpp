@@ -26,8 +26,8 @@ std::string csv_cell(std::string text) {
 }  // namespace
 
 std::string Problem::message() const {
-  if (column.empty()) return fmt::format("{}: {}", sheet->place(line), cause);
-  return fmt::format("{}, {}: {} {}", sheet->place(line), column,
+  if (column.empty()) return fmt::format("{}: {}", sheet->file_and_line(line), cause);
+  return fmt::format("{}, {}: {} {}", sheet->file_and_line(line), column,
                      value ? shown(*value) : "the value", cause);
 }
 

@@ -209,8 +209,8 @@ class ProfileReader : TomlReader {
     for (std::smatch found; std::regex_search(rest, found, token); rest = found.suffix()) {
       formula.sql += found.prefix();
       if (found[1].matched) formula.columns.push_back(column_place(part, found.str(1)));
-      const std::size_t place = found[1].matched ? formula.columns.size() + 1 : 1;
-      formula.sql += found.str().starts_with('\'') ? found.str() : fmt::format("?{}", place);
+      const std::size_t position = found[1].matched ? formula.columns.size() + 1 : 1;
+      formula.sql += found.str().starts_with('\'') ? found.str() : fmt::format("?{}", position);
     }
     formula.sql += rest + "\n), ?1";
     located(value, [&] { expressions_.check(formula.sql); });
@@ -219,8 +219,8 @@ class ProfileReader : TomlReader {
 
   std::size_t column_place(Part& part, std::string_view name) {
     const std::wstring loose = loose_name(name);
-    for (std::size_t place = 0; place < part.columns.size(); ++place) {
-      if (loose_name(part.columns[place].names.front()) == loose) return place;
+    for (std::size_t position = 0; position < part.columns.size(); ++position) {
+      if (loose_name(part.columns[position].names.front()) == loose) return position;
     }
     Part::Column column{aliases_[loose], std::ranges::contains(optional_, loose, loose_name)};
     column.names.emplace(column.names.begin(), name);

@@ -86,15 +86,15 @@ void Reconciliation::restore_deleted_rows(const std::vector<Draft>& drafts) {
   std::map<Value, Value> in_files;
   add_personal_values(drafts, in_files);
   Key spare_key = 0;  // for a row whose key another has taken since
-  for (const auto& [place, deleted] : corrections_.deleted_rows()) {
+  for (const auto& [where, deleted] : corrections_.deleted_rows()) {
     const std::vector<Value>& values = deleted.values;
-    const Node& node = incident_.root().node().model->nodes()[place.first];
+    const Node& node = incident_.root().node().model->nodes()[where.first];
     const Key* const parent_key =
         node.is_grandchild() ? std::get_if<Key>(&values[parent_key_index]) : nullptr;
     const Row* const parent =
         incident_.find(node.parent->name, parent_key == nullptr ? 0 : *parent_key);
     if (parent == nullptr || (node.at_most_one && !incident_.rows(node.name).empty())) continue;
-    Key key = place.second;
+    Key key = where.second;
     while (incident_.find(node.name, key) != nullptr) key = --spare_key;
     Row& row = incident_.add(*parent, node, key);
     for (const Field& field : std::span(node.fields).subspan(node.key_count)) {

@@ -29,10 +29,10 @@ void delete_absent_incidents(StoreConnection& store, CorrectionFinder& correctio
   std::vector<AbsentIncident> absent;
   std::vector<Date> staying_days;
   std::size_t staying = 0;
-  Query row = store.sql().stream(
-      "SELECT root_key, incident_id, coalesce(occurred_on, reported_on) FROM incident WHERE source "
-      "= ?",
-      {report.source});
+  Query row = store.sql().stream(R"(
+    SELECT root_key, incident_id, coalesce(occurred_on, reported_on) FROM incident
+    WHERE source = ?)",
+                                 {report.source});
   while (row.next()) {
     const std::optional<Date> day = parse_date(row.text(2));
     if (is_absent(row.integer(0), row.text(1))) {

@@ -86,20 +86,21 @@ bool QueueMonitor::was_lost() { return state_->file.replaces_a_lost_queue(); }
 std::vector<QueueInfo> QueueMonitor::queues(const MonitorFilter& filter) {
   QueueFile& file = state_->file;
   std::vector<QueueInfo> found;
-  for (const std::string& source : file.texts(
-           "SELECT source FROM (SELECT source FROM subscription UNION SELECT source FROM extraction"
-           " WHERE units > 0) WHERE ?1 = '' OR source = ?1 COLLATE NOCASE ORDER BY 1",
-           {filter.source})) {
+  for (const std::string& source : file.texts(R"(
+    SELECT source
+    FROM (SELECT source FROM subscription UNION SELECT source FROM extraction WHERE units > 0)
+    WHERE ?1 = '' OR source = ?1 COLLATE NOCASE ORDER BY 1)",
+                                              {filter.source})) {
     QueueInfo& queue = found.emplace_back(QueueInfo{source});
     queue.subscribers = std::ssize(find_subscriptions(file, {}, source));
     queue.requests =
         file.integer(fmt::format("SELECT count(*) {} AND retained = 1", chosen_parts({})),
                      arguments_of({.source = source}));
-    Query row =
-        file.query(fmt::format("SELECT {}, min(sequence), max(sequence) FROM unit"
-                               " WHERE extraction IN (SELECT id FROM extraction WHERE source = ?)",
-                               totals),
-                   {source});
+    Query row = file.query(fmt::format(R"(
+      SELECT {}, min(sequence), max(sequence) FROM unit
+      WHERE extraction IN (SELECT id FROM extraction WHERE source = ?))",
+                                       totals),
+                           {source});
     if (!row.next() || row.integer(0) == 0) continue;
     queue.volume = volume_in(row);
     queue.lowest_sequence = row.integer(4);
@@ -123,13 +124,14 @@ std::vector<RequestInfo> QueueMonitor::requests(const MonitorFilter& filter) {
   const std::vector<std::int64_t> abandoned = abandoned_requests(file);
   std::vector<Value> arguments = arguments_of(filter);
   arguments.emplace_back(std::string(filter.state ? to_string(*filter.state) : ""));
-  Query row = file.query(
-      fmt::format(
-          "SELECT DISTINCT number, subscriber, mode, iif(number IN ({}), 'failed', state) AS now,"
-          " created_at, ended_at, error, retained {} AND ?4 IN ('', now)"
-          " ORDER BY number DESC {}",
-          join_numbers(abandoned), chosen_parts(filter), page_of(filter)),
-      arguments);
+  Query row =
+      file.query(fmt::format(R"(
+    SELECT DISTINCT number, subscriber, mode, iif(number IN ({}), 'failed', state) AS now,
+      created_at, ended_at, error, retained {}
+      AND ?4 IN ('', now)
+    ORDER BY number DESC {})",
+                             join_numbers(abandoned), chosen_parts(filter), page_of(filter)),
+                 arguments);
   std::vector<RequestInfo> found;
   while (row.next()) {
     const RequestState state = request_state_named(row.text(3));
@@ -150,12 +152,12 @@ std::vector<RequestInfo> QueueMonitor::requests(const MonitorFilter& filter) {
 }
 
 std::vector<UnitInfo> QueueMonitor::units(const MonitorFilter& filter) {
-  Query row = state_->file.query(
-      fmt::format("SELECT 1, rows, raw_bytes, length(data), sequence, source, deletions"
-                  " FROM unit JOIN extraction ON id = unit.extraction"
-                  " WHERE id IN (SELECT extraction {}) ORDER BY sequence {}",
-                  chosen_parts(filter), page_of(filter)),
-      arguments_of(filter));
+  Query row = state_->file.query(fmt::format(R"(
+    SELECT 1, rows, raw_bytes, length(data), sequence, source, deletions FROM unit
+    JOIN extraction ON id = unit.extraction
+    WHERE id IN (SELECT extraction {}) ORDER BY sequence {})",
+                                             chosen_parts(filter), page_of(filter)),
+                                 arguments_of(filter));
   std::vector<UnitInfo> found;
   while (row.next()) {
     found.push_back({row.integer(4), std::string(row.text(5)), row.integer(6), volume_in(row)});

@@ -75,8 +75,9 @@ class NewRequest {
   void begin(const std::string& id) {
     number_ = new_request_number(file_);
     file_.execute(
-        "INSERT INTO request (number, id, subscriber, type, mode, max_size, state, created_at)"
-        " VALUES (?, ?, ?, ?, ?, ?, 'extracting', ?)",
+        R"(
+      INSERT INTO request (number, id, subscriber, type, mode, max_size, state, created_at)
+      VALUES (?, ?, ?, ?, ?, ?, 'extracting', ?))",
         {number_, id, order_.subscriber, order_.subscriber_type, std::string(to_string(mode_)),
          static_cast<std::int64_t>(order_.options.max_size), now()});
     std::int64_t index = 0;
@@ -105,10 +106,10 @@ class NewRequest {
       const Subscription& subscription = subscriptions_[index];
       const ExtractOptions options = noting_left_out(options_of(order_, subscription));
       IncidentExtractor extractor(snapshot, options);
-      const auto terms = terms_of(source, subscription, reached);
-      const std::optional<File> turn = terms ? wait_for_turn(*terms) : std::nullopt;
-      const bool shared = terms && share(source, *terms);
-      if (!shared) fill_part(extractor, source, terms);
+      const auto share_key = share_key_of(source, subscription, reached);
+      const std::optional<File> turn = share_key ? wait_for_turn(*share_key) : std::nullopt;
+      const bool shared = share_key && share(source, *share_key);
+      if (!shared) fill_part(extractor, source, share_key);
       keep_left_out(source, StillLeftOut(snapshot, options).among(subscription.left_out, source));
       account_for(source, shared);
     }
@@ -135,8 +136,9 @@ class NewRequest {
   }
 
   // Equal only for extractions that would have the same units.
-  std::optional<std::string> terms_of(const DataSource& source, const Subscription& subscription,
-                                      const Position& reached) const {
+  std::optional<std::string> share_key_of(const DataSource& source,
+                                          const Subscription& subscription,
+                                          const Position& reached) const {
     if (source.compute && source.version.empty()) return std::nullopt;
     return digest_of(
         list_text({source.name, source.node, list_text(source.fields), subscription.shape,
@@ -145,9 +147,9 @@ class NewRequest {
                    subscription.position.value_or(Position()).token, reached.token}));
   }
 
-  std::optional<File> wait_for_turn(const std::string& terms) const {
+  std::optional<File> wait_for_turn(const std::string& share_key) const {
     for (const Timestamp end = now() + longest_wait; now() < end;) {
-      if (auto turn = file_.try_lock("terms " + terms)) return turn;
+      if (auto turn = file_.try_lock("terms " + share_key)) return turn;
       throw_if_interrupted();
       std::this_thread::sleep_for(std::chrono::milliseconds{10});
     }
@@ -159,20 +161,20 @@ class NewRequest {
                          {number_, source.name});
   }
 
-  bool share(const DataSource& source, const std::string& terms) {
-    const std::int64_t found = file_.execute(
-        "UPDATE part SET extraction = id FROM extraction"
-        " WHERE terms = ? AND request = ? AND part.source = ?",
-        {terms, number_, source.name});
+  bool share(const DataSource& source, const std::string& share_key) {
+    const std::int64_t found = file_.execute(R"(
+      UPDATE part SET extraction = id FROM extraction
+      WHERE terms = ? AND request = ? AND part.source = ?)",
+                                             {share_key, number_, source.name});
     if (found == 0) return false;
     if (is_sound(file_, extraction_of(source))) return true;
-    file_.execute("UPDATE extraction SET terms = NULL WHERE terms = ?", {terms});
+    file_.execute("UPDATE extraction SET terms = NULL WHERE terms = ?", {share_key});
     log().warn(source.name + ": the units of an equal extraction are damaged, and are not shared");
     return false;
   }
 
   void fill_part(IncidentExtractor& extractor, const DataSource& source,
-                 const std::optional<std::string>& terms) {
+                 const std::optional<std::string>& share_key) {
     file_.write([&] {
       file_.execute(
           "UPDATE part SET extraction = ? WHERE request = ? AND source = ?",
@@ -186,7 +188,7 @@ class NewRequest {
       if (order_.progress) order_.progress(source, rows, extractor.progress());
     }
     // Another subscriber that shared the units would not hear of these.
-    units.finish(left_out_.empty() ? terms : std::nullopt);
+    units.finish(left_out_.empty() ? share_key : std::nullopt);
   }
 
   void account_for(const DataSource& source, bool shared) {

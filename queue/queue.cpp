@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "queue/commands.hpp"
 #include "queue/new_request.hpp"
 #include "queue/order.hpp"
 #include "queue/personal.hpp"
@@ -28,10 +29,10 @@ void check_name(std::string_view what, const std::string& name) {
 // What request `number` was extracted for.
 Order order_of(QueueFile& file, const Request& request, const Catalog& catalog) {
   Order order{.options = {.update_mode = request.mode}, .subscriber = request.subscriber};
-  Query part = file.query(
-      "SELECT source, selection, fields, type, max_size FROM part JOIN request ON number = request"
-      " WHERE request = ? ORDER BY place",
-      {request.number});
+  Query part = file.query(R"(
+    SELECT source, selection, fields, type, max_size FROM part JOIN request ON number = request
+    WHERE request = ? ORDER BY place)",
+                          {request.number});
   while (part.next()) {
     order.sources.push_back(catalog.at(part.text(0)));
     order.subscriber_type = part.text(3);
@@ -152,10 +153,10 @@ void Queue::confirm(std::int64_t number) {
     fail(ErrorCode::Conflict, "request {} is {}, and cannot be confirmed", number,
          to_string(request.state));
   }
-  const std::int64_t unfetched = file.integer(
-      "SELECT (SELECT sum(units) FROM part JOIN extraction ON id = extraction WHERE request = ?1)"
-      " - (SELECT count(*) FROM fetched WHERE request = ?1)",
-      {number});
+  const std::int64_t unfetched = file.integer(R"(
+    SELECT (
+      SELECT sum(units) FROM part JOIN extraction ON id = extraction WHERE request = ?1) - (SELECT count(*) FROM fetched WHERE request = ?1))",
+                                              {number});
   if (unfetched > 0) {
     fail(ErrorCode::Conflict, "request {0} has {1} not fetched yet; see 'ehsx queue fetch {0}'",
          number, counted(unfetched, "unit"));
@@ -183,6 +184,21 @@ std::optional<Request> Queue::retry(std::int64_t number, const Catalog& catalog,
     state_->file.write_durably([&] { close_request(state_->file, number, "for a retry"); });
   }
   return open(order);
+}
+
+std::map<std::string, std::string> Queue::formats_of(const std::string& subscriber) {
+  std::map<std::string, std::string> formats;
+  for (const Subscription& each : find_subscriptions(state_->file, subscriber))
+    formats[each.source] = each.format;
+  return formats;
+}
+
+std::string Queue::command_to_add(const std::string& subscriber, const std::string& source,
+                                  const std::string& like) {
+  Subscription added = find_subscriptions(state_->file, subscriber, like).at(0);
+  added.source = source;
+  added.fields = {"*"};
+  return init_command({added}, state_->workspace);
 }
 
 }  // namespace ehsx

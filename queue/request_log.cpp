@@ -13,11 +13,13 @@ constexpr std::int64_t max_lines = 1000;
 
 // Past the limit, the newest line takes the place of the last.
 void RequestLog::add(const char* level, std::string_view message) const {
-  file_.execute(
-      "REPLACE INTO log_line SELECT number,"
-      " min(?2, 1 + (SELECT coalesce(max(line), 0) FROM log_line WHERE request = ?1)), ?3, ?4, ?5"
-      " FROM request WHERE number = ?1",
-      {request_, max_lines, now(), level, as_utf8(message)});
+  file_.execute(R"(
+    REPLACE INTO log_line
+    SELECT number,
+      min(?2, 1 + (SELECT coalesce(max(line), 0) FROM log_line WHERE request = ?1)), ?3, ?4, ?5
+    FROM request
+    WHERE number = ?1)",
+                {request_, max_lines, now(), level, as_utf8(message)});
 }
 
 }  // namespace ehsx

@@ -101,11 +101,13 @@ std::vector<std::string> sources_of(QueueFile& file, std::int64_t number) {
 std::vector<std::int64_t> find_requests(QueueFile& file, const std::string& subscriber,
                                         RequestState state,
                                         const std::vector<std::string>& sources) {
-  return file.integers(
-      "SELECT number FROM request WHERE subscriber = ? AND state = ? AND EXISTS ("
-      " SELECT 1 FROM part WHERE request = number AND source IN (SELECT atom FROM json_each(?)))"
-      " ORDER BY number",
-      {subscriber, std::string(to_string(state)), list_text(sources)});
+  return file.integers(R"(
+    SELECT number FROM request
+    WHERE subscriber = ? AND state = ?
+      AND EXISTS (
+        SELECT 1 FROM part WHERE request = number AND source IN (SELECT atom FROM json_each(?)))
+    ORDER BY number)",
+                       {subscriber, std::string(to_string(state)), list_text(sources)});
 }
 
 // It may be from before the subscription was changed, or a field was marked personal.
@@ -148,11 +150,11 @@ Request last_request(QueueFile& file, const Model& model, const Order& order) {
 void mark_fetched(QueueFile& file, std::int64_t number, const Request::Part& part,
                   std::span<const Unit> units) {
   if (units.empty()) return;
-  file.execute(
-      "INSERT OR IGNORE INTO fetched SELECT number, sequence FROM request"
-      " JOIN part ON request = number JOIN unit USING (extraction)"
-      " WHERE number = ? AND state = 'open' AND source = ? AND sequence BETWEEN ? AND ?",
-      {number, part.source, units.front().sequence, units.back().sequence});
+  file.execute(R"(
+    INSERT OR IGNORE INTO fetched SELECT number, sequence FROM request
+    JOIN part ON request = number JOIN unit USING (extraction)
+    WHERE number = ? AND state = 'open' AND source = ? AND sequence BETWEEN ? AND ?)",
+               {number, part.source, units.front().sequence, units.back().sequence});
 }
 
 void note_failed_delivery(QueueFile& file, const Request& request, std::string_view error) {

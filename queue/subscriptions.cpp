@@ -101,18 +101,17 @@ void subscribe(QueueFile& file, const Subscription& subscription) {
   // The warehouse comes back by itself, which says nothing of the other subscribers.
   if (subscription.type != "warehouse")
     file.execute("UPDATE identity SET replaces_a_lost_queue = FALSE");
-  file.execute(
-      R"(
+  file.execute(R"(
     INSERT INTO subscription (subscriber, source, type, selection, fields, shape, position, lapse,
                               destination)
     VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, '')
     ON CONFLICT DO UPDATE
     SET (type, selection, fields, shape, position, lapse) = (?3, ?4, ?5, ?6, ?7, ?8),
         destination = iif(type = ?3, destination, ''))",
-      {subscription.subscriber, subscription.source, subscription.type,
-       list_text(subscription.selection), list_text(subscription.fields), subscription.shape,
-       subscription.position ? subscription.position->token : Value(),
-       subscription.position ? Value() : std::string(unconfirmed_init)});
+               {subscription.subscriber, subscription.source, subscription.type,
+                list_text(subscription.selection), list_text(subscription.fields),
+                subscription.shape, subscription.position ? subscription.position->token : Value(),
+                subscription.position ? Value() : std::string(unconfirmed_init)});
 }
 
 void end_subscription(QueueFile& file, const Subscription& subscription,
@@ -226,6 +225,21 @@ bool has_new_meaning(const Subscription& subscription, const Model& model, const
   } catch (const InitNeeded&) {
     return false;
   }
+}
+
+std::vector<Subscription> named_subscriptions(QueueFile& file, const std::string& subscriber,
+                                              const std::vector<std::string>& sources) {
+  std::vector<Subscription> all;
+  for (const std::string& source : sources.empty() ? std::vector<std::string>{""} : sources) {
+    const std::vector<Subscription> found = find_subscriptions(file, subscriber, source);
+    if (found.empty() || subscriber.empty()) {
+      fail(ErrorCode::NotFound,
+           "subscriber {} has no subscription{}; see 'ehsx queue subscriptions'", shown(subscriber),
+           source.empty() ? "" : " to " + shown(source));
+    }
+    all.insert(all.end(), found.begin(), found.end());
+  }
+  return all;
 }
 
 }  // namespace ehsx

@@ -1,4 +1,4 @@
-// Who takes which DataSource on which terms, and how far they have come.
+// Who takes which DataSource with which selection and fields, and how far they have come.
 #pragma once
 
 #include <optional>
@@ -79,5 +79,9 @@ void require_no_obstacle(const Subscription& subscription, const Model& model,
 // Whether its position is sound, but a definition, the mapping or a release has changed its rows.
 bool has_new_meaning(const Subscription& subscription, const Model& model, const DataSource& source,
                      ChangeLog& log);
+
+// Those to `sources`, or with none, all of them. One that does not exist is an Error.
+std::vector<Subscription> named_subscriptions(QueueFile& file, const std::string& subscriber,
+                                              const std::vector<std::string>& sources);
 
 }  // namespace ehsx

@@ -67,24 +67,25 @@ void UnitWriter::take_oldest() {
   if (waiting_bytes_ >= bytes_per_transaction) file_.write([&] { store_waiting(); });
 }
 
-void UnitWriter::finish(const std::optional<std::string>& terms) {
+void UnitWriter::finish(const std::optional<std::string>& share_key) {
   while (!packing_.empty()) take_oldest();
   file_.write([&] {
     store_waiting();
     file_.execute("UPDATE extraction SET units = ? WHERE id = ?", {units_, extraction_});
-    if (!terms) return;
-    file_.execute("UPDATE OR IGNORE extraction SET terms = ? WHERE id = ?", {*terms, extraction_});
+    if (!share_key) return;
+    file_.execute("UPDATE OR IGNORE extraction SET terms = ? WHERE id = ?",
+                  {*share_key, extraction_});
   });
 }
 
 void UnitWriter::store_waiting() {
   for (Packed& packed : waiting_) {
     const std::int64_t checksum = checksum_of(packed.data, extraction_);
-    file_.execute(
-        "INSERT INTO unit (extraction, rows, deletions, raw_bytes, checksum, data)"
-        " VALUES (?, ?, ?, ?, ?, CAST(? AS BLOB))",
-        {extraction_, as_integer(packed.unit.rows), as_integer(packed.unit.deletions),
-         as_integer(packed.raw_bytes), checksum, std::move(packed.data)});
+    file_.execute(R"(
+      INSERT INTO unit (extraction, rows, deletions, raw_bytes, checksum, data)
+      VALUES (?, ?, ?, ?, ?, CAST(? AS BLOB)))",
+                  {extraction_, as_integer(packed.unit.rows), as_integer(packed.unit.deletions),
+                   as_integer(packed.raw_bytes), checksum, std::move(packed.data)});
     ++units_;
   }
   waiting_.clear();

@@ -19,8 +19,8 @@ class UnitWriter {
   UnitWriter(QueueFile& file, std::int64_t extraction, unsigned threads);
 
   void add(Package package);
-  // From now on, others that ask for the same `terms` may share it.
-  void finish(const std::optional<std::string>& terms);
+  // From now on, others that ask for the same `share_key` may share it.
+  void finish(const std::optional<std::string>& share_key);
 
  private:
   struct Packed {

@@ -28,7 +28,7 @@ CasesAndHours::CasesAndHours(Frame& frame) : frame_(frame) {
   read_hours();
   read_incidents();
   read_cases();
-  for (const auto& [place, events] : events_) spread(place, events);
+  for (const auto& [site_month, events] : events_) spread(site_month, events);
   Frame::roll_up(cells, [](Totals& above, const Totals& below) { above += below; });
 }
 
@@ -107,9 +107,10 @@ void CasesAndHours::read_cases() {
 // The location from which on up the cases of a site count in the rates. That is the site itself if
 // it or one below it has hours, as when a plant books them by department. Otherwise it is one above
 // that has hours while none below it has. An incident without a location is the whole company's.
-const Frame::Site* CasesAndHours::covering(Place place, std::size_t group) {
-  const Frame::Site* const site = place.first;
-  const std::map<std::size_t, const Frame::Site*>& with_hours = with_hours_[{place.second, group}];
+const Frame::Site* CasesAndHours::covering(SiteMonth site_month, std::size_t group) {
+  const Frame::Site* const site = site_month.first;
+  const std::map<std::size_t, const Frame::Site*>& with_hours =
+      with_hours_[{site_month.second, group}];
   if (with_hours.empty()) return nullptr;
   if (!site->id) return frame_.top();
   // Sites are ordered depth first, so those below a site follow it, and those above come before.
@@ -123,8 +124,8 @@ const Frame::Site* CasesAndHours::covering(Place place, std::size_t group) {
 
 // Each group's cases are covered by its own hours alone. Once the cells are rolled up, the month
 // lacks hours from its site up to just below the cover.
-void CasesAndHours::spread(Place place, const Events& events) {
-  const auto [site, month] = place;
+void CasesAndHours::spread(SiteMonth site_month, const Events& events) {
+  const auto [site, month] = site_month;
   Totals& own = cells[frame_.cell_of(site, month)];
   own.incidents += events.incidents;
   const Frame::Site* any_cover = nullptr;
@@ -132,7 +133,7 @@ void CasesAndHours::spread(Place place, const Events& events) {
   for (std::size_t group = 0; group < events.by_group.size(); ++group) {
     const Tally& tally = events.by_group.at(group);
     own.all += tally;
-    if (const Frame::Site* cover = covering(place, group)) {
+    if (const Frame::Site* cover = covering(site_month, group)) {
       cells[frame_.cell_of(cover, month)].rated += tally;
       if (any_cover == nullptr) any_cover = cover;
     } else {
@@ -148,7 +149,7 @@ void CasesAndHours::spread(Place place, const Events& events) {
     --cells[frame_.cell_of(any_cover, month)].months_without_hours;
     return;
   }
-  without_hours.push_back(place);
+  without_hours.push_back(site_month);
   ++missing.months_without_hours;
   missing.cases_without_hours += uncovered_cases;
 }

@@ -43,18 +43,19 @@ struct Totals {
 
 class CasesAndHours {
  public:
-  using Place = std::pair<const Frame::Site*, Month>;
+  using SiteMonth = std::pair<const Frame::Site*, Month>;
 
   explicit CasesAndHours(Frame& frame);
 
-  std::map<Frame::Cell, Totals> cells;  // each with all below it
-  std::vector<Place> without_hours;     // that had an incident
+  std::map<Frame::Cell, Totals> cells;   // each with all below it
+  std::vector<SiteMonth> without_hours;  // that had an incident
   Missing missing;
 
  private:
-  struct PlaceHash {
-    std::size_t operator()(const Place& place) const {
-      return place.first->order * 120'011 + static_cast<std::size_t>(place.second.value_or(0));
+  struct SiteMonthHash {
+    std::size_t operator()(const SiteMonth& site_month) const {
+      return site_month.first->order * 120'011 +
+             static_cast<std::size_t>(site_month.second.value_or(0));
     }
   };
   // What happened at one location in one month.
@@ -67,11 +68,11 @@ class CasesAndHours {
   void read_hours();
   void read_incidents();
   void read_cases();
-  const Frame::Site* covering(Place place, std::size_t group);
-  void spread(Place place, const Events& events);
+  const Frame::Site* covering(SiteMonth site_month, std::size_t group);
+  void spread(SiteMonth site_month, const Events& events);
 
   Frame& frame_;
-  std::unordered_map<Place, Events, PlaceHash> events_;
+  std::unordered_map<SiteMonth, Events, SiteMonthHash> events_;
   // By month and group of workers, the sites that have hours, by their order.
   std::map<std::pair<Month, std::size_t>, std::map<std::size_t, const Frame::Site*>> with_hours_;
 };

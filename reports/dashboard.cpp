@@ -1,4 +1,4 @@
-#include "reports/dashboard.hpp"
+#include "ehsx/dashboard.hpp"
 
 #include <algorithm>
 #include <map>
@@ -23,13 +23,14 @@ constexpr std::size_t period_place = 3;
 // Differs whenever a report could.
 std::string revision_of(SqliteConnection& warehouse) {
   return warehouse
-      .texts(
-          "SELECT json_array(date(), (SELECT max(number) || max(time) || sum(status = 'active') || "
-          "' ' || "
-          "sum(status = 'rolled back') || ' ' || sum(made_up_for) FROM ehsx_request),"
-          " (SELECT count(*) FROM ehsx_hold WHERE ended_by = 0 AND dropped), (SELECT "
-          "group_concat(digest) FROM ehsx_copy),"
-          " (SELECT group_concat(source || position) FROM ehsx_target))")
+      .texts(R"(
+    SELECT json_array(
+      date(),
+      (SELECT max(number) || max(time) || sum(status = 'active') || ' ' ||
+              sum(status = 'rolled back') || ' ' || sum(made_up_for) FROM ehsx_request),
+      (SELECT count(*) FROM ehsx_hold WHERE ended_by = 0 AND dropped),
+      (SELECT group_concat(digest) FROM ehsx_copy),
+      (SELECT group_concat(source || position) FROM ehsx_target)))")
       .front();
 }
 
@@ -44,12 +45,12 @@ Report rows_of(const Report& report, Keep keep) {
 }
 
 Report largest_first(Report report) {
-  const auto place = [&](std::string_view name) {
+  const auto position = [&](std::string_view name) {
     return static_cast<std::size_t>(std::ranges::find(report.columns, name, &Field::name) -
                                     report.columns.begin());
   };
-  const std::size_t cases = place("cases");
-  const std::size_t then = std::min(place("incidents"), place("injuries"));
+  const std::size_t cases = position("cases");
+  const std::size_t then = std::min(position("incidents"), position("injuries"));
   std::ranges::stable_sort(report.rows, std::greater(), [&](const Line& row) {
     return std::pair(std::get<std::int64_t>(row[cases]), std::get<std::int64_t>(row[then]));
   });
@@ -60,8 +61,8 @@ Report largest_first(Report report) {
 Report with_texts(Report report, SqliteConnection& warehouse, const std::string& list) {
   for (Line& row : report.rows) {
     Value& code = row[period_place + 1];
-    for (const std::string& text : warehouse.texts("SELECT text FROM code_text WHERE list = ? AND "
-                                                   "code = ? AND language = 'en' AND text <> ''",
+    for (const std::string& text : warehouse.texts(R"(
+      SELECT text FROM code_text WHERE list = ? AND code = ? AND language = 'en' AND text <> '')",
                                                    {list, code}))
       code = text;
   }

@@ -96,7 +96,7 @@ constexpr std::string_view hours_series_sql = R"(
   FROM hours WHERE {chosen}
   WINDOW series AS (PARTITION BY location_id, workers ORDER BY month))";
 
-void add_doubts_of_hours(Frame& frame, const std::vector<CasesAndHours::Place>& without_hours,
+void add_doubts_of_hours(Frame& frame, const std::vector<CasesAndHours::SiteMonth>& without_hours,
                          Report& report) {
   const auto add = [&](const char* doubt, const Value& location, int month,
                        const std::string& detail) {

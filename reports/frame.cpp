@@ -69,8 +69,8 @@ Frame::Frame(const Workspace& workspace, const ReportOptions& options,
   if (first_month() > last_month()) fail(ErrorCode::Usage, "the report would end before it begins");
   const Hierarchy hierarchy(*warehouse_);
   if (!options.location.empty()) {
-    const auto top = hierarchy.places().find(options.location);
-    if (top == hierarchy.places().end())
+    const auto top = hierarchy.locations().find(options.location);
+    if (top == hierarchy.locations().end())
       fail(ErrorCode::NotFound, "the warehouse has no location {}; see 'ehsx extract MD04'",
            shown(options.location));
     add_sites(top->second, nullptr);
@@ -78,8 +78,8 @@ Frame::Frame(const Workspace& workspace, const ReportOptions& options,
   }
   const Site& total = add_site({}, "all locations", nullptr);
   by_id_.clear();  // An incident with no location gets a site of its own.
-  for (const auto& [id, index] : hierarchy.places()) {
-    if (index.parent == nullptr) add_sites(index, &total);
+  for (const auto& [id, location] : hierarchy.locations()) {
+    if (location.parent == nullptr) add_sites(location, &total);
   }
 }
 
@@ -103,16 +103,16 @@ std::vector<const Frame::Site*> Frame::shown_sites() const {
   return shown;
 }
 
-void Frame::add_sites(const Hierarchy::Place& top, const Site* above) {
+void Frame::add_sites(const Hierarchy::Location& top, const Site* above) {
   const std::size_t first = sites_.size();
-  for (std::vector<std::pair<const Hierarchy::Place*, const Site*>> waiting{{&top, above}};
+  for (std::vector<std::pair<const Hierarchy::Location*, const Site*>> waiting{{&top, above}};
        !waiting.empty();) {
-    const auto [index, parent] = waiting.back();
+    const auto [location, parent] = waiting.back();
     waiting.pop_back();
     const Site& site =
-        add_site(index->location_id, index->name.value_or(index->location_id), parent);
-    for (std::size_t left = index->children.size(); left > 0; --left)
-      waiting.emplace_back(index->children[left - 1], &site);
+        add_site(location->location_id, location->name.value_or(location->location_id), parent);
+    for (std::size_t left = location->children.size(); left > 0; --left)
+      waiting.emplace_back(location->children[left - 1], &site);
   }
   for (std::size_t order = sites_.size() - 1; order > first; --order) {
     std::size_t& end = sites_[sites_[order]->above->order]->end;

@@ -86,7 +86,7 @@ class Frame {
   Report finish(Report report) const;
 
  private:
-  void add_sites(const Hierarchy::Place& top, const Site* above);
+  void add_sites(const Hierarchy::Location& top, const Site* above);
   Site& add_site(std::optional<std::string> id, std::string name, const Site* above);
   std::string first_month() const;
   std::string last_month() const;

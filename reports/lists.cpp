@@ -37,8 +37,7 @@ std::string privacy_sql(const Frame& frame) {
     return frame.has(source) ? sql : "";
   };
   const auto codes = [](const auto& list) { return join(list, ", ", sql_text); };
-  return fmt::format(
-      R"(
+  return fmt::format(R"(
     WITH listed AS (
       SELECT t.root_key FROM ds12 AS t LEFT JOIN ds01 AS i USING (root_key) WHERE {covered}
     ), harm AS (
@@ -56,15 +55,15 @@ std::string privacy_sql(const Frame& frame) {
       UNION ALL SELECT root_key FROM ehsx_intervention
       WHERE ended_by = 0 AND field IN ('body_part', 'nature', 'privacy_case')
     ))",
-      fmt::arg("covered", frame.covers("t.location_id", frame.date())),
-      fmt::arg("other_injuries", if_loaded("DS03", R"(
+                     fmt::arg("covered", frame.covers("t.location_id", frame.date())),
+                     fmt::arg("other_injuries", if_loaded("DS03", R"(
         UNION ALL SELECT root_key, parent_key, FALSE, nature, body_part FROM ds03
         WHERE root_key IN listed)")),
-      fmt::arg("private_natures", codes(private_natures)),
-      fmt::arg("private_part", sql_text(private_body_part)),
-      fmt::arg("natures", codes(understood_codes("nature"))),
-      fmt::arg("body_parts", codes(understood_codes("body_part"))),
-      fmt::arg("unless_judged", if_loaded("DS02", R"(
+                     fmt::arg("private_natures", codes(private_natures)),
+                     fmt::arg("private_part", sql_text(private_body_part)),
+                     fmt::arg("natures", codes(understood_codes("nature"))),
+                     fmt::arg("body_parts", codes(understood_codes("body_part"))),
+                     fmt::arg("unless_judged", if_loaded("DS02", R"(
         AND NOT EXISTS (SELECT 1 FROM ds02 WHERE root_key = h.root_key AND node_key = h.node_key
                           AND privacy_case NOT NULL))")));
 }
@@ -141,22 +140,20 @@ Report actions_report(const Workspace& workspace, const ReportOptions& options) 
                  {"days_overdue", Type::Integer},
                  {"owner"},
                  {"description"}}};
-  frame.list_rows(
-      report,
-      fmt::format(
-          "SELECT t.root_key, {0}, t.location_id, t.incident_id, t.node_key, due_on,"
-          " CAST(julianday(?1) - julianday(due_on) AS INTEGER), {1}, t.description FROM ds10 AS t "
-          "JOIN ds01 AS i USING (root_key)"
-          " WHERE due_on < ?1 AND (done_on IS NULL OR done_on > ?1) AND i.status IS NOT 'void' AND "
-          "{2} "
-          "ORDER BY due_on, t.root_key, t.node_key",
-          frame.date(), name_in(workspace, frame, "DS10", "owner"),
-          frame.covers("t.location_id", frame.date())),
-      {as_of});
+  frame.list_rows(report,
+                  fmt::format(R"(
+    SELECT t.root_key, {0}, t.location_id, t.incident_id, t.node_key, due_on,
+      CAST(julianday(?1) - julianday(due_on) AS INTEGER), {1}, t.description
+    FROM ds10 AS t JOIN ds01 AS i USING (root_key)
+    WHERE due_on < ?1 AND (done_on IS NULL OR done_on > ?1) AND i.status IS NOT 'void' AND {2}
+    ORDER BY due_on, t.root_key, t.node_key)",
+                              frame.date(), name_in(workspace, frame, "DS10", "owner"),
+                              frame.covers("t.location_id", frame.date())),
+                  {as_of});
   report.missing.incidents_without_date = 0;
-  const std::int64_t undue = frame.warehouse().integer(
-      "SELECT count(*) FROM ds10 JOIN ds01 AS i USING (root_key)"
-      " WHERE due_on IS NULL AND done_on IS NULL AND i.status IS NOT 'void'");
+  const std::int64_t undue = frame.warehouse().integer(R"(
+    SELECT count(*) FROM ds10 JOIN ds01 AS i USING (root_key)
+    WHERE due_on IS NULL AND done_on IS NULL AND i.status IS NOT 'void')");
   if (undue > 0)
     report.notes = {fmt::format("Missing: {} with no due date, at any location.",
                                 counted(undue, "open action"))};

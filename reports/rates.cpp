@@ -22,8 +22,9 @@ Value hours_of(const Totals& totals) {
 
 std::vector<std::string> odd_worker_types(const Frame& frame) {
   return frame.warehouse().texts(
-      fmt::format("SELECT DISTINCT employment_type FROM hours_worked WHERE employment_type NOT IN "
-                  "({}) AND {} LIMIT 10",
+      fmt::format(R"(
+    SELECT DISTINCT employment_type FROM hours_worked
+    WHERE employment_type NOT IN ({}) AND {} LIMIT 10)",
                   join(understood_codes("employment_type"), ", ", sql_text),
                   frame.covers("location_id", "month")));
 }
@@ -88,9 +89,9 @@ Report rates_report(const Workspace& workspace, const ReportOptions& options) {
                   "TRIR and DART are per 200,000 hours. LTIFR is deaths and cases with days away, "
                   "per 1,000,000 hours. "
                   "Severity is days away per 200,000 hours; a death has none."};
-  const std::vector<std::string> strays = frame.warehouse().texts(
-      "SELECT DISTINCT location_id FROM hours_worked WHERE hours > 0 AND location_id NOT IN "
-      "(SELECT location_id FROM location) LIMIT 10");
+  const std::vector<std::string> strays = frame.warehouse().texts(R"(
+    SELECT DISTINCT location_id FROM hours_worked
+    WHERE hours > 0 AND location_id NOT IN (SELECT location_id FROM location) LIMIT 10)");
   for (const std::string& type : odd_worker_types(frame))
     report.notes.push_back(fmt::format(
         "The hours of {} count as those of own workers, since that is no standard code.",

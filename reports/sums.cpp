@@ -68,10 +68,10 @@ Report add_up(Frame& frame, std::string title, const std::string& select, const 
 
 // Of the rows `t` of incidents that are not void.
 std::string select_from(const Frame& frame, std::string_view table, std::string_view columns) {
-  return fmt::format(
-      "SELECT t.root_key, t.location_id, {}, {} FROM {} AS t JOIN ds01 AS i USING (root_key) WHERE "
-      "i.status IS NOT 'void' AND {}",
-      frame.date(), columns, table, frame.covers("t.location_id", frame.date()));
+  return fmt::format(R"(
+    SELECT t.root_key, t.location_id, {}, {} FROM {} AS t JOIN ds01 AS i USING (root_key)
+    WHERE i.status IS NOT 'void' AND {})",
+                     frame.date(), columns, table, frame.covers("t.location_id", frame.date()));
 }
 
 }  // namespace

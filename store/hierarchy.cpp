@@ -11,30 +11,31 @@ Hierarchy::Hierarchy(Connection& database, const std::string& table) {
   for (Query row = database.query("SELECT location_id, parent_id, name FROM " + table + " AS t");
        row.next();) {
     const std::string id(row.text(0));
-    places_[id] = {id, row.optional_text(1), row.optional_text(2)};
+    locations_[id] = {id, row.optional_text(1), row.optional_text(2)};
   }
-  for (auto& [id, place] : places_) {
-    const auto parent = place.parent_id ? places_.find(*place.parent_id) : places_.end();
-    if (parent == places_.end()) continue;
-    place.parent = &parent->second;
-    parent->second.children.push_back(&place);
+  for (auto& [id, location] : locations_) {
+    const auto parent =
+        location.parent_id ? locations_.find(*location.parent_id) : locations_.end();
+    if (parent == locations_.end()) continue;
+    location.parent = &parent->second;
+    parent->second.children.push_back(&location);
   }
-  for (auto& [id, place] : places_) settle(place);
+  for (auto& [id, location] : locations_) settle(location);
 }
 
 // Climbs to a place that has its level, and hands levels down from there.
-void Hierarchy::settle(Place& place) {
-  std::vector<const Place*> path;
-  std::set<const Place*> seen;
-  for (const Place* at = &place; at != nullptr && at->level == 0; at = at->parent) {
+void Hierarchy::settle(Location& location) {
+  std::vector<const Location*> path;
+  std::set<const Location*> seen;
+  for (const Location* at = &location; at != nullptr && at->level == 0; at = at->parent) {
     path.push_back(at);
     if (seen.insert(at).second) continue;
     path.erase(path.begin(), std::ranges::find(path, at));
     fail(ErrorCode::BadData, "the locations form a cycle: {}; correct one parent_id",
-         join(path, " is below ", [](const Place* each) { return shown(each->location_id); }));
+         join(path, " is below ", [](const Location* each) { return shown(each->location_id); }));
   }
   for (; !path.empty(); path.pop_back()) {
-    Place& below = places_.at(path.back()->location_id);
+    Location& below = locations_.at(path.back()->location_id);
     below.level = below.parent == nullptr ? 1 : below.parent->level + 1;
     below.top = below.parent == nullptr ? &below : below.parent->top;
   }

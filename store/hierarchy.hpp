@@ -13,14 +13,14 @@ namespace ehsx {
 
 class Hierarchy {
  public:
-  struct Place {
+  struct Location {
     std::string location_id;
     std::optional<std::string> parent_id;
     std::optional<std::string> name;
-    const Place* parent = nullptr;  // none at the top, or if parent_id is unknown
-    const Place* top = nullptr;
+    const Location* parent = nullptr;  // none at the top, or if parent_id is unknown
+    const Location* top = nullptr;
     std::size_t level = 0;  // 1 at the top
-    std::vector<const Place*> children;
+    std::vector<const Location*> children;
   };
 
   // From `table`, which has the locations. A cycle is an Error that names it.
@@ -28,12 +28,12 @@ class Hierarchy {
   Hierarchy(const Hierarchy&) = delete;
   Hierarchy& operator=(const Hierarchy&) = delete;
 
-  const std::map<std::string, Place, std::less<>>& places() const { return places_; }
+  const std::map<std::string, Location, std::less<>>& locations() const { return locations_; }
 
  private:
-  void settle(Place& place);
+  void settle(Location& location);
 
-  std::map<std::string, Place, std::less<>> places_;
+  std::map<std::string, Location, std::less<>> locations_;
 };
 
 // `locations`, and all below them. A cycle does no harm here.

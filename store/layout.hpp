@@ -27,7 +27,7 @@ struct StoreLayout {
   // The same for one of the log's tables, which in an attached database have a prefix.
   std::string log_table(std::string_view name) const;
 
-  DatabasePlace database;
+  DatabaseAddress database;
   std::string schema;                           // in PostgreSQL, that of all that ehsx makes
   std::shared_ptr<const StoreMapping> mapping;  // of an attached database
   std::map<std::string, std::string, std::less<>> relations;  // beside that, by node

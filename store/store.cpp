@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "base/settings.hpp"
+#include "db/sqlite/connection.hpp"
 #include "store/store_connection.hpp"
 
 namespace ehsx {
@@ -25,8 +26,11 @@ Store::Store(const std::filesystem::path& workspace)
 }
 
 const std::filesystem::path& Store::file() const { return layout_->database.file; }
+bool Store::is_attached() const { return layout_->is_attached(); }
 std::string Store::name() const { return layout_->database.name(); }
 
 const std::shared_ptr<const StoreLayout>& layout_of(const Store& store) { return store.layout_; }
+
+void claim_sqlite() { SqliteConnection::claim_library(); }
 
 }  // namespace ehsx

@@ -4,6 +4,7 @@
 #include "base/files.hpp"
 #include "db/file_modes.hpp"
 #include "db/postgres/connection.hpp"
+#include "ehsx/store.hpp"
 #include "store/schema.hpp"
 
 namespace ehsx {
@@ -21,12 +22,13 @@ std::optional<std::filesystem::path> store_in(const std::filesystem::path& works
 
 }  // namespace
 
-DatabasePlace DatabasePlace::named(const std::string& name, const std::filesystem::path& folder) {
+DatabaseAddress DatabaseAddress::named(const std::string& name,
+                                       const std::filesystem::path& folder) {
   if (seems_meant_for_a_server(name)) return {.server = PostgresAddress(name)};
   return {.file = absolute(folder / name).lexically_normal()};
 }
 
-std::unique_ptr<Connection> DatabasePlace::connect(Access access) const {
+std::unique_ptr<Connection> DatabaseAddress::connect(Access access) const {
   if (server) return std::make_unique<PostgresConnection>(*server);
   if (!exists(file)) fail(ErrorCode::NotFound, "there is no {}", file.string());
   return std::make_unique<SqliteConnection>(file, access);
@@ -43,13 +45,13 @@ StoreFile::StoreFile(const std::filesystem::path& workspace, std::string_view te
   const toml::node* const database = top_.get("database");
   if (database == nullptr) refuse(top_, "database is missing");
   database_ =
-      located(*database, [&] { return DatabasePlace::named(text_of(*database), workspace); });
+      located(*database, [&] { return DatabaseAddress::named(text_of(*database), workspace); });
   if (!database_.server && !is_attached()) refuse(top_, "[node.incident] is missing");
   if (database_.server.has_value() == schema().empty())
     refuse(*database, "PostgreSQL needs a schema, and SQLite has none");
 }
 
-std::string StoreFile::head(const DatabasePlace& database, const std::string& schema) {
+std::string StoreFile::head(const DatabaseAddress& database, const std::string& schema) {
   return fmt::format("format = {}\ndatabase = {}\n{}", store_toml_format,
                      toml_text(database.name()),
                      schema.empty() ? "" : "schema = " + toml_text(schema) + '\n');

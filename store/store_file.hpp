@@ -14,9 +14,9 @@ namespace ehsx {
 inline constexpr std::string_view store_toml = "store.toml";
 
 // A SQLite file, or else a server.
-struct DatabasePlace {
+struct DatabaseAddress {
   // From a URL, or from a path that starts at `folder`.
-  static DatabasePlace named(const std::string& name, const std::filesystem::path& folder);
+  static DatabaseAddress named(const std::string& name, const std::filesystem::path& folder);
 
   std::string name() const { return server ? server->url() : file.string(); }
   std::unique_ptr<Connection> connect(Access access) const;
@@ -32,24 +32,23 @@ class StoreFile : public TomlReader {
   StoreFile(const std::filesystem::path& workspace, std::string_view text);
 
   // The lines that it begins with.
-  static std::string head(const DatabasePlace& database, const std::string& schema);
+  static std::string head(const DatabaseAddress& database, const std::string& schema);
   // It appears whole or not at all.
   static void create(const std::filesystem::path& workspace, const std::string& text);
 
   const toml::table& top() const { return top_; }
-  const DatabasePlace& database() const { return database_; }
+  const DatabaseAddress& database() const { return database_; }
   std::string schema() const { return text_at(top_, "schema"); }
   // Whether the database is the user's own, rather than one that ehsx made.
   bool is_attached() const { return top_.contains("node"); }
 
  private:
   toml::table top_;
-  DatabasePlace database_;
+  DatabaseAddress database_;
 };
 
 [[noreturn]] void fail_as_unattached(const std::filesystem::path& workspace);
 
-bool has_store(const std::filesystem::path& workspace);
 // An Error if it has one.
 void require_no_store(const std::filesystem::path& workspace);
 

@@ -160,7 +160,7 @@ TEST_F(PostgresCells, HaveTheTypeBehindTheirDomains) {
     CREATE DOMAIN instant AS timestamptz; CREATE DOMAIN stamp AS instant;
     CREATE TABLE t (a datetime_kind, b kind, c price, d stamp, e timestamptz[], f numeric, g numeric(10, 0)))");
   EXPECT_EQ(
-      join(table_facts(*DatabasePlace::named(database, ".").connect(Access::Read), {.name = "t"})
+      join(table_facts(*DatabaseAddress::named(database, ".").connect(Access::Read), {.name = "t"})
                .columns,
            " ",
            [](const ColumnFacts& column) { return std::string(type_name(column.type.value())); }),

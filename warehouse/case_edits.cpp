@@ -14,8 +14,8 @@ namespace {
 // The newest rows of an incident in one DSO: those that are held, or else the active ones.
 struct NewestRows {
   NewestRows(SqliteConnection& warehouse, const Dso& dso, Key root_key)
-      : are_held(warehouse.integer("SELECT count(*) FROM ehsx_version WHERE taken_by = 0 AND "
-                                   "source = ? AND root_key = ?",
+      : are_held(warehouse.integer(R"(
+    SELECT count(*) FROM ehsx_version WHERE taken_by = 0 AND source = ? AND root_key = ?)",
                                    {dso.source, root_key}) > 0),
         from(are_held ? "FROM (SELECT t.* " + open_rows(dso, "?2") + ')'
                       : fmt::format("FROM (SELECT * FROM {} WHERE root_key = ?2)", dso.table())),

@@ -31,20 +31,32 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 3> measures{
 // Adds up facts. Sorting them is quicker than hashing, and leaves them in the cube's own order.
 class Sums {
  public:
-  // `select` gives location, date or month, type, void, and then what `measures` has.
+  // The columns of a `select`. Those from BodyPart to Cost come from `measures`, and only the rows
+  // of a log have a Sign.
+  enum : std::size_t {
+    Location,
+    Day,
+    IncidentType,
+    IsVoid,
+    BodyPart,
+    Currency,
+    Counts,
+    Cost = Counts + counts.size(),
+    Sign
+  };
+
   void add(SqliteConnection& warehouse, const std::string& select, Arguments arguments, int sign) {
     warehouse.scan(select, arguments, [&](std::span<sqlite3_value*> cells) {
-      // An image's own sign may stand after the rest.
-      const int factor = sign * (cells.size() > 12 ? sqlite3_value_int(cells[12]) : 1);
-      Fact& fact = facts_.emplace_back(Fact{
-          {number_of(text_of(cells[0])), number_of(text_of(cells[1]).substr(0, 7)),
-           number_of(text_of(cells[2])), number_of(text_of(cells[4])), number_of(text_of(cells[5])),
-           static_cast<std::uint32_t>(sqlite3_value_int(cells[3]))}});
+      const auto text = [&](std::size_t column) { return text_of(cells[column]); };
+      const int factor = sign * (cells.size() > Sign ? sqlite3_value_int(cells[Sign]) : 1);
+      Fact& fact = facts_.emplace_back(
+          Fact{{number_of(text(Location)), number_of(text(Day).substr(0, 7)),
+                number_of(text(IncidentType)), number_of(text(BodyPart)), number_of(text(Currency)),
+                static_cast<std::uint32_t>(sqlite3_value_int(cells[IsVoid]))}});
       for (std::size_t i = 0; i < counts.size(); ++i)
-        fact.counts[i] = factor * sqlite3_value_int64(cells[6 + i]);
-      if (const std::string_view cost = text_of(cells[11]); !cost.empty()) {
-        fact.cost.units = factor * parse_decimal(cost).value_or(Decimal()).units;
-      }
+        fact.counts[i] = factor * sqlite3_value_int64(cells[Counts + i]);
+      if (!text(Cost).empty())
+        fact.cost.units = factor * parse_decimal(text(Cost)).value_or(Decimal()).units;
       if (facts_.size() >= next_merge_) merge();
       return true;
     });
@@ -112,8 +124,8 @@ class Sums {
     std::vector<std::string> sorted = texts_;
     std::ranges::sort(sorted);
     std::vector<std::uint32_t> renumbered(sorted.size());
-    for (std::uint32_t place = 0; place < sorted.size(); ++place) {
-      renumbered[std::exchange(numbers_.at(sorted[place]), place)] = place;
+    for (std::uint32_t position = 0; position < sorted.size(); ++position) {
+      renumbered[std::exchange(numbers_.at(sorted[position]), position)] = position;
     }
     texts_ = std::move(sorted);
     for (Fact& fact : facts_) {
@@ -167,8 +179,8 @@ Sums sums_of_active_rows(SqliteConnection& warehouse) {
   const std::vector<Dso> dsos = read_dsos(warehouse);
   for_each_source(dsos, [&](const Dso& dso, std::string_view cells) {
     sums.add(warehouse,
-             fmt::format("SELECT emit(t.location_id, t.occurred_on, i.type, i.status IS 'void', "
-                         "{}) FROM {} AS t {}",
+             fmt::format(R"(
+      SELECT emit(t.location_id, t.occurred_on, i.type, i.status IS 'void', {}) FROM {} AS t {})",
                          cells, dso.table(), incident_join(dsos)),
              {}, 1);
   });
@@ -184,31 +196,32 @@ void feed_cube(SqliteConnection& warehouse, std::int64_t request, int sign) {
   const std::vector<Dso> dsos = read_dsos(warehouse);
   const bool has_incidents = find_dso(dsos, "DS01") != nullptr;
   const std::string now = "i.type, i.status IS 'void'";
-  const std::string before =
-      has_incidents ? "CASE WHEN o.image IS NULL THEN i.type WHEN o.image <> 'new' THEN o.type END,"
-                      " CASE WHEN o.image IS NULL THEN i.status WHEN o.image <> 'new' THEN "
-                      "o.status END IS 'void'"
-                    : now;
+  const std::string before = has_incidents ? R"(
+    CASE WHEN o.image IS NULL THEN i.type WHEN o.image <> 'new' THEN o.type END,
+    CASE WHEN o.image IS NULL THEN i.status WHEN o.image <> 'new' THEN o.status END IS 'void')"
+                                           : now;
   Sums sums;
   for_each_source(dsos, [&](const Dso& dso, std::string_view cells) {
     sums.add(warehouse,
-             fmt::format("SELECT emit(t.location_id, t.occurred_on, {}, {}, iif(t.image IN ('new', "
-                         "'after'), 1, -1))"
-                         " FROM {} AS t {} {} WHERE t.request = ?1",
+             fmt::format(R"(
+      SELECT emit(t.location_id, t.occurred_on, {}, {}, iif(t.image IN ('new', 'after'), 1, -1))
+      FROM {} AS t {} {}
+      WHERE t.request = ?1)",
                          before, cells, dso.table("_log"), incident_join(dsos),
-                         has_incidents ? "LEFT JOIN ds01_log AS o ON o.request = ?1 AND o.root_key "
-                                         "= t.root_key AND o.image <> 'after'"
+                         has_incidents ? R"(
+      LEFT JOIN ds01_log AS o ON o.request = ?1 AND o.root_key = t.root_key
+        AND o.image <> 'after')"
                                        : ""),
              {request}, sign);
     if (!has_incidents) return;
     for (const bool is_now : {false, true}) {
-      sums.add(
-          warehouse,
-          fmt::format("SELECT emit(t.location_id, t.occurred_on, {}, {}) FROM ds01_log AS o CROSS "
-                      "JOIN {} AS t"
-                      " ON t.root_key = o.root_key {} WHERE o.request = ? AND o.image <> 'after'",
-                      is_now ? now : before, cells, dso.table(), incident_join(dsos)),
-          {request}, is_now ? sign : -sign);
+      sums.add(warehouse,
+               fmt::format(R"(
+        SELECT emit(t.location_id, t.occurred_on, {}, {}) FROM ds01_log AS o
+        CROSS JOIN {} AS t ON t.root_key = o.root_key {}
+        WHERE o.request = ? AND o.image <> 'after')",
+                           is_now ? now : before, cells, dso.table(), incident_join(dsos)),
+               {request}, is_now ? sign : -sign);
     }
   });
   sums.write(warehouse, false);

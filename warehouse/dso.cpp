@@ -58,9 +58,11 @@ bool can_swap_by_copying(SqliteConnection& warehouse, const Dso& dso) {
 // `coming`.
 void apply_images(SqliteConnection& warehouse, const Dso& dso, std::int64_t request,
                   std::string_view going, std::string_view coming) {
-  warehouse.execute(fmt::format("DELETE FROM {0} WHERE ({3}) IN (SELECT {3} FROM {1} WHERE request "
-                                "= ? AND image = '{2}')",
-                                dso.table(), dso.table("_log"), going, join(dso.key())),
+  warehouse.execute(fmt::format(R"(
+    DELETE FROM {table}
+    WHERE ({key}) IN (SELECT {key} FROM {log} WHERE request = ? AND image = '{going}'))",
+                                fmt::arg("table", dso.table()), fmt::arg("log", dso.table("_log")),
+                                fmt::arg("going", going), fmt::arg("key", join(dso.key()))),
                     {request});
   warehouse.execute(
       fmt::format("REPLACE INTO {0} ({1}) SELECT {1} FROM {2} WHERE request = ? AND image IN ({3})",
@@ -140,10 +142,10 @@ void wipe_what_leaves(SqliteConnection& warehouse, const std::string& source,
   std::vector<std::string> names;
   for (const Field& field : staying) names.push_back(field.name);
   if (warehouse.integer("PRAGMA secure_delete") != 1) wipe_traces(warehouse);
-  warehouse.execute(
-      "UPDATE ehsx_intervention SET old_value = NULL, new_value = NULL"
-      " WHERE source = ? AND field NOT IN (SELECT atom FROM json_each(?))",
-      {source, list_text(names)});
+  warehouse.execute(R"(
+    UPDATE ehsx_intervention SET old_value = NULL, new_value = NULL
+    WHERE source = ? AND field NOT IN (SELECT atom FROM json_each(?)))",
+                    {source, list_text(names)});
 }
 
 std::vector<std::string> common_fields(const Structure& before, const Structure& now) {
@@ -256,7 +258,8 @@ void activate_rows(SqliteConnection& warehouse, const Dso& dso, std::int64_t req
                         loaded) == 0)
     return;
 
-  // Each row of one side that the other side lacks, or has with other values.
+  // Logs each row of one side that the other side lacks, or has with other values. The sides are
+  // the active table, "a", and the staged rows, "s".
   const auto log = [&](std::string_view own, std::string_view other, std::string_view if_alone,
                        std::string_view if_changed) {
     const auto table_of = [&](std::string_view side) {
@@ -264,15 +267,20 @@ void activate_rows(SqliteConnection& warehouse, const Dso& dso, std::int64_t req
                          : dso.table("_staged") +
                                " AS s ON s.request = v.request AND s.root_key = v.root_key";
     };
-    warehouse.execute(
-        fmt::format("INSERT INTO {0} SELECT ?1, iif({1}.root_key IS NULL, '{2}', '{3}'), {4} {5} "
-                    "CROSS JOIN {6}"
-                    " LEFT JOIN {7} AND a.node_key = s.node_key WHERE {8} AND ({9}) IS NOT ({10})",
-                    dso.table("_log"), other, if_alone, if_changed,
-                    stored_columns(dso.structure, fmt::format("{}.", own)), versions, table_of(own),
-                    table_of(other), are_loaded, stored_columns(dso.structure, "a."),
-                    stored_columns(dso.structure, "s.")),
-        loaded);
+    const std::string insert =
+        fmt::format(R"(
+      INSERT INTO {log}
+      SELECT ?1, iif({other}.root_key IS NULL, '{if_alone}', '{if_changed}'), {own_columns}
+      {versions} CROSS JOIN {own_table} LEFT JOIN {other_table} AND a.node_key = s.node_key
+      WHERE {are_loaded} AND ({active_columns}) IS NOT ({staged_columns}))",
+                    fmt::arg("log", dso.table("_log")), fmt::arg("other", other),
+                    fmt::arg("if_alone", if_alone), fmt::arg("if_changed", if_changed),
+                    fmt::arg("own_columns", stored_columns(dso.structure, fmt::format("{}.", own))),
+                    fmt::arg("versions", versions), fmt::arg("own_table", table_of(own)),
+                    fmt::arg("other_table", table_of(other)), fmt::arg("are_loaded", are_loaded),
+                    fmt::arg("active_columns", stored_columns(dso.structure, "a.")),
+                    fmt::arg("staged_columns", stored_columns(dso.structure, "s.")));
+    warehouse.execute(insert, loaded);
   };
   log("a", "s", "reverse", "before");
   log("s", "a", "new", "after");

@@ -81,12 +81,12 @@ class FieldEdit {
           fmt::format("UPDATE {} SET {} = ? WHERE request = ? AND root_key = ? AND node_key = ?",
                       row.dso->table("_staged"), sql_name(field_)),
           {value, row.request, root_key_, row.node_key});
-      warehouse_.execute(
-          "INSERT INTO ehsx_intervention (time, user, root_key, incident_id, source, request, "
-          "node_key, field, old_value, new_value, personal)"
-          " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-          {now(), edit_.user, root_key_, edit_.incident_id, row.dso->source, row.request,
-           row.node_key, field_, row.old, value, row.field->personal});
+      warehouse_.execute(R"(
+        INSERT INTO ehsx_intervention (time, user, root_key, incident_id, source, request, node_key,
+                                       field, old_value, new_value, personal)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
+                         {now(), edit_.user, root_key_, edit_.incident_id, row.dso->source,
+                          row.request, row.node_key, field_, row.old, value, row.field->personal});
     }
     for (const HeldRow& row : rows_) pass_on_to_case(row, value);
   }
@@ -107,10 +107,9 @@ class FieldEdit {
                      [&](const Field& each) { return each.name == field_; });
     if (field == dso.structure.end() || field_ == "parent_key") return;
     const std::size_t before = rows_.size();
-    const std::vector<Key> faulty = warehouse_.integers(
-        "SELECT node_key FROM ehsx_fault WHERE root_key = ? AND source = ? AND field = ? ORDER BY "
-        "1",
-        {root_key_, dso.source, field_});
+    const std::vector<Key> faulty = warehouse_.integers(R"(
+      SELECT node_key FROM ehsx_fault WHERE root_key = ? AND source = ? AND field = ? ORDER BY 1)",
+                                                        {root_key_, dso.source, field_});
     Query row = warehouse_.query(
         fmt::format("SELECT t.request, t.node_key, t.{} {}", sql_name(field_), open_rows(dso, "?")),
         {dso.source, root_key_});
@@ -133,13 +132,12 @@ class FieldEdit {
   // Rows that are loaded already would keep the old value.
   void require_agreement(const Value& value) const {
     for (const Dso* dso : not_held_) {
-      const bool differ =
-          warehouse_.integer(fmt::format("SELECT EXISTS (SELECT 1 FROM {} WHERE root_key = ?1 AND "
-                                         "{} IS NOT ?3) AND NOT EXISTS ("
-                                         "SELECT 1 FROM ehsx_version WHERE taken_by = 0 AND source "
-                                         "= ?2 AND root_key = ?1)",
-                                         dso->table(), sql_name(field_)),
-                             {root_key_, dso->source, value}) != 0;
+      const bool differ = warehouse_.integer(fmt::format(R"(
+        SELECT EXISTS (SELECT 1 FROM {} WHERE root_key = ?1 AND {} IS NOT ?3)
+          AND NOT EXISTS (
+            SELECT 1 FROM ehsx_version WHERE taken_by = 0 AND source = ?2 AND root_key = ?1))",
+                                                         dso->table(), sql_name(field_)),
+                                             {root_key_, dso->source, value}) != 0;
       if (differ)
         fail(ErrorCode::Conflict, "{} is also in the loaded rows of {}; correct it at the source",
              field_, dso->source);
@@ -216,13 +214,13 @@ std::vector<Fault> Warehouse::faults(const std::string& incident_id, Page page) 
   std::vector<Fault> found;
   if (incident_id.empty()) found = take_left_out(*warehouse, page);
   PersonalFields personal(state_->workspace);
-  Query row = warehouse->query(
-      "SELECT incident_id, h.root_key, source, node_key, field, value, personal, coalesce(reason, "
-      "'no fault is left; it waits for a retry'), since"
-      " FROM ehsx_hold AS h LEFT JOIN ehsx_fault AS f ON f.root_key = h.root_key WHERE ended_by = "
-      "0 AND NOT dropped " +
-          chosen + " ORDER BY h.root_key, f.rowid LIMIT ? OFFSET ?",
-      {page.limit.value_or(-1), page.offset});
+  Query row = warehouse->query(R"(
+    SELECT incident_id, h.root_key, source, node_key, field, value, personal,
+      coalesce(reason, 'no fault is left; it waits for a retry'), since
+    FROM ehsx_hold AS h LEFT JOIN ehsx_fault AS f ON f.root_key = h.root_key
+    WHERE ended_by = 0 AND NOT dropped )" +
+                                   chosen + " ORDER BY h.root_key, f.rowid LIMIT ? OFFSET ?",
+                               {page.limit.value_or(-1), page.offset});
   while (row.next()) {
     throw_if_interrupted();
     found.push_back({std::string(row.text(0)), row.integer(1), std::string(row.text(2)),
@@ -271,11 +269,11 @@ void Warehouse::drop(const std::vector<std::string>& incident_ids, const std::st
     for (const std::string& incident_id : incident_ids) {
       for (const Key root_key : held_keys(warehouse, incident_id)) touch(warehouse, root_key);
     }
-    warehouse.execute(
-        "INSERT INTO ehsx_intervention (time, user, root_key, incident_id, source, request)"
-        " SELECT ?, ?, root_key, incident_id, '', since FROM ehsx_hold WHERE ended_by = 0 AND "
-        "root_key IN ehsx_touched",
-        {now(), user});
+    warehouse.execute(R"(
+      INSERT INTO ehsx_intervention (time, user, root_key, incident_id, source, request)
+      SELECT ?, ?, root_key, incident_id, '', since FROM ehsx_hold
+      WHERE ended_by = 0 AND root_key IN ehsx_touched)",
+                      {now(), user});
     warehouse.execute(
         "UPDATE ehsx_hold SET dropped = 1 WHERE ended_by = 0 AND root_key IN ehsx_touched");
   });
@@ -298,11 +296,11 @@ LoadReport Warehouse::retry(const std::vector<std::string>& incident_ids) {
 
 std::vector<Intervention> Warehouse::interventions(const std::string& incident_id) {
   const auto warehouse = state_->reader();
-  Query row = warehouse->query(
-      "SELECT time, user, incident_id, source, node_key, field, old_value, new_value, personal "
-      "FROM ehsx_intervention"
-      " WHERE ?1 IN ('', incident_id) ORDER BY rowid",
-      {incident_id});
+  Query row = warehouse->query(R"(
+    SELECT time, user, incident_id, source, node_key, field, old_value, new_value, personal
+    FROM ehsx_intervention
+    WHERE ?1 IN ('', incident_id) ORDER BY rowid)",
+                               {incident_id});
   PersonalFields personal(state_->workspace);
   std::vector<Intervention> found;
   while (row.next()) {

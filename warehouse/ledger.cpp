@@ -61,19 +61,21 @@ std::string_view to_string(LoadRequest::Status status) {
 
 void begin_request(SqliteConnection& warehouse, LoadRequest& request, const std::string& queue_id) {
   request.time = now();
-  warehouse.execute(
-      "INSERT INTO ehsx_request (kind, status, time, queue_request, queue_id) VALUES (?, ?, ?, ?, "
-      "nullif(?, ''))",
-      {std::string(to_string(request.kind)), std::string(to_string(request.status)), request.time,
-       value_or_null(request.queue_request), queue_id});
+  warehouse.execute(R"(
+    INSERT INTO ehsx_request (kind, status, time, queue_request, queue_id)
+    VALUES (?, ?, ?, ?, nullif(?, '')))",
+                    {std::string(to_string(request.kind)), std::string(to_string(request.status)),
+                     request.time, value_or_null(request.queue_request), queue_id});
   request.number = warehouse.last_inserted_key();
 }
 
 void update_request(SqliteConnection& warehouse, const LoadRequest& request) {
   warehouse.execute(
-      "UPDATE ehsx_request SET (status, refers_to, loaded, newly_held, cleared, errors, failure) = "
-      "(?, ?, ?, ?, ?, ?, nullif(?, ''))"
-      " WHERE number = ?",
+      R"(
+    UPDATE ehsx_request
+    SET status = ?, refers_to = ?, loaded = ?, newly_held = ?, cleared = ?, errors = ?,
+        failure = nullif(?, '')
+    WHERE number = ?)",
       {std::string(to_string(request.status)), fmt::format("[{}]", join_numbers(request.refers_to)),
        request.loaded, request.newly_held, request.cleared, request.errors,
        as_utf8(request.failure), request.number});
@@ -91,12 +93,12 @@ void add_part(SqliteConnection& warehouse, LoadRequest& request, const LoadReque
 std::vector<LoadRequest> read_requests(SqliteConnection& warehouse, const std::string& condition,
                                        Page page) {
   std::vector<LoadRequest> found;
-  Query row = warehouse.query(
-      "SELECT number, kind, status, time, queue_request, refers_to, loaded, newly_held, cleared, "
-      "errors, failure"
-      " FROM ehsx_request WHERE " +
-          condition + " ORDER BY number DESC LIMIT ? OFFSET ?",
-      {page.limit.value_or(-1), page.offset});
+  Query row = warehouse.query(R"(
+    SELECT number, kind, status, time, queue_request, refers_to, loaded, newly_held, cleared,
+      errors, failure
+    FROM ehsx_request
+    WHERE )" + condition + " ORDER BY number DESC LIMIT ? OFFSET ?",
+                              {page.limit.value_or(-1), page.offset});
   while (row.next()) {
     LoadRequest& request = found.emplace_back(LoadRequest{
         .number = row.integer(0),
@@ -176,15 +178,15 @@ void undo_request(SqliteConnection& warehouse, const LoadRequest& request) {
   }
   restore_stack(warehouse, request.number);
   const std::vector<Value> number{request.number};
-  warehouse.execute(
-      "DELETE FROM ehsx_target WHERE source IN (SELECT source FROM ehsx_part WHERE request = ? AND "
-      "position_before IS NULL)",
-      number);
-  warehouse.execute(
-      "UPDATE ehsx_target AS t SET position = position_before, shape = shape_before FROM ehsx_part "
-      "AS p"
-      " WHERE p.request = ? AND p.source = t.source",
-      number);
+  warehouse.execute(R"(
+    DELETE FROM ehsx_target
+    WHERE source IN (SELECT source FROM ehsx_part WHERE request = ? AND position_before IS NULL))",
+                    number);
+  warehouse.execute(R"(
+    UPDATE ehsx_target AS t SET position = position_before, shape = shape_before
+    FROM ehsx_part AS p
+    WHERE p.request = ? AND p.source = t.source)",
+                    number);
   warehouse.execute("UPDATE ehsx_request SET status = 'rolled back' WHERE number = ?", number);
   if (was_active && request.kind == Kind::Init) rebuild_cube(warehouse);
 }
@@ -203,10 +205,10 @@ bool can_be_undone(SqliteConnection& warehouse, const LoadRequest& request) {
 }
 
 void make_final(SqliteConnection& warehouse, std::int64_t last) {
-  warehouse.execute(
-      "UPDATE ehsx_request SET can_be_undone = 0 WHERE can_be_undone AND status IN ('active', "
-      "'red', 'waiting') AND number <= ?",
-      {last});
+  warehouse.execute(R"(
+    UPDATE ehsx_request SET can_be_undone = 0
+    WHERE can_be_undone AND status IN ('active', 'red', 'waiting') AND number <= ?)",
+                    {last});
 }
 
 void forget_history(SqliteConnection& warehouse, Timestamp horizon) {

@@ -10,10 +10,11 @@ constexpr std::string_view has_fault =
 constexpr std::string_view all_sources = "source IN (SELECT source FROM ehsx_target)";
 
 void supersede(SqliteConnection& warehouse, std::int64_t request) {
-  warehouse.execute(
-      "UPDATE ehsx_version SET taken_by = ?1 WHERE taken_by = 0 AND request < ?1"
-      " AND (source, root_key) IN (SELECT source, root_key FROM ehsx_version WHERE request = ?1)",
-      {request});
+  warehouse.execute(R"(
+    UPDATE ehsx_version SET taken_by = ?1
+    WHERE taken_by = 0 AND request < ?1
+      AND (source, root_key) IN (SELECT source, root_key FROM ehsx_version WHERE request = ?1))",
+                    {request});
   // An init decides by itself on the edits in the DSOs that it replaces.
   warehouse.execute(R"(
     UPDATE ehsx_intervention AS i SET ended_by = ?1
@@ -31,8 +32,10 @@ void forget_versions(SqliteConnection& warehouse, const Dso& dso, std::string_vi
           fmt::format("SELECT 1 FROM ehsx_version WHERE {} AND source = ?2 LIMIT 1", condition),
           arguments) == 0)
     return;
-  warehouse.execute(fmt::format("DELETE FROM {} WHERE (request, root_key) IN (SELECT request, "
-                                "root_key FROM ehsx_version WHERE {} AND source = ?2)",
+  warehouse.execute(fmt::format(R"(
+    DELETE FROM {}
+    WHERE (request, root_key) IN (
+      SELECT request, root_key FROM ehsx_version WHERE {} AND source = ?2))",
                                 dso.table("_staged"), condition),
                     arguments);
   warehouse.execute(fmt::format("DELETE FROM ehsx_version WHERE {} AND source = ?2", condition),
@@ -58,11 +61,10 @@ void touch(SqliteConnection& warehouse, Key root_key) {
 }
 
 void touch_held(SqliteConnection& warehouse, bool dropped_too) {
-  warehouse.execute(
-      "INSERT OR IGNORE INTO ehsx_touched SELECT root_key FROM ehsx_hold WHERE ended_by = 0 AND "
-      "dropped "
-      "<= ?",
-      {dropped_too});
+  warehouse.execute(R"(
+    INSERT OR IGNORE INTO ehsx_touched SELECT root_key FROM ehsx_hold
+    WHERE ended_by = 0 AND dropped <= ?)",
+                    {dropped_too});
 }
 
 std::vector<Key> touch_edited(SqliteConnection& warehouse, std::int64_t request) {
@@ -119,22 +121,23 @@ void stage_from_init(SqliteConnection& warehouse, const Dso& dso, std::int64_t r
       fmt::format("FROM {} WHERE root_key IN ehsx_touched", dso.table("_init"));
   warehouse.execute("UPDATE ehsx_version SET taken_by = ?1 WHERE taken_by = 0 AND source = ?2",
                     arguments);
-  warehouse.execute(
-      "INSERT INTO ehsx_version (request, source, root_key, incident_id) SELECT ?1, ?2, root_key, "
-      "incident_id " +
-          rows + " GROUP BY root_key",
-      arguments);
+  warehouse.execute(R"(
+    INSERT INTO ehsx_version (request, source, root_key, incident_id)
+    SELECT ?1, ?2, root_key, incident_id )" +
+                        rows + " GROUP BY root_key",
+                    arguments);
   warehouse.execute(fmt::format("INSERT INTO {} SELECT ?, * {}", dso.table("_staged"), rows),
                     {request});
   warehouse.execute("DELETE " + rows);
 }
 
 std::string open_rows(const Dso& dso, const std::string& root_key) {
-  return fmt::format(
-      "FROM ehsx_version AS v INDEXED BY ehsx_version_by_taker CROSS JOIN {} AS t ON t.request = "
-      "v.request AND t.root_key = v.root_key"
-      " WHERE v.taken_by = 0 AND v.source = ? AND v.root_key {}",
-      dso.table("_staged"), root_key == "touched" ? "IN ehsx_touched" : "= " + root_key);
+  return fmt::format(R"(
+    FROM ehsx_version AS v INDEXED BY ehsx_version_by_taker
+    CROSS JOIN {} AS t ON t.request = v.request AND t.root_key = v.root_key
+    WHERE v.taken_by = 0 AND v.source = ? AND v.root_key {})",
+                     dso.table("_staged"),
+                     root_key == "touched" ? "IN ehsx_touched" : "= " + root_key);
 }
 
 void check_touched(SqliteConnection& warehouse, const MakeChecks& make_checks,
@@ -184,21 +187,23 @@ void settle(SqliteConnection& warehouse, LoadRequest& request, const MakeChecks&
           "UPDATE ehsx_version SET taken_by = ?, loads = 1 WHERE taken_by = 0 AND {} AND {}",
           all_sources, good),
       number);
-  request.newly_held = warehouse.execute(
-      fmt::format("INSERT OR IGNORE INTO ehsx_hold (root_key, since, "
-                  "incident_id) SELECT root_key, ?, '' FROM ehsx_touched WHERE {}",
-                  has_fault),
-      number);
+  request.newly_held = warehouse.execute(fmt::format(R"(
+    INSERT OR IGNORE INTO ehsx_hold (root_key, since, incident_id) SELECT root_key, ?, ''
+    FROM ehsx_touched
+    WHERE {})",
+                                                     has_fault),
+                                         number);
   name_holds(warehouse);
 }
 
 void name_holds(SqliteConnection& warehouse) {
-  warehouse.execute(
-      fmt::format("UPDATE ehsx_hold AS h SET incident_id = coalesce((SELECT incident_id FROM "
-                  "ehsx_version WHERE taken_by = 0 AND {}"
-                  " AND root_key = h.root_key ORDER BY request DESC LIMIT 1), incident_id) WHERE "
-                  "ended_by = 0 AND root_key IN ehsx_touched",
-                  all_sources));
+  warehouse.execute(fmt::format(R"(
+    UPDATE ehsx_hold AS h SET incident_id = coalesce(
+      (SELECT incident_id FROM ehsx_version
+       WHERE taken_by = 0 AND {} AND root_key = h.root_key ORDER BY request DESC LIMIT 1),
+      incident_id)
+    WHERE ended_by = 0 AND root_key IN ehsx_touched)",
+                                all_sources));
 }
 
 std::int64_t count_held(SqliteConnection& warehouse) {

@@ -85,10 +85,10 @@ class DsoComparison {
 
  private:
   void read_excuses(SqliteConnection& warehouse) {
-    Query hold = warehouse.query(
-        "SELECT root_key, dropped FROM ehsx_version AS v JOIN ehsx_hold AS h USING (root_key) "
-        "WHERE taken_by = 0 AND source = ? AND ended_by = 0",
-        {dso_.source});
+    Query hold = warehouse.query(R"(
+      SELECT root_key, dropped FROM ehsx_version AS v JOIN ehsx_hold AS h USING (root_key)
+      WHERE taken_by = 0 AND source = ? AND ended_by = 0)",
+                                 {dso_.source});
     while (hold.next())
       excuses_[hold.integer(0)] = hold.integer(1) != 0 ? Cause::Dropped : Cause::Held;
     for (const std::int64_t request : unreleased_requests(warehouse)) {
@@ -98,10 +98,10 @@ class DsoComparison {
         excuses_.emplace(key, Cause::Pending);
       }
     }
-    Query edit = warehouse.query(
-        "SELECT root_key, node_key, field, new_value FROM ehsx_intervention WHERE ended_by = 0 AND "
-        "source = ? ORDER BY rowid",
-        {dso_.source});
+    Query edit = warehouse.query(R"(
+      SELECT root_key, node_key, field, new_value FROM ehsx_intervention
+      WHERE ended_by = 0 AND source = ? ORDER BY rowid)",
+                                 {dso_.source});
     while (edit.next()) {
       const auto field = std::ranges::find(dso_.structure, edit.text(2), &Field::name);
       if (field == dso_.structure.end()) continue;

@@ -16,9 +16,9 @@ namespace {
 
 // The touched incidents have no faults, so all their open versions will load.
 void describe_retry(SqliteConnection& warehouse, LoadRequest& request) {
-  request.refers_to = warehouse.integers(
-      "SELECT DISTINCT since FROM ehsx_hold WHERE ended_by = 0 AND root_key IN ehsx_touched ORDER "
-      "BY 1");
+  request.refers_to = warehouse.integers(R"(
+    SELECT DISTINCT since FROM ehsx_hold
+    WHERE ended_by = 0 AND root_key IN ehsx_touched ORDER BY 1)");
   for (const Dso& dso : read_dsos(warehouse)) {
     const std::int64_t rows =
         warehouse.integer("SELECT count(*) " + open_rows(dso, "touched"), {dso.source});

@@ -86,11 +86,11 @@ class Migration {
 
   // With no `field`, whether the node has or had a row.
   bool is_used(const std::string& node, const std::string& field = {}) const {
-    return store_.sql().integer(
-               fmt::format("SELECT EXISTS (SELECT 1 FROM {} WHERE {} IS NOT NULL) OR EXISTS ("
-                           "SELECT 1 FROM change_document WHERE node = ?1 AND ?2 IN ('', field))",
-                           sql_name(node), field.empty() ? "1" : sql_name(field)),
-               {node, field}) != 0;
+    return store_.sql().integer(fmt::format(R"(
+      SELECT EXISTS (SELECT 1 FROM {} WHERE {} IS NOT NULL)
+        OR EXISTS (SELECT 1 FROM change_document WHERE node = ?1 AND ?2 IN ('', field)))",
+                                            sql_name(node), field.empty() ? "1" : sql_name(field)),
+                                {node, field}) != 0;
   }
 
   bool is_needed(const CustomNode& node) const {

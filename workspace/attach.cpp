@@ -53,17 +53,17 @@ void advise_on_rights(StoreConnection& store, AttachPlan& plan) {
 
 fs::path draft_attachment(const fs::path& workspace, const std::string& database,
                           const std::string& root) {
-  const DatabasePlace place = DatabasePlace::named(database, ".");
+  const DatabaseAddress address = DatabaseAddress::named(database, ".");
   // The user's own file may well be called incidents.db.
   if (exists(workspace / store_toml) ||
-      place.file != DatabasePlace::named(std::string(store_file_name), workspace).file)
+      address.file != DatabaseAddress::named(std::string(store_file_name), workspace).file)
     require_no_store(workspace);
-  StoreFile::create(workspace, draft_store_file(place, root));
+  StoreFile::create(workspace, draft_store_file(address, root));
   return (workspace / store_toml).lexically_normal();
 }
 
 AttachPlan plan_attachment(const fs::path& workspace) {
-  attached_store_file(workspace);
+  const bool records_columns = attached_store_file(workspace).top().contains("seen");
   const auto store = connect(Store(workspace), Access::Read);
   const StoreMapping& mapping = *store->layout().mapping;
   AttachPlan plan;
@@ -81,6 +81,11 @@ AttachPlan plan_attachment(const fs::path& workspace) {
   if (mapping.find(mapping.model->node("person")) == nullptr)
     plan.advice.emplace_back(
         "no table is mapped to [node.person], so there are no injuries, cases or rates");
+  if (!records_columns) {
+    plan.advice.emplace_back(
+        "store.toml does not record which columns there are, so 'ehsx status' cannot tell of a "
+        "new one; run once: ehsx attach --update");
+  }
   const auto capture = capture_of(*store);
   if (capture->is_current()) return plan;
   if (store->server() != nullptr) advise_on_rights(*store, plan);

@@ -1,8 +1,8 @@
 #include "app/listing.hpp"
 #include "app/views/json.hpp"
 #include "base/fail.hpp"
-#include "db/file_modes.hpp"
 #include "ehsx/extension.hpp"
+#include "ehsx/permissions.hpp"
 #include "ehsx/queue.hpp"
 #include "ehsx/warehouse.hpp"
 

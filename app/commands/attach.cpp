@@ -7,7 +7,6 @@
 #include "app/views/json.hpp"
 #include "base/fail.hpp"
 #include "ehsx/store.hpp"
-#include "store/store_file.hpp"
 
 namespace ehsx::app {
 namespace {
@@ -74,11 +73,6 @@ class Attach : public Command {
     // Until the file is updated, the mapping may not fit the database.
     if (!(update_ && dry_run_)) {
       result.plan = remove_ ? plan_detachment(folder) : plan_attachment(folder);
-      if (!remove_ && !StoreFile(folder).top().contains("seen")) {
-        result.plan.advice.emplace_back(
-            "store.toml does not record which columns there are, so 'ehsx status' cannot tell of a "
-            "new one; run once: ehsx attach --update");
-      }
       if (edits_the_file()) result.personal = personal_custom_fields(folder);
     }
     if (acts()) carry_out(folder, result.plan);

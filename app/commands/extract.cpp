@@ -4,8 +4,7 @@
 #include "app/receipts.hpp"
 #include "base/fail.hpp"
 #include "ehsx/formats.hpp"
-#include "queue/destination.hpp"
-#include "queue/subscriptions.hpp"
+#include "ehsx/url.hpp"
 
 namespace ehsx::app {
 namespace {
@@ -46,12 +45,9 @@ class Extract : public Command {
   std::string usual_format(const Workspace& workspace, const Order& order) const {
     const UpdateMode mode = order.options.update_mode;
     if ((mode == UpdateMode::Delta || mode == UpdateMode::Repeat) && !out_.empty() &&
-        !Destination(out_).is_database() && !order.sources.empty()) {
-      QueueFile queue(workspace.folder());
-      for (const Subscription& each :
-           find_subscriptions(queue, order.subscriber, order.sources[0].name)) {
-        if (!each.format.empty()) return each.format;
-      }
+        !seems_meant_for_a_server(out_) && !order.sources.empty()) {
+      std::string format = Queue(workspace).formats_of(order.subscriber)[order.sources[0].name];
+      if (!format.empty()) return format;
     }
     return Delivery().format;
   }

@@ -3,12 +3,12 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "app/arguments.hpp"
 #include "app/change_list.hpp"
 #include "app/command.hpp"
 #include "app/views/json.hpp"
 #include "base/fail.hpp"
 #include "base/value_text.hpp"
-#include "bo/fields.hpp"
 
 namespace ehsx::app {
 namespace {
@@ -73,11 +73,8 @@ std::string describe_conflict(const Conflict& conflict) {
 }
 
 SnapshotSpan span_of(const std::string& from, const std::string& to) {
-  const auto day = [](const char* option, const std::string& text) -> std::optional<Date> {
-    if (text.empty()) return std::nullopt;
-    return std::get<Date>(convert({option, Type::Date}, text));
-  };
-  return {from == "oldest" ? std::nullopt : day("--from", from), day("--to", to), from == "oldest"};
+  return {from == "oldest" ? std::nullopt : date_given("--from", from), date_given("--to", to),
+          from == "oldest"};
 }
 
 void tell(const ImportReport& report, const std::string& rejects) {

@@ -2,7 +2,6 @@
 #include "app/views/catalog.hpp"
 #include "base/fail.hpp"
 #include "ehsx/workspace.hpp"
-#include "store/store_file.hpp"
 
 namespace ehsx::app {
 namespace {

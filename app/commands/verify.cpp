@@ -1,7 +1,6 @@
 #include "app/listing.hpp"
 #include "app/views/warehouse.hpp"
 #include "base/fail.hpp"
-#include "warehouse/subscription.hpp"
 
 namespace ehsx::app {
 namespace {
@@ -45,7 +44,7 @@ class Verify : public Command {
                       shown(each.table), counted(each.rows, "orphan")));
     }
     if (!found.init_needed.empty())
-      return warn(InitNeeded(found.init_needed, warehouse_init).what());
+      return warn(InitNeeded(found.init_needed, "ehsx load --init").what());
     if (found.repair) {
       note(fmt::format("request {} (repair): {} reloaded, {} held", found.repair->number,
                        counted(found.repair->loaded, "incident"), found.repair->newly_held));

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "app/views/json.hpp"
+#include "ehsx/dashboard.hpp"
 #include "ehsx/warehouse.hpp"
-#include "reports/dashboard.hpp"
 
 namespace ehsx::app {
 

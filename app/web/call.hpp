@@ -10,8 +10,8 @@
 
 #include "app/command.hpp"
 #include "app/views/json.hpp"
+#include "ehsx/dashboard.hpp"
 #include "ehsx/warehouse.hpp"
-#include "reports/dashboard.hpp"
 
 namespace ehsx::app {
 

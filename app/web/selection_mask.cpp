@@ -5,7 +5,6 @@
 #include <regex>
 
 #include "base/pattern.hpp"
-#include "extractors/offers.hpp"
 
 namespace ehsx::app {
 namespace {

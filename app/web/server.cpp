@@ -9,7 +9,7 @@
 #include "app/web/selection_mask.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "changedoc/changes.hpp"
+#include "ehsx/changes.hpp"
 
 namespace ehsx::app {
 namespace {

@@ -68,11 +68,13 @@ class TableCapture {
 
   std::string document(char operation, const std::string& row, std::string_view details) const {
     return fmt::format(
-        "  INSERT INTO ehsx_change_document\n"
-        "    (root_key, node, node_key, parent_key, operation, field, old_value, new_value)\n"
-        "    SELECT {}, '{}', {}, {}, '{}', {}",
-        key(root_key_index, row), node_.name, key(node_key_index, row), key(parent_key_index, row),
-        operation, details);
+        R"(  INSERT INTO ehsx_change_document
+    (root_key, node, node_key, parent_key, operation, field, old_value, new_value)
+    SELECT {root_key}, '{node}', {node_key}, {parent_key}, '{operation}', {details})",
+        fmt::arg("root_key", key(root_key_index, row)), fmt::arg("node", node_.name),
+        fmt::arg("node_key", key(node_key_index, row)),
+        fmt::arg("parent_key", key(parent_key_index, row)), fmt::arg("operation", operation),
+        fmt::arg("details", details));
   }
 
   std::string log(char operation, const std::string& row, std::string_view rest = {}) const {
@@ -129,8 +131,9 @@ std::unique_ptr<Capture> attached_sqlite_capture(StoreConnection& store) {
 }
 
 std::string drop_attached_triggers_sql(SqliteConnection& database) {
-  return join(database.texts("SELECT name FROM sqlite_schema WHERE type = 'trigger'"
-                             " AND name GLOB 'ehsx_*' AND instr(sql, 'ehsx_change_document')"),
+  return join(database.texts(R"(
+    SELECT name FROM sqlite_schema
+    WHERE type = 'trigger' AND name GLOB 'ehsx_*' AND instr(sql, 'ehsx_change_document'))"),
               "", [](const std::string& name) { return "DROP TRIGGER " + sql_name(name) + ";\n"; });
 }
 

@@ -90,10 +90,10 @@ std::string collision_in(Connection& database, const SqliteCatalog::Entry& index
 std::vector<std::string> collisions_in(Connection& database, const SqliteCatalog& catalog,
                                        const std::string& table) {
   std::vector<std::string> found;
-  for (const std::string& rowid :
-       database.texts("SELECT name FROM pragma_table_info(?1) WHERE pk AND NOT EXISTS"
-                      " (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk')",
-                      {table})) {
+  for (const std::string& rowid : database.texts(R"(
+    SELECT name FROM pragma_table_info(?1)
+    WHERE pk AND NOT EXISTS (SELECT 1 FROM pragma_index_list(?1) WHERE origin = 'pk'))",
+                                                 {table})) {
     found.push_back(fmt::format("{0} = new.{0}", sql_name(rowid)));
   }
   for (const std::string& name : database.texts(

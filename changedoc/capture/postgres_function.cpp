@@ -141,7 +141,7 @@ BEGIN
                        found - columns_.begin() + 1);
   }
 
-  std::string spelt(std::string_view row, const MappedColumn& column) const {
+  std::string formatted(std::string_view row, const MappedColumn& column) const {
     return is_attached_ ? cell(row, column)
                         : postgres_spelling(column.type.value(), cell(row, column));
   }
@@ -163,11 +163,13 @@ BEGIN
 
   std::string document(char operation, std::string_view row, std::string_view details) const {
     const std::string insert = fmt::format(
-        "INSERT INTO {}\n"
-        "        (root_key, node, node_key, parent_key, operation, field, old_value, new_value)\n"
-        "        VALUES ({}, '{}', {}, {}, '{}', {})",
-        log_, key(root_key_index, row), node_.name, key(node_key_index, row),
-        key(parent_key_index, row), operation, details);
+        R"(INSERT INTO {log}
+        (root_key, node, node_key, parent_key, operation, field, old_value, new_value)
+        VALUES ({root_key}, '{node}', {node_key}, {parent_key}, '{operation}', {details}))",
+        fmt::arg("log", log_), fmt::arg("root_key", key(root_key_index, row)),
+        fmt::arg("node", node_.name), fmt::arg("node_key", key(node_key_index, row)),
+        fmt::arg("parent_key", key(parent_key_index, row)), fmt::arg("operation", operation),
+        fmt::arg("details", details));
     const std::span<const Field> kept = fields_kept(node_, operation);
     if (is_attached_ || kept.empty()) return insert + ';';
     return fmt::format(R"(WITH document AS ({insert} RETURNING number)
@@ -176,7 +178,7 @@ BEGIN
                        fmt::arg("insert", insert), fmt::arg("table", values_),
                        fmt::arg("values", join(kept, ", ", [&](const Field& field) {
                                   return fmt::format("('{}', {})", field.name,
-                                                     spelt(row, table_.of(field)[0]));
+                                                     formatted(row, table_.of(field)[0]));
                                 })));
   }
 
@@ -184,8 +186,8 @@ BEGIN
     std::string statements;
     for (const Field& field : std::span(node_.fields).subspan(key_count_)) {
       for (const MappedColumn& column : table_.of(field)) {
-        const std::string details =
-            fmt::format("'{}', {}, {}", field.name, spelt("old", column), spelt("new", column));
+        const std::string details = fmt::format("'{}', {}, {}", field.name,
+                                                formatted("old", column), formatted("new", column));
         const std::string is_missing =
             is_attached_ ? " OR NOT new_json ? " + sql_text(column.name) : "";
         statements += fmt::format("    IF {} IS DISTINCT FROM {}{} THEN\n      {}\n    END IF;\n",

@@ -13,7 +13,7 @@ namespace ehsx {
 class SqliteCatalog {
  public:
   struct Entry {
-    std::int64_t place;  // its rowid. What is made later gets a higher one
+    std::int64_t rowid;  // what is made later gets a higher one
     std::string type;
     std::string name;
     std::string table;

@@ -160,8 +160,8 @@ std::optional<std::string> SqliteTriggers::breakage_of(const CaptureRecord& reco
     const SqliteCatalog::Entry* const trigger = catalog().find("trigger", name);
     if (trigger == nullptr || fingerprint(trigger->sql) != digest)
       return fmt::format("the trigger {} was dropped or altered", name);
-    const bool follows_previous = previous == nullptr || previous->place < trigger->place;
-    if (!follows_previous || trigger->place > seal->place) {
+    const bool follows_previous = previous == nullptr || previous->rowid < trigger->rowid;
+    if (!follows_previous || trigger->rowid > seal->rowid) {
       return fmt::format("the trigger {} was dropped and made again",
                          follows_previous ? name : previous->name);
     }
@@ -195,7 +195,7 @@ std::vector<Hazard> SqliteTriggers::hazards_to(const Installed& installed) {
       if (entry->is_unique_index()) {
         if (!installed.record.unique_indexes.contains(short_digest(entry->sql)))
           hazards.push_back(hazard_of_index(table, *entry, installed));
-      } else if (entry->type == "trigger" && entry->place > ours->place &&
+      } else if (entry->type == "trigger" && entry->rowid > ours->rowid &&
                  !entry->name.starts_with("ehsx_") && cuts_others_short(entry->sql)) {
         hazards.push_back(
             {table.node->name, short_digest(entry->sql),
@@ -234,7 +234,7 @@ Hazard SqliteTriggers::hazard_of_index(const CapturedTable& table,
 std::string SqliteTriggers::evidence_of(const Installed& installed) {
   std::int64_t suspect = 0;
   const SqliteCatalog::Entry* const record = catalog().find("table", record_table);
-  if (record != nullptr && record->place < catalog().find("view", seal_view)->place) {
+  if (record != nullptr && record->rowid < catalog().find("view", seal_view)->rowid) {
     // Each trigger and the view must be made. To drop them takes two statements for each table.
     const std::size_t statements =
         installed.record.triggers.size() + 3 + 2 * captured_tables().size();

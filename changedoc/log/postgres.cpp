@@ -77,12 +77,18 @@ class PostgresLog final : public ChangeLog {
     if (dry_run) return sql.integer("SELECT count(*) " + rows);
     sql.run_script("BEGIN; SET LOCAL ehsx.purging = 'on'");
     const std::int64_t deleted = sql.integer(fmt::format(
-        "WITH gone AS (DELETE {0} RETURNING xid), noted AS (INSERT INTO {1} (before, spared)"
-        " SELECT before, {2} || ARRAY(SELECT generate_series(before - {3}, before - 1)"
-        "   EXCEPT SELECT xid FROM gone WHERE xid >= before - {3} ORDER BY 1)"
-        " FROM (SELECT max(xid) + 1 AS before FROM gone HAVING count(*) > 0) AS purge)"
-        " SELECT count(*) FROM gone",
-        rows, purges_, array_sql(start.spared), transactions_told_apart));
+        R"(
+      WITH gone AS (DELETE {rows} RETURNING xid),
+      noted AS (
+        INSERT INTO {purges} (before, spared)
+        SELECT before, {spared} || ARRAY(
+          SELECT generate_series(before - {recent}, before - 1)
+          EXCEPT SELECT xid FROM gone WHERE xid >= before - {recent}
+          ORDER BY 1)
+        FROM (SELECT max(xid) + 1 AS before FROM gone HAVING count(*) > 0) AS purge)
+      SELECT count(*) FROM gone)",
+        fmt::arg("rows", rows), fmt::arg("purges", purges_),
+        fmt::arg("spared", array_sql(start.spared)), fmt::arg("recent", transactions_told_apart)));
     sql.run_script("COMMIT");
     return deleted;
   }
@@ -99,10 +105,11 @@ class PostgresLog final : public ChangeLog {
 
   // A later document counts too if `seen` has its transaction, whose ID was then given out again.
   Fingerprint fingerprint(const LogStart& seen, std::int64_t newest) {
-    Query row = sql.query(fmt::format(
-        "SELECT coalesce(sum(hashtext(concat(xid, changed_at))), 0), coalesce(min(xid), {}) FROM {}"
-        " WHERE number > {} AND {}",
-        seen.end, table, newest - documents_in_fingerprint, condition_for(seen)));
+    Query row = sql.query(fmt::format(R"(
+      SELECT coalesce(sum(hashtext(concat(xid, changed_at))), 0), coalesce(min(xid), {}) FROM {}
+      WHERE number > {} AND {})",
+                                      seen.end, table, newest - documents_in_fingerprint,
+                                      condition_for(seen)));
     row.next();
     return {std::string(row.text(0)), row.integer(1)};
   }
@@ -144,10 +151,11 @@ class PostgresLog final : public ChangeLog {
   }
 
   bool was_purged_past(const LogStart& seen, std::int64_t purge_then) {
-    return sql.integer(fmt::format(
-               "SELECT count(*) FROM {} WHERE number > {} AND (before > {} OR EXISTS ("
-               "SELECT FROM unnest({}) AS open WHERE open < before AND open <> ALL (spared)))",
-               purges_, purge_then, seen.end, array_sql(seen.spared))) > 0;
+    return sql.integer(fmt::format(R"(
+      SELECT count(*) FROM {}
+      WHERE number > {} AND (before > {} OR EXISTS (
+        SELECT FROM unnest({}) AS open WHERE open < before AND open <> ALL (spared))))",
+                                   purges_, purge_then, seen.end, array_sql(seen.spared))) > 0;
   }
 
   std::string milliseconds_sql() const override {

@@ -33,10 +33,9 @@ class SqliteLog final : public ChangeLog {
   }
 
   Backlog backlog(const ChangeWindow& window) override {
-    Query first =
-        sql.query(fmt::format("SELECT strftime('%Y-%m-%dT%H:%M:%SZ', changed_at) FROM {}"
-                              " WHERE {} ORDER BY number LIMIT 1",
-                              table, within_sql(window)));
+    Query first = sql.query(fmt::format(R"(
+      SELECT strftime('%Y-%m-%dT%H:%M:%SZ', changed_at) FROM {} WHERE {} ORDER BY number LIMIT 1)",
+                                        table, within_sql(window)));
     return {window.last - window.after, first.next() ? first.time(0) : std::nullopt};
   }
 
@@ -63,9 +62,11 @@ class SqliteLog final : public ChangeLog {
                          : sql.execute("DELETE" + step, ends);
     }
     if (dry_run || store.layout().is_attached()) return deleted;
-    sql.run_script(
-        "DELETE FROM change_author WHERE last_number NOT NULL AND NOT EXISTS ("
-        "  SELECT 1 FROM change_document WHERE number BETWEEN first_number AND last_number)");
+    sql.run_script(R"(
+      DELETE FROM change_author
+      WHERE last_number NOT NULL
+        AND NOT EXISTS (
+          SELECT 1 FROM change_document WHERE number BETWEEN first_number AND last_number))");
     return deleted;
   }
 
@@ -74,26 +75,28 @@ class SqliteLog final : public ChangeLog {
   std::int64_t scan_in_one_pass(const ChangeWindow& window, const std::vector<const Node*>& nodes,
                                 const Visit& visit) {
     std::int64_t seen = 0;
-    store.file()->scan(
-        "SELECT emit(root_key, node, node_key, operation, coalesce(field, old_value))"
-        " FROM change_document WHERE number > ? AND number <= ?",
-        {window.after, window.last}, [&](std::span<sqlite3_value*> cells) {
-          if (++seen % documents_per_step == 0) throw_if_interrupted();
-          const auto node = std::ranges::find(nodes, text_of(cells[1]), &Node::name);
-          if (node == nodes.end()) return true;
-          visit({sqlite3_value_int64(cells[0]), *node, sqlite3_value_int64(cells[2]),
-                 *text_of(cells[3]).data(), text_of(cells[4])});
-          return true;
-        });
+    store.file()->scan(R"(
+      SELECT emit(root_key, node, node_key, operation, coalesce(field, old_value))
+      FROM change_document
+      WHERE number > ? AND number <= ?)",
+                       {window.after, window.last}, [&](std::span<sqlite3_value*> cells) {
+                         if (++seen % documents_per_step == 0) throw_if_interrupted();
+                         const auto node = std::ranges::find(nodes, text_of(cells[1]), &Node::name);
+                         if (node == nodes.end()) return true;
+                         visit({sqlite3_value_int64(cells[0]), *node, sqlite3_value_int64(cells[2]),
+                                *text_of(cells[3]).data(), text_of(cells[4])});
+                         return true;
+                       });
     return seen;
   }
 
   std::string fingerprint(std::int64_t number) {
     return sql
-        .texts(fmt::format(
-                   "SELECT printf('%x', (SELECT CAST(changed_at * 86400000 AS INTEGER)"
-                   " + coalesce(root_key, 0) % 1000000007 * 1000003 FROM {} WHERE number = ?))",
-                   table),
+        .texts(fmt::format(R"(
+      SELECT printf('%x', (
+        SELECT CAST(changed_at * 86400000 AS INTEGER) + coalesce(root_key, 0) % 1000000007 * 1000003
+        FROM {} WHERE number = ?)))",
+                           table),
                {number})
         .front();
   }
@@ -125,8 +128,9 @@ class SqliteLog final : public ChangeLog {
 
   std::string user_sql() const override {
     if (store.layout().is_attached()) return "NULL";
-    return "(SELECT iif(last_number >= c.number, user, NULL) FROM change_author"
-           " WHERE first_number <= c.number ORDER BY first_number DESC LIMIT 1)";
+    return R"((
+      SELECT iif(last_number >= c.number, user, NULL) FROM change_author
+      WHERE first_number <= c.number ORDER BY first_number DESC LIMIT 1))";
   }
 };
 

@@ -52,9 +52,9 @@ class Comparison {
       return {};
     }
     const SqliteCatalog::Entry* const table = catalog_.find("table", entry->table);
-    if (previous_ != nullptr && previous_->place > entry->place)
+    if (previous_ != nullptr && previous_->rowid > entry->rowid)
       refuse(previous_->name, "and made again");
-    if (table != nullptr && first_ != nullptr && table->place > first_->place)
+    if (table != nullptr && first_ != nullptr && table->rowid > first_->rowid)
       refuse(entry->name, "and made again");
     if (first_ == nullptr) first_ = entry;
     previous_ = entry;
@@ -90,12 +90,12 @@ class Comparison {
   }
 
   void require_no_gap() {
-    std::int64_t next = first_ == nullptr ? 0 : first_->place;
+    std::int64_t next = first_ == nullptr ? 0 : first_->rowid;
     for (const SqliteCatalog::Entry& entry : catalog_.entries()) {
       if (entry.type != "trigger" || !entry.name.starts_with("ehsx_") || coverage_.breakage ||
-          entry.place > previous_->place)
+          entry.rowid > previous_->rowid)
         continue;
-      if (entry.place != next++) refuse(entry.name, "and made again");
+      if (entry.rowid != next++) refuse(entry.name, "and made again");
     }
   }
 

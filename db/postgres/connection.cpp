@@ -115,9 +115,9 @@ class PostgresConnection::Rows final : public Query::Cursor {
   }
 
   std::int64_t integer(int column) const override {
-    const std::string_view spelt = text(column);
-    std::int64_t number = spelt == "t" ? 1 : 0;
-    std::from_chars(spelt.begin(), spelt.end(), number);
+    const std::string_view formatted = text(column);
+    std::int64_t number = formatted == "t" ? 1 : 0;
+    std::from_chars(formatted.begin(), formatted.end(), number);
     return number;
   }
 
@@ -128,12 +128,14 @@ class PostgresConnection::Rows final : public Query::Cursor {
   Value value(int column) const override {
     if (is_null(column)) return {};
     const Type type = type_with_oid(LIBPQ(PQftype)(result_.get(), column));
-    std::string spelt(text(column));
-    if (type == Type::Boolean) return spelt == "t";
-    if ((type == Type::Date || type == Type::Timestamp) && spelt.ends_with("infinity")) return {};
-    if (type == Type::Timestamp && spelt.ends_with("+00"))
-      spelt = fmt::format("{}T{}Z", spelt.substr(0, 10), spelt.substr(11, spelt.size() - 14));
-    return parse_value(type, spelt).value_or(spelt);
+    std::string formatted(text(column));
+    if (type == Type::Boolean) return formatted == "t";
+    if ((type == Type::Date || type == Type::Timestamp) && formatted.ends_with("infinity"))
+      return {};
+    if (type == Type::Timestamp && formatted.ends_with("+00"))
+      formatted = fmt::format("{}T{}Z", formatted.substr(0, 10),
+                              formatted.substr(11, formatted.size() - 14));
+    return parse_value(type, formatted).value_or(formatted);
   }
 
  private:
@@ -288,16 +290,16 @@ PostgresConnection::Result PostgresConnection::run(const std::string& sql, Argum
 
 // COPY takes no parameters. Numbers stand bare, so that any width of integer compares with them.
 std::string PostgresConnection::with_literals(const std::string& sql, Arguments arguments) const {
-  std::string spelt = sql;
+  std::string formatted = sql;
   if (const Parameters parameters(sql); !arguments.empty()) {
-    spelt = parameters.with([&](std::size_t index) {
+    formatted = parameters.with([&](std::size_t index) {
       const Value& value = arguments[parameters.arguments()[index]];
       if (std::holds_alternative<std::int64_t>(value)) return '(' + to_string(value) + ')';
       return is_null(value) ? std::string("NULL") : sql_text(text_for_server(value));
     });
   }
-  if (watcher_) watcher_(sql, spelt);
-  return spelt;
+  if (watcher_) watcher_(sql, formatted);
+  return formatted;
 }
 
 Query PostgresConnection::query(const std::string& sql, Arguments arguments) {

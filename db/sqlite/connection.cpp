@@ -169,7 +169,11 @@ SqliteConnection::SqliteConnection(const std::filesystem::path& file, Access acc
 
 SqliteConnection::~SqliteConnection() = default;
 
-void SqliteConnection::let_readers_tidy_up() { readers_tidy_up = true; }
+void SqliteConnection::claim_library() {
+  // Counting its memory would make SQLite take one lock, for all threads, at every allocation.
+  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  readers_tidy_up = true;
+}
 
 void SqliteConnection::reopen_unlocked() {
   const std::string name = sqlite3_db_filename(handle(), "main");

@@ -38,10 +38,8 @@ class SqliteConnection : public Connection {
   SqliteConnection(const std::filesystem::path& file, Access access);
   ~SqliteConnection() override;
 
-  // Lets a reader that is the last to close fold the WAL into the database, and remove it. This is
-  // only for a program that knows that it has one copy of SQLite: a second copy's locks cannot be
-  // seen, so its live WAL would be removed. Call it before any thread starts.
-  static void let_readers_tidy_up();
+  // See claim_sqlite().
+  static void claim_library();
 
   // Makes `file`, which is closed to other users, and appears with all that `fill` put into it or
   // not at all. Returns false if it exists already.

@@ -23,12 +23,12 @@ std::string subject_of(const ChangeDocument& document, bool with_values) {
         "change {}: {} was {}", document.number, row,
         document.operation == ChangeDocument::Operation::Insert ? "added" : "deleted");
   }
-  const auto spelt = [](const Value& value) {
+  const auto formatted = [](const Value& value) {
     return is_null(value) ? "NULL" : shown(to_string(value));
   };
   return fmt::format("change {}: {} of {} {}", document.number, document.field->name, row,
-                     with_values ? fmt::format("went from {} to {}", spelt(document.old_value),
-                                               spelt(document.new_value))
+                     with_values ? fmt::format("went from {} to {}", formatted(document.old_value),
+                                               formatted(document.new_value))
                                  : "changed");
 }
 

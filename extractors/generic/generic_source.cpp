@@ -75,8 +75,8 @@ class SqlSource {
         database_.texts("SELECT name FROM pragma_index_list(?) WHERE origin = 'pk'", table);
     if (index.empty()) {
       rows_.key_order_hint = "NOT INDEXED";
-    } else if (database_.integer("SELECT count(*) FROM pragma_index_xinfo(?) WHERE key AND (desc "
-                                 "OR coll <> 'BINARY')",
+    } else if (database_.integer(R"(
+      SELECT count(*) FROM pragma_index_xinfo(?) WHERE key AND (desc OR coll <> 'BINARY'))",
                                  {index[0]}) == 0) {
       rows_.key_order_hint = "INDEXED BY " + sql_name(index[0]);
     }

@@ -30,10 +30,10 @@ DataSource source_of_table(const std::string& table, std::string title, SourceKi
 
 void give_hierarchy(StoreConnection& store, const RowSink& take) {
   const Hierarchy hierarchy(store.sql(), store.layout().table("location"));
-  for (const auto& [id, place] : hierarchy.places()) {
-    take(std::vector<Value>{id, value_or_null(place.parent_id), value_or_null(place.name),
-                            static_cast<std::int64_t>(place.level), place.top->location_id,
-                            place.children.empty()});
+  for (const auto& [id, location] : hierarchy.locations()) {
+    take(std::vector<Value>{id, value_or_null(location.parent_id), value_or_null(location.name),
+                            static_cast<std::int64_t>(location.level), location.top->location_id,
+                            location.children.empty()});
   }
 }
 

@@ -19,7 +19,7 @@ enum class Outcome { None, Unclassified, Other, Restricted, Away, Death };
 constexpr std::array outcome_names{"", "unclassified", "J", "I", "H", "G"};
 
 // The places of the computed fields.
-enum Place {
+enum ComputedColumn {
   outcome,
   case_type,
   days_away,
@@ -296,7 +296,7 @@ std::optional<Package> IncidentExtractor::ex_ds12_osha_cases() {
                 "person.died_on", "person.lost_consciousness", "person.significant_diagnosis",
                 "person.work_related", "person.recordable", "person.outcome", "injury.nature",
                 "absence.kind", "absence.first_day", "absence.last_day", "absence.days"},
-      // In the order of Place.
+      // In the order of ComputedColumn.
       .computed = {{{"outcome", Type::Text,
                      "G death, H days away, I restricted, J other, or unclassified"}},
                    {{"case_type", Type::Text, "of the main injury", false, "case_type"},

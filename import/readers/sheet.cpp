@@ -16,7 +16,7 @@ constexpr std::size_t max_columns = 2000;
 
 }  // namespace
 
-std::string Sheet::place(std::size_t line) const {
+std::string Sheet::file_and_line(std::size_t line) const {
   return fmt::format("{} line {}", path.string(), line);
 }
 
@@ -49,14 +49,15 @@ std::vector<Sheet> possible_sheets(const fs::path& path, const std::string& enco
     try {
       for (std::size_t row = 0; row <= max_rows_above_header && file.next(sheet.header); ++row) {
         if (sheet.header.is_broken) {
-          throw CsvSyntaxError(ErrorCode::BadInput,
-                               fmt::format("{}, cell {}: {}", sheet.place(sheet.header.line),
-                                           sheet.header.size(), bad_quote));
+          throw CsvSyntaxError(
+              ErrorCode::BadInput,
+              fmt::format("{}, cell {}: {}", sheet.file_and_line(sheet.header.line),
+                          sheet.header.size(), bad_quote));
         }
         if (sheet.header.size() > max_columns) {
-          throw CsvSyntaxError(
-              ErrorCode::LimitReached,
-              fmt::format("{}: over {} columns", sheet.place(sheet.header.line), max_columns));
+          throw CsvSyntaxError(ErrorCode::LimitReached,
+                               fmt::format("{}: over {} columns",
+                                           sheet.file_and_line(sheet.header.line), max_columns));
         }
         sheets.push_back(sheet);
       }

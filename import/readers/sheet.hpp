@@ -14,7 +14,7 @@ struct Sheet {
   CsvDialect dialect;
   Record header;
 
-  std::string place(std::size_t line) const;  // "injury.csv line 14"
+  std::string file_and_line(std::size_t line) const;  // "injury.csv line 14"
   // Its cells up to the last that has a name.
   std::size_t width() const;
   // Whether ehsx wrote it.

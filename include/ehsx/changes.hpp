@@ -68,4 +68,7 @@ struct ChangeFilter {
 void read_changes(const Store& store, const ChangeFilter& filter,
                   const std::function<void(const ChangeDocument&)>& visit);
 
+// Brings that index up to date now, so that the next search need not.
+void index_changes(const Store& store);
+
 }  // namespace ehsx

@@ -90,6 +90,10 @@ struct SourceInfo {
 
 SourceInfo describe(const DataSource& source, const Model& model = Model::standard());
 
+// The field that `name` stands for in a selection. It is an Error if `source` has none, or cannot
+// be selected on it.
+const Field& selection_field(const DataSource& source, const Model& model, std::string_view name);
+
 class Catalog {
  public:
   Catalog();

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -128,6 +129,12 @@ class Queue {
   std::int64_t clean();
   // Deletes old change documents, but none that a subscriber has yet to get.
   PurgeReport purge(const PurgeOptions& options);
+
+  // The DataSources that `subscriber` takes, each with the format of its files, if it gets any.
+  std::map<std::string, std::string> formats_of(const std::string& subscriber);
+  // The init that adds `source`, with the selection and the destination of the subscribed `like`.
+  std::string command_to_add(const std::string& subscriber, const std::string& source,
+                             const std::string& like);
 
  private:
   struct State;

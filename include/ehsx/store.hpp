@@ -29,6 +29,8 @@ class Store {
   const std::filesystem::path& file() const;
   // That file, or the server's URL without a password.
   std::string name() const;
+  // Whether its tables are a user's own.
+  bool is_attached() const;
   // As it was when this object was made.
   const Model& model() const { return *model_; }
 
@@ -38,6 +40,14 @@ class Store {
   std::shared_ptr<const StoreLayout> layout_;
   const Model* model_;
 };
+
+// Whether `workspace` has an incidents.db or a store.toml.
+bool has_store(const std::filesystem::path& workspace);
+
+// For a program with one copy of SQLite, before it starts any thread or uses SQLite. Allocations
+// are then faster, and a reader that is the last to close folds the WAL into its database. Beside a
+// second copy that would lose data, since that copy's locks cannot be seen.
+void claim_sqlite();
 
 // Holds the store's write lock from construction to commit(). Destroying it before commit() undoes
 // everything, and the Incidents that it saved must then be loaded again. On PostgreSQL, the lock

@@ -93,15 +93,15 @@ std::string draft_new_tables(Connection& database, const DraftedTables& tables,
   return text;
 }
 
-std::string draft_store_file(const DatabasePlace& place, const std::string& root) {
-  const auto database = place.connect(Access::Read);
-  require_attachable(*database, place.name());
-  const std::size_t dot = place.server ? root.find('.') : std::string::npos;
+std::string draft_store_file(const DatabaseAddress& address, const std::string& root) {
+  const auto database = address.connect(Access::Read);
+  require_attachable(*database, address.name());
+  const std::size_t dot = address.server ? root.find('.') : std::string::npos;
   const DraftedTables tables(*database, dot == std::string::npos
                                             ? TableName{.name = root}
                                             : TableName{root.substr(0, dot), root.substr(dot + 1)});
   const std::string& schema = tables.root().facts.name.schema;
-  std::string text = std::string(preface) + StoreFile::head(place, schema) +
+  std::string text = std::string(preface) + StoreFile::head(address, schema) +
                      time_zone_line(*database) + draft_new_tables(*database, tables, schema) +
                      location_section(*database, tables);
   if (tables.all().size() == 1)

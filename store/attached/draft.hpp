@@ -9,7 +9,7 @@
 namespace ehsx {
 
 // `root` may have its schema before it. This only reads.
-std::string draft_store_file(const DatabasePlace& place, const std::string& root);
+std::string draft_store_file(const DatabaseAddress& address, const std::string& root);
 
 // A [node.NAME] for each table that is new, and a comment for each that is left out. `schema` is
 // that of store.toml.

@@ -7,9 +7,11 @@
 namespace ehsx {
 
 KeyDirectory::KeyDirectory(Engine engine) : engine_(engine), known_({}, Access::Write) {
-  known_.run_script(
-      "PRAGMA journal_mode = OFF; PRAGMA cache_size = -32768; BEGIN;"
-      "CREATE TABLE known (root_key INTEGER PRIMARY KEY, source TEXT)");
+  known_.run_script(R"(
+    PRAGMA journal_mode = OFF;
+    PRAGMA cache_size = -32768;
+    BEGIN;
+    CREATE TABLE known (root_key INTEGER PRIMARY KEY, source TEXT))");
 }
 
 void KeyDirectory::add(Key root_key, std::string_view source) {

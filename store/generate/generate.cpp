@@ -46,10 +46,9 @@ Incident random_incident(Transaction& transaction, Inventor& inventor, KeyRange 
   const Key from =
       keys.low + inventor.below(static_cast<std::int64_t>(keys.span() % (1ULL << 62)) + 1);
   for (const Key start : {from, keys.low}) {
-    Query found = store.query(
-        "SELECT root_key FROM incident WHERE root_key >= ? AND source = ? ORDER BY root_key LIMIT "
-        "1",
-        {start, std::string(generated_source)});
+    Query found = store.query(R"(
+      SELECT root_key FROM incident WHERE root_key >= ? AND source = ? ORDER BY root_key LIMIT 1)",
+                              {start, std::string(generated_source)});
     if (found.next()) return transaction.load(found.integer(0)).value();
   }
   fail(ErrorCode::NotFound,

@@ -100,13 +100,14 @@ class BinaryRow {
     const int count = number<std::int16_t>(0);
     const int weight = number<std::int16_t>(1);
     const auto sign = number<std::uint16_t>(2);
-    const auto digit = [&](int place) {
-      return place < count ? number<std::int16_t>(4 + static_cast<std::size_t>(place)) : 0;
+    const auto digit = [&](int position) {
+      return position < count ? number<std::int16_t>(4 + static_cast<std::size_t>(position)) : 0;
     };
     const bool is_too_large = weight > 7 || (weight == 7 && digit(0) > 99);
     if ((sign != 0 && sign != negative) || is_too_large || count > weight + 2) return std::nullopt;
     Decimal sum;
-    for (int place = 0; place < weight + 2; ++place) sum.units = sum.units * 10'000 + digit(place);
+    for (int position = 0; position < weight + 2; ++position)
+      sum.units = sum.units * 10'000 + digit(position);
     return Decimal{sign == negative ? -sum.units : sum.units};
   }
 

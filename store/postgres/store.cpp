@@ -45,11 +45,11 @@ std::string postgres_keys_sql(const Node& table) {
   if (table.is_master || table.is_root())
     return fmt::format("PRIMARY KEY ({})",
                        column_list(std::span(table.fields).first(table.key_count)));
-  return fmt::format(
-      "PRIMARY KEY (root_key, node_key),{} FOREIGN KEY (root_key{}) REFERENCES {}"
-      " ON UPDATE CASCADE ON DELETE CASCADE DEFERRABLE INITIALLY DEFERRED",
-      table.at_most_one ? " UNIQUE (root_key)," : "", table.is_grandchild() ? ", parent_key" : "",
-      sql_name(table.parent->name));
+  return fmt::format(R"(
+    PRIMARY KEY (root_key, node_key),{} FOREIGN KEY (root_key{}) REFERENCES {}
+      ON UPDATE CASCADE ON DELETE CASCADE DEFERRABLE INITIALLY DEFERRED)",
+                     table.at_most_one ? " UNIQUE (root_key)," : "",
+                     table.is_grandchild() ? ", parent_key" : "", sql_name(table.parent->name));
 }
 
 class PostgresStore final : public StoreConnection {
@@ -171,9 +171,9 @@ class PostgresStore final : public StoreConnection {
   }
 
   void create_tables() override {
-    server_.run_script(
-        "CREATE TABLE store_format (version integer PRIMARY KEY); INSERT INTO store_format VALUES "
-        "(0)");
+    server_.run_script(R"(
+      CREATE TABLE store_format (version integer PRIMARY KEY);
+      INSERT INTO store_format VALUES (0))");
     StoreConnection::create_tables();
   }
 
@@ -226,10 +226,10 @@ class PostgresStore final : public StoreConnection {
 
   // A writer that chose its own root key has not moved it.
   void catch_up_sequence() {
-    server_.execute(
-        fmt::format("SELECT setval({0}, max(root_key)) FROM incident HAVING"
-                    " max(root_key) > coalesce(pg_sequence_last_value({0}), 0)",
-                    root_key_sequence));
+    server_.execute(fmt::format(R"(
+      SELECT setval({0}, max(root_key)) FROM incident
+      HAVING max(root_key) > coalesce(pg_sequence_last_value({0}), 0))",
+                                root_key_sequence));
   }
 
   Query ask_about(const std::string& incident_id, const std::string& sql) {
@@ -245,11 +245,12 @@ class PostgresStore final : public StoreConnection {
   }
 
   void create_extension_tables() override {
-    server_.run_script(
-        "CREATE TABLE custom_node (name text, parent text, at_most_one boolean, about text,"
-        " rowid serial PRIMARY KEY);"
-        "CREATE TABLE custom_field (node text, name text, type text, personal boolean, codes text,"
-        " about text, rowid serial PRIMARY KEY)");
+    server_.run_script(R"(
+      CREATE TABLE custom_node (
+        name text, parent text, at_most_one boolean, about text, rowid serial PRIMARY KEY);
+      CREATE TABLE custom_field (
+        node text, name text, type text, personal boolean, codes text, about text,
+          rowid serial PRIMARY KEY))");
   }
 
   PostgresConnection server_;
@@ -270,10 +271,12 @@ StoreConnections postgres_snapshot(const StoreConnection::Layout& layout, unsign
   auto first = std::make_unique<PostgresStore>(layout, directory);
   const std::vector<TableFacts> tables = first->node_tables();
   first->begin_snapshot(tables);
-  Query begun = first->sql().query(
-      "SELECT pg_export_snapshot(), coalesce((SELECT sum(pg_relation_size(relid))"
-      " FROM pg_partition_tree(CAST(?1 AS regclass))), pg_relation_size(CAST(?1 AS regclass)))",
-      {layout->mapping ? layout->mapping->root().facts.name.sql() : "incident"});
+  Query begun =
+      first->sql().query(R"(
+    SELECT pg_export_snapshot(), coalesce(
+      (SELECT sum(pg_relation_size(relid)) FROM pg_partition_tree(CAST(?1 AS regclass))),
+      pg_relation_size(CAST(?1 AS regclass))))",
+                         {layout->mapping ? layout->mapping->root().facts.name.sql() : "incident"});
   begun.next();
   const unsigned wanted =
       threads == 0 ? threads_worth(static_cast<std::uintmax_t>(begun.integer(1))) : threads;

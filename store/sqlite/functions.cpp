@@ -158,12 +158,12 @@ void hash_key(sqlite3_context* context, int /*count*/, sqlite3_value** cells) {
 
 // The reverse of source_as_text().
 void read_source(sqlite3_context* context, int /*count*/, sqlite3_value** cells) noexcept {
-  const std::string_view spelt = text_of(cells[0]);
-  if (spelt.empty()) return;
-  const std::string text(spelt.substr(1));
+  const std::string_view formatted = text_of(cells[0]);
+  if (formatted.empty()) return;
+  const std::string text(formatted.substr(1));
   std::string bytes;
   // NOLINTBEGIN(performance-no-int-to-ptr)
-  switch (spelt[0]) {
+  switch (formatted[0]) {
     case 'i': return sqlite3_result_int64(context, std::strtoll(text.c_str(), nullptr, 10));
     case 'r': return sqlite3_result_double(context, std::strtod(text.c_str(), nullptr));
     case 'b': try { boost::algorithm::unhex(text, std::back_inserter(bytes));

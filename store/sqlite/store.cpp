@@ -69,9 +69,10 @@ class SqliteStore final : public StoreConnection {
         sql_name(node.name) + " AS t " + (order == Any ? "" : key_order_hint(node, fields));
     if (ranges.size() > 1) {
       // CROSS JOIN keeps the ranges the outer loop.
-      return {fmt::format("FROM (SELECT CAST(key AS INTEGER) AS ehsx_low, atom AS ehsx_high"
-                          " FROM json_each(?)) CROSS JOIN {}"
-                          " WHERE t.root_key BETWEEN ehsx_low AND ehsx_high",
+      return {fmt::format(R"(
+        FROM (SELECT CAST(key AS INTEGER) AS ehsx_low, atom AS ehsx_high FROM json_each(?))
+        CROSS JOIN {}
+        WHERE t.root_key BETWEEN ehsx_low AND ehsx_high)",
                           table),
               {ranges_as_json(ranges)}};
     }
@@ -114,10 +115,10 @@ class SqliteStore final : public StoreConnection {
     const Node& table = *key.node;
     const std::vector<std::string> columns =
         database_->texts("SELECT name FROM pragma_table_info(?)", {table.name});
-    const std::vector<std::string> attached = database_->texts(
-        "SELECT sql || ';' FROM sqlite_schema"
-        " WHERE tbl_name = ? COLLATE NOCASE AND type <> 'table' AND sql NOT NULL",
-        {table.name});
+    const std::vector<std::string> attached = database_->texts(R"(
+      SELECT sql || ';' FROM sqlite_schema
+      WHERE tbl_name = ? COLLATE NOCASE AND type <> 'table' AND sql NOT NULL)",
+                                                               {table.name});
     database_->run_script(fmt::format(R"(
       CREATE TEMP TABLE ehsx_old_rows AS SELECT * FROM {table};
       DROP TABLE {table};
@@ -160,10 +161,10 @@ class SqliteStore final : public StoreConnection {
 
  private:
   void create_extension_tables() override {
-    database_->run_script(
-        "CREATE TABLE custom_node (name TEXT, parent TEXT, at_most_one INTEGER, about TEXT) STRICT;"
-        "CREATE TABLE custom_field (node TEXT, name TEXT, type TEXT, personal INTEGER, codes TEXT,"
-        " about TEXT) STRICT");
+    database_->run_script(R"(
+      CREATE TABLE custom_node (name TEXT, parent TEXT, at_most_one INTEGER, about TEXT) STRICT;
+      CREATE TABLE custom_field (
+        node TEXT, name TEXT, type TEXT, personal INTEGER, codes TEXT, about TEXT) STRICT)");
   }
 
   std::shared_ptr<SqliteConnection> database_;

@@ -19,9 +19,13 @@ class ServerTest : public WorkspaceTest {
   }
 
   void cut_connections() const {
-    server->run(
-        "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
-        " WHERE datname = current_database() AND application_name = 'ehsx'");
+    server->run(R"(
+      DO $$ BEGIN LOOP
+        PERFORM pg_terminate_backend(pid) FROM pg_stat_activity
+        WHERE datname = current_database() AND application_name = 'ehsx';
+        EXIT WHEN NOT FOUND;
+        PERFORM pg_sleep(0.01), pg_stat_clear_snapshot();
+      END LOOP; END $$)");
   }
 
   std::unique_ptr<ServerDatabase> database;

@@ -1,0 +1,15 @@
+// Telling the URL of a database from the name of a file.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace ehsx {
+
+bool is_postgres_url(std::string_view text);
+// Also if it is mistyped or in another notation. It may have a password, so it is no file name.
+bool seems_meant_for_a_server(std::string_view text);
+// Whether `url` is one, and has a password.
+bool has_password(const std::string& url);
+
+}  // namespace ehsx
