@@ -123,6 +123,10 @@ Trial CheckArguments::trial(const Workspace& workspace) const {
     fail(ErrorCode::Usage, "check takes one DataSource, not {}", order.sources.size());
   Trial trial{order.sources.front(), options_, order.subscriber, package_};
   trial.options.extract = order.options;
+  if (const auto& fields = order.options.fields; !fields.empty()) {
+    check_sources(workspace.store().model(), order.sources, fields);
+    trial.options.extract.fields = fields_for(workspace.store().model(), trial.source, fields);
+  }
   trial.options.extract.max_size =
       records_ ? static_cast<std::size_t>(*records_) : options_.extract.max_size;
   trial.options.calls = calls_ ? static_cast<std::size_t>(*calls_)

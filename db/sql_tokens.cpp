@@ -13,12 +13,35 @@ std::size_t word_length(std::string_view sql) {
   return static_cast<std::size_t>(std::ranges::find_if_not(sql, is_in_word) - sql.begin());
 }
 
+// PostgreSQL's E'...', in which a backslash escapes the next character.
+std::string_view escaped_text(std::string_view sql) {
+  std::size_t at = 2;
+  while (at < sql.size() && (sql[at] != '\'' || sql.substr(at).starts_with("''")))
+    at += sql[at] == '\\' || sql[at] == '\'' ? 2U : 1U;
+  return sql.substr(0, at + 1);
+}
+
+// PostgreSQL's /* ... */, which may have others in it.
+std::string_view nested_comment(std::string_view sql) {
+  std::size_t at = 2;
+  for (int depth = 1; depth > 0 && at < sql.size();) {
+    const int step = sql.substr(at, 2) == "/*" ? 1 : sql.substr(at, 2) == "*/" ? -1 : 0;
+    depth += step;
+    at += step == 0 ? 1U : 2U;
+  }
+  return sql.substr(0, at);
+}
+
 SqlToken first_token(std::string_view sql, Engine engine) {
   using enum SqlToken::Kind;
   const auto through = [&](std::string_view end, std::size_t from) {
     const std::size_t found = sql.find(end, from);
     return found == std::string_view::npos ? sql : sql.substr(0, found + end.size());
   };
+  if (engine == Engine::Postgres) {
+    if (sql.starts_with("E'") || sql.starts_with("e'")) return {Text, escaped_text(sql)};
+    if (sql.starts_with("/*")) return {Comment, nested_comment(sql)};
+  }
   if (const std::size_t length = word_length(sql)) return {Word, sql.substr(0, length)};
   if (std::isspace(static_cast<unsigned char>(sql[0])) != 0) return {Space, sql.substr(0, 1)};
   if (sql.starts_with("--")) return {Comment, through("\n", 2)};

@@ -8,7 +8,7 @@
 #include "ehsx/queue.hpp"
 #include "queue/chain.hpp"
 #include "queue/destination.hpp"
-#include "queue/queue_file.hpp"
+#include "workspace/queue_file.hpp"
 
 namespace ehsx {
 

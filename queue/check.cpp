@@ -3,7 +3,6 @@
 #include "ehsx/queue.hpp"
 #include "extractors/authorisation.hpp"
 #include "extractors/checker/checker.hpp"
-#include "queue/order.hpp"
 #include "queue/personal.hpp"
 #include "queue/requests.hpp"
 #include "queue/subscriptions.hpp"
@@ -38,10 +37,6 @@ CheckReport Workspace::check(const DataSource& source, CheckOptions options,
                              const std::string& subscriber) const {
   const UpdateMode mode = options.extract.update_mode;
   const Model& model = store().model();
-  if (std::vector<std::string>& fields = options.extract.fields; !fields.empty()) {
-    check_sources(model, {source}, fields);
-    fields = fields_for(model, source, fields);
-  }
   if ((mode != UpdateMode::Delta && mode != UpdateMode::Repeat) || options.extract.since) {
     return ehsx::check(store(), source, options);
   }

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "ehsx/queue.hpp"
-#include "queue/queue_file.hpp"
+#include "workspace/queue_file.hpp"
 
 namespace ehsx {
 

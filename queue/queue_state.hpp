@@ -5,8 +5,8 @@
 #include <string>
 
 #include "ehsx/queue.hpp"
-#include "queue/queue_file.hpp"
 #include "queue/subscriptions.hpp"
+#include "workspace/queue_file.hpp"
 
 namespace ehsx {
 

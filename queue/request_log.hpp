@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "queue/queue_file.hpp"
+#include "workspace/queue_file.hpp"
 
 namespace ehsx {
 

@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "ehsx/queue.hpp"
-#include "queue/queue_file.hpp"
+#include "workspace/queue_file.hpp"
 
 namespace ehsx {
 

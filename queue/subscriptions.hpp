@@ -7,7 +7,7 @@
 
 #include "changedoc/log.hpp"
 #include "ehsx/queue.hpp"
-#include "queue/queue_file.hpp"
+#include "workspace/queue_file.hpp"
 
 namespace ehsx {
 
@@ -20,7 +20,7 @@ struct Subscription {
   std::vector<std::string> fields;     // as they were asked for
   std::string shape;                   // what they came to
   std::optional<Position> position;
-  std::string why_no_position;  // why it has no position
+  std::string why_no_position;
   std::optional<Timestamp> confirmed_at;
 
   std::string last_id;  // of the request that its next delta follows; empty if that is unknown

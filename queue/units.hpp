@@ -9,7 +9,7 @@
 
 #include "base/pipeline.hpp"
 #include "ehsx/queue.hpp"
-#include "queue/queue_file.hpp"
+#include "workspace/queue_file.hpp"
 
 namespace ehsx {
 

@@ -297,7 +297,7 @@ TEST_F(PostgresStore, NeitherStoresNorShowsAPassword) {
     ehsx -C x init "${{url/@/:$secret@}}"
     ehsx extract DS01 --out "x/postgres:/me:$secret@localhost/db"
     PGPASSWORD=$secret ehsx -C new --json extract DS01 --mode init --out "$url&password=$secret"
-    ls x || grep -rl "$secret" new .out .err)",
+    grep -rl "$secret" new x .out .err)",
                   database->url()));
   EXPECT_EQ(made.status, 1) << made.out;
   EXPECT_THAT(made.err, AllOf(HasSubstr("made a store"), HasSubstr("needs a password"),

@@ -10,7 +10,7 @@
 
 namespace ehsx {
 
-// Of the tables that make up a DSO; see DSO.hpp.
+// Of the tables that make up a DSO; see dso.hpp.
 inline constexpr std::array<std::string_view, 4> table_suffixes{"", "_log", "_staged", "_init"};
 
 // The name that a DataSource's table has unless that is taken.

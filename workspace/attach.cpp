@@ -6,6 +6,7 @@
 #include "changedoc/capture/kinds.hpp"
 #include "store/attached/draft.hpp"
 #include "store/attached/links.hpp"
+#include "workspace/queue_file.hpp"
 
 namespace ehsx {
 namespace {
@@ -59,6 +60,7 @@ fs::path draft_attachment(const fs::path& workspace, const std::string& database
       address.file != DatabaseAddress::named(std::string(store_file_name), workspace).file)
     require_no_store(workspace);
   StoreFile::create(workspace, draft_store_file(address, root));
+  make_queue(workspace);
   return (workspace / store_toml).lexically_normal();
 }
 

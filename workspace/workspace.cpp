@@ -10,6 +10,7 @@
 #include "workspace/apply_extension.hpp"
 #include "workspace/declared.hpp"
 #include "workspace/new_store.hpp"
+#include "workspace/queue_file.hpp"
 
 namespace ehsx {
 
@@ -32,6 +33,8 @@ Workspace Workspace::create(const std::filesystem::path& folder, const std::stri
   const bool is_extended = declared_extension(Settings(folder)) != Extension();
   const auto server = store_url.empty() ? std::nullopt : std::optional(PostgresAddress(store_url));
   require_no_store(folder);
+  // The store comes last, so that a failure leaves no workspace.
+  make_queue(folder);
   if (server) {
     create_postgres_store(folder, *server);
   } else {

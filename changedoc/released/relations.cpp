@@ -190,10 +190,10 @@ std::string key_text(const MappedColumns& columns,
 }
 
 std::string mapping_id(const StoreMapping& mapping, const std::set<std::string>& covered) {
-  const RelationBuilder formatter(mapping, covered);
+  const RelationBuilder builder(mapping, covered);
   std::string relations;
   for (const MappedTable& table : mapping.nodes) {
-    if (covered.contains(table.node->name)) relations += formatter.of(table);
+    if (covered.contains(table.node->name)) relations += builder.of(table);
   }
   return digest_of(relations).substr(0, 12);
 }

@@ -85,7 +85,9 @@ class TableBatches : public Batches {
       std::future<Bound> start = std::exchange(next_start_, end.get_future());
       ahead_.add([this, job = Read{std::move(spare_.back()), rows_per_batch_},
                   start = std::move(start), end = std::move(end)]() mutable {
-        return read(std::move(job), start.get(), std::move(end));
+        // Taken first, so that a failure of the job before also ends the one that waits for this.
+        std::promise<Bound> own_end = std::move(end);
+        return read(std::move(job), start.get(), std::move(own_end));
       });
       spare_.pop_back();
     }

@@ -26,6 +26,15 @@ struct Order {
   OnPackage progress;
 };
 
+// An Error unless there are sources, none of them twice, and each field is one of theirs.
+void check_sources(const Model& model, const std::vector<DataSource>& sources,
+                   const std::vector<std::string>& fields);
+
+// The part of an order's field list that concerns `source`; just the leading fields if there is
+// none.
+std::vector<std::string> fields_for(const Model& model, const DataSource& source,
+                                    const std::vector<std::string>& names);
+
 // One package, compressed and checksummed. It never changes.
 struct Unit {
   std::int64_t sequence = 0;  // rises through the whole queue

@@ -1,4 +1,4 @@
-#include "queue/queue_file.hpp"
+#include "workspace/queue_file.hpp"
 
 #include <fcntl.h>
 

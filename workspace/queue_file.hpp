@@ -36,6 +36,11 @@ class QueueFile : public SqliteConnection {
   std::filesystem::path lock_file_;
 };
 
+// A new workspace gets its queue at once. Otherwise it would belong to whoever first looked at it.
+inline void make_queue(const std::filesystem::path& workspace) {
+  static_cast<void>(QueueFile(workspace));
+}
+
 struct QueueSettings {
   explicit QueueSettings(const std::filesystem::path& workspace);
 
