@@ -153,27 +153,30 @@ void note_cases(const Frame& frame, Report& report) {
   const bool needs_incident = frame.options().by_reported_date;
   const std::string select = fmt::format(
       R"(
-    SELECT sum(outcome <> 'unclassified'), sum(outcome = 'unclassified'), sum(days_open), sum({is_dead})
+    SELECT workers, outcome = 'unclassified', days_open, {is_dead}
     FROM ds12 AS t {incident}
-    WHERE workers = ? AND {covered})",
+    WHERE {covered})",
       fmt::arg("is_dead", is_unclassified_death_sql(frame)),
       fmt::arg("incident", needs_incident ? "LEFT JOIN ds01 AS i USING (root_key)" : ""),
       fmt::arg("covered",
                frame.covers("t.location_id", needs_incident ? frame.date() : "t.occurred_on")));
+  std::array<std::int64_t, worker_group_names.size()> cases{};
+  std::array<std::int64_t, worker_group_names.size()> unclassified{};
+  for (Query row = frame.warehouse().query(select); row.next();) {
+    const auto group = named<std::size_t>(worker_group_names, row.text(0), "group of workers");
+    ++(row.integer(1) != 0 ? unclassified : cases).at(group);
+    if (!is_chosen(frame, static_cast<WorkerGroup>(group))) continue;
+    missing.unclassified_cases += row.integer(1);
+    missing.open_cases += row.integer(2);
+    missing.unclassified_deaths += row.integer(3);
+  }
   std::vector<std::string> others;
   for (std::size_t group = 0; group < left_out.size(); ++group) {
-    Query row = frame.warehouse().query(select, {std::string(worker_group_names.at(group))});
-    row.next();
-    if (is_chosen(frame, static_cast<WorkerGroup>(group))) {
-      missing.unclassified_cases += row.integer(1);
-      missing.open_cases += row.integer(2);
-      missing.unclassified_deaths += row.integer(3);
-    } else {
-      *left_out.at(group) = row.integer(0);
-      others.push_back(fmt::format("{} of {}", counted(row.integer(0), "case"), whose.at(group)));
-      if (row.integer(1) > 0)
-        others.back() += fmt::format(" (and {} unclassified)", row.integer(1));
-    }
+    if (is_chosen(frame, static_cast<WorkerGroup>(group))) continue;
+    *left_out.at(group) = cases.at(group);
+    others.push_back(fmt::format("{} of {}", counted(cases.at(group), "case"), whose.at(group)));
+    if (unclassified.at(group) > 0)
+      others.back() += fmt::format(" (and {} unclassified)", unclassified.at(group));
   }
   constexpr std::array counted_ones{
       "own workers, who are employees, temporary workers, those of unknown type, and whoever is "

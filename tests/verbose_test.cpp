@@ -30,7 +30,8 @@ TEST_F(VerboseServer, ShowsNoValueAndNoPassword) {
               AllOf(HasSubstr("CREATE TABLE"), Not(HasSubstr("made-up-secret"))));
   EXPECT_THAT(run("w=pg" + with_personal_values),
               AllOf(shows_work_and_no_values, HasSubstr("opens postgresql://")));
-  write("pg/ehsx.toml", R"(source.own.sql = '''
+  write("pg/ehsx.toml", R"(source.own.key = ["incident_id"]
+source.own.sql = '''
     SELECT incident_id FROM incident /* a /* b */ it's */
     WHERE title NOT IN (E'O\'Madeup', $x$Madeup's$x$, 'Madeup''s Madeup')''')");
   EXPECT_THAT(run("ehsx -C pg --verbose extract own 2>&1"),
