@@ -65,6 +65,16 @@ void bulk_update(benchmark::State& state) {
     writer.database.exec("UPDATE incident SET status = iif(status = 'open', 'void', 'open')");
 }
 
+void bulk_delete(benchmark::State& state) {
+  Writer writer(state);
+  while (state.KeepRunning()) {
+    state.PauseTiming();
+    writer.insert_incidents();
+    state.ResumeTiming();
+    writer.database.exec("DELETE FROM incident WHERE TRUE");
+  }
+}
+
 void one_edit(benchmark::State& state) {
   Writer writer(state);
   writer.insert_incidents();
@@ -85,6 +95,7 @@ void with_and_without(benchmark::internal::Benchmark* each) {
 BENCHMARK(bulk_incidents)->Apply(with_and_without);
 BENCHMARK(bulk_injuries)->Apply(with_and_without);
 BENCHMARK(bulk_update)->Apply(with_and_without);
+BENCHMARK(bulk_delete)->Apply(with_and_without);
 BENCHMARK(one_edit)->Apply(with_and_without);
 
 }  // namespace

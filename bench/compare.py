@@ -159,6 +159,7 @@ class Comparison:
             ("bulk_incidents", 4),
             ("bulk_injuries", 4),
             ("bulk_update", 0),
+            ("bulk_delete", 0),
         ):
             bare, captured = (runs[f"{name}/triggers:{on}"]["real_time"] / 1000 for on in (0, 1))
             self.bound(f"capture: {name.replace('_', ' ')}", captured, "no triggers", bare, most)

@@ -128,9 +128,8 @@ def queue_size(incidents: int, subscribers: int) -> int:
     for step, mode in enumerate(["init"] + 5 * ["delta"]):
         run_ehsx(store, "generate", "--changes", incidents // 100, "--seed", 10 + step)
         for name in range(subscribers):
-            feed = ["--subscriber", name, "--out", store / "feed"]
+            feed = ["--subscriber", name, "--out", store / f"feed{name}"]
             run_ehsx(store, "extract", "DS*", "--mode", mode, *feed)
-            shutil.rmtree(store / "feed")
     size = (store / "queue.db").stat().st_size
     shutil.rmtree(store)
     return size
