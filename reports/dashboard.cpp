@@ -1,6 +1,7 @@
 #include "ehsx/dashboard.hpp"
 
 #include <algorithm>
+#include <future>
 #include <map>
 #include <mutex>
 #include <tuple>
@@ -8,6 +9,7 @@
 #include "base/fail.hpp"
 #include "reports/frame.hpp"
 #include "reports/freshness.hpp"
+#include "reports/kinds.hpp"
 #include "warehouse/warehouse_file.hpp"
 
 namespace ehsx {
@@ -15,10 +17,10 @@ namespace {
 
 using Line = std::vector<Value>;
 
-// The places of the columns that these reports begin with.
-constexpr std::size_t id_place = 0;
-constexpr std::size_t level_place = 2;
-constexpr std::size_t period_place = 3;
+// The columns that these reports begin with.
+constexpr std::size_t id_column = 0;
+constexpr std::size_t level_column = 2;
+constexpr std::size_t period_column = 3;
 
 // Differs whenever a report could.
 std::string revision_of(SqliteConnection& warehouse) {
@@ -34,8 +36,8 @@ std::string revision_of(SqliteConnection& warehouse) {
       .front();
 }
 
-std::int64_t level_of(const Line& row) { return std::get<std::int64_t>(row[level_place]); }
-const std::string& period_of(const Line& row) { return std::get<std::string>(row[period_place]); }
+std::int64_t level_of(const Line& row) { return std::get<std::int64_t>(row[level_column]); }
+const std::string& period_of(const Line& row) { return std::get<std::string>(row[period_column]); }
 
 template <class Keep>
 Report rows_of(const Report& report, Keep keep) {
@@ -60,7 +62,7 @@ Report largest_first(Report report) {
 // Puts the English text of each code in its place, where there is one.
 Report with_texts(Report report, SqliteConnection& warehouse, const std::string& list) {
   for (Line& row : report.rows) {
-    Value& code = row[period_place + 1];
+    Value& code = row[period_column + 1];
     for (const std::string& text : warehouse.texts(R"(
       SELECT text FROM code_text WHERE list = ? AND code = ? AND language = 'en' AND text <> '')",
                                                    {list, code}))
@@ -76,10 +78,10 @@ Report just_below(const Report& locations, const std::function<bool(const Line&)
   if (start == locations.rows.end()) return below;
   const auto end = std::find_if(start + 1, locations.rows.end(),
                                 [&](const Line& row) { return level_of(row) <= level_of(*start); });
-  const auto is_placed = [](const Line& row) { return !is_null(row[id_place]); };
+  const auto is_columnd = [](const Line& row) { return !is_null(row[id_column]); };
   std::map<std::int64_t, std::size_t> rows_by_level;
   for (auto row = start + 1; row != end; ++row) {
-    if (is_placed(*row)) ++rows_by_level[level_of(*row)];
+    if (is_columnd(*row)) ++rows_by_level[level_of(*row)];
   }
   if (rows_by_level.empty()) return below;
   const auto several =
@@ -87,7 +89,7 @@ Report just_below(const Report& locations, const std::function<bool(const Line&)
   const std::int64_t level =
       several == rows_by_level.end() ? rows_by_level.rbegin()->first : several->first;
   std::copy_if(start + 1, end, std::back_inserter(below.rows),
-               [&](const Line& row) { return level_of(row) == level || !is_placed(row); });
+               [&](const Line& row) { return level_of(row) == level || !is_columnd(row); });
   return below;
 }
 
@@ -99,19 +101,26 @@ struct Dashboard::State {
   // Of all locations. With no `group` it is the rates.
   Kept report(const Workspace& workspace, const std::string& now, bool by_reported_date, Period by,
               const std::string& group = {}) {
-    const std::scoped_lock lock(mutex);
-    if (std::exchange(revision, now) != now) reports.clear();
-    Kept& kept = reports[{by_reported_date, by, group}];
+    Shelf& shelf = group.empty() ? rates : cases;
+    const std::scoped_lock lock(shelf.mutex);
+    if (std::exchange(shelf.revision, now) != now) shelf.reports.clear();
+    Kept& kept = shelf.reports[{by_reported_date, by, group}];
     if (kept) return kept;
     ReportOptions options{.by = by, .by_reported_date = by_reported_date};
     if (!group.empty()) options.group = group;
-    return kept = std::make_shared<const Report>(
-               make_report(workspace, group.empty() ? "rates" : "cases", options));
+    return kept = std::make_shared<const Report>(group.empty()
+                                                     ? rates_report(workspace, options)
+                                                     : cases_without_notes(workspace, options));
   }
 
-  std::mutex mutex;
-  std::string revision;
-  std::map<std::tuple<bool, Period, std::string>, Kept> reports;
+  // Each has its own lock, so that both are filled at once.
+  struct Shelf {
+    std::mutex mutex;
+    std::string revision;
+    std::map<std::tuple<bool, Period, std::string>, Kept> reports;
+  };
+  Shelf rates;
+  Shelf cases;
   std::string prepared;  // the revision; only prepare() uses it
 };
 
@@ -123,7 +132,16 @@ void Dashboard::prepare(const std::filesystem::path& workspace) {
   if (!has_warehouse(workspace)) return;
   const std::string now = revision_of(*read_warehouse(workspace));
   if (std::exchange(state_->prepared, now) == now) return;
-  for (const char* year : {"", "2000"}) figures(Workspace(workspace), {.year = year});
+  const Workspace opened(workspace);
+  std::future<void> cases = std::async(std::launch::async, [&] {
+    for (const Period by : {Period::All, Period::Year}) {
+      for (const char* group : {"type", "body_part"})
+        state_->report(opened, now, /*by_reported_date=*/false, by, group);
+    }
+  });
+  for (const Period by : {Period::All, Period::Year, Period::Month})
+    state_->report(opened, now, /*by_reported_date=*/false, by);
+  cases.get();
 }
 
 SafetyFigures Dashboard::figures(const Workspace& workspace, const Choice& choice) {
@@ -139,7 +157,7 @@ SafetyFigures Dashboard::figures(const Workspace& workspace, const Choice& choic
   const Period by = all_years ? Period::All : Period::Year;
   const Value location = choice.location;
   const auto is_chosen = [&](const Line& row) {
-    return choice.location.empty() ? level_of(row) == 0 : row[id_place] == location;
+    return choice.location.empty() ? level_of(row) == 0 : row[id_column] == location;
   };
   // Over all years, what has no date is the only other period. It counts where nothing has a date.
   const bool is_dated = std::ranges::any_of(report(Period::All)->rows, [&](const Line& row) {
@@ -165,7 +183,7 @@ SafetyFigures Dashboard::figures(const Workspace& workspace, const Choice& choic
   figures.total.notes.back() = note_freshness(workspace, *warehouse, figures.total);
   Value last_id;
   figures.locations = rows_of(*report(Period::All), [&](const Line& row) {
-    return !is_null(row[id_place]) && std::exchange(last_id, row[id_place]) != row[id_place];
+    return !is_null(row[id_column]) && std::exchange(last_id, row[id_column]) != row[id_column];
   });
   for (const Line& row : report(Period::Year)->rows) {
     if (level_of(row) == 0) figures.years.insert(figures.years.begin(), period_of(row));

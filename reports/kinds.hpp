@@ -14,4 +14,7 @@ Report costs_report(const Workspace& workspace, const ReportOptions& options);
 Report actions_report(const Workspace& workspace, const ReportOptions& options);
 Report doubts_report(const Workspace& workspace, const ReportOptions& options);
 
+// For charts that stand beside the notes of the rates.
+Report cases_without_notes(const Workspace& workspace, const ReportOptions& options);
+
 }  // namespace ehsx

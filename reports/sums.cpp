@@ -74,12 +74,8 @@ std::string select_from(const Frame& frame, std::string_view table, std::string_
                      frame.date(), columns, table, frame.covers("t.location_id", frame.date()));
 }
 
-}  // namespace
-
-Report cases_report(const Workspace& workspace, const ReportOptions& options) {
-  if (options.group != "type" && options.group != "body_part")
-    fail(ErrorCode::Usage, "cases are grouped by type or by body_part");
-  Frame frame(workspace, options, {"DS01", "DS03", "DS12"});
+Report add_up_cases(Frame& frame) {
+  const ReportOptions& options = frame.options();
   const std::string group = (options.group == "type" ? "i." : "t.") + options.group;
   prepare_cases(frame);
   const std::string cases =
@@ -98,7 +94,21 @@ Report cases_report(const Workspace& workspace, const ReportOptions& options) {
   Structure measures;
   for (const char* name : {"cases", "unclassified", "days_away", "days_restricted", "injuries"})
     measures.push_back({name, Type::Integer});
-  Report report = add_up(frame, "Cases by " + options.group, select, {{options.group}}, measures);
+  return add_up(frame, "Cases by " + options.group, select, {{options.group}}, measures);
+}
+
+}  // namespace
+
+Report cases_without_notes(const Workspace& workspace, const ReportOptions& options) {
+  Frame frame(workspace, options, {"DS01", "DS03", "DS12"});
+  return add_up_cases(frame);
+}
+
+Report cases_report(const Workspace& workspace, const ReportOptions& options) {
+  if (options.group != "type" && options.group != "body_part")
+    fail(ErrorCode::Usage, "cases are grouped by type or by body_part");
+  Frame frame(workspace, options, {"DS01", "DS03", "DS12"});
+  Report report = add_up_cases(frame);
   note_cases(frame, report);
   count_only_counted(frame, report.missing);
   return frame.finish(std::move(report));
