@@ -32,7 +32,8 @@ std::vector<fs::path> side_files_of(const fs::path& database) {
 bool publish_database(const fs::path& draft, const fs::path& database) {
   if (side_files_of(database).empty()) return publish(draft, database);
   // Makers take turns, or one could remove the WAL of the database that another has just made.
-  const File turn = open_private(database.native() + "-new", O_RDWR);
+  // One that is done removes this file, at any moment.
+  const File turn = open_private(database.native() + "-new", O_RDWR | O_CREAT);
   if (::flock(turn.descriptor(), LOCK_EX) != 0) fail_io("lock", turn.path());
   // What was there before the database is old. The order of these two steps proves that.
   const std::vector<fs::path> side_files = side_files_of(database);
