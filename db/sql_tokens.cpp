@@ -4,6 +4,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 
+#include "base/text.hpp"
+
 namespace ehsx {
 namespace {
 
@@ -11,6 +13,14 @@ bool is_in_word(unsigned char c) { return c >= 0x80 || std::isalnum(c) != 0 || c
 
 std::size_t word_length(std::string_view sql) {
   return static_cast<std::size_t>(std::ranges::find_if_not(sql, is_in_word) - sql.begin());
+}
+
+// Up to the closing quote. Two quotes stand for one.
+std::string_view quoted_text(std::string_view sql) {
+  std::size_t end = 0;
+  while (sql.substr(end).starts_with(sql[0]))
+    end = std::min(sql.find(sql[0], end + 1), sql.size() - 1) + 1;
+  return sql.substr(0, end);
 }
 
 // PostgreSQL's E'...', in which a backslash escapes the next character.
@@ -38,23 +48,16 @@ SqlToken first_token(std::string_view sql, Engine engine) {
     const std::size_t found = sql.find(end, from);
     return found == std::string_view::npos ? sql : sql.substr(0, found + end.size());
   };
-  if (engine == Engine::Postgres) {
-    if (sql.starts_with("E'") || sql.starts_with("e'")) return {Text, escaped_text(sql)};
-    if (sql.starts_with("/*")) return {Comment, nested_comment(sql)};
-  }
+  const bool is_postgres = engine == Engine::Postgres;
+  if (is_postgres && ascii_lower(sql.substr(0, 2)) == "e'") return {Text, escaped_text(sql)};
   if (const std::size_t length = word_length(sql)) return {Word, sql.substr(0, length)};
   if (std::isspace(static_cast<unsigned char>(sql[0])) != 0) return {Space, sql.substr(0, 1)};
   if (sql.starts_with("--")) return {Comment, through("\n", 2)};
-  if (sql.starts_with("/*")) return {Comment, through("*/", 2)};
-  if (sql[0] == '\'' || sql[0] == '"' || sql[0] == '`') {
-    std::string_view text = through(sql.substr(0, 1), 1);
-    // Two quotes stand for one.
-    while (sql.substr(text.size()).starts_with(sql[0]))
-      text = through(sql.substr(0, 1), text.size() + 1);
-    return {sql[0] == '\'' ? Text : QuotedName, text};
-  }
-  if (sql[0] == '[' && engine == Engine::Sqlite) return {QuotedName, through("]", 1)};
-  if (sql[0] == '$' && engine == Engine::Postgres) {
+  if (sql.starts_with("/*")) return {Comment, is_postgres ? nested_comment(sql) : through("*/", 2)};
+  if (sql[0] == '\'') return {Text, quoted_text(sql)};
+  if (sql[0] == '"' || sql[0] == '`') return {QuotedName, quoted_text(sql)};
+  if (sql[0] == '[' && !is_postgres) return {QuotedName, through("]", 1)};
+  if (sql[0] == '$' && is_postgres) {
     const std::string_view tag = sql.substr(0, word_length(sql.substr(1)) + 2);
     if (tag.ends_with('$')) return {Text, through(tag, tag.size())};
   }

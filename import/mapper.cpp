@@ -50,6 +50,12 @@ std::string_view doubt_about(const Field& field, const Value& value) {
   return {};
 }
 
+// "2024-03", in a field that holds months.
+std::optional<Date> read_month(const Field& field, const std::string& text) {
+  if (field.name != "month" || field.type != Type::Date) return std::nullopt;
+  return parse_date(text + "-01");
+}
+
 }  // namespace
 
 Problem Draft::problem(const std::string& incident_id, std::string_view cause) const {
@@ -253,10 +259,7 @@ Value Mapper::value_of(const Formula& formula, const Field& field, const Value& 
     if (text.empty()) return {};
     if (const CurrencySign* sign = field.type == Type::Decimal ? take_currency_sign(text) : nullptr)
       currency_signs_.emplace_back(sign, &formula);
-    if (const auto month = field.name == "month" && field.type == Type::Date
-                               ? parse_date(text + "-01")
-                               : std::nullopt)
-      return *month;
+    if (const auto month = read_month(field, text)) return *month;
     const bool from_cell = formula.kind == Formula::Kind::Column;
     Value typed = cells_.read(text, field.type,
                               from_cell ? binding_.cells[formula.columns[0]] : CellReader::no_cell);

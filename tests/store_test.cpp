@@ -185,7 +185,7 @@ TEST_F(StoreApi, TheTablesAndTheReaderAgreeOnEveryType) {
       const std::string refusal =
           writer.refusal("UPDATE " + field.node->name + " SET " + field.name + " = '" + text + "'");
       EXPECT_EQ(refusal.empty(), parse_value(field.type, text).has_value()) << path << " " << text;
-      EXPECT_TRUE(refusal.empty() || refusal.find(field.name) != std::string::npos) << refusal;
+      EXPECT_TRUE(refusal.empty() || refusal.contains(field.name)) << refusal;
     }
   }
 }

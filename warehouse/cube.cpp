@@ -33,17 +33,8 @@ class Sums {
  public:
   // The columns of a `select`. Those from BodyPart to Cost come from `measures`, and only the rows
   // of a log have a Sign.
-  enum : std::size_t {
-    Location,
-    Day,
-    IncidentType,
-    IsVoid,
-    BodyPart,
-    Currency,
-    Counts,
-    Cost = Counts + counts.size(),
-    Sign
-  };
+  enum : std::size_t { Location, Day, IncidentType, IsVoid, BodyPart, Currency, Counts };
+  enum : std::size_t { Cost = Counts + counts.size(), Sign };
 
   void add(SqliteConnection& warehouse, const std::string& select, Arguments arguments, int sign) {
     warehouse.scan(select, arguments, [&](std::span<sqlite3_value*> cells) {

@@ -20,7 +20,7 @@ RawStatement::RawStatement(SqliteConnection& database, const std::string& sql, A
 
 void RawStatement::bind_all(Arguments arguments, bool borrow) {
   for (int number = 0; const Value& argument : arguments)
-    std::visit([&](const auto& value) { bind(++number, value, borrow); }, argument);
+    std::visit([&](const auto& value) { this->bind(++number, value, borrow); }, argument);
 }
 
 bool RawStatement::step() {
