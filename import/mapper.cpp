@@ -239,6 +239,27 @@ void Mapper::warn_of_day_number(const Formula& formula, const Field& field, cons
                                   .message());
 }
 
+// The text in `value`, in the type of `field`.
+Value Mapper::read_text(const Formula& formula, const Field& field, const Value& value) {
+  std::string text = std::get<std::string>(value);
+  if (text.empty()) return {};
+  if (const CurrencySign* sign = field.type == Type::Decimal ? take_currency_sign(text) : nullptr)
+    currency_signs_.emplace_back(sign, &formula);
+  if (const auto month = read_month(field, text)) return *month;
+  const bool from_cell = formula.kind == Formula::Kind::Column;
+  Value typed = cells_.read(text, field.type,
+                            from_cell ? binding_.cells[formula.columns[0]] : CellReader::no_cell);
+  const bool is_time = field.type == Type::Date || field.type == Type::Timestamp;
+  if (is_time && read_day_number(text)) warn_of_day_number(formula, field, value, typed);
+  if (is_null(typed)) {
+    result_->warnings.push_back(problem(formula,
+                                        "falls in a clock change, so the instant is left unknown",
+                                        unless_personal(field, value))
+                                    .message());
+  }
+  return typed;
+}
+
 Value Mapper::value_of(const Formula& formula, const Field& field, const Value& item) {
   if (formula.kind == Formula::Kind::Constant) return formula.constant;
   if (field.type == Type::Text && formula.type.value_or(Type::Text) != Type::Text) {
@@ -255,23 +276,7 @@ Value Mapper::value_of(const Formula& formula, const Field& field, const Value& 
       if (auto typed = parse_value(field.type, to_string(value))) return *std::move(typed);
       fail(ErrorCode::BadInput, "is not {}", expected(field.type));
     }
-    std::string text = std::get<std::string>(value);
-    if (text.empty()) return {};
-    if (const CurrencySign* sign = field.type == Type::Decimal ? take_currency_sign(text) : nullptr)
-      currency_signs_.emplace_back(sign, &formula);
-    if (const auto month = read_month(field, text)) return *month;
-    const bool from_cell = formula.kind == Formula::Kind::Column;
-    Value typed = cells_.read(text, field.type,
-                              from_cell ? binding_.cells[formula.columns[0]] : CellReader::no_cell);
-    const bool is_time = field.type == Type::Date || field.type == Type::Timestamp;
-    if (is_time && read_day_number(text)) warn_of_day_number(formula, field, value, typed);
-    if (is_null(typed)) {
-      result_->warnings.push_back(problem(formula,
-                                          "falls in a clock change, so the instant is left unknown",
-                                          unless_personal(field, value))
-                                      .message());
-    }
-    return typed;
+    return read_text(formula, field, value);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::BadInput) throw;
     std::string cause = error.what();

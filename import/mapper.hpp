@@ -66,6 +66,7 @@ class Mapper {
   std::vector<Value> items_of(const Rule& rule, const Value& outer_item);
   bool holds(const std::optional<Formula>& condition, const Value& item);
   Value value_of(const Formula& formula, const Field& field, const Value& item);
+  Value read_text(const Formula& formula, const Field& field, const Value& value);
   void warn_of_day_number(const Formula& formula, const Field& field, const Value& cell,
                           const Value& day);
   Value untyped_value_of(const Formula& formula, const Value& item);
