@@ -78,10 +78,10 @@ Report just_below(const Report& locations, const std::function<bool(const Line&)
   if (start == locations.rows.end()) return below;
   const auto end = std::find_if(start + 1, locations.rows.end(),
                                 [&](const Line& row) { return level_of(row) <= level_of(*start); });
-  const auto is_columnd = [](const Line& row) { return !is_null(row[id_column]); };
+  const auto has_location = [](const Line& row) { return !is_null(row[id_column]); };
   std::map<std::int64_t, std::size_t> rows_by_level;
   for (auto row = start + 1; row != end; ++row) {
-    if (is_columnd(*row)) ++rows_by_level[level_of(*row)];
+    if (has_location(*row)) ++rows_by_level[level_of(*row)];
   }
   if (rows_by_level.empty()) return below;
   const auto several =
@@ -89,7 +89,7 @@ Report just_below(const Report& locations, const std::function<bool(const Line&)
   const std::int64_t level =
       several == rows_by_level.end() ? rows_by_level.rbegin()->first : several->first;
   std::copy_if(start + 1, end, std::back_inserter(below.rows),
-               [&](const Line& row) { return level_of(row) == level || !is_columnd(row); });
+               [&](const Line& row) { return level_of(row) == level || !has_location(row); });
   return below;
 }
 
