@@ -55,7 +55,7 @@ std::size_t on_all_cores(const Plan& plan, Scan scan) {
       const KeyRanges range = keys.take(keys.all.value().low + static_cast<Key>(i * share), share);
       std::size_t rows = 0;
       for (const Node* node : plan.reads.nodes()) {
-        rows = scan(*store->file(), *node,
+        rows = scan(dynamic_cast<SqliteConnection&>(store->sql()), *node,
                     store->rows_in(*node, plan.reads.fields(), range, RangeClause::Order::ByKey));
       }
       return rows;
@@ -116,7 +116,7 @@ std::size_t delta_keys(const Plan& plan) {
 }
 
 std::size_t filtered_keys(const std::string& line) {
-  const auto store = connect(bench_store(), Access::Read);
+  const auto store = open_reader(bench_store());
   return count_keys(
       Filter(parse_selection({line}), Catalog::standard().at("DS01"), Model::standard())
           .narrow(*store, {store->all_root_keys().value()}));

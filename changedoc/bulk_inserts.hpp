@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "store/store_connection.hpp"
+#include "store/store_writer.hpp"
 
 namespace ehsx {
 
@@ -12,7 +12,7 @@ namespace ehsx {
 // have written. A switch costs as much as a hundred rows, so a short run is left to the triggers.
 class BulkInserts {
  public:
-  explicit BulkInserts(StoreConnection& store);
+  explicit BulkInserts(StoreWriter& store);
 
   // Call this before each new incident, which must get a key above all others,
   void before_insert();
@@ -20,9 +20,8 @@ class BulkInserts {
   void end();
 
  private:
-  StoreConnection& store_;
-  bool possible_;  // it is SQLite, and the user has no triggers of their own, which would be
-                   // skipped too
+  StoreWriter& store_;
+  bool possible_;
   std::size_t run_ = 0;
   std::optional<Key> uncaptured_after_;
 };

@@ -4,12 +4,12 @@
 #include "base/hash.hpp"
 #include "changedoc/capture/kinds.hpp"
 #include "changedoc/released/released.hpp"
-#include "store/writing.hpp"
+#include "store/store_writer.hpp"
 
 namespace ehsx {
 namespace {
 
-std::shared_ptr<const StoreMapping> watched_tables(StoreConnection& store) {
+std::shared_ptr<const StoreMapping> watched_tables(StoreReader& store) {
   const StoreLayout& layout = store.layout();
   if (layout.is_attached() || layout.is_own_file()) return layout.mapping;
   return std::make_shared<const StoreMapping>(store.model(), layout.schema);
@@ -30,7 +30,7 @@ void note_differences(const CaptureRecord& record, const Parts& parts, Install& 
 
 }  // namespace
 
-Capture::Capture(StoreConnection& connection)
+Capture::Capture(StoreReader& connection)
     : store(connection),
       layout(connection.layout()),
       head(layout.log_table("change_log")),
@@ -144,18 +144,17 @@ std::string install_first(const StoreLayout& layout) {
   return layout.is_attached() ? "; first run 'ehsx attach --install'" : "";
 }
 
-std::unique_ptr<Capture> capture_of(StoreConnection& store) {
-  if (store.layout().engine() == Engine::Postgres) return postgres_capture(store);
-  return store.layout().is_attached() ? attached_sqlite_capture(store) : sqlite_capture(store);
+std::unique_ptr<Capture> capture_of(StoreReader& store) {
+  return store.sql().visit([&](auto& database) { return capture_in(database, store); });
 }
 
-void require_log(StoreConnection& store) {
+void require_log(StoreReader& store) {
   const StoreLayout& layout = store.layout();
-  if (!layout.is_attached() || store.has_table(layout.log_table("change_log"))) return;
+  if (!layout.is_attached() || store.sql().has_table(layout.log_table("change_log"))) return;
   fail(ErrorCode::NotFound, "{}: {}; see 'ehsx attach'", layout.database.name(), not_installed);
 }
 
-void recapture(StoreConnection& store, const std::function<void()>& change_tables) {
+void recapture(StoreWriter& store, const std::function<void()>& change_tables) {
   const auto earlier = capture_of(store);
   store.sql().run_script(earlier->take_off_sql());
   change_tables();
@@ -163,7 +162,7 @@ void recapture(StoreConnection& store, const std::function<void()>& change_table
 }
 
 void repair_capture(const Store& store) {
-  const std::optional<std::string> fault = capture_of(*connect(store, Access::Read))->fault();
+  const std::optional<std::string> fault = capture_of(*open_reader(store))->fault();
   if (!fault) return;
   if (layout_of(store)->is_attached()) {
     fail(ErrorCode::Usage,

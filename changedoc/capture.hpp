@@ -6,9 +6,11 @@
 
 #include "changedoc/capture/parts.hpp"
 #include "changedoc/log.hpp"
-#include "store/store_connection.hpp"
+#include "store/store_reader.hpp"
 
 namespace ehsx {
+
+class StoreWriter;
 
 // The capture that a database has.
 struct Installed {
@@ -44,6 +46,9 @@ class Capture {
   virtual void require_no_unseen_change(const std::string& evidence, std::span<const Install> later,
                                         const ChangeWindow& window, const Reads& reads) = 0;
 
+  // What gives the store a new ID, for the message that refuses an older position.
+  virtual std::string_view causes_of_new_id() const { return "capture was repaired"; }
+
   virtual std::string create_log_sql() = 0;
   // Takes the triggers off. If capture is broken, it also voids every position.
   std::string take_off_sql();
@@ -51,7 +56,7 @@ class Capture {
   std::string put_on_sql(const Installed& before);
 
  protected:
-  explicit Capture(StoreConnection& connection);
+  explicit Capture(StoreReader& connection);
 
   virtual Installed inspect() = 0;
   // What else can change about a column, and needs new triggers then.
@@ -70,7 +75,7 @@ class Capture {
   // The record that release 0.1 would have written for its triggers, which watch `covered`.
   CaptureRecord record_of_release(const std::set<std::string>& covered);
 
-  StoreConnection& store;
+  StoreReader& store;
   const StoreLayout& layout;
   const std::string head;  // the table with the store's ID
   // Null in a SQLite store of our own, whose triggers show by their text what they watch.
@@ -82,16 +87,16 @@ class Capture {
 };
 
 // It must not outlive `store`.
-std::unique_ptr<Capture> capture_of(StoreConnection& store);
+std::unique_ptr<Capture> capture_of(StoreReader& store);
 
 inline constexpr std::string_view not_installed = "capture is not installed";
 
 // An Error if it is an attached database in which capture was never installed.
-void require_log(StoreConnection& store);
+void require_log(StoreReader& store);
 
 // Takes the triggers off, calls `change_tables`, and puts on those of the model that the store has
 // then. It needs a transaction. If capture was broken, every position is void afterwards.
-void recapture(StoreConnection& store, const std::function<void()>& change_tables);
+void recapture(StoreWriter& store, const std::function<void()>& change_tables);
 
 // Mends a fault in capture. In an attached database that is for the user to order, so there a fault
 // is an Error.

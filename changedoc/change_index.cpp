@@ -3,8 +3,6 @@
 // order, so they take a row for some forty documents.
 #include "changedoc/change_index.hpp"
 
-#include <sqlite3.h>
-
 #include <algorithm>
 
 #include "base/fail.hpp"
@@ -78,34 +76,22 @@ class Mentions {
   std::vector<std::pair<std::int64_t, std::int64_t>> batch_;
 };
 
-void index_documents(StoreConnection& store, const std::string& condition, SqliteConnection& file) {
+void index_documents(ChangeLog& log, const std::string& condition, SqliteConnection& file) {
   const std::string columns =
       fmt::format("number / {}, root_key / {}, CASE WHEN {} THEN old_value END",
                   documents_per_block, keys_per_term, gives_up_id);
-  const std::string from =
-      fmt::format("FROM {} WHERE {}", store.layout().log_table("change_document"), condition);
   Mentions mentions(file);
-  const auto add = [&](std::int64_t block, std::int64_t keys, std::string_view former_id) {
-    mentions.add(keys, block);
-    if (!former_id.empty()) mentions.add(term_of_id(former_id), block);
-  };
-  if (SqliteConnection* const log = store.file()) {
-    log->scan(fmt::format("SELECT emit({}) {}", columns, from), {}, [&](auto cells) {
-      add(sqlite3_value_int64(cells[0]), sqlite3_value_int64(cells[1]), text_of(cells[2]));
-      return true;
-    });
-  } else {
-    for (Query row = store.sql().stream(fmt::format("SELECT DISTINCT {} {}", columns, from));
-         row.next();) {
-      add(row.integer(0), row.integer(1), row.text(2));
-    }
-  }
+  log.summarise(columns, condition,
+                [&](std::int64_t block, std::int64_t keys, std::string_view former_id) {
+                  mentions.add(keys, block);
+                  if (!former_id.empty()) mentions.add(term_of_id(former_id), block);
+                });
   mentions.flush();
 }
 
 }  // namespace
 
-ChangeIndex::ChangeIndex(StoreConnection& store) : store_(store), log_(log_of(store)) {
+ChangeIndex::ChangeIndex(StoreReader& store) : store_(store), log_(log_of(store)) {
   const StoreLayout& layout = store.layout();
   if (layout.is_attached() || log_->newest_number_seen() <= max_unindexed) return;
   if_possible([&] {
@@ -143,7 +129,7 @@ std::optional<ChangeWindow> ChangeIndex::changes_since_indexing() {
 void ChangeIndex::catch_up() {
   const std::optional<ChangeWindow> rest = changes_since_indexing();
   if (!rest) file_->execute("DELETE FROM mention");
-  index_documents(store_, rest ? log_->within_sql(*rest) : "TRUE", *file_);
+  index_documents(*log_, rest ? log_->within_sql(*rest) : "TRUE", *file_);
   file_->execute("DELETE FROM reached");
   file_->execute("INSERT INTO reached VALUES (?)", {log_->position().token});
 }

@@ -19,7 +19,7 @@ namespace ehsx {
 class ChangeIndex {
  public:
   // `store` must be in a read, and outlive it.
-  explicit ChangeIndex(StoreConnection& store);
+  explicit ChangeIndex(StoreReader& store);
 
   // After a purge, so that the file does not outgrow the log.
   static void clear(const StoreLayout& layout);
@@ -40,7 +40,7 @@ class ChangeIndex {
                                    const std::string& condition,
                                    const std::vector<Value>& arguments);
 
-  StoreConnection& store_;
+  StoreReader& store_;
   const std::unique_ptr<ChangeLog> log_;
   std::unique_ptr<SqliteConnection> file_;
   std::optional<ChangeWindow> rest_;  // what the file lacks; nothing if it is of no use

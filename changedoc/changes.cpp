@@ -28,7 +28,7 @@ std::string condition_around(const std::vector<std::int64_t>& numbers) {
 // The documents `c` that a filter lets through.
 class DocumentSearch {
  public:
-  DocumentSearch(StoreConnection& store, const ChangeFilter& filter)
+  DocumentSearch(StoreReader& store, const ChangeFilter& filter)
       : store_(store),
         model_(store.model()),
         filter_(filter),
@@ -189,7 +189,7 @@ class DocumentSearch {
     }
   }
 
-  StoreConnection& store_;
+  StoreReader& store_;
   const Model& model_;
   const ChangeFilter& filter_;
   const std::string documents_;
@@ -203,19 +203,19 @@ class DocumentSearch {
 
 void read_changes(const Store& store, const ChangeFilter& filter,
                   const std::function<void(const ChangeDocument&)>& visit) {
-  const auto connection = connect(store, Access::Read);
+  const auto connection = open_reader(store);
   connection->begin_read();
   read_changes(*connection, filter, visit);
 }
 
-void read_changes(StoreConnection& store, const ChangeFilter& filter,
+void read_changes(StoreReader& store, const ChangeFilter& filter,
                   const std::function<void(const ChangeDocument&)>& visit) {
   require_log(store);
   DocumentSearch(store, filter).run(visit);
 }
 
 void index_changes(const Store& store) {
-  const auto connection = connect(store, Access::Read);
+  const auto connection = open_reader(store);
   connection->begin_read();
   const ChangeIndex index(*connection);
 }

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "ehsx/changes.hpp"
-#include "store/store_connection.hpp"
+#include "store/store_reader.hpp"
 
 namespace ehsx {
 
-void read_changes(StoreConnection& store, const ChangeFilter& filter,
+void read_changes(StoreReader& store, const ChangeFilter& filter,
                   const std::function<void(const ChangeDocument&)>& visit);
 
 }  // namespace ehsx

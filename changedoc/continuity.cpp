@@ -46,7 +46,7 @@ struct Continuity::Proof {
   }
 };
 
-Continuity::Continuity(StoreConnection& store) : store_(store), capture_(capture_of(store)) {}
+Continuity::Continuity(StoreReader& store) : store_(store), capture_(capture_of(store)) {}
 
 std::optional<std::string> Continuity::proof() {
   const Installed& installed = capture_->installed();
@@ -76,9 +76,8 @@ Continuity::Proof Continuity::parse(const std::string& text) {
   const std::vector<std::string> words = split(text, ".");
   const bool is_of_release = words.size() < 4;
   if (words.empty() || words[0] != installed.store_id) {
-    throw InitNeeded(
-        fmt::format("the position is from another store, or from before {}capture was repaired",
-                    store_.server() != nullptr ? "a table was truncated or " : ""));
+    throw InitNeeded(fmt::format("the position is from another store, or from before {}",
+                                 capture_->causes_of_new_id()));
   }
   const std::vector<Install>& installs = installed.record.installs;
   const auto install =

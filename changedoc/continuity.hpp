@@ -21,7 +21,7 @@ namespace ehsx {
 // It looks at the database once, and must not outlive `store`.
 class Continuity {
  public:
-  explicit Continuity(StoreConnection& store);
+  explicit Continuity(StoreReader& store);
 
   // For a position that is taken now; nothing if capture is broken.
   std::optional<std::string> proof();
@@ -40,7 +40,7 @@ class Continuity {
   void require_watched(const Proof& proof, const std::string& part);
   void require_same_reading(const Field& field);
 
-  StoreConnection& store_;
+  StoreReader& store_;
   const std::unique_ptr<Capture> capture_;
   std::map<std::string, bool> is_read_otherwise_;  // by field
 };

@@ -50,7 +50,7 @@ class Corrections {
 class CorrectionFinder {
  public:
   // The changes above `import_began_after` are those of the import under way.
-  CorrectionFinder(StoreConnection& store, std::int64_t import_began_after)
+  CorrectionFinder(StoreReader& store, std::int64_t import_began_after)
       : sql_(store.sql()), model_(store.model()), began_after_(import_began_after) {}
 
   Corrections of(Key root_key);

@@ -50,7 +50,7 @@ std::vector<NodeInterest> interests_of(const Interest& wanted) {
   return interests;
 }
 
-Delta scan(StoreConnection& store, const ChangeWindow& window, const Node& row_node,
+Delta scan(StoreReader& store, const ChangeWindow& window, const Node& row_node,
            const std::vector<NodeInterest>& interests) {
   std::vector<const Node*> nodes;
   std::ranges::transform(interests, std::back_inserter(nodes), &NodeInterest::node);

@@ -6,14 +6,14 @@ namespace ehsx {
 
 namespace {
 
-std::int64_t latest_import(StoreConnection& store) {
+std::int64_t latest_import(StoreReader& store) {
   return store.layout().is_attached() ? 0
                                       : store.sql().integer("SELECT max(number) FROM import_run");
 }
 
 }  // namespace
 
-std::int64_t record_import(StoreConnection& store, const ImportRun& run) {
+std::int64_t record_import(StoreWriter& store, const ImportRun& run) {
   const std::int64_t number = latest_import(store) + 1;
   store.sql().execute(
       R"(
@@ -23,7 +23,7 @@ std::int64_t record_import(StoreConnection& store, const ImportRun& run) {
   return number;
 }
 
-std::optional<std::int64_t> superseded_by(StoreConnection& store, const ImportRun& run) {
+std::optional<std::int64_t> superseded_by(StoreReader& store, const ImportRun& run) {
   const std::int64_t later = store.sql().integer(R"(
     SELECT max(number) FROM import_run
     WHERE source = ?1 AND last_number > after_number
@@ -32,7 +32,7 @@ std::optional<std::int64_t> superseded_by(StoreConnection& store, const ImportRu
   return later == 0 ? std::nullopt : std::optional(later);
 }
 
-NumberRange changes_of_import(StoreConnection& store, std::int64_t number) {
+NumberRange changes_of_import(StoreReader& store, std::int64_t number) {
   const std::int64_t latest = latest_import(store);
   if (latest == 0) fail(ErrorCode::NotFound, "nothing has been imported yet");
   Query run = store.sql().query("SELECT after_number, last_number FROM import_run WHERE number = ?",
@@ -41,11 +41,11 @@ NumberRange changes_of_import(StoreConnection& store, std::int64_t number) {
   fail(ErrorCode::NotFound, "there is no import {}; the latest is {}", number, latest);
 }
 
-bool has_imported(StoreConnection& store, const std::string& source) {
+bool has_imported(StoreReader& store, const std::string& source) {
   return store.sql().integer("SELECT count(*) FROM import_run WHERE source = ?", {source}) > 0;
 }
 
-std::optional<Timestamp> last_import_time(StoreConnection& store) {
+std::optional<Timestamp> last_import_time(StoreReader& store) {
   const std::int64_t latest = latest_import(store);
   if (latest == 0) return std::nullopt;
   Query run = store.sql().query("SELECT imported_at FROM import_run WHERE number = ?", {latest});

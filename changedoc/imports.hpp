@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "changedoc/log.hpp"
+#include "store/store_writer.hpp"
 
 namespace ehsx {
 
@@ -25,18 +26,18 @@ struct ImportRun {
 };
 
 // With every change since it began. Returns its number.
-std::int64_t record_import(StoreConnection& store, const ImportRun& run);
+std::int64_t record_import(StoreWriter& store, const ImportRun& run);
 
 // If these files were imported before and a later import changed something, that one's number.
-std::optional<std::int64_t> superseded_by(StoreConnection& store, const ImportRun& run);
+std::optional<std::int64_t> superseded_by(StoreReader& store, const ImportRun& run);
 
 // `number` may be ChangeFilter::latest_import. An unknown one is an Error.
-NumberRange changes_of_import(StoreConnection& store, std::int64_t number);
+NumberRange changes_of_import(StoreReader& store, std::int64_t number);
 
-bool has_imported(StoreConnection& store, const std::string& source);
+bool has_imported(StoreReader& store, const std::string& source);
 
 // When the latest import ran, if there was one.
-std::optional<Timestamp> last_import_time(StoreConnection& store);
+std::optional<Timestamp> last_import_time(StoreReader& store);
 
 struct Stretch {
   NumberRange numbers;

@@ -13,11 +13,11 @@ constexpr std::string_view uncaptured = "uncaptured";
 
 }  // namespace
 
-std::unique_ptr<ChangeLog> log_of(StoreConnection& store) {
-  return store.layout().engine() == Engine::Sqlite ? sqlite_log(store) : postgres_log(store);
+std::unique_ptr<ChangeLog> log_of(StoreReader& store) {
+  return store.sql().visit([&](auto& database) { return log_in(database, store); });
 }
 
-ChangeLog::ChangeLog(StoreConnection& connection, std::string_view order_column)
+ChangeLog::ChangeLog(StoreReader& connection, std::string_view order_column)
     : store(connection),
       sql(connection.sql()),
       table(connection.layout().log_table("change_document")),
@@ -102,6 +102,14 @@ void ChangeLog::scan(const ChangeWindow& window, const std::vector<const Node*>&
       }
     }
   }
+}
+
+void ChangeLog::summarise(const std::string& columns, const std::string& condition,
+                          const VisitSummary& visit) {
+  const std::string select =
+      fmt::format("SELECT DISTINCT {} FROM {} WHERE {}", columns, table, condition);
+  for (Query row = sql.stream(select); row.next();)
+    visit(row.integer(0), row.integer(1), row.text(2));
 }
 
 std::string ChangeLog::documents_sql() const {

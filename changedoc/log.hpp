@@ -11,7 +11,7 @@
 
 #include "bo/reads.hpp"
 #include "ehsx/changes.hpp"
-#include "store/store_connection.hpp"
+#include "store/store_reader.hpp"
 
 namespace ehsx {
 
@@ -52,6 +52,7 @@ struct Backlog {
 class ChangeLog {
  public:
   using Visit = std::function<void(const Change&)>;
+  using VisitSummary = std::function<void(std::int64_t, std::int64_t, std::string_view)>;
 
   virtual ~ChangeLog();
 
@@ -68,6 +69,9 @@ class ChangeLog {
   // The documents of `nodes`; an incident's deletes come in order.
   virtual void scan(const ChangeWindow& window, const std::vector<const Node*>& nodes,
                     const Visit& visit);
+  // Gives each distinct value of `columns`, which are two integers and a text, at least once.
+  virtual void summarise(const std::string& columns, const std::string& condition,
+                         const VisitSummary& visit);
   virtual Backlog backlog(const ChangeWindow& window) = 0;
   // No document has a higher one. 0 if nothing was ever changed.
   virtual std::int64_t newest_number() { return newest_number_seen(); }
@@ -88,7 +92,7 @@ class ChangeLog {
   virtual std::int64_t purge(const LogStart& start, const std::string& condition, bool dry_run) = 0;
 
  protected:
-  ChangeLog(StoreConnection& connection, std::string_view order_column);
+  ChangeLog(StoreReader& connection, std::string_view order_column);
 
   // A position is Continuity's proof, a slash, and what these two make and read.
   virtual std::optional<std::string> mark() = 0;
@@ -100,7 +104,7 @@ class ChangeLog {
   virtual std::string time_sql(Timestamp time) const = 0;
   std::string is_old_sql(const LogStart& start) const;
 
-  StoreConnection& store;
+  StoreReader& store;
   Connection& sql;
   const std::string table;  // of the documents
 
@@ -113,6 +117,6 @@ class ChangeLog {
 };
 
 // It must not outlive `store`.
-std::unique_ptr<ChangeLog> log_of(StoreConnection& store);
+std::unique_ptr<ChangeLog> log_of(StoreReader& store);
 
 }  // namespace ehsx

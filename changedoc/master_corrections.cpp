@@ -37,7 +37,7 @@ void replay(const MasterDocument& document, MasterCorrections& all) {
 
 }  // namespace
 
-MasterCorrections find_master_corrections(StoreConnection& store, std::int64_t last) {
+MasterCorrections find_master_corrections(StoreReader& store, std::int64_t last) {
   // It goes by change_value, which is far shorter than the log.
   const std::string select = fmt::format(R"(
     SELECT number, node, operation, d.field, {is_disputed}, v.field, v.value

@@ -21,6 +21,6 @@ struct MasterCorrection {
 using MasterCorrections = std::map<std::pair<const Node*, std::vector<Value>>, MasterCorrection>;
 
 // From the documents up to the number `last`.
-MasterCorrections find_master_corrections(StoreConnection& store, std::int64_t last);
+MasterCorrections find_master_corrections(StoreReader& store, std::int64_t last);
 
 }  // namespace ehsx

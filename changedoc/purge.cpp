@@ -11,7 +11,7 @@
 namespace ehsx {
 namespace {
 
-void note_corrections(StoreConnection& store, ChangeLog& log) {
+void note_corrections(StoreWriter& store, ChangeLog& log) {
   Connection& sql = store.sql();
   sql.run_script("CREATE TEMP TABLE kept (number bigint PRIMARY KEY); BEGIN");
   const auto keep = [&](std::int64_t number) {
@@ -25,7 +25,7 @@ void note_corrections(StoreConnection& store, ChangeLog& log) {
 
 // Of the documents that stay as corrections, an import needs only some values. Of a deleted
 // incident that is whose it was, and of a person it is enough to know them again.
-void trim_kept_values(StoreConnection& store, const LogStart& start) {
+void trim_kept_values(StoreWriter& store, const LogStart& start) {
   Connection& sql = store.sql();
   const Model& model = store.model();
   const std::string is_passed = log_of(store)->within_sql({0, start.end - 1});
@@ -49,7 +49,7 @@ void trim_kept_values(StoreConnection& store, const LogStart& start) {
     sql.execute("UPDATE change_value SET value = ? WHERE number = ? AND field = ?", each);
 }
 
-Purged delete_documents(StoreConnection& store, const LogStart& start, bool dry_run) {
+Purged delete_documents(StoreWriter& store, const LogStart& start, bool dry_run) {
   const auto log = log_of(store);
   if (!last_import_time(store)) return {log->purge(start, "TRUE", dry_run)};
   note_corrections(store, *log);
@@ -69,7 +69,7 @@ Purged delete_documents(StoreConnection& store, const LogStart& start, bool dry_
 
 }  // namespace
 
-Purged purge_changes(StoreConnection& store, const LogStart& start, bool dry_run) {
+Purged purge_changes(StoreWriter& store, const LogStart& start, bool dry_run) {
   const Purged purged = delete_documents(store, start, dry_run);
   if (!dry_run && !store.layout().is_attached()) trim_kept_values(store, start);
   if (!dry_run && purged.deleted > 0) ChangeIndex::clear(store.layout());

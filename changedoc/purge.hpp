@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "changedoc/log.hpp"
+#include "store/store_writer.hpp"
 
 namespace ehsx {
 
@@ -13,6 +14,6 @@ struct Purged {
   std::int64_t corrections_kept = 0;
 };
 
-Purged purge_changes(StoreConnection& store, const LogStart& start, bool dry_run);
+Purged purge_changes(StoreWriter& store, const LogStart& start, bool dry_run);
 
 }  // namespace ehsx

@@ -9,11 +9,15 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "ehsx/value.hpp"
 
 namespace ehsx {
+
+class SqliteConnection;
+class PostgresConnection;
 
 enum class Engine { Sqlite, Postgres };
 enum class Access { Read, Write, Create };
@@ -75,6 +79,11 @@ class Connection {
   virtual ~Connection() = default;
 
   virtual Engine engine() const = 0;
+  // Calls `work` with this as its engine's own class. That is for a job which has an overload for
+  // each engine, so the compiler names those that a new engine lacks.
+  auto visit(const auto& work) {
+    return std::visit([&](auto* own) { return work(*own); }, concrete());
+  }
 
   virtual void run_script(const std::string& statements) = 0;
   // Statements stay prepared, so running the same text again is cheap.
@@ -92,6 +101,8 @@ class Connection {
   // False also in one that has failed.
   virtual bool in_transaction() const = 0;
 
+  // `name` is spelt as in SQL.
+  virtual bool has_table(const std::string& name) = 0;
   // Whether `sql` is a query and nothing else. One that the database cannot read is an Error.
   virtual bool is_reading_query(const std::string& sql) = 0;
   // Tells `watcher` of each statement from now on; an empty one ends that.
@@ -104,6 +115,10 @@ class Connection {
   // The first column of every row.
   std::vector<std::int64_t> integers(const std::string& sql, Arguments arguments = {});
   std::vector<std::string> texts(const std::string& sql, Arguments arguments = {});
+
+ protected:
+  using Concrete = std::variant<SqliteConnection*, PostgresConnection*>;
+  virtual Concrete concrete() = 0;
 };
 
 // "name", for use as an identifier in SQL.

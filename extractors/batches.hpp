@@ -5,7 +5,7 @@
 
 #include "extractors/keys.hpp"
 #include "extractors/plan.hpp"
-#include "store/store_connection.hpp"
+#include "store/store_reader.hpp"
 
 namespace ehsx {
 

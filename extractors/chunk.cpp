@@ -60,7 +60,7 @@ void Chunk::fill(Snapshot& snapshot, KeyRanges ranges) {
   }
 }
 
-void Chunk::read(StoreConnection& store) {
+void Chunk::read(StoreReader& store) {
   KeyRanges wanted = keys_.selected(store, covered_);
   if (keys_.filter && keys_.delta) {
     // An incident that left the selection is read as well, for the keys of its "D" rows.
@@ -76,7 +76,7 @@ void Chunk::read(StoreConnection& store) {
 }
 
 // Our own tables refuse such cells, so there one means that the store was tampered with.
-void Chunk::note_bad_cells(StoreConnection& store) {
+void Chunk::note_bad_cells(StoreReader& store) {
   flawed_.clear();
   left_out_.clear();
   std::vector<BadCell> cells = batch_.bad_cells();

@@ -30,8 +30,8 @@ class Chunk {
   std::size_t bytes_read() const { return batch_.bytes() + (queried_ ? queried_->bytes() : 0); }
 
  private:
-  void read(StoreConnection& store);
-  void note_bad_cells(StoreConnection& store);
+  void read(StoreReader& store);
+  void note_bad_cells(StoreReader& store);
   bool is_left_out(std::size_t row);
   void pick_rows();
   bool is_delivered(std::size_t row);

@@ -42,7 +42,7 @@ struct IncidentExtractor::State {
   // One for each connection of the snapshot, so that each checks the capture only once.
   struct Logs {
     std::mutex mutex;
-    std::map<const StoreConnection*, std::unique_ptr<ChangeLog>> by_connection;
+    std::map<const StoreReader*, std::unique_ptr<ChangeLog>> by_connection;
   };
   std::shared_ptr<Logs> logs;
   bool is_attached;

@@ -63,7 +63,7 @@ void require_one_spelling(const Selection& selection,
 }
 
 // An orphan chooses no incident. In an attached database, no index finds a row by the model's keys.
-Condition has_parent(StoreConnection& store, const Node& grandchild, const KeyRanges& ranges) {
+Condition has_parent(StoreReader& store, const Node& grandchild, const KeyRanges& ranges) {
   const StoreLayout& layout = store.layout();
   if (!layout.is_attached()) {
     return {fmt::format(R"(EXISTS (SELECT 1 FROM {} AS above
@@ -130,7 +130,7 @@ LinesByField Filter::lines_on(const Node* node) const {
   return lines;
 }
 
-KeyRanges Filter::narrow(StoreConnection& store, KeyRanges ranges) const {
+KeyRanges Filter::narrow(StoreReader& store, KeyRanges ranges) const {
   const Engine engine = store.layout().engine();
   if (locations_)
     ranges = narrow_by(store, *reads_.nodes().front(), is_at_one_of(engine, *locations_), ranges);
@@ -149,7 +149,7 @@ KeyRanges Filter::narrow(StoreConnection& store, KeyRanges ranges) const {
   return tests_own_columns() ? narrow_by_own_columns(store, ranges) : ranges;
 }
 
-KeyRanges Filter::narrow_by(StoreConnection& store, const Node& node, const Condition& condition,
+KeyRanges Filter::narrow_by(StoreReader& store, const Node& node, const Condition& condition,
                             const KeyRanges& ranges) const {
   if (ranges.empty()) return {};
   // With several ranges, an index would be searched again for each.
@@ -161,7 +161,7 @@ KeyRanges Filter::narrow_by(StoreConnection& store, const Node& node, const Cond
   return ranges_of(store.root_keys_of(rows));
 }
 
-KeyRanges Filter::narrow_by_own_columns(StoreConnection& store, const KeyRanges& ranges) const {
+KeyRanges Filter::narrow_by_own_columns(StoreReader& store, const KeyRanges& ranges) const {
   const Condition condition = own_condition();
   return incidents_where(store, *generic_, ranges, condition.sql, condition.arguments);
 }

@@ -7,7 +7,7 @@
 #include "bo/reads.hpp"
 #include "ehsx/data_source.hpp"
 #include "extractors/conditions.hpp"
-#include "store/store_connection.hpp"
+#include "store/store_reader.hpp"
 
 namespace ehsx {
 
@@ -32,13 +32,13 @@ class Filter {
   Condition own_condition() const;
 
   // The keys among `ranges` that the selection chooses.
-  KeyRanges narrow(StoreConnection& store, KeyRanges ranges) const;
+  KeyRanges narrow(StoreReader& store, KeyRanges ranges) const;
 
  private:
   LinesByField lines_on(const Node* node) const;
-  KeyRanges narrow_by(StoreConnection& store, const Node& node, const Condition& condition,
+  KeyRanges narrow_by(StoreReader& store, const Node& node, const Condition& condition,
                       const KeyRanges& ranges) const;
-  KeyRanges narrow_by_own_columns(StoreConnection& store, const KeyRanges& ranges) const;
+  KeyRanges narrow_by_own_columns(StoreReader& store, const KeyRanges& ranges) const;
 
   LinesByField by_field_;
   std::vector<const Field*> fields_;

@@ -27,7 +27,7 @@ KeyRanges RootKeys::take(Key from, std::uint64_t count) const {
   return {range};
 }
 
-KeyRanges RootKeys::selected(StoreConnection& store, const KeyRanges& candidates) const {
+KeyRanges RootKeys::selected(StoreReader& store, const KeyRanges& candidates) const {
   if (!filter) return candidates;
   KeyRanges passed = filter->narrow(store, candidates);
   if (exempt.empty()) return passed;

@@ -37,7 +37,7 @@ struct RootKeys {
   KeyRanges take(Key from, std::uint64_t count) const;
 
   // Those of some candidates that pass the filter.
-  KeyRanges selected(StoreConnection& store, const KeyRanges& candidates) const;
+  KeyRanges selected(StoreReader& store, const KeyRanges& candidates) const;
   // Those, and the candidates that need "D" rows because they may have left the selection.
   KeyRanges with_leavers(const KeyRanges& selected, const KeyRanges& candidates) const;
   // Goes through the incidents that pass the filter, a few thousand at a time.

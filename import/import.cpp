@@ -7,7 +7,7 @@
 #include "base/hash.hpp"
 #include "changedoc/changes.hpp"
 #include "import/pass.hpp"
-#include "store/writing.hpp"
+#include "store/store_writer.hpp"
 
 namespace ehsx {
 namespace {
@@ -35,7 +35,7 @@ void check(const ImportOptions& options, const Layout& layout) {
 
 void finish(Transaction& transaction, const ImportRun& run, const ImportOptions& options,
             ImportReport& report) {
-  StoreConnection& store = store_of(transaction);
+  StoreWriter& store = store_of(transaction);
   const auto later = superseded_by(store, run);
   if (later && log_of(store)->newest_number() > run.after && !options.allow_superseded) {
     fail(ErrorCode::BadInput,

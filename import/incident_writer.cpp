@@ -5,7 +5,7 @@
 #include "base/fail.hpp"
 #include "import/snapshot.hpp"
 #include "store/schema.hpp"
-#include "store/writing.hpp"
+#include "store/store_writer.hpp"
 
 namespace ehsx {
 namespace {

@@ -45,7 +45,7 @@ class IncidentWriter {
   bool maps(const Field& field) const;
 
   Transaction& transaction_;
-  StoreConnection& store_;
+  StoreWriter& store_;
   const Layout& layout_;
   const ImportOptions& options_;
   ImportReport& report_;

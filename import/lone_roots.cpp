@@ -2,7 +2,7 @@
 
 #include "base/fail.hpp"
 #include "store/schema.hpp"
-#include "store/writing.hpp"
+#include "store/store_writer.hpp"
 
 namespace ehsx {
 namespace {

@@ -29,7 +29,7 @@ Value stored_value(Connection& store, const Field& field, const std::vector<Valu
 
 }  // namespace
 
-MasterDataWriter::MasterDataWriter(StoreConnection& store, std::string new_codes,
+MasterDataWriter::MasterDataWriter(StoreWriter& store, std::string new_codes,
                                    const ImportOptions& options, ImportReport& report)
     : store_(store),
       language_(std::move(new_codes)),

@@ -15,7 +15,7 @@ namespace ehsx {
 class MasterDataWriter {
  public:
   // With a language in `new_codes`, add_codes() adds to the code lists.
-  MasterDataWriter(StoreConnection& store, std::string new_codes, const ImportOptions& options,
+  MasterDataWriter(StoreWriter& store, std::string new_codes, const ImportOptions& options,
                    ImportReport& report);
 
   // From a file of master data: adds the row, or sets the fields that the file has.
@@ -40,7 +40,7 @@ class MasterDataWriter {
   void write(MasterRow row, bool edits);
   bool keep_corrections(MasterRow& row, const MasterCorrection& correction);
 
-  StoreConnection& store_;
+  StoreWriter& store_;
   const std::string language_;
   const ImportOptions& options_;
   ImportReport& report_;

@@ -6,7 +6,7 @@
 #include "base/hash.hpp"
 #include "import/read_ahead.hpp"
 #include "import/repeated_rows.hpp"
-#include "store/writing.hpp"
+#include "store/store_writer.hpp"
 
 namespace ehsx {
 namespace {

@@ -45,7 +45,7 @@ void Predecessors::expect(const Draft& new_root) {
   for (const std::uint64_t mark : marks_of(new_root.values)) by_mark_[mark];
 }
 
-void Predecessors::search(StoreConnection& store, CorrectionFinder& corrections,
+void Predecessors::search(StoreWriter& store, CorrectionFinder& corrections,
                           const std::string& source,
                           const std::function<bool(Key, std::string_view)>& is_absent) {
   if (by_mark_.empty() || fields_.empty()) return;

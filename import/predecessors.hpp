@@ -21,7 +21,7 @@ class Predecessors {
   void expect(const Draft& new_root);
   // Goes once through the incidents of `source`, the deleted ones too, for those that `is_absent`
   // from the files.
-  void search(StoreConnection& store, CorrectionFinder& corrections, const std::string& source,
+  void search(StoreWriter& store, CorrectionFinder& corrections, const std::string& source,
               const std::function<bool(Key root_key, std::string_view incident_id)>& is_absent);
 
   // The key of one that someone deleted, and whose root had just these values.

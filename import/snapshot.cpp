@@ -22,7 +22,7 @@ bool is_within(const SnapshotSpan& span, std::optional<Date> day) {
 
 }  // namespace
 
-void delete_absent_incidents(StoreConnection& store, CorrectionFinder& corrections,
+void delete_absent_incidents(StoreWriter& store, CorrectionFinder& corrections,
                              const ImportOptions& options, ImportReport& report,
                              const std::function<bool(Key, std::string_view)>& is_absent) {
   SnapshotSpan span = options.span;

@@ -11,7 +11,7 @@ namespace ehsx {
 // Of the report's source, within the options' span. One that holds corrections stays, as a
 // conflict.
 void delete_absent_incidents(
-    StoreConnection& store, CorrectionFinder& corrections, const ImportOptions& options,
+    StoreWriter& store, CorrectionFinder& corrections, const ImportOptions& options,
     ImportReport& report,
     const std::function<bool(Key root_key, std::string_view incident_id)>& is_absent);
 

@@ -33,7 +33,7 @@ void check_settings(const Workspace& workspace, Status& status) {
   }
 }
 
-void check_capture(const Workspace& workspace, StoreConnection& store, Status& status) {
+void check_capture(const Workspace& workspace, StoreReader& store, Status& status) {
   const auto capture = capture_of(store);
   const std::optional<std::string> fault = capture->fault();
   // An attached database that serves only full runs needs no capture.
@@ -65,7 +65,7 @@ void check_schema(const Workspace& workspace, Status& status) {
                                                     : "ehsx attach --update --install")});
 }
 
-void check_imports(StoreConnection& store, const StatusLimits& limits, Status& status) {
+void check_imports(StoreReader& store, const StatusLimits& limits, Status& status) {
   status.last_import = last_import_time(store);
   if (!limits.import_age) return;
   if (status.last_import && now() - *status.last_import < *limits.import_age) return;
@@ -78,9 +78,9 @@ void check_imports(StoreConnection& store, const StatusLimits& limits, Status& s
 }
 
 // Null, with a concern, if it cannot be opened.
-std::unique_ptr<StoreConnection> open_store(const Workspace& workspace, Status& status) {
+std::unique_ptr<StoreReader> open_store(const Workspace& workspace, Status& status) {
   try {
-    return connect(workspace.store(), Access::Read);
+    return open_reader(workspace.store());
   } catch (const Error& error) {
     status.concerns.push_back(
         {.code = "store", .message = error.what(), .remedy = "check the database and store.toml"});

@@ -26,7 +26,7 @@ class StoreWitness {
  public:
   explicit StoreWitness(const Workspace& workspace) : workspace_(workspace) {
     try {
-      store_ = connect(workspace.store(), Access::Read);
+      store_ = open_reader(workspace.store());
     } catch (const Error&) {
       return;
     }
@@ -73,7 +73,7 @@ class StoreWitness {
   }
 
   const Workspace& workspace_;
-  std::unique_ptr<StoreConnection> store_;
+  std::unique_ptr<StoreReader> store_;
   std::unique_ptr<ChangeLog> log_;
   std::map<std::vector<std::string>, Standing> standings_;
   std::map<std::string, Backlog> backlogs_;  // by position

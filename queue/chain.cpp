@@ -95,7 +95,7 @@ void Chain::move_to(const Subscription& subscription, const ReceiverLedger::Entr
         "the queue was restored from a backup, or later requests went elsewhere and the queue no "
         "longer knows what that one had");
   }
-  const auto store = connect(workspace_.store(), Access::Read);
+  const auto store = open_reader(workspace_.store());
   if (const std::string why = log_of(*store)->why_void(*position); !why.empty()) throw refusal(why);
   file_.write_durably([&] {
     if (const std::optional<Request> open = open_request_of(file_, subscription))

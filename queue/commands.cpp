@@ -14,7 +14,7 @@ namespace {
 // Those of `order` that need an init by themselves. If there are none, the cause lies in the
 // receiver, and concerns them all.
 std::vector<Subscription> in_need_of_init(QueueFile& file, const Store& store, const Order& order) {
-  const auto connection = connect(store, Access::Read);
+  const auto connection = open_reader(store);
   const auto log = log_of(*connection);
   std::vector<Subscription> hindered;
   std::vector<Subscription> sound;

@@ -77,7 +77,7 @@ PurgePlan plan_purge(QueueFile& file, ChangeLog& log, LogStart start,
 PurgeReport Queue::purge(const PurgeOptions& options) {
   QueueFile& file = state_->file;
   for (const std::string& subscriber : options.expire) named_subscriptions(file, subscriber, {});
-  const auto store = connect(state_->workspace.store(), Access::Write);
+  const auto store = open_writer(state_->workspace.store());
   const auto log = log_of(*store);
   require_log(*store);
   // An init that begins from here on starts at or after this.

@@ -32,7 +32,7 @@ void Queue::State::end(const std::vector<Subscription>& subscriptions,
 }
 
 void Queue::State::require_current(const Request& request) {
-  const auto store = connect(workspace.store(), Access::Read);
+  const auto store = open_reader(workspace.store());
   const std::string cause = log_of(*store)->why_void(reached_by(file, request.number));
   if (cause.empty()) return;
   std::vector<Subscription> concerned;

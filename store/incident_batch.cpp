@@ -29,7 +29,7 @@ IncidentBatch::IncidentBatch(const Reads& reads, Reads skipped)
   for (const Node* node : nodes_) parts_[node->index] = Part{.rows = {*node, reads.fields()}};
 }
 
-std::optional<Key> IncidentBatch::read(StoreConnection& store, KeyRanges ranges, std::size_t budget,
+std::optional<Key> IncidentBatch::read(StoreReader& store, KeyRanges ranges, std::size_t budget,
                                        const Node* lead) {
   std::optional<Key> unread;
   const auto read_node = [&](const Node& node) {

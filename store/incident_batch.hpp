@@ -24,7 +24,7 @@ class IncidentBatch {
 
   // As NodeBatch::read(), with one statement a node and `budget` bytes for each. With a
   // `lead`, incidents that have no row of that node may be left out.
-  std::optional<Key> read(StoreConnection& store, KeyRanges ranges, std::size_t budget,
+  std::optional<Key> read(StoreReader& store, KeyRanges ranges, std::size_t budget,
                           const Node* lead);
   // Prepares RowView::children().
   void index_children();

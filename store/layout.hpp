@@ -34,6 +34,8 @@ struct StoreLayout {
   std::filesystem::path workspace;
 };
 
-const std::shared_ptr<const StoreLayout>& layout_of(const Store& store);
+using SharedLayout = std::shared_ptr<const StoreLayout>;
+
+const SharedLayout& layout_of(const Store& store);
 
 }  // namespace ehsx

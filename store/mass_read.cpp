@@ -7,7 +7,7 @@
 
 namespace ehsx {
 
-std::string BadCell::message(StoreConnection& store) const {
+std::string BadCell::message(StoreReader& store) const {
   const std::string cause =
       fmt::format("{} is not {}", field->personal || !content ? "the value" : shown(*content),
                   expected(field->type));
@@ -38,7 +38,7 @@ NodeBatch::NodeBatch(const Node& node, const std::vector<const Field*>& fields)
   }
 }
 
-std::optional<Key> NodeBatch::read(StoreConnection& store, const KeyRanges& ranges,
+std::optional<Key> NodeBatch::read(StoreReader& store, const KeyRanges& ranges,
                                    std::size_t budget) {
   truncate(0);
   bad_cells_.clear();

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "ehsx/package.hpp"
-#include "store/store_connection.hpp"
+#include "store/store_reader.hpp"
 
 namespace ehsx {
 
@@ -20,7 +20,7 @@ struct BadCell {
   std::optional<std::string> content;
 
   // Names it as the store does.
-  std::string message(StoreConnection& store) const;
+  std::string message(StoreReader& store) const;
 };
 
 // Reusable: every read() replaces the rows and keeps the memory.
@@ -31,7 +31,7 @@ class NodeBatch {
 
   // Reads the rows of the incidents in `ranges`, in key order, with one statement. Once it holds
   // about `budget` bytes it stops between two incidents, and returns the root key it did not read.
-  std::optional<Key> read(StoreConnection& store, const KeyRanges& ranges, std::size_t budget);
+  std::optional<Key> read(StoreReader& store, const KeyRanges& ranges, std::size_t budget);
   // Drops the rows of every incident from `root_key` on.
   void cut_at(Key root_key);
 

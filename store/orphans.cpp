@@ -30,7 +30,7 @@ std::string orphan_count_sql(Engine engine, const MappedTable& table) {
 
 }  // namespace
 
-std::vector<Orphans> count_orphans(StoreConnection& store) {
+std::vector<Orphans> count_orphans(StoreReader& store) {
   const StoreLayout& layout = store.layout();
   const auto mapping = layout.mapping
                            ? layout.mapping

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "store/store_connection.hpp"
+#include "store/store_reader.hpp"
 
 namespace ehsx {
 
@@ -17,6 +17,6 @@ struct Orphans {
 
 // For each node that has any. A row below one that is marked as deleted went with it, and is no
 // orphan. It takes one pass over each table.
-std::vector<Orphans> count_orphans(StoreConnection& store);
+std::vector<Orphans> count_orphans(StoreReader& store);
 
 }  // namespace ehsx

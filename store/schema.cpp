@@ -12,7 +12,7 @@ namespace ehsx {
 FileFormat store_format() {
   int newest = 1;
   for (const auto& [path, since] : later_additions()) newest = std::max(newest, since);
-  return {.what = "an ehsx store", .application_id = 0x45485349, .version = newest + 1};
+  return {.what = "an ehsx store", .application_id = 0x45485349, .version = newest};
 }
 
 std::string default_sql(const Field& field) {

@@ -13,9 +13,7 @@
 namespace ehsx {
 
 inline constexpr std::string_view store_file_name = "incidents.db";
-// Its versions come in pairs, one for each standard model. A store has the odd one until it gets a
-// custom field or node. So the header says whether to look for those, and SQLite need not read all
-// the triggers to find out.
+// Its version is the highest `since` in data/model.toml.
 FileFormat store_format();
 
 constexpr bool is_stored_as_text(Type type) {

@@ -3,7 +3,7 @@
 #include "base/fail.hpp"
 #include "base/settings.hpp"
 #include "db/sqlite/connection.hpp"
-#include "store/store_connection.hpp"
+#include "store/store_reader.hpp"
 
 namespace ehsx {
 
@@ -16,7 +16,7 @@ Store::Store(const std::filesystem::path& workspace)
     model_ = layout_->mapping->model;
     return;
   }
-  const Extension stored = StoreConnection::open(layout_, Access::Read)->extension();
+  const Extension stored = open_reader(layout_)->extension();
   if (!stored.lacking.empty()) {
     fail(ErrorCode::Conflict, "{} is from an earlier release, and lacks {}; run 'ehsx apply'",
          name(), join(stored.lacking));

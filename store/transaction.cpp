@@ -7,7 +7,7 @@
 #include "store/mass_read.hpp"
 #include "store/master_data.hpp"
 #include "store/schema.hpp"
-#include "store/writing.hpp"
+#include "store/store_writer.hpp"
 
 namespace ehsx {
 namespace {
@@ -30,7 +30,7 @@ struct NodeSql {
   std::vector<std::string> update;  // by field
 };
 
-void read_values(StoreConnection& store, const Query& row, const Node& node,
+void read_values(StoreWriter& store, const Query& row, const Node& node,
                  std::vector<Value>& values) {
   for (const Field& field : node.fields) {
     const auto column = static_cast<int>(field.index);
@@ -47,7 +47,7 @@ void read_values(StoreConnection& store, const Query& row, const Node& node,
 
 struct Transaction::State {
   explicit State(const Store& of)
-      : model(of.model()), store(connect(of, Access::Write)), database(store->sql()) {}
+      : model(of.model()), store(open_writer(of)), database(store->sql()) {}
   ~State() { *undone = !committed; }
 
   const NodeSql& sql_for(const Node& node) {
@@ -62,7 +62,7 @@ struct Transaction::State {
 
   const Model& model;
   std::map<const Node*, NodeSql> statements;
-  std::unique_ptr<StoreConnection> store;  // closing it rolls back
+  std::unique_ptr<StoreWriter> store;  // closing it rolls back
   Connection& database;
   std::shared_ptr<bool> undone = std::make_shared<bool>(false);
   bool committed = false;
@@ -88,7 +88,7 @@ Transaction::State& Transaction::open() {
   return *state_;
 }
 
-StoreConnection& store_of(Transaction& transaction) { return *transaction.open().store; }
+StoreWriter& store_of(Transaction& transaction) { return *transaction.open().store; }
 
 std::optional<Incident> Transaction::load(std::string_view incident_id) {
   const auto root_key = open().store->root_key_of(std::string(incident_id));

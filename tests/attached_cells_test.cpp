@@ -37,7 +37,7 @@ class AttachedCells : public TheirDatabase {
   }
 
   bool was_otherwise(const std::string& field) const {
-    return was_read_otherwise(*connect(*attached, Access::Read), attached->model().field(field));
+    return was_read_otherwise(*open_reader(*attached), attached->model().field(field));
   }
 };
 

@@ -190,7 +190,7 @@ TEST_P(AttachedKeys, LinkTheRowsThatTheDatabaseWouldInFullRunsAndDeltas) {
   }
 
   std::map<std::string, std::int64_t> orphans;
-  for (const Orphans& each : count_orphans(*connect(*attached, Access::Read)))
+  for (const Orphans& each : count_orphans(*open_reader(*attached)))
     orphans[each.table] = each.rows;
   for (const auto& [table, source] : {std::pair{"person", 0U}, {"injury", 1U}, {"absence", 2U}}) {
     EXPECT_EQ(std::to_string(orphans[table] + std::ssize(sources.at(source).received)),
@@ -205,7 +205,7 @@ TEST_P(AttachedKeys, AreFoundByIndexOrElseTheIndexIsNamed) {
   const bool is_advised = index_advice(*layout_of(*attached)->mapping->find(person)).has_value();
   EXPECT_EQ(is_advised, !GetParam().has_useful_index);
   if (is_advised) return;
-  const auto connection = connect(*attached, Access::Read);
+  const auto connection = open_reader(*attached);
   connection->begin_read();
   if (server) connection->sql().run_script("SET enable_seqscan = off");
   const RangeClause rows = connection->rows_in(person, {}, {connection->all_root_keys().value()},
@@ -237,8 +237,7 @@ TEST_F(TheirKeys, KeepTheHashOfTheIncidentsOwnSpelling) {
                  INSERT INTO event VALUES ('INC-1'); INSERT INTO person VALUES (1, 'INC-1'), (3, 'none'))");
   map(events_and_persons);
   const auto was_otherwise = [&] {
-    return was_read_otherwise(*connect(*attached, Access::Read),
-                              attached->model().field("person.root_key"));
+    return was_read_otherwise(*open_reader(*attached), attached->model().field("person.root_key"));
   };
   EXPECT_FALSE(was_otherwise());
   theirs->run("INSERT INTO person VALUES (2, 'inc-1')");
@@ -261,7 +260,7 @@ TEST_F(TheirKeys, LeaveAsOrphansWhatOnlyLooksLikeAKey) {
                             key, link, rows));
     map(events_and_persons);
     EXPECT_EQ(values("DS02", "job_title"), "1") << rows;
-    EXPECT_EQ(count_orphans(*connect(*attached, Access::Read)).at(0).rows, 2) << rows;
+    EXPECT_EQ(count_orphans(*open_reader(*attached)).at(0).rows, 2) << rows;
   }
 }
 
@@ -269,7 +268,7 @@ TEST_F(TheirKeys, AreCountedAsOrphansInOurOwnStoreToo) {
   sql(R"(INSERT INTO incident (root_key, incident_id) VALUES (1, 'A');
          INSERT INTO person (root_key, node_key) VALUES (1, 1), (2, 1);
          INSERT INTO injury (root_key, node_key, parent_key) VALUES (1, 1, 1), (1, 2, 2), (2, 1, 1))");
-  EXPECT_EQ(join(count_orphans(*connect(store, Access::Read)), ", ",
+  EXPECT_EQ(join(count_orphans(*open_reader(store)), ", ",
                  [](const Orphans& each) { return fmt::format("{} {}", each.table, each.rows); }),
             "person 1, injury 2");
 }

@@ -31,8 +31,7 @@ std::string change_of_fields(const Structure& before, const Structure& now) {
 
 }  // namespace
 
-StoreHistory::StoreHistory(const Store& store)
-    : model_(store.model()), store_(connect(store, Access::Read)) {
+StoreHistory::StoreHistory(const Store& store) : model_(store.model()), store_(open_reader(store)) {
   store_->begin_read();
   log_ = log_of(*store_);
 }

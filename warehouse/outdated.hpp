@@ -26,7 +26,7 @@ class StoreHistory {
 
  private:
   const Model& model_;
-  std::unique_ptr<StoreConnection> store_;
+  std::unique_ptr<StoreReader> store_;
   std::unique_ptr<ChangeLog> log_;
 };
 

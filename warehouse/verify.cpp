@@ -53,7 +53,7 @@ class DsoComparison {
         warehouse_(warehouse),
         dso_(dso),
         source_(loaded_source(workspace, dso.source)) {
-    read_excuses(*warehouse.lease()->file());
+    read_excuses(sqlite_of(*warehouse.lease()));
   }
 
   void run(Verification& verification, std::map<Key, Difference>& found) {
@@ -176,7 +176,7 @@ std::vector<Reload> outdated_in(SqliteConnection& warehouse, const Workspace& wo
 }
 
 std::vector<Verification::Orphans> orphans_in(const Store& store) {
-  const auto connection = connect(store, Access::Read);
+  const auto connection = open_reader(store);
   connection->begin_read();
   std::vector<Verification::Orphans> found;
   for (const Orphans& each : count_orphans(*connection))
@@ -193,16 +193,16 @@ Verification compare_all(const Workspace& workspace, const WarehouseSettings& se
   Snapshot& warehouse = *snapshot;
   const IncidentExtractor store(workspace.store(), {});
   for (const LoadRequest& init :
-       read_requests(*warehouse.lease()->file(), "status = 'red' AND kind = 'init'")) {
+       read_requests(sqlite_of(*warehouse.lease()), "status = 'red' AND kind = 'init'")) {
     fail(ErrorCode::Conflict,
          "the init in request {} is red, so there is nothing to compare yet; see 'ehsx warehouse "
          "release'",
          init.number);
   }
-  Verification verification{.tables = verify_copies(*warehouse.lease()->file(), workspace)};
-  const std::vector<Dso> dsos = read_dsos(*warehouse.lease()->file());
+  Verification verification{.tables = verify_copies(sqlite_of(*warehouse.lease()), workspace)};
+  const std::vector<Dso> dsos = read_dsos(sqlite_of(*warehouse.lease()));
   std::set<std::string> outdated;
-  for (const Reload& each : outdated_in(*warehouse.lease()->file(), workspace, settings))
+  for (const Reload& each : outdated_in(sqlite_of(*warehouse.lease()), workspace, settings))
     outdated.insert(each.source);
   // On a connection of its own, since it sees to it only that the warehouse agrees with itself.
   std::future<bool> cube_is_right = std::async(std::launch::async, [&] {

@@ -11,6 +11,7 @@
 #include "bo/extension.hpp"
 #include "changedoc/capture.hpp"
 #include "ehsx/extension.hpp"
+#include "store/store_writer.hpp"
 
 namespace ehsx {
 namespace {
@@ -38,7 +39,7 @@ class ByName {
 
 class Migration {
  public:
-  Migration(StoreConnection& store, Extension declared)
+  Migration(StoreWriter& store, Extension declared)
       : store_(store), declared_(std::move(declared)), old_(store.extension()) {
     report.added = old_.lacking;
     sort_nodes();
@@ -157,7 +158,7 @@ class Migration {
     wanted_.fields.push_back(old);
   }
 
-  StoreConnection& store_;
+  StoreWriter& store_;
   const Extension declared_;
   const Extension old_;
   const ByName<CustomNode> declared_nodes_{declared_.nodes, &CustomNode::name};
@@ -172,10 +173,10 @@ class Migration {
 
 // `finish` gets the store in the transaction that has migrated it.
 ExtensionReport migrate_store(const std::filesystem::path& workspace,
-                              const std::function<void(StoreConnection&)>& finish) {
+                              const std::function<void(StoreWriter&)>& finish) {
   const auto layout = std::make_shared<const StoreLayout>(StoreLayout::of(workspace));
   if (layout->is_attached()) return {};
-  const auto store = StoreConnection::open(layout, Access::Write);
+  const auto store = open_writer(layout);
   store->format();
   store->begin_write();
   Extension declared = declared_extension(Settings(workspace));
@@ -190,13 +191,13 @@ ExtensionReport migrate_store(const std::filesystem::path& workspace,
 }  // namespace
 
 ExtensionReport apply_extension(const std::filesystem::path& workspace, bool dry_run) {
-  return migrate_store(workspace, [&](StoreConnection& store) {
+  return migrate_store(workspace, [&](StoreWriter& store) {
     if (!dry_run) store.commit();
   });
 }
 
 void rehearse_extension(const std::filesystem::path& workspace,
-                        const std::function<void(StoreConnection&)>& look) {
+                        const std::function<void(StoreReader&)>& look) {
   migrate_store(workspace, look);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "changedoc/capture/kinds.hpp"
+#include "db/postgres/connection.hpp"
 #include "store/attached/draft.hpp"
 #include "store/attached/links.hpp"
 #include "workspace/queue_file.hpp"
@@ -36,9 +37,21 @@ AttachPlan::Table summary_of(const MappedTable& table) {
   return summary;
 }
 
-void advise_on_rights(StoreConnection& store, AttachPlan& plan) {
-  for (const MappedTable& table : store.layout().mapping->nodes) {
-    if (store.sql().integer(
+void advise_on_locks(PostgresConnection& /*server*/, AttachPlan& /*plan*/) {}
+
+void advise_on_locks(SqliteConnection& file, AttachPlan& plan) {
+  if (file.has_wal()) return;
+  plan.advice.emplace_back(
+      "while ehsx reads this file, your program cannot write it; to allow that: PRAGMA "
+      "journal_mode = WAL;");
+}
+
+void advise_on_rights(SqliteConnection& /*file*/, const StoreMapping& /*mapping*/,
+                      AttachPlan& /*plan*/) {}
+
+void advise_on_rights(PostgresConnection& server, const StoreMapping& mapping, AttachPlan& plan) {
+  for (const MappedTable& table : mapping.nodes) {
+    if (server.integer(
             "SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = CAST(? AS regclass)",
             {table.facts.name.sql()}) != 0)
       continue;
@@ -66,7 +79,7 @@ fs::path draft_attachment(const fs::path& workspace, const std::string& database
 
 AttachPlan plan_attachment(const fs::path& workspace) {
   const bool records_columns = attached_store_file(workspace).top().contains("seen");
-  const auto store = connect(Store(workspace), Access::Read);
+  const auto store = open_reader(Store(workspace));
   const StoreMapping& mapping = *store->layout().mapping;
   AttachPlan plan;
   for (const auto* tables : {&mapping.nodes, &mapping.master_data})
@@ -74,10 +87,7 @@ AttachPlan plan_attachment(const fs::path& workspace) {
   for (const MappedTable& table : mapping.nodes) {
     if (auto advice = index_advice(table)) plan.advice.push_back(*std::move(advice));
   }
-  if (store->file() != nullptr && !store->file()->has_wal())
-    plan.advice.emplace_back(
-        "while ehsx reads this file, your program cannot write it; to allow that: PRAGMA "
-        "journal_mode = WAL;");
+  store->sql().visit([&](auto& database) { advise_on_locks(database, plan); });
   if (mapping.root().of(mapping.model->field("occurred_on")).empty())
     plan.advice.emplace_back("no column is mapped to occurred_on, so reports have no dates");
   if (mapping.find(mapping.model->node("person")) == nullptr)
@@ -90,7 +100,7 @@ AttachPlan plan_attachment(const fs::path& workspace) {
   }
   const auto capture = capture_of(*store);
   if (capture->is_current()) return plan;
-  if (store->server() != nullptr) advise_on_rights(*store, plan);
+  store->sql().visit([&](auto& database) { advise_on_rights(database, mapping, plan); });
   if (capture->fault() != not_installed)
     plan.advice.emplace_back(
         "this replaces the capture that is there, also if another workspace installed it");
@@ -102,17 +112,14 @@ AttachPlan plan_attachment(const fs::path& workspace) {
 
 AttachPlan plan_detachment(const fs::path& workspace) {
   const StoreFile file = attached_store_file(workspace);
-  const auto store = StoreConnection::open(
-      std::make_shared<StoreLayout>(StoreLayout{file.database(), file.schema()}), Access::Read);
-  std::string ddl = store->file() != nullptr
-                        ? drop_attached_triggers_sql(*store->file())
-                        : drop_attached_triggers_sql(store->sql(), file.schema());
-  if (store->file() != nullptr && store->has_table("ehsx_change_seal"))
-    ddl += "DROP VIEW ehsx_change_seal;\n";
+  const auto store =
+      open_reader(std::make_shared<StoreLayout>(StoreLayout{file.database(), file.schema()}));
+  std::string ddl =
+      store->sql().visit([&](auto& database) { return detach_sql(database, store->layout()); });
   for (const char* name :
        {"ehsx_change_document", "ehsx_change_log", "ehsx_change_purge", "ehsx_change_capture"}) {
     const std::string table = store->layout().log_table(name);
-    if (store->has_table(table)) ddl += "DROP TABLE " + table + ";\n";
+    if (store->sql().has_table(table)) ddl += "DROP TABLE " + table + ";\n";
   }
   return {.ddl = as_script(ddl)};
 }

@@ -16,7 +16,7 @@ namespace {
 
 class SourceReader {
  public:
-  SourceReader(const Settings& settings, const Store& store, StoreConnection* connection,
+  SourceReader(const Settings& settings, const Store& store, StoreReader* connection,
                Catalog& catalog)
       : settings_(settings), store_(store), connection_(connection), catalog_(catalog) {}
 
@@ -97,7 +97,7 @@ class SourceReader {
 
   const Settings& settings_;
   const Store& store_;
-  StoreConnection* const connection_;
+  StoreReader* const connection_;
   Catalog& catalog_;
 };
 
@@ -117,7 +117,7 @@ std::optional<std::string> note_fault(std::vector<std::string>& faults, Read rea
 }  // namespace
 
 Declared::Declared(const std::filesystem::path& workspace, const Store& store,
-                   StoreConnection* connection)
+                   StoreReader* connection)
     : settings_(workspace), store_(store), catalog_(Catalog::standard().for_model(store.model())) {
   for (const Node& node : store.model().nodes()) {
     if (node.is_custom) catalog_.add(source_of(node));

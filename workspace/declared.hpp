@@ -19,7 +19,7 @@ class Declared {
  public:
   // If `connection` is given, tables and queries are checked against what that sees.
   Declared(const std::filesystem::path& workspace, const Store& store,
-           StoreConnection* connection = nullptr);
+           StoreReader* connection = nullptr);
 
   // The standard DataSources, one for each custom node, and the declared ones.
   const Catalog& catalog() const { return catalog_; }

@@ -5,7 +5,7 @@
 #include "base/fail.hpp"
 #include "base/pattern.hpp"
 #include "base/text.hpp"
-#include "store/store_connection.hpp"
+#include "store/store_reader.hpp"
 
 namespace ehsx {
 namespace {
@@ -42,7 +42,7 @@ void require_known_names(const TomlReader& file, const toml::table& role,
 // A location need not have a row of its own: it may be known only as the parent of others, or from
 // an incident. A store that has no location at all is still to be filled.
 void require_known_locations(const Store& store, const std::vector<std::string>& locations) {
-  const auto connection = connect(store, Access::Read);
+  const auto connection = open_reader(store);
   Connection& database = connection->sql();
   const std::string places = connection->layout().table("location");
   const std::string incidents = connection->layout().table("incident");

@@ -7,7 +7,7 @@
 namespace ehsx {
 namespace {
 
-void fill_new_store(StoreConnection& store) {
+void fill_new_store(StoreWriter& store) {
   store.create_tables();
   store.sql().run_script(capture_of(store)->create_log_sql());
   recapture(store, [] {});

@@ -6,7 +6,7 @@
 #include "base/settings.hpp"
 #include "bo/extension.hpp"
 #include "ehsx/extension.hpp"
-#include "store/store_connection.hpp"
+#include "store/store_reader.hpp"
 #include "workspace/apply_extension.hpp"
 #include "workspace/declared.hpp"
 #include "workspace/new_store.hpp"
@@ -56,7 +56,7 @@ Workspace::Workspace(std::filesystem::path folder, std::shared_ptr<Definitions> 
 ExtensionReport Workspace::apply(const std::filesystem::path& folder, bool dry_run,
                                  const std::function<void(const Workspace&)>& check) {
   const auto future = std::make_shared<Definitions>();
-  rehearse_extension(folder, [&](StoreConnection& store) {
+  rehearse_extension(folder, [&](StoreReader& store) {
     future->store.emplace(std::make_shared<const StoreLayout>(store.layout()), store.model());
     future->declared.emplace(folder, *future->store, &store);
   });

@@ -101,14 +101,21 @@ class TableCapture {
   const Node& node_;
 };
 
+std::string drop_attached_triggers_sql(Connection& database) {
+  return join(database.texts(R"(
+    SELECT name FROM sqlite_schema
+    WHERE type = 'trigger' AND name GLOB 'ehsx_*' AND instr(sql, 'ehsx_change_document'))"),
+              "", [](const std::string& name) { return "DROP TRIGGER " + sql_name(name) + ";\n"; });
+}
+
 class AttachedSqliteCapture final : public SqliteTriggers {
  public:
-  explicit AttachedSqliteCapture(StoreConnection& connection) : SqliteTriggers(connection) {}
+  explicit AttachedSqliteCapture(StoreReader& connection) : SqliteTriggers(connection) {}
 
   std::string create_log_sql() override { return attached_log_tables; }
 
  private:
-  std::string drop_triggers_sql() override { return drop_attached_triggers_sql(*store.file()); }
+  std::string drop_triggers_sql() override { return drop_attached_triggers_sql(store.sql()); }
 
   std::vector<CapturedTable> captured_tables() override {
     std::vector<CapturedTable> tables;
@@ -126,15 +133,13 @@ class AttachedSqliteCapture final : public SqliteTriggers {
 
 }  // namespace
 
-std::unique_ptr<Capture> attached_sqlite_capture(StoreConnection& store) {
+std::unique_ptr<Capture> attached_sqlite_capture(StoreReader& store) {
   return std::make_unique<AttachedSqliteCapture>(store);
 }
 
-std::string drop_attached_triggers_sql(SqliteConnection& database) {
-  return join(database.texts(R"(
-    SELECT name FROM sqlite_schema
-    WHERE type = 'trigger' AND name GLOB 'ehsx_*' AND instr(sql, 'ehsx_change_document'))"),
-              "", [](const std::string& name) { return "DROP TRIGGER " + sql_name(name) + ";\n"; });
+std::string detach_sql(SqliteConnection& file, const StoreLayout& /*layout*/) {
+  return drop_attached_triggers_sql(file) +
+         (file.has_table("ehsx_change_seal") ? "DROP VIEW ehsx_change_seal;\n" : "");
 }
 
 }  // namespace ehsx

@@ -5,13 +5,13 @@
 
 namespace ehsx {
 
-std::unique_ptr<Capture> sqlite_capture(StoreConnection& store);
-std::unique_ptr<Capture> attached_sqlite_capture(StoreConnection& store);
-std::unique_ptr<Capture> postgres_capture(StoreConnection& store);
+std::unique_ptr<Capture> capture_in(SqliteConnection& file, StoreReader& store);
+std::unique_ptr<Capture> capture_in(PostgresConnection& server, StoreReader& store);
+std::unique_ptr<Capture> attached_sqlite_capture(StoreReader& store);
 
-// Of an attached database, whatever its mapping says now.
-std::string drop_attached_triggers_sql(SqliteConnection& database);
-std::string drop_attached_triggers_sql(Connection& server, const std::string& schema);
+// Drops what capture has in an attached database besides the log, whatever its mapping says now.
+std::string detach_sql(SqliteConnection& file, const StoreLayout& layout);
+std::string detach_sql(PostgresConnection& server, const StoreLayout& layout);
 
 // The words for two faults that leave the rest of capture whole.
 std::string not_captured(const std::string& part);

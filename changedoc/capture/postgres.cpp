@@ -10,6 +10,7 @@
 #include "changedoc/capture/postgres_evidence.hpp"
 #include "changedoc/capture/postgres_function.hpp"
 #include "changedoc/released/released.hpp"
+#include "db/postgres/connection.hpp"
 
 namespace ehsx {
 namespace {
@@ -67,12 +68,16 @@ std::string dollar_quoted(const std::string& text) {
 
 class PostgresCapture final : public Capture {
  public:
-  explicit PostgresCapture(StoreConnection& connection)
+  explicit PostgresCapture(StoreReader& connection)
       : Capture(connection), prefix_(function_prefix(layout.is_attached())) {}
 
   void require_no_unseen_change(const std::string& then, std::span<const Install> /*later*/,
                                 const ChangeWindow& window, const Reads& reads) override {
     evidence_.require_no_unseen_change(then, window, reads);
+  }
+
+  std::string_view causes_of_new_id() const override {
+    return "a table was truncated or capture was repaired";
   }
 
   std::string create_log_sql() override {
@@ -89,7 +94,7 @@ class PostgresCapture final : public Capture {
       fail(ErrorCode::Usage, "{} is a standby, which serves only full runs; name the primary",
            layout.database.name());
     }
-    if (!store.has_table(head)) return {std::string(not_installed)};
+    if (!store.sql().has_table(head)) return {std::string(not_installed)};
     if (store.sql().integer("SELECT has_table_privilege(?, 'SELECT')", {head}) == 0)
       return {"this role may not read " + head};
     // Release 0.1 had no column for the record.
@@ -260,12 +265,12 @@ END)");
 
 }  // namespace
 
-std::unique_ptr<Capture> postgres_capture(StoreConnection& store) {
+std::unique_ptr<Capture> capture_in(PostgresConnection& /*server*/, StoreReader& store) {
   return std::make_unique<PostgresCapture>(store);
 }
 
-std::string drop_attached_triggers_sql(Connection& server, const std::string& schema) {
-  return drop_functions_sql(server, schema, true);
+std::string detach_sql(PostgresConnection& server, const StoreLayout& layout) {
+  return drop_functions_sql(server, layout.schema, true);
 }
 
 }  // namespace ehsx

@@ -84,7 +84,7 @@ std::string capture_functions_sql(const std::string& schema, bool is_attached) {
                      sql_text(sql_name(schema)), function_prefix(is_attached));
 }
 
-PostgresCatalog::PostgresCatalog(StoreConnection& store, const StoreMapping& mapping) {
+PostgresCatalog::PostgresCatalog(StoreReader& store, const StoreMapping& mapping) {
   std::vector<std::string> nodes;
   std::vector<std::string> names;
   for (const MappedTable& table : mapping.nodes) {

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "store/store_connection.hpp"
+#include "store/store_reader.hpp"
 
 namespace ehsx {
 
@@ -56,7 +56,7 @@ class PostgresCatalog {
     std::int64_t xmin;
   };
 
-  PostgresCatalog(StoreConnection& store, const StoreMapping& mapping);
+  PostgresCatalog(StoreReader& store, const StoreMapping& mapping);
 
   // An empty one if the node is not mapped, or its table is gone.
   const Table& of(const Node& node) const;

@@ -20,8 +20,7 @@ namespace ehsx {
 // It must not outlive its arguments.
 class PostgresEvidence {
  public:
-  PostgresEvidence(StoreConnection& store, const StoreMapping& mapping,
-                   const PostgresCatalog& catalog)
+  PostgresEvidence(StoreReader& store, const StoreMapping& mapping, const PostgresCatalog& catalog)
       : store_(store), mapping_(mapping), catalog_(catalog) {}
 
   // Digests of the tables' files, of each table's partitions and of each enum's labels. Release
@@ -48,7 +47,7 @@ class PostgresEvidence {
   // Many DataSources ask the same.
   bool holds(const std::string& condition);
 
-  StoreConnection& store_;
+  StoreReader& store_;
   const StoreMapping& mapping_;
   const PostgresCatalog& catalog_;
   std::map<std::string, bool> answers_;

@@ -221,7 +221,7 @@ class NodeCapture {
 
 class SqliteCapture final : public SqliteTriggers {
  public:
-  explicit SqliteCapture(StoreConnection& connection) : SqliteTriggers(connection) {}
+  explicit SqliteCapture(StoreReader& connection) : SqliteTriggers(connection) {}
 
   std::string create_log_sql() override { return log_tables; }
 
@@ -268,7 +268,8 @@ class SqliteCapture final : public SqliteTriggers {
 
 }  // namespace
 
-std::unique_ptr<Capture> sqlite_capture(StoreConnection& store) {
+std::unique_ptr<Capture> capture_in(SqliteConnection& /*file*/, StoreReader& store) {
+  if (store.layout().is_attached()) return attached_sqlite_capture(store);
   return std::make_unique<SqliteCapture>(store);
 }
 

@@ -5,8 +5,8 @@
 
 namespace ehsx {
 
-std::unique_ptr<ChangeLog> sqlite_log(StoreConnection& store);
-std::unique_ptr<ChangeLog> postgres_log(StoreConnection& store);
+std::unique_ptr<ChangeLog> log_in(SqliteConnection& file, StoreReader& store);
+std::unique_ptr<ChangeLog> log_in(PostgresConnection& server, StoreReader& store);
 
 // Queries that together give the changes of `node` that are `within` a window: root key, node key,
 // operation, detail, and the root key's source as text.

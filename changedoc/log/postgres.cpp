@@ -47,7 +47,7 @@ struct Fingerprint {
 
 class PostgresLog final : public ChangeLog {
  public:
-  explicit PostgresLog(StoreConnection& connection)
+  explicit PostgresLog(StoreReader& connection)
       : ChangeLog(connection, "xid"), purges_(connection.layout().log_table("change_purge")) {}
 
   Backlog backlog(const ChangeWindow& window) override {
@@ -169,7 +169,7 @@ class PostgresLog final : public ChangeLog {
 
 }  // namespace
 
-std::unique_ptr<ChangeLog> postgres_log(StoreConnection& store) {
+std::unique_ptr<ChangeLog> log_in(PostgresConnection& /*server*/, StoreReader& store) {
   return std::make_unique<PostgresLog>(store);
 }
 

@@ -15,7 +15,8 @@ constexpr std::int64_t documents_per_step = 50'000;
 
 class SqliteLog final : public ChangeLog {
  public:
-  explicit SqliteLog(StoreConnection& connection) : ChangeLog(connection, "number") {}
+  SqliteLog(SqliteConnection& file, StoreReader& reader)
+      : ChangeLog(reader, "number"), file_(file) {}
 
   void scan(const ChangeWindow& window, const std::vector<const Node*>& nodes,
             const Visit& visit) override {
@@ -30,6 +31,17 @@ class SqliteLog final : public ChangeLog {
     if (seen == window.last - window.after) return;
     throw InitNeeded(
         fmt::format("change documents between {} and {} were deleted", window.after, window.last));
+  }
+
+  // Leaving the repeats in is quicker than DISTINCT.
+  void summarise(const std::string& columns, const std::string& condition,
+                 const VisitSummary& visit) override {
+    file_.scan(fmt::format("SELECT emit({}) FROM {} WHERE {}", columns, table, condition), {},
+               [&](std::span<sqlite3_value*> cells) {
+                 visit(sqlite3_value_int64(cells[0]), sqlite3_value_int64(cells[1]),
+                       text_of(cells[2]));
+                 return true;
+               });
   }
 
   Backlog backlog(const ChangeWindow& window) override {
@@ -75,18 +87,18 @@ class SqliteLog final : public ChangeLog {
   std::int64_t scan_in_one_pass(const ChangeWindow& window, const std::vector<const Node*>& nodes,
                                 const Visit& visit) {
     std::int64_t seen = 0;
-    store.file()->scan(R"(
+    file_.scan(R"(
       SELECT emit(root_key, node, node_key, operation, coalesce(field, old_value))
       FROM change_document
       WHERE number > ? AND number <= ?)",
-                       {window.after, window.last}, [&](std::span<sqlite3_value*> cells) {
-                         if (++seen % documents_per_step == 0) throw_if_interrupted();
-                         const auto node = std::ranges::find(nodes, text_of(cells[1]), &Node::name);
-                         if (node == nodes.end()) return true;
-                         visit({sqlite3_value_int64(cells[0]), *node, sqlite3_value_int64(cells[2]),
-                                *text_of(cells[3]).data(), text_of(cells[4])});
-                         return true;
-                       });
+               {window.after, window.last}, [&](std::span<sqlite3_value*> cells) {
+                 if (++seen % documents_per_step == 0) throw_if_interrupted();
+                 const auto node = std::ranges::find(nodes, text_of(cells[1]), &Node::name);
+                 if (node == nodes.end()) return true;
+                 visit({sqlite3_value_int64(cells[0]), *node, sqlite3_value_int64(cells[2]),
+                        *text_of(cells[3]).data(), text_of(cells[4])});
+                 return true;
+               });
     return seen;
   }
 
@@ -102,7 +114,7 @@ class SqliteLog final : public ChangeLog {
   }
 
   std::optional<std::string> mark() override {
-    if (store.layout().is_attached() && !store.has_table(table)) return std::nullopt;
+    if (store.layout().is_attached() && !store.sql().has_table(table)) return std::nullopt;
     const std::int64_t newest = newest_number();
     return fmt::format("{}/{}", newest, fingerprint(newest));
   }
@@ -132,12 +144,14 @@ class SqliteLog final : public ChangeLog {
       SELECT iif(last_number >= c.number, user, NULL) FROM change_author
       WHERE first_number <= c.number ORDER BY first_number DESC LIMIT 1))";
   }
+
+  SqliteConnection& file_;
 };
 
 }  // namespace
 
-std::unique_ptr<ChangeLog> sqlite_log(StoreConnection& store) {
-  return std::make_unique<SqliteLog>(store);
+std::unique_ptr<ChangeLog> log_in(SqliteConnection& file, StoreReader& store) {
+  return std::make_unique<SqliteLog>(file, store);
 }
 
 }  // namespace ehsx

@@ -23,7 +23,7 @@ constexpr std::string_view catalog_digest = R"((
   WHERE {functions}))";
 
 // By node.
-std::map<std::string, std::string> function_bodies(StoreConnection& store) {
+std::map<std::string, std::string> function_bodies(StoreReader& store) {
   std::map<std::string, std::string> bodies;
   const StoreLayout& layout = store.layout();
   for (Query row = store.sql().query("SELECT proname, prosrc FROM pg_proc WHERE " +
@@ -61,7 +61,7 @@ bool watches_field(const std::string& body, const Field& field, const MappedColu
 
 }  // namespace
 
-std::string postgres_seal_sql(StoreConnection& store, const StoreMapping& mapping) {
+std::string postgres_seal_sql(StoreReader& store, const StoreMapping& mapping) {
   std::set<std::string> columns{"NULL"};
   if (store.layout().is_attached()) {
     static const std::regex read_column(R"(_row ->> ('(?:[^']|'')*'))");
@@ -79,7 +79,7 @@ std::string postgres_seal_sql(StoreConnection& store, const StoreMapping& mappin
                                                                  store.layout().is_attached())));
 }
 
-Coverage postgres_coverage(StoreConnection& store, const StoreMapping& mapping,
+Coverage postgres_coverage(StoreReader& store, const StoreMapping& mapping,
                            const PostgresCatalog& catalog, const std::string& seal) {
   const std::string digest = store.sql().texts("SELECT " + postgres_seal_sql(store, mapping))[0];
   if (digest.empty() || !seal.ends_with(digest))

@@ -19,12 +19,12 @@ struct Coverage {
   std::set<std::string> unique_indexes;  // see CaptureRecord
 };
 
-Coverage sqlite_coverage(StoreConnection& store, const SqliteCatalog& catalog);
+Coverage sqlite_coverage(StoreReader& store, const SqliteCatalog& catalog);
 // `seal` is the one that it stored.
-Coverage postgres_coverage(StoreConnection& store, const StoreMapping& mapping,
+Coverage postgres_coverage(StoreReader& store, const StoreMapping& mapping,
                            const PostgresCatalog& catalog, const std::string& seal);
 // An expression for what the seal ends with as long as nothing has changed.
-std::string postgres_seal_sql(StoreConnection& store, const StoreMapping& mapping);
+std::string postgres_seal_sql(StoreReader& store, const StoreMapping& mapping);
 
 // What its positions say of the mapping, if that had no more than the parts in `covered`.
 std::string mapping_id(const StoreMapping& mapping, const std::set<std::string>& covered);

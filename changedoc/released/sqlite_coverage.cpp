@@ -10,8 +10,7 @@ namespace {
 
 class Comparison {
  public:
-  Comparison(StoreConnection& store, const SqliteCatalog& catalog)
-      : store_(store), catalog_(catalog) {}
+  Comparison(StoreReader& store, const SqliteCatalog& catalog) : store_(store), catalog_(catalog) {}
 
   Coverage run() {
     const std::string log = store_.layout().log_table("change_document");
@@ -99,7 +98,7 @@ class Comparison {
     }
   }
 
-  StoreConnection& store_;
+  StoreReader& store_;
   const SqliteCatalog& catalog_;
   Coverage coverage_;
   const SqliteCatalog::Entry* first_ = nullptr;
@@ -108,7 +107,7 @@ class Comparison {
 
 }  // namespace
 
-Coverage sqlite_coverage(StoreConnection& store, const SqliteCatalog& catalog) {
+Coverage sqlite_coverage(StoreReader& store, const SqliteCatalog& catalog) {
   return Comparison(store, catalog).run();
 }
 

@@ -36,10 +36,14 @@ class PostgresConnection final : public Connection {
   void watch(Watcher watcher) override { watcher_ = std::move(watcher); }
   std::vector<std::string> plan_of(const std::string& sql) override;
 
+  // Begins a transaction that sees the database as it is at its first query.
+  void begin_read() { run_script(std::string(begin_reading)); }
+  static constexpr std::string_view begin_reading =
+      "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
+
   // The one in which CREATE TABLE makes tables. If there is none, that is an Error.
   std::string current_schema();
-  // `name` is spelt as in SQL.
-  bool has_table(const std::string& name) {
+  bool has_table(const std::string& name) override {
     return integer("SELECT to_regclass(?) IS NOT NULL", {name}) != 0;
   }
 
@@ -65,6 +69,7 @@ class PostgresConnection final : public Connection {
     Parameters parameters;
   };
 
+  Concrete concrete() override { return this; }
   pg_conn* handle() const { return handle_.get(); }
   void connect(const PostgresAddress& address);
   void send_waiting_rows();

@@ -65,7 +65,7 @@ class SqliteConnection : public Connection {
   // fast as stepping, because SQLite never leaves its loop. Returns false if `visit` ended it.
   bool scan(const std::string& sql, Arguments arguments, const RowVisitor& visit);
 
-  bool has_table(const std::string& name) {
+  bool has_table(const std::string& name) override {
     return integer("SELECT count(*) FROM sqlite_schema WHERE name = ?", {name}) > 0;
   }
   bool has_wal() { return texts("PRAGMA journal_mode").front() == "wal"; }
@@ -78,6 +78,7 @@ class SqliteConnection : public Connection {
   class Rows;
   struct Scan;
 
+  Concrete concrete() override { return this; }
   void reopen_unlocked();
   std::shared_ptr<RawStatement> start(const std::string& sql, Arguments arguments, bool borrow);
   template <class Call>

@@ -100,7 +100,7 @@ class TableBatches : public Batches {
       return {};
     }
     const Snapshot::Lease store = snapshot_.lease();
-    SqliteConnection& database = *store->file();
+    SqliteConnection& database = sqlite_of(*store);
     std::vector<Value> arguments = *start;
     std::string range =
         start->empty() ? "1" : fmt::format("({}) >= ({})", key_, placeholders(start->size()));
@@ -163,7 +163,7 @@ std::string column_names(const GenericRows& generic) {
               [](const auto& column) { return sql_name(column.field.name); });
 }
 
-void give_stored_rows(StoreConnection& store, const GenericRows& generic, const RowSink& take) {
+void give_stored_rows(StoreReader& store, const GenericRows& generic, const RowSink& take) {
   const std::string from =
       generic.master_table.empty() ? generic.from : store.layout().table(generic.master_table);
   std::vector<Value> values(generic.columns.size());
@@ -178,7 +178,7 @@ void give_stored_rows(StoreConnection& store, const GenericRows& generic, const 
   }
 }
 
-void give_made_rows(StoreConnection& store, const GenericRows& generic, const std::string& source,
+void give_made_rows(StoreReader& store, const GenericRows& generic, const std::string& source,
                     const RowSink& take) {
   std::vector<Value> converted(generic.columns.size());
   generic.function(store, [&](std::span<const Value> row) {
@@ -193,7 +193,7 @@ void give_made_rows(StoreConnection& store, const GenericRows& generic, const st
 }
 
 // Rows from anywhere else go into a temporary table, to be selected and sorted like any others.
-std::unique_ptr<SqliteConnection> spool(StoreConnection& store, const GenericRows& generic,
+std::unique_ptr<SqliteConnection> spool(StoreReader& store, const GenericRows& generic,
                                         const std::string& source) {
   auto database = std::make_unique<SqliteConnection>("", Access::Write);
   add_store_functions(*database);
@@ -222,7 +222,7 @@ class SortedBatches : public Batches {
     if (!is_in_file(lease->layout(), generic)) spooled_ = spool(*lease, generic, plan.source.name);
     const Condition selected = plan.filter->own_condition();
     statement_.emplace(
-        spooled_ ? *spooled_ : *lease->file(),
+        spooled_ ? *spooled_ : sqlite_of(*lease),
         fmt::format("SELECT {} FROM {} AS t WHERE {} ORDER BY {}", batch_.cells.select_list(),
                     spooled_ ? "spooled" : generic.from, selected.sql, key_list(plan)),
         selected.arguments);
@@ -271,7 +271,7 @@ class SortedBatches : public Batches {
   Snapshot& snapshot_;
   const Plan& plan_;
   Batch batch_;
-  const StoreConnection* connection_ = nullptr;
+  const StoreReader* connection_ = nullptr;
   std::unique_ptr<SqliteConnection> spooled_;
   std::optional<RawStatement> statement_;
   std::uint64_t rows_per_batch_ = first_batch_size;

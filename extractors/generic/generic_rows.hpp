@@ -7,8 +7,9 @@
 #include <vector>
 
 #include "bo/reads.hpp"
+#include "db/sqlite/connection.hpp"
 #include "ehsx/generic.hpp"
-#include "store/store_connection.hpp"
+#include "store/store_reader.hpp"
 
 namespace ehsx {
 
@@ -34,7 +35,7 @@ struct GenericRows {
   // Of MD01 to MD03, whose `from` is right only in a SQLite store of our own.
   std::string master_table;
   // In place of `from`. It is given a connection to the run's snapshot.
-  std::function<void(StoreConnection&, const RowSink&)> function;
+  std::function<void(StoreReader&, const RowSink&)> function;
 
   // With a row node: the model's fields that it reads, and those that decide which rows there are.
   Reads reads;
@@ -44,6 +45,12 @@ struct GenericRows {
   bool needs_guarded_dates = false;  // the data could make a date function read the clock
   std::string views;                 // a script that makes the views that it names
 };
+
+// Generic queries run in SQLite. This is the connection for those that can run in the store itself;
+// it throws std::bad_cast for a store in another engine, whose rows must be copied first.
+inline SqliteConnection& sqlite_of(StoreReader& store) {
+  return dynamic_cast<SqliteConnection&>(store.sql());
+}
 
 // MD01 to MD04.
 std::vector<DataSource> master_data_sources();

@@ -175,12 +175,22 @@ class Savepoint {
   Connection& database_;
 };
 
-GenericRows rows_in_postgres(StoreConnection& store, const TableMeaning& meaning,
-                             const Generic& definition) {
-  PostgresConnection& server = *store.server();
-  if (!server.in_transaction()) store.begin_read();
+// Gives `source` its version.
+GenericRows rows_of_query(SqliteConnection& database, const StoreLayout& layout,
+                          const TableMeaning& meaning, const Generic& definition,
+                          DataSource& source) {
+  const SqlSource checked(database, meaning, definition, source.node,
+                          from_of(database, layout, definition));
+  source.version = checked.version();
+  return checked.rows();
+}
+
+GenericRows rows_of_query(PostgresConnection& server, const StoreLayout& layout,
+                          const TableMeaning& meaning, const Generic& definition,
+                          DataSource& /*source*/) {
+  if (!server.in_transaction()) server.begin_read();
   const Savepoint undo(server);
-  const std::string from = from_of(server, store.layout(), definition);
+  const std::string from = from_of(server, layout, definition);
   GenericRows rows = rows_outlined(postgres_outline(server, from), meaning, definition, from);
   rows.key = definition.key;
   if (rows.key.empty() && !definition.table.empty()) {
@@ -190,23 +200,16 @@ GenericRows rows_in_postgres(StoreConnection& store, const TableMeaning& meaning
   return rows;
 }
 
-// Gives `source` its version.
-GenericRows rows_of_sql(const Store& store, const Generic& definition, StoreConnection* connection,
+GenericRows rows_of_sql(const Store& store, const Generic& definition, StoreReader* connection,
                         DataSource& source) {
   const StoreLayout& layout = *layout_of(store);
-  const auto check = [&](SqliteConnection& database, const TableMeaning& meaning) {
-    const SqlSource checked(database, meaning, definition, source.node,
-                            from_of(database, layout, definition));
-    source.version = checked.version();
-    return checked.rows();
-  };
   if (!source.node.empty() && !layout.is_own_file())
-    return check(*replica_of(store.model()), {store.model()});
-  const auto own = connection == nullptr ? connect(store, Access::Read) : nullptr;
+    return rows_of_query(*replica_of(store.model()), layout, {store.model()}, definition, source);
+  const auto own = connection == nullptr ? open_reader(store) : nullptr;
   if (own) connection = own.get();
   const TableMeaning meaning{store.model(), layout.mapping.get()};
-  return connection->file() != nullptr ? check(*connection->file(), meaning)
-                                       : rows_in_postgres(*connection, meaning, definition);
+  return connection->sql().visit(
+      [&](auto& database) { return rows_of_query(database, layout, meaning, definition, source); });
 }
 
 GenericRows rows_of_function(const Generic& definition) {
@@ -216,8 +219,9 @@ GenericRows rows_of_function(const Generic& definition) {
   }
   GenericRows rows{.key = definition.key,
                    .full_only_because = "its rows come from a function",
-                   .function = [function = definition.function](
-                                   StoreConnection&, const RowSink& take) { function(take); }};
+                   .function = [function = definition.function](StoreReader&, const RowSink& take) {
+                     function(take);
+                   }};
   for (Field field : definition.columns) {
     field.node = nullptr;
     rows.columns.push_back({field});
@@ -231,8 +235,7 @@ DataSource generic_source(const Store& store, const Generic& definition) {
   return generic_source(store, definition, nullptr);
 }
 
-DataSource generic_source(const Store& store, const Generic& definition,
-                          StoreConnection* connection) {
+DataSource generic_source(const Store& store, const Generic& definition, StoreReader* connection) {
   const std::array origins{!definition.table.empty(), !definition.sql.empty(),
                            !definition.code_list.empty(), definition.function != nullptr};
   if (std::ranges::count(origins, true) != 1) {

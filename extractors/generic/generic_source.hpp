@@ -6,7 +6,6 @@
 namespace ehsx {
 
 // `connection` may be in a transaction, whose changes then count. Without one, it opens its own.
-DataSource generic_source(const Store& store, const Generic& definition,
-                          StoreConnection* connection);
+DataSource generic_source(const Store& store, const Generic& definition, StoreReader* connection);
 
 }  // namespace ehsx

@@ -28,7 +28,7 @@ QueriedRows::QueriedRows(const Plan& plan)
       select_(fmt::format("SELECT emit({}) FROM {} AS t WHERE t.root_key BETWEEN ? AND ?",
                           rows_.select_list(), plan.source.generic->from)) {}
 
-void QueriedRows::read(StoreConnection& store, const KeyRanges& ranges) {
+void QueriedRows::read(StoreReader& store, const KeyRanges& ranges) {
   rows_.clear();
   runner_.run(store, ranges, select_, {}, [&](std::span<sqlite3_value*> cells) {
     rows_.append(cells);

@@ -18,7 +18,7 @@ class QueriedRows {
   explicit QueriedRows(const Plan& plan);
 
   // Two rows with one key are an Error.
-  void read(StoreConnection& store, const KeyRanges& ranges);
+  void read(StoreReader& store, const KeyRanges& ranges);
   // The row with `key`, if there is one. After a read(), keys must be asked for in ascending order.
   std::optional<std::int32_t> find(RowKey key);
 

@@ -12,7 +12,7 @@
 namespace ehsx {
 
 // A statement for each range, since SQLite hands only constants down into a query that groups.
-void QueryRunner::run(StoreConnection& store, const KeyRanges& ranges, const std::string& select,
+void QueryRunner::run(StoreReader& store, const KeyRanges& ranges, const std::string& select,
                       Arguments arguments, const SqliteConnection::RowVisitor& visit) {
   std::vector<Value> values(2);
   values.insert(values.end(), arguments.begin(), arguments.end());
@@ -23,13 +23,14 @@ void QueryRunner::run(StoreConnection& store, const KeyRanges& ranges, const std
     database.scan(select, values, visit);
   };
   bad_cells_.clear();
-  const bool runs_in_store = query_.is_proven_local && store.layout().is_own_file() &&
-                             (!query_.needs_guarded_dates || guard_date_functions(*store.file()));
+  const bool runs_in_store =
+      query_.is_proven_local && store.layout().is_own_file() &&
+      (!query_.needs_guarded_dates || guard_date_functions(sqlite_of(store)));
   if (!runs_in_store) return run_in_replica(store, ranges, scan);
-  for (const KeyRange& range : ranges) scan(*store.file(), range);
+  for (const KeyRange& range : ranges) scan(sqlite_of(store), range);
 }
 
-void QueryRunner::run_in_replica(StoreConnection& store, KeyRanges ranges, const Scan& scan) {
+void QueryRunner::run_in_replica(StoreReader& store, KeyRanges ranges, const Scan& scan) {
   if (!replica_) {
     replica_.emplace(query_);
     batch_.emplace(query_.reads, Reads());
@@ -68,7 +69,7 @@ void QueryRunner::copy(KeyRange incidents) {
   }
 }
 
-KeyRanges incidents_where(StoreConnection& store, const GenericRows& query, const KeyRanges& ranges,
+KeyRanges incidents_where(StoreReader& store, const GenericRows& query, const KeyRanges& ranges,
                           const std::string& condition, Arguments arguments) {
   std::vector<Key> keys;
   QueryRunner(query).run(

@@ -22,7 +22,7 @@ class QueryRunner {
 
   // Scans `select` for the incidents in `ranges`. Its first two parameters are the lowest and the
   // highest root key, and `arguments` are for any further ones.
-  void run(StoreConnection& store, const KeyRanges& ranges, const std::string& select,
+  void run(StoreReader& store, const KeyRanges& ranges, const std::string& select,
            Arguments arguments, const SqliteConnection::RowVisitor& visit);
   // Those that the last call came upon.
   const std::vector<BadCell>& bad_cells() const { return bad_cells_; }
@@ -30,7 +30,7 @@ class QueryRunner {
  private:
   using Scan = std::function<void(SqliteConnection&, KeyRange)>;
 
-  void run_in_replica(StoreConnection& store, KeyRanges ranges, const Scan& scan);
+  void run_in_replica(StoreReader& store, KeyRanges ranges, const Scan& scan);
   void copy(KeyRange incidents);
 
   const GenericRows& query_;
@@ -41,7 +41,7 @@ class QueryRunner {
 };
 
 // The incidents in `ranges` of which the query has a row `t` that meets `condition`.
-KeyRanges incidents_where(StoreConnection& store, const GenericRows& query, const KeyRanges& ranges,
+KeyRanges incidents_where(StoreReader& store, const GenericRows& query, const KeyRanges& ranges,
                           const std::string& condition, Arguments arguments);
 
 }  // namespace ehsx

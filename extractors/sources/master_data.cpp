@@ -28,7 +28,7 @@ DataSource source_of_table(const std::string& table, std::string title, SourceKi
   return source_of(master.source, std::move(title), kind, std::move(rows));
 }
 
-void give_hierarchy(StoreConnection& store, const RowSink& take) {
+void give_hierarchy(StoreReader& store, const RowSink& take) {
   const Hierarchy hierarchy(store.sql(), store.layout().table("location"));
   for (const auto& [id, location] : hierarchy.locations()) {
     take(std::vector<Value>{id, value_or_null(location.parent_id), value_or_null(location.name),

@@ -12,7 +12,7 @@
 
 namespace ehsx {
 
-class StoreConnection;
+class StoreWriter;
 struct StoreLayout;
 
 // Names the store of a workspace. It holds no connection: copy it freely, to any thread.
@@ -75,7 +75,7 @@ class Transaction {
   void commit();
 
  private:
-  friend StoreConnection& store_of(Transaction& transaction);
+  friend StoreWriter& store_of(Transaction& transaction);
   struct State;
 
   State& open();

@@ -105,7 +105,7 @@ std::string reads_differently(const StoreMapping& mapping, const MappedTable& ta
 
 }  // namespace
 
-bool was_read_otherwise(StoreConnection& store, const Field& field) {
+bool was_read_otherwise(StoreReader& store, const Field& field) {
   const StoreLayout& layout = store.layout();
   if (layout.is_own_file() || field.node->is_master) return false;
   const auto has_row = [&](const std::string& from, const std::string& condition) {

@@ -2,12 +2,12 @@
 // instants to seconds, compared keys byte for byte, and left out cells that are read now.
 #pragma once
 
-#include "store/store_connection.hpp"
+#include "store/store_reader.hpp"
 
 namespace ehsx {
 
 // Whether the store has a row in which that holds for `field`. For a key, it means that rows of its
 // node belong elsewhere now. It takes a pass over the table, unless no row can differ.
-bool was_read_otherwise(StoreConnection& store, const Field& field);
+bool was_read_otherwise(StoreReader& store, const Field& field);
 
 }  // namespace ehsx

@@ -3,7 +3,7 @@
 #include "base/fail.hpp"
 #include "store/generate/incidents.hpp"
 #include "store/master_data.hpp"
-#include "store/writing.hpp"
+#include "store/store_writer.hpp"
 
 namespace ehsx {
 namespace {
@@ -39,7 +39,7 @@ void add_master_data(Connection& store, Inventor& inventor, std::int64_t inciden
 }
 
 // No ID that was ever generated has a number above the highest root key that was ever given out.
-std::int64_t next_number(StoreConnection& store) { return store.highest_root_key() + 1; }
+std::int64_t next_number(StoreWriter& store) { return store.highest_root_key() + 1; }
 
 Incident random_incident(Transaction& transaction, Inventor& inventor, KeyRange keys) {
   Connection& store = store_of(transaction).sql();
@@ -92,7 +92,7 @@ void edit(Inventor& inventor, Incident& incident) {
 
 void generate_incidents(Transaction& transaction, std::int64_t count, std::uint64_t seed,
                         const OnProgress& progress) {
-  StoreConnection& store = store_of(transaction);
+  StoreWriter& store = store_of(transaction);
   const std::int64_t first = next_number(store);
   Inventor inventor(seed + static_cast<std::uint64_t>(first) * 7919);
   add_master_data(store.sql(), inventor, count);
@@ -106,7 +106,7 @@ void generate_incidents(Transaction& transaction, std::int64_t count, std::uint6
 }
 
 void generate_changes(Transaction& transaction, std::int64_t count, std::uint64_t seed) {
-  StoreConnection& store = store_of(transaction);
+  StoreWriter& store = store_of(transaction);
   const KeyRange keys = store.all_root_keys().value_or(KeyRange{});
   Inventor inventor(seed);
   for (std::int64_t made = 0; made < count;) {

@@ -11,7 +11,6 @@
 namespace ehsx {
 namespace {
 
-constexpr std::string_view begin_reading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
 constexpr std::string_view root_key_sequence = "'incident_root_key_seq'";
 
 // What the type would let in and no field can hold, with {0} for the column.
@@ -52,10 +51,10 @@ std::string postgres_keys_sql(const Node& table) {
                      table.is_grandchild() ? ", parent_key" : "", sql_name(table.parent->name));
 }
 
-class PostgresStore final : public StoreConnection {
+class PostgresStore final : public StoreWriter {
  public:
-  PostgresStore(const Layout& layout, SharedDirectory directory)
-      : StoreConnection(layout, std::move(directory)), server_(layout->database.server.value()) {
+  PostgresStore(const SharedLayout& layout, SharedDirectory directory)
+      : StoreWriter(layout, std::move(directory)), server_(layout->database.server.value()) {
     // A user's tables and queries may need types and functions of other schemas.
     server_.run_script(fmt::format(
         "SELECT set_config('search_path', {}{}, false)", sql_text(sql_name(layout->schema)),
@@ -65,17 +64,14 @@ class PostgresStore final : public StoreConnection {
   }
 
   Connection& sql() override { return server_; }
-  PostgresConnection* server() override { return &server_; }
 
-  bool has_table(const std::string& name) override { return server_.has_table(name); }
-
-  void begin_read() override { server_.run_script(std::string(begin_reading)); }
+  void begin_read() override { server_.begin_read(); }
 
   // TRUNCATE and ALTER TABLE would empty a table even for an older snapshot, so the locks that keep
   // them out come before it.
   void begin_snapshot(const std::vector<TableFacts>& tables, const std::string& exported = {}) {
-    std::string script =
-        fmt::format("{}; SET LOCAL max_parallel_workers_per_gather = 0", begin_reading);
+    std::string script = fmt::format("{}; SET LOCAL max_parallel_workers_per_gather = 0",
+                                     PostgresConnection::begin_reading);
     for (const TableFacts& table : tables) {
       if (table.may_be_locked)
         script += fmt::format("; LOCK {} IN ACCESS SHARE MODE", table.name.sql());
@@ -136,7 +132,7 @@ class PostgresStore final : public StoreConnection {
   }
 
   int format() override {
-    if (!has_table("store_format")) {
+    if (!server_.has_table("store_format")) {
       fail(ErrorCode::ForeignFile, "{} has no ehsx store in a schema {} that this role may use",
            layout().database.name(), layout().schema);
     }
@@ -174,7 +170,7 @@ class PostgresStore final : public StoreConnection {
     server_.run_script(R"(
       CREATE TABLE store_format (version integer PRIMARY KEY);
       INSERT INTO store_format VALUES (0))");
-    StoreConnection::create_tables();
+    StoreWriter::create_tables();
   }
 
   // A new incident takes one question to the server, and its rows go there in bulk.
@@ -195,13 +191,13 @@ class PostgresStore final : public StoreConnection {
 
   bool insert_child(const Node& node, std::span<Value> values) override {
     if (std::get<Key>(values[root_key_index]) != newest_root_)
-      return StoreConnection::insert_child(node, values);
+      return StoreWriter::insert_child(node, values);
     insert_later(node, values);
     return true;
   }
 
   std::optional<Key> root_key_of(const std::string& incident_id) override {
-    if (layout().is_attached()) return StoreConnection::root_key_of(incident_id);
+    if (layout().is_attached()) return StoreReader::root_key_of(incident_id);
     Query found = ask_about(incident_id, "SELECT root_key FROM incident WHERE incident_id = ?");
     return found.next() ? std::optional(found.integer(0)) : std::nullopt;
   }
@@ -261,13 +257,12 @@ class PostgresStore final : public StoreConnection {
 
 }  // namespace
 
-std::unique_ptr<StoreConnection> postgres_store(const StoreConnection::Layout& layout,
-                                                SharedDirectory directory) {
+std::unique_ptr<StoreWriter> postgres_store(const SharedLayout& layout, SharedDirectory directory) {
   return std::make_unique<PostgresStore>(layout, std::move(directory));
 }
 
-StoreConnections postgres_snapshot(const StoreConnection::Layout& layout, unsigned threads,
-                                   const SharedDirectory& directory) {
+StoreReaders postgres_snapshot(const SharedLayout& layout, unsigned threads,
+                               const SharedDirectory& directory) {
   auto first = std::make_unique<PostgresStore>(layout, directory);
   const std::vector<TableFacts> tables = first->node_tables();
   first->begin_snapshot(tables);
@@ -280,7 +275,7 @@ StoreConnections postgres_snapshot(const StoreConnection::Layout& layout, unsign
   begun.next();
   const unsigned wanted =
       threads == 0 ? threads_worth(static_cast<std::uintmax_t>(begun.integer(1))) : threads;
-  StoreConnections connections;
+  StoreReaders connections;
   connections.push_back(std::move(first));
   try {
     while (connections.size() < wanted) {

@@ -1,4 +1,5 @@
 #include <fmt/compile.h>
+#include <sqlite3.h>
 
 #include <algorithm>
 
@@ -30,18 +31,15 @@ std::string ranges_as_json(const KeyRanges& ranges) {
   return json + '}';
 }
 
-class SqliteStore final : public StoreConnection {
+class SqliteStore final : public StoreWriter {
  public:
-  SqliteStore(const Layout& layout, std::shared_ptr<SqliteConnection> database,
+  SqliteStore(const SharedLayout& layout, std::shared_ptr<SqliteConnection> database,
               SharedDirectory directory)
-      : StoreConnection(layout, std::move(directory)), database_(std::move(database)) {
+      : StoreWriter(layout, std::move(directory)), database_(std::move(database)) {
     add_store_functions(*database_);
   }
 
   Connection& sql() override { return *database_; }
-  SqliteConnection* file() override { return database_.get(); }
-
-  bool has_table(const std::string& name) override { return database_->has_table(name); }
 
   void begin_read() override { database_->execute("BEGIN"); }
 
@@ -64,7 +62,7 @@ class SqliteStore final : public StoreConnection {
   RangeClause rows_in(const Node& node, std::span<const Field* const> fields,
                       const KeyRanges& ranges, RangeClause::Order order) override {
     using enum RangeClause::Order;
-    if (layout().is_attached()) return StoreConnection::rows_in(node, fields, ranges, order);
+    if (layout().is_attached()) return StoreReader::rows_in(node, fields, ranges, order);
     const std::string table =
         sql_name(node.name) + " AS t " + (order == Any ? "" : key_order_hint(node, fields));
     if (ranges.size() > 1) {
@@ -133,7 +131,7 @@ class SqliteStore final : public StoreConnection {
   }
 
   void create_tables() override {
-    StoreConnection::create_tables();
+    StoreWriter::create_tables();
     database_->run_script(header_index_sql());
     database_->run_script("CREATE TABLE change_user (name TEXT NOT NULL) STRICT");
   }
@@ -159,6 +157,17 @@ class SqliteStore final : public StoreConnection {
     return highest;
   }
 
+  // The user's own triggers would be skipped too.
+  bool can_suspend_triggers() override {
+    return database_->integer(R"(
+      SELECT count(*) FROM sqlite_schema WHERE type = 'trigger' AND name NOT GLOB 'ehsx_*')") == 0;
+  }
+
+  void suspend_triggers(bool suspended) override {
+    sqlite3_db_config(database_->handle(), SQLITE_DBCONFIG_ENABLE_TRIGGER, suspended ? 0 : 1,
+                      nullptr);
+  }
+
  private:
   void create_extension_tables() override {
     database_->run_script(R"(
@@ -175,24 +184,24 @@ class SqliteStore final : public StoreConnection {
 
 }  // namespace
 
-std::unique_ptr<StoreConnection> sqlite_store(const StoreConnection::Layout& layout,
-                                              std::unique_ptr<SqliteConnection> database,
-                                              SharedDirectory directory) {
+std::unique_ptr<StoreWriter> sqlite_store(const SharedLayout& layout,
+                                          std::unique_ptr<SqliteConnection> database,
+                                          SharedDirectory directory) {
   return std::make_unique<SqliteStore>(layout, std::move(database), std::move(directory));
 }
 
-std::unique_ptr<StoreConnection> sqlite_store(SqliteConnection& draft) {
+std::unique_ptr<StoreWriter> sqlite_store(SqliteConnection& draft) {
   return std::make_unique<SqliteStore>(
       std::make_shared<StoreLayout>(),
       std::shared_ptr<SqliteConnection>(&draft, [](SqliteConnection*) {}), nullptr);
 }
 
-StoreConnections sqlite_snapshot(const StoreConnection::Layout& layout, unsigned threads,
-                                 const SharedDirectory& directory) {
+StoreReaders sqlite_snapshot(const SharedLayout& layout, unsigned threads,
+                             const SharedDirectory& directory) {
   const std::filesystem::path& file = layout->database.file;
   // Without a WAL, a second reader would wait for a writer that waits for the first.
   if (layout->is_attached() && !SqliteConnection(file, Access::Read).has_wal()) threads = 1;
-  StoreConnections connections;
+  StoreReaders connections;
   for (auto& database : begin_joint_read(file, threads))
     connections.push_back(sqlite_store(layout, std::move(database), directory));
   return connections;
