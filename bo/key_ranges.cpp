@@ -22,6 +22,11 @@ bool contains(const KeyRanges& ranges, Key key) {
   return range != ranges.end() && range->low <= key;
 }
 
+void start_at(KeyRanges& ranges, Key first) {
+  ranges.erase(ranges.begin(), std::ranges::lower_bound(ranges, first, {}, &KeyRange::high));
+  if (!ranges.empty()) ranges.front().low = std::max(ranges.front().low, first);
+}
+
 void cut_at(KeyRanges& ranges, Key end) {
   ranges.erase(std::ranges::lower_bound(ranges, end, {}, &KeyRange::low), ranges.end());
   if (!ranges.empty()) ranges.back().high = std::min(ranges.back().high, end - 1);

@@ -6,20 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "ehsx/value.hpp"
+#include "base/key_range.hpp"
 
 namespace ehsx {
-
-// Both ends belong to it.
-struct KeyRange {
-  Key low;
-  Key high;
-
-  // One less than the number of keys, which might not fit.
-  std::uint64_t span() const {
-    return static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
-  }
-};
 
 // Ascending, and apart from each other.
 using KeyRanges = std::vector<KeyRange>;
@@ -46,6 +35,8 @@ KeyRanges ranges_of(std::vector<Key> keys);
 std::uint64_t count_keys(const KeyRanges& ranges);
 bool contains(const KeyRanges& ranges, Key key);
 
+// Drops every key below `first`.
+void start_at(KeyRanges& ranges, Key first);
 // Drops every key from `end` on.
 void cut_at(KeyRanges& ranges, Key end);
 

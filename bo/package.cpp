@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "base/fail.hpp"
-#include "bo/padded.hpp"
+#include "bo/column_appender.hpp"
 
 namespace ehsx {
 namespace {
@@ -20,14 +20,11 @@ std::size_t width_of(Type type) {
   return with_type(type, []<class T>(std::type_identity<T>) { return sizeof(T); });
 }
 
+// What ColumnAppender takes for NULL.
 template <class T>
-void gather(Buffer& to, const Buffer& from, std::span<const std::int32_t> rows) {
-  char* out = to.extend(rows.size() * sizeof(T));
-  for (const std::int32_t row : rows) {
-    const T item = row < 0 ? T{} : from.at<T>(static_cast<std::size_t>(row));
-    std::memcpy(out, &item, sizeof item);
-    out += sizeof item;
-  }
+T none(const Column& column) {
+  if constexpr (std::is_same_v<T, std::string_view>) return {column.text().data(), 0};
+  return T();
 }
 
 }  // namespace
@@ -76,6 +73,17 @@ void Column::append_value(const Value& value) {
       value);
 }
 
+void Column::append_copies(const Value& value, std::size_t rows) {
+  Column one(type_);
+  one.append_value(value);
+  with_type(type_, [&]<class T>(std::type_identity<T>) {
+    ColumnAppender<T> out(*this, rows);
+    const T item = one.get<T>(0);
+    const bool is_valid = !one.is_null(0);
+    for (std::size_t row = 0; row < rows; ++row) out.add(item, is_valid);
+  });
+}
+
 void Column::append_range(const Column& other, std::size_t first, std::size_t last) {
   const auto copy = [](Buffer& to, const Buffer& from, std::size_t start, std::size_t end) {
     std::memcpy(to.extend(end - start), from.data() + start, end - start);
@@ -91,22 +99,13 @@ void Column::append_range(const Column& other, std::size_t first, std::size_t la
 }
 
 void Column::append_rows(const Column& other, std::span<const std::int32_t> rows) {
-  gather<char>(valid_, other.valid_, rows);
-  if (type_ != Type::Text) {
-    switch (width_) {
-      case 1: return gather<char>(values_, other.values_, rows);
-      case 4: return gather<std::int32_t>(values_, other.values_, rows);
-      case 8: return gather<std::int64_t>(values_, other.values_, rows);
-      default: return gather<Decimal>(values_, other.values_, rows);
+  with_type(type_, [&]<class T>(std::type_identity<T>) {
+    ColumnAppender<T> out(*this, rows.size());
+    for (const std::int32_t row : rows) {
+      const auto at = static_cast<std::size_t>(row);
+      row < 0 ? out.add(none<T>(other), false) : out.add(other.get<T>(at), !other.is_null(at));
     }
-  }
-  for (const std::int32_t row : rows) {
-    if (row >= 0) {
-      const auto text = other.get<std::string_view>(static_cast<std::size_t>(row));
-      copy_padded(text_.extend(text.size()), text);
-    }
-    values_.push(static_cast<std::int32_t>(text_.size()));
-  }
+  });
 }
 
 void Column::reserve(std::size_t rows, std::size_t text_size) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <numeric>
+#include <ranges>
 
 #include "base/fail.hpp"
 #include "base/pattern.hpp"
@@ -11,11 +13,13 @@
 #include "extractors/generic/generic_rows.hpp"
 #include "extractors/generic/query_runner.hpp"
 #include "extractors/offers.hpp"
+#include "store/mass_read.hpp"
 
 namespace ehsx {
 namespace {
 
 constexpr std::size_t max_lines = 10'000;
+constexpr std::size_t bytes_tested_at_once = 512 << 10;  // they stay in the processor's cache
 
 Value checked_pattern(const Field& field, const std::string& pattern) {
   // The others have several spellings, so a pattern would match some and miss some.
@@ -79,6 +83,19 @@ Condition has_parent(StoreReader& store, const Node& grandchild, const KeyRanges
           std::move(parents.arguments)};
 }
 
+// The same for some `rows` of a grandchild that are in memory.
+void drop_orphans(StoreReader& store, const NodeBatch& batch, std::vector<std::uint32_t>& rows) {
+  KeyRanges incidents;
+  for (const std::uint32_t row : rows) add_key(incidents, batch.root_key(row));
+  NodeBatch parents(*batch.node().parent, {});
+  parents.read(store, incidents, std::numeric_limits<std::size_t>::max());
+  const auto keys = std::views::zip(parents.root_keys(), parents.node_keys());
+  std::erase_if(rows, [&](std::uint32_t row) {
+    return !std::ranges::binary_search(keys,
+                                       std::tuple(batch.root_key(row), batch.parent_key(row)));
+  });
+}
+
 }  // namespace
 
 Filter::Filter(const Selection& selection, const DataSource& source, const Model& model) {
@@ -103,6 +120,7 @@ Filter::Filter(const Selection& selection, const DataSource& source, const Model
     fields_.push_back(field);
     if (field->node != nullptr) {
       reads_.add(*field);
+      in_memory_.emplace_back(field, column_filter(field->type, lines));
     } else {
       generic_ = source.generic;
     }
@@ -112,6 +130,11 @@ Filter::Filter(const Selection& selection, const DataSource& source, const Model
 void Filter::limit_to(const Field& location_id, const std::vector<std::string>& locations) {
   reads_.add(location_id);
   locations_ = locations;
+  Selection lines;
+  for (const std::string& location : locations) lines.push_back({.low = location});
+  // With no line at all, every incident would pass.
+  const ColumnFilter none = [](const Column&, std::vector<std::uint32_t>& rows) { rows.clear(); };
+  in_memory_.emplace_back(&location_id, lines.empty() ? none : column_filter(Type::Text, lines));
 }
 
 Condition Filter::own_condition() const {
@@ -131,22 +154,52 @@ LinesByField Filter::lines_on(const Node* node) const {
 }
 
 KeyRanges Filter::narrow(StoreReader& store, KeyRanges ranges) const {
-  const Engine engine = store.layout().engine();
-  if (locations_)
-    ranges = narrow_by(store, *reads_.nodes().front(), is_at_one_of(engine, *locations_), ranges);
   for (const Node* node : reads_.nodes()) {
-    const LinesByField lines = lines_on(node);
-    if (lines.empty() || ranges.empty()) continue;
-    const auto& mapping = store.layout().mapping;
-    Condition condition = mapping ? condition_of(*mapping, lines) : condition_of(engine, lines);
-    if (node->is_grandchild()) {
-      const Condition further = has_parent(store, *node, ranges);
-      condition.sql += " AND " + further.sql;
-      std::ranges::copy(further.arguments, std::back_inserter(condition.arguments));
-    }
-    ranges = narrow_by(store, *node, condition, ranges);
+    const auto is_on_node = [&](const auto& each) { return each.first->node->is(*node); };
+    if (ranges.empty() || std::ranges::none_of(in_memory_, is_on_node)) continue;
+    std::optional<KeyRanges> chosen = narrow_in_memory(store, *node, ranges);
+    ranges = chosen ? *std::move(chosen) : narrow_by_sql(store, *node, std::move(ranges));
   }
   return tests_own_columns() ? narrow_by_own_columns(store, ranges) : ranges;
+}
+
+// Nothing if SQL is quicker, or if there is a bad cell, for which SQL has the rules.
+std::optional<KeyRanges> Filter::narrow_in_memory(StoreReader& store, const Node& node,
+                                                  KeyRanges ranges) const {
+  NodeBatch batch(node, reads_.fields());
+  if (!store.path_of(batch).is_direct) return std::nullopt;
+  KeyRanges chosen;
+  std::vector<std::uint32_t> rows;
+  while (!ranges.empty()) {
+    const std::optional<Key> unread = batch.read(store, ranges, bytes_tested_at_once);
+    if (!batch.bad_cells().empty()) return std::nullopt;
+    rows.resize(batch.size());
+    std::ranges::iota(rows, 0U);
+    for (const auto& [field, filter] : in_memory_) {
+      if (field->node->is(node)) filter(batch.column(*field), rows);
+    }
+    if (node.is_grandchild()) drop_orphans(store, batch, rows);
+    for (const std::uint32_t row : rows) add_key(chosen, batch.root_key(row));
+    if (!unread) break;
+    start_at(ranges, *unread);
+  }
+  return chosen;
+}
+
+KeyRanges Filter::narrow_by_sql(StoreReader& store, const Node& node, KeyRanges ranges) const {
+  const Engine engine = store.layout().engine();
+  if (locations_ && node.is_root())
+    ranges = narrow_by(store, node, is_at_one_of(engine, *locations_), ranges);
+  const LinesByField lines = lines_on(&node);
+  if (lines.empty() || ranges.empty()) return ranges;
+  const auto& mapping = store.layout().mapping;
+  Condition condition = mapping ? condition_of(*mapping, lines) : condition_of(engine, lines);
+  if (node.is_grandchild()) {
+    const Condition further = has_parent(store, node, ranges);
+    condition.sql += " AND " + further.sql;
+    std::ranges::copy(further.arguments, std::back_inserter(condition.arguments));
+  }
+  return narrow_by(store, node, condition, ranges);
 }
 
 KeyRanges Filter::narrow_by(StoreReader& store, const Node& node, const Condition& condition,

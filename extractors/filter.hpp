@@ -6,6 +6,7 @@
 
 #include "bo/reads.hpp"
 #include "ehsx/data_source.hpp"
+#include "extractors/column_filter.hpp"
 #include "extractors/conditions.hpp"
 #include "store/store_reader.hpp"
 
@@ -38,9 +39,13 @@ class Filter {
   LinesByField lines_on(const Node* node) const;
   KeyRanges narrow_by(StoreReader& store, const Node& node, const Condition& condition,
                       const KeyRanges& ranges) const;
+  std::optional<KeyRanges> narrow_in_memory(StoreReader& store, const Node& node,
+                                            KeyRanges ranges) const;
+  KeyRanges narrow_by_sql(StoreReader& store, const Node& node, KeyRanges ranges) const;
   KeyRanges narrow_by_own_columns(StoreReader& store, const KeyRanges& ranges) const;
 
   LinesByField by_field_;
+  std::vector<std::pair<const Field*, ColumnFilter>> in_memory_;  // those lines, and the locations
   std::vector<const Field*> fields_;
   Reads reads_;
   std::vector<std::string> lines_;

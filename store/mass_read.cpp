@@ -1,6 +1,7 @@
 #include "store/mass_read.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/fail.hpp"
 #include "store/sqlite/cells.hpp"
@@ -40,35 +41,76 @@ NodeBatch::NodeBatch(const Node& node, const std::vector<const Field*>& fields)
 
 std::optional<Key> NodeBatch::read(StoreReader& store, const KeyRanges& ranges,
                                    std::size_t budget) {
-  truncate(0);
-  bad_cells_.clear();
-  bytes_ = 0;
+  clear();
   if (ranges.empty()) return std::nullopt;
   const StoreMapping* const mapping = store.layout().mapping.get();
   if (mapping != nullptr && mapping->find(*node_) == nullptr) return std::nullopt;
 
   highest_ = ranges.back().high;
   budget_ = budget;
-  unread_.reset();
-  last_start_.reset();
   store.fill(*this, ranges);
   if (mapping != nullptr) require_distinct_keys(*mapping);
   return unread_;
 }
 
+void NodeBatch::clear() {
+  truncate(0);
+  bad_cells_.clear();
+  bytes_ = 0;
+  unread_.reset();
+  last_start_.reset();
+}
+
+void NodeBatch::count_appended() {
+  size_ = columns_.front().size();
+  bytes_ = size_ * columns_.size() * bytes_per_cell;
+  for (const Column& cells : columns_) bytes_ += cells.text().size();
+}
+
+void NodeBatch::sort() {
+  auto rows = std::ranges::to<std::vector>(std::views::iota(0, static_cast<std::int32_t>(size_)));
+  const auto key_of = [&](std::int32_t row) {
+    return std::pair(root_key(static_cast<std::size_t>(row)),
+                     node_key(static_cast<std::size_t>(row)));
+  };
+  if (std::ranges::is_sorted(rows, {}, key_of)) return;
+  std::ranges::sort(rows, {}, key_of);
+  for (Column& column : columns_) {
+    Column sorted(column.type());
+    sorted.append_rows(column, rows);
+    column = std::move(sorted);
+  }
+}
+
+// The last incident may have more rows to come, so it is left to the next read, if it is not the
+// only one.
+bool NodeBatch::wants_more() {
+  if (bytes_ <= budget_) return true;
+  require_room_for(0, static_cast<std::size_t>(std::ranges::upper_bound(root_keys(), root_key(0)) -
+                                               root_keys().begin()));
+  const Key last = root_key(size_ - 1);
+  if (last == root_key(0)) return true;
+  unread_ = last;
+  cut_at(last);
+  return false;
+}
+
 // An incident is read whole, so only these limits bound the memory. Both are above any budget.
-void NodeBatch::require_room_for(Key root_key) {
+void NodeBatch::require_room_for(std::size_t first, std::size_t last) const {
   constexpr std::size_t max_rows = 1'000'000;
   constexpr std::size_t max_text = std::size_t{256} << 20;
-  if (!last_start_)
-    last_start_ = static_cast<std::size_t>(std::ranges::lower_bound(root_keys(), root_key) -
-                                           root_keys().begin());
   std::size_t text = 0;
-  for (const Column& cells : columns_) text += cells.text_size(*last_start_, size_);
-  if (size_ - *last_start_ <= max_rows && text <= max_text) return;
+  for (const Column& cells : columns_) text += cells.text_size(first, last);
+  if (last - first <= max_rows && text <= max_text) return;
   fail(ErrorCode::LimitReached,
        "the incident at root_key {} has over {} in {}; split it, or leave it out by a selection",
-       root_key, text > max_text ? "256 MiB of text" : counted(max_rows, "row"), node_->name);
+       root_key(first), text > max_text ? "256 MiB of text" : counted(max_rows, "row"),
+       node_->name);
+}
+
+std::size_t NodeBatch::rows_before(Key root_key) const {
+  return static_cast<std::size_t>(std::ranges::lower_bound(root_keys(), root_key) -
+                                  root_keys().begin());
 }
 
 void NodeBatch::note_bad_cell(Key root_key, std::size_t index, std::optional<std::string> content) {
@@ -103,9 +145,7 @@ void NodeBatch::require_distinct_keys(const StoreMapping& mapping) const {
 }
 
 void NodeBatch::cut_at(Key root_key) {
-  std::size_t rows = size_;
-  while (rows > 0 && this->root_key(rows - 1) >= root_key) --rows;
-  truncate(rows);
+  truncate(rows_before(root_key));
   std::erase_if(bad_cells_, [&](const BadCell& cell) { return cell.root_key >= root_key; });
 }
 

@@ -29,7 +29,7 @@ class NodeBatch {
   // The node's keys are always read, besides `fields`.
   NodeBatch(const Node& node, const std::vector<const Field*>& fields);
 
-  // Reads the rows of the incidents in `ranges`, in key order, with one statement. Once it holds
+  // Reads the rows of the incidents in `ranges`, in key order. Once it holds
   // about `budget` bytes it stops between two incidents, and returns the root key it did not read.
   std::optional<Key> read(StoreReader& store, const KeyRanges& ranges, std::size_t budget);
   // Drops the rows of every incident from `root_key` on.
@@ -38,6 +38,13 @@ class NodeBatch {
   // For the store, during read(). Returns false once it wants no more rows.
   template <class Row>
   bool take(Row row);
+  // Likewise, for a store that appends many rows to each column by itself. It then calls the first
+  // of these, the second if they are not in key order, and the third to learn whether to go on.
+  void count_appended();
+  void sort();
+  bool wants_more();
+  // Drops what was appended, so that the store can start over.
+  void clear();
   // Likewise, after the last row, unless the database makes sure that texts are UTF-8.
   void check_texts();
 
@@ -68,9 +75,10 @@ class NodeBatch {
   std::span<const Key> keys(std::size_t index) const {
     return {reinterpret_cast<const Key*>(columns_[index].values().data()), size_};
   }
+  std::size_t rows_before(Key root_key) const;
   void truncate(std::size_t rows);
   void note_bad_cell(Key root_key, std::size_t index, std::optional<std::string> content);
-  void require_room_for(Key root_key);
+  void require_room_for(std::size_t first, std::size_t last) const;
   void require_distinct_keys(const StoreMapping& mapping) const;
 
   const Node* node_;
@@ -107,8 +115,10 @@ bool NodeBatch::take(Row row) {
   }
   bytes_ += bytes;
   ++size_;
-  if (bytes_ > budget_) [[unlikely]]
-    require_room_for(key);
+  if (bytes_ > budget_) [[unlikely]] {
+    if (!last_start_) last_start_ = rows_before(key);
+    require_room_for(*last_start_, size_);
+  }
   return true;
 }
 

@@ -8,6 +8,7 @@ namespace {
 using Databases = std::vector<std::unique_ptr<SqliteConnection>>;
 
 constexpr int attempts = 100;
+constexpr int attempts_for_pages = 20;
 
 // Changes whenever another connection has committed. Within a transaction, it begins the read.
 std::int64_t data_version(SqliteConnection& database) {
@@ -23,14 +24,12 @@ bool begin_together(const Databases& connections) {
     connection->execute("BEGIN");
     data_version(*connection);
   }
-  if (connections.size() == 1 || data_version(last) == before) return true;
-  for (const auto& connection : connections) connection->execute("ROLLBACK");
-  return false;
+  return connections.size() == 1 || data_version(last) == before;
 }
 
 }  // namespace
 
-Databases begin_joint_read(const std::filesystem::path& file, unsigned threads) {
+JointRead begin_joint_read(const std::filesystem::path& file, unsigned threads) {
   std::error_code unknown;
   Databases connections(threads == 0 ? threads_worth(file_size(file, unknown)) : threads);
   for (auto& connection : connections) {
@@ -38,10 +37,17 @@ Databases begin_joint_read(const std::filesystem::path& file, unsigned threads) 
     // Copying each page into a cache that stays in the processor's own is faster than mmap.
     connection->run_script("PRAGMA cache_size = 64");
   }
-  for (int attempt = 1; !begin_together(connections); ++attempt) {
+  for (int attempt = 1;; ++attempt) {
+    const std::optional<WalMark> mark = WalMark::of(*connections.back());
+    if (begin_together(connections)) {
+      auto pages = mark ? pages_of(connections, *mark) : decltype(JointRead::pages)();
+      // A few more tries are worth the speed of reading pages.
+      if (!pages.empty() || attempt >= attempts_for_pages)
+        return {std::move(connections), std::move(pages)};
+    }
+    for (const auto& connection : connections) connection->execute("ROLLBACK");
     if (attempt == attempts) connections.resize(1);
   }
-  return connections;
 }
 
 }  // namespace ehsx

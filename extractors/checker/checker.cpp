@@ -4,6 +4,7 @@
 
 #include "base/fail.hpp"
 #include "extractors/authorisation.hpp"
+#include "store/mass_read.hpp"
 
 namespace ehsx {
 namespace {
@@ -95,6 +96,11 @@ void Checker::run(CheckReport& report) {
   report.steps = {.base_tables = nodes.base_tables()};
   report.steps->statements = watch->end();
   if (nodes.node == nullptr) return;
+  for (const Node* node : nodes.reads.nodes()) {
+    const ReadPath path =
+        state_->snapshot->lease()->path_of(NodeBatch(*node, nodes.reads.fields()));
+    report.steps->reads.push_back(node->name + ": " + path.about);
+  }
   // A run filters only as far as it reads, so all keys are counted here.
   if (state_->window) report.steps->after_delta = count_of(*keys);
   report.steps->after_filter = count_of(get_filtered_keys(*keys));

@@ -14,7 +14,6 @@ bool convert_last(Column& column, sqlite3_value* cell) {
   if (text.ends_with(".0")) text.remove_suffix(2);
   const std::optional<Value> value = parse_value(column.type(), text);
   if (!value) return false;
-  column.truncate(column.size() - 1);
   column.append_value(*value);
   return true;
 }

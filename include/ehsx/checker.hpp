@@ -42,6 +42,7 @@ struct CheckReport {
   };
   struct Steps {
     std::vector<std::string> base_tables;
+    std::vector<std::string> reads;    // for each node, such as "person: from the pages of person"
     std::optional<Keys> after_delta;   // of a delta
     std::optional<Keys> after_filter;  // of a DataSource of incidents
     std::vector<Statement> statements;

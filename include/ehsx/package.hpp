@@ -115,6 +115,7 @@ class Column {
   }
   // `value` must be NULL or of this column's type.
   void append_value(const Value& value);
+  void append_copies(const Value& value, std::size_t rows);
   void append_range(const Column& other, std::size_t first, std::size_t last);
   // A negative row gives a NULL.
   void append_rows(const Column& other, std::span<const std::int32_t> rows);
@@ -124,6 +125,9 @@ class Column {
   void truncate(std::size_t rows);
 
  private:
+  template <class T>
+  friend class ColumnAppender;
+
   std::size_t offset(std::size_t row) const { return values_.at<std::uint32_t>(row); }
 
   Type type_;

@@ -1,5 +1,5 @@
-// From SQLite's cells to typed columns. Each append returns false if the cell is not of the
-// column's type. They are inline, because mass reads spend their own time here.
+// From SQLite's cells to typed values, whether they come from a statement or from a page. It is all
+// inline, because mass reads spend their own time here.
 #pragma once
 
 #include <sqlite3.h>
@@ -14,55 +14,58 @@
 
 namespace ehsx {
 
-template <class T>
-bool append_parsed(Column& column, const std::optional<T>& value) {
-  if (value) column.append(*value);
-  return value.has_value();
+// A cell as a value of T, which is as for Column::get(). Nothing if it holds something else.
+template <class T, class Cell>
+std::optional<T> cell_as(const Cell& cell) {
+  if constexpr (std::is_same_v<T, double>) {
+    if (cell.is_integer()) return static_cast<double>(cell.integer());
+    if (cell.is_real() && std::isfinite(cell.real())) return cell.real();
+  } else if constexpr (std::is_same_v<T, std::int64_t>) {
+    if (cell.is_integer()) return cell.integer();
+  } else if constexpr (std::is_same_v<T, bool>) {
+    if (cell.is_integer() && (cell.integer() | 1) == 1) return cell.integer() == 1;
+  } else if (cell.is_text()) {
+    if constexpr (std::is_same_v<T, std::string_view>) return cell.text();
+    if constexpr (std::is_same_v<T, Date>) return parse_date(cell.text());
+    if constexpr (std::is_same_v<T, Timestamp>) return parse_timestamp(cell.text());
+    if constexpr (std::is_same_v<T, Decimal>) return parse_decimal(cell.text());
+  }
+  return std::nullopt;
 }
 
-// Each call into SQLite counts here, so a text is asked for its type only if it has no bytes.
-inline bool append_text(Column& column, sqlite3_value* cell, std::size_t& text_bytes) {
-  const void* const start = sqlite3_value_blob(cell);
-  if (start == nullptr && sqlite3_value_type(cell) == SQLITE_NULL) {
+// A cell of a statement, for cell_as(). SQLite gives a text for whatever is not NULL.
+class StatementCell {
+ public:
+  explicit StatementCell(sqlite3_value* cell) : cell_(cell), type_(sqlite3_value_type(cell)) {}
+
+  bool is_null() const { return type_ == SQLITE_NULL; }
+  bool is_integer() const { return type_ == SQLITE_INTEGER; }
+  bool is_real() const { return type_ == SQLITE_FLOAT; }
+  bool is_text() const { return !is_null(); }
+
+  std::int64_t integer() const { return sqlite3_value_int64(cell_); }
+  double real() const { return sqlite3_value_double(cell_); }
+  std::string_view text() const { return text_of(cell_); }
+
+ private:
+  sqlite3_value* cell_;
+  int type_;
+};
+
+// Appends nothing and returns false if the cell is not of the column's type.
+inline bool append_cell(Column& column, sqlite3_value* stored, std::size_t& text_bytes) {
+  const StatementCell cell(stored);
+  if (cell.is_null()) {
     column.append_null();
     return true;
   }
-  const std::string_view text(start == nullptr ? "" : static_cast<const char*>(start),
-                              static_cast<std::size_t>(sqlite3_value_bytes(cell)));
-  switch (column.type()) {
-    case Type::Date: return append_parsed(column, parse_date(text));
-    case Type::Timestamp: return append_parsed(column, parse_timestamp(text));
-    case Type::Decimal: return append_parsed(column, parse_decimal(text));
-    default:
-      column.append(text);
-      text_bytes += text.size();
-      return true;
-  }
-}
-
-inline bool append_number(Column& column, sqlite3_value* cell) {
-  const int stored = sqlite3_value_type(cell);
-  if (stored == SQLITE_NULL) {
-    column.append_null();
+  return with_type(column.type(), [&]<class T>(std::type_identity<T>) {
+    const std::optional<T> value = cell_as<T>(cell);
+    if (!value) return false;
+    column.append(*value);
+    if constexpr (std::is_same_v<T, std::string_view>) text_bytes += value->size();
     return true;
-  }
-  if (column.type() == Type::Real) {
-    const double number = sqlite3_value_double(cell);
-    column.append(number);
-    return (stored == SQLITE_FLOAT || stored == SQLITE_INTEGER) && std::isfinite(number);
-  }
-  const std::int64_t number = sqlite3_value_int64(cell);
-  if (column.type() == Type::Integer) {
-    column.append(number);
-    return stored == SQLITE_INTEGER;
-  }
-  column.append(number == 1);
-  return stored == SQLITE_INTEGER && (number == 0 || number == 1);
-}
-
-inline bool append_cell(Column& column, sqlite3_value* cell, std::size_t& text_bytes) {
-  return is_stored_as_text(column.type()) ? append_text(column, cell, text_bytes)
-                                          : append_number(column, cell);
+  });
 }
 
 // For NodeBatch::take(). Its cells stand last field first.

@@ -2,6 +2,7 @@
 #include <sqlite3.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/fail.hpp"
 #include "db/sqlite/joint_read.hpp"
@@ -10,6 +11,7 @@
 #include "store/sqlite/cells.hpp"
 #include "store/sqlite/functions.hpp"
 #include "store/sqlite/instant_check.hpp"
+#include "store/sqlite/page_reader.hpp"
 #include "store/sqlite/schema.hpp"
 
 namespace ehsx {
@@ -34,9 +36,10 @@ std::string ranges_as_json(const KeyRanges& ranges) {
 class SqliteStore final : public StoreWriter {
  public:
   SqliteStore(const SharedLayout& layout, std::shared_ptr<SqliteConnection> database,
-              SharedDirectory directory)
+              SharedDirectory directory, std::unique_ptr<Pages> pages = {})
       : StoreWriter(layout, std::move(directory)), database_(std::move(database)) {
     add_store_functions(*database_);
+    if (pages) pages_.emplace(*layout, *database_, std::move(pages));
   }
 
   Connection& sql() override { return *database_; }
@@ -79,8 +82,18 @@ class SqliteStore final : public StoreWriter {
     return {from_low + " AND t.root_key <= ?", {ranges[0].low, ranges[0].high}};
   }
 
-  // An aggregate takes no ORDER BY, but SQLite keeps that of a subquery for it.
   void fill(NodeBatch& batch, const KeyRanges& ranges) override {
+    if (!pages_ || !pages_->fill(batch, ranges)) fill_by_sql(batch, ranges);
+    batch.check_texts();
+  }
+
+  ReadPath path_of(const NodeBatch& batch) override {
+    if (!pages_) return {.about = "by SQL, since the file's pages cannot be held still"};
+    return pages_->path_of(batch);
+  }
+
+  // An aggregate takes no ORDER BY, but SQLite keeps that of a subquery for it.
+  void fill_by_sql(NodeBatch& batch, const KeyRanges& ranges) {
     const RangeClause rows =
         rows_in(batch.node(), batch.fields(), ranges, RangeClause::Order::ByKeyUnbounded);
     const std::string columns = columns_backwards(batch);
@@ -90,7 +103,6 @@ class SqliteStore final : public StoreWriter {
                                : fmt::format("SELECT emit({}) {}", columns, rows.sql);
     database_->scan(select, rows.arguments,
                     [&](std::span<sqlite3_value*> cells) { return batch.take(ScannedRow(cells)); });
-    batch.check_texts();
   }
 
   std::vector<Key> root_keys_of(const RangeClause& rows) override {
@@ -177,6 +189,7 @@ class SqliteStore final : public StoreWriter {
   }
 
   std::shared_ptr<SqliteConnection> database_;
+  std::optional<PageReader> pages_;  // of a snapshot
   bool has_user_ = false;
   std::optional<Key> last_root_key_;
   std::string insert_root_;
@@ -186,8 +199,9 @@ class SqliteStore final : public StoreWriter {
 
 std::unique_ptr<StoreWriter> sqlite_store(const SharedLayout& layout,
                                           std::unique_ptr<SqliteConnection> database,
-                                          SharedDirectory directory) {
-  return std::make_unique<SqliteStore>(layout, std::move(database), std::move(directory));
+                                          SharedDirectory directory, std::unique_ptr<Pages> pages) {
+  return std::make_unique<SqliteStore>(layout, std::move(database), std::move(directory),
+                                       std::move(pages));
 }
 
 std::unique_ptr<StoreWriter> sqlite_store(SqliteConnection& draft) {
@@ -201,10 +215,12 @@ StoreReaders sqlite_snapshot(const SharedLayout& layout, unsigned threads,
   const std::filesystem::path& file = layout->database.file;
   // Without a WAL, a second reader would wait for a writer that waits for the first.
   if (layout->is_attached() && !SqliteConnection(file, Access::Read).has_wal()) threads = 1;
-  StoreReaders connections;
-  for (auto& database : begin_joint_read(file, threads))
-    connections.push_back(sqlite_store(layout, std::move(database), directory));
-  return connections;
+  JointRead read = begin_joint_read(file, threads);
+  read.pages.resize(read.connections.size());
+  StoreReaders readers;
+  for (auto&& [database, pages] : std::views::zip(read.connections, read.pages))
+    readers.push_back(sqlite_store(layout, std::move(database), directory, std::move(pages)));
+  return readers;
 }
 
 }  // namespace ehsx

@@ -1,0 +1,34 @@
+// Where in a SQLite file a table's rows are, and which cell is which column.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "db/sqlite/pages/pages.hpp"
+
+namespace ehsx {
+
+// A table itself, or one of its indexes.
+struct Tree {
+  struct Column {
+    std::string name;
+    bool has_default = false;  // other than NULL
+  };
+
+  std::string name;
+  PageNumber root = 0;
+  bool is_index = false;  // as is a table WITHOUT ROWID
+  std::vector<Column> cells;
+  // The columns by which its rows ascend. In a table with rowids, that is the one which stands for
+  // the rowid, and its cell is NULL.
+  std::vector<std::string> order;
+
+  std::optional<std::size_t> cell_of(std::string_view column) const;
+};
+
+// The table first, and then each index that has all its rows. Empty for a view, a virtual table and
+// a table with generated columns.
+std::vector<Tree> trees_of(SqliteConnection& database, const std::string& table);
+
+}  // namespace ehsx

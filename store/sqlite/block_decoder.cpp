@@ -1,0 +1,126 @@
+#include "store/sqlite/block_decoder.hpp"
+
+#include "bo/column_appender.hpp"
+#include "store/sqlite/cells.hpp"
+
+namespace ehsx {
+namespace {
+
+static_assert(page_slack >= Buffer::slack);
+
+// The model's code for a user's, or any other text as it is.
+std::string translated(const MappedColumn& column, std::string text) {
+  const auto code = column.values.find(text);
+  return code == column.values.end() ? text : code->second;
+}
+
+// Of a cell in an attached database that is not as our own store would hold it.
+Value lenient_value(const StoredField& stored, StoredCell cell) {
+  const Field& field = *stored.field;
+  if (stored.mapped == nullptr || field.index < field.node->key_count) throw NeedsSql();
+  // SQLite saves room by storing a whole real as an integer.
+  if (const auto* const whole = std::get_if<std::int64_t>(&cell);
+      whole != nullptr && stored.mapped->affinity == Affinity::Real)
+    cell = static_cast<double>(*whole);
+  if (field.type != Type::Text) {
+    if (auto value = read_cell(field.type, cell, stored.mapped->unit)) return *std::move(value);
+  } else if (const auto* const text = std::get_if<std::string_view>(&cell)) {
+    return translated(*stored.mapped, std::string(*text));
+  } else if (const auto* const whole = std::get_if<std::int64_t>(&cell)) {
+    return translated(*stored.mapped, std::to_string(*whole));
+  }
+  throw NeedsSql();
+}
+
+[[gnu::noinline]] Value lenient_value(const StoredField& stored, RecordCell cell) {
+  if (cell.is_null()) return {};
+  if (cell.is_integer()) return lenient_value(stored, StoredCell(cell.integer()));
+  if (cell.is_real()) return lenient_value(stored, StoredCell(cell.real()));
+  if (cell.is_text()) return lenient_value(stored, StoredCell(cell.text()));
+  throw NeedsSql();
+}
+
+// Decodes the next cell of each row for as long as they are as our own store holds them. Returns
+// the first other cell, whose record is then the first of `records`.
+template <class T>
+std::optional<RecordCell> decode_plain_cells(std::span<Record>& records, std::uint64_t lacking,
+                                             Column& column) {
+  ColumnAppender<T> out(column, records.size());
+  for (Record& record : records) {
+    const RecordCell cell = record.next(lacking);
+    if constexpr (std::is_same_v<T, std::string_view>) {
+      // NULLs come at random, so one branch for both kinds is far quicker than two.
+      if (cell.is_text_or_null()) [[likely]] {
+        out.add(cell.text(), !cell.is_null());
+        continue;
+      }
+    } else if (cell.is_null()) {
+      out.add(T(), false);
+      continue;
+    } else if (const std::optional<T> value = cell_as<T>(cell)) [[likely]] {
+      out.add(*value, true);
+      continue;
+    }
+    records = {&record, std::to_address(records.end())};
+    return cell;
+  }
+  return std::nullopt;
+}
+
+void decode_cells(std::span<Record> records, const StoredField& stored, Column& column) {
+  const std::uint64_t lacking = stored.has_default ? RecordCell::unknown : RecordCell::null;
+  if (stored.mapped == nullptr || stored.mapped->values.empty()) {
+    const std::optional<RecordCell> other =
+        with_type(column.type(), [&]<class T>(std::type_identity<T>) {
+          return decode_plain_cells<T>(records, lacking, column);
+        });
+    if (!other) return;
+    column.append_value(lenient_value(stored, *other));
+    records = records.subspan(1);
+  }
+  for (Record& record : records) column.append_value(lenient_value(stored, record.next(lacking)));
+}
+
+void decode_keys(std::span<const Key> keys, const StoredField& stored, Column& column) {
+  if (column.type() != Type::Integer) {
+    for (const Key key : keys) column.append_value(lenient_value(stored, StoredCell(key)));
+    return;
+  }
+  ColumnAppender<Key> out(column, keys.size());
+  for (const Key key : keys) out.add(key, true);
+}
+
+}  // namespace
+
+void decode_block(RowBlock block, std::span<const StoredField> fields, NodeBatch& batch) {
+  using enum StoredField::From;
+  const std::size_t rows = block.keys.size();
+  std::size_t next_cell = 0;
+  for (const StoredField& stored : fields) {
+    const Field& field = *stored.field;
+    Column& column = batch.column(field);
+    if (stored.from == Constant) {
+      column.append_copies(stored.constant, rows);
+    } else if (stored.from == Key) {
+      decode_keys(block.keys, stored, column);
+    } else {
+      for (; next_cell < stored.cell; ++next_cell) {
+        for (Record& record : block.records) record.next();
+      }
+      // Two fields may come from one column.
+      if (&stored != &fields.back() && std::next(&stored)->cell == stored.cell) {
+        auto copies = std::ranges::to<std::vector>(block.records);
+        decode_cells(copies, stored, column);
+      } else {
+        decode_cells(block.records, stored, column);
+        ++next_cell;
+      }
+    }
+    const bool is_required = field.index < field.node->key_count || field.is(incident_id_field());
+    if (is_required && column.valid().view().substr(column.size() - rows).contains('\0'))
+      throw NeedsSql();
+  }
+  batch.count_appended();
+}
+
+}  // namespace ehsx
