@@ -1,8 +1,10 @@
 // The one spelling of each type: what the store holds and what the text formats write.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string_view>
 
@@ -10,23 +12,29 @@
 
 namespace ehsx {
 
-// Inline, because a mass read spends a good part of its own time here.
-inline std::optional<Date> parse_date(std::string_view text) {
+// Inline, because a mass read spends a good part of its own time here. It works on all eight digits
+// at once, as the bytes of one number.
+[[gnu::always_inline]] inline std::optional<Date> parse_date(std::string_view text) {
   if (text.size() != 10 || text[4] != '-' || text[7] != '-') return std::nullopt;
-  bool all_digits = true;
-  const auto number = [&](std::size_t first, std::size_t last) {
-    unsigned value = 0;
-    for (std::size_t i = first; i < last; ++i) {
-      const auto digit = static_cast<unsigned>(text[i] - '0');
-      all_digits &= digit < 10;
-      value = value * 10 + digit;
-    }
-    return value;
+  const auto bytes_at = [&]<class T>(std::size_t index, T bytes) -> std::uint64_t {
+    std::memcpy(&bytes, &text[index], sizeof bytes);
+    return bytes;
   };
-  const std::chrono::year_month_day day{std::chrono::year{static_cast<int>(number(0, 4))},
-                                        std::chrono::month{number(5, 7)},
-                                        std::chrono::day{number(8, 10)}};
-  return all_digits && day.ok() ? std::optional<Date>(day) : std::nullopt;
+  constexpr std::uint64_t each_byte = 0x0101010101010101;
+  const std::uint64_t digits = (bytes_at(0, std::uint32_t()) | bytes_at(5, std::uint16_t()) << 32 |
+                                bytes_at(8, std::uint16_t()) << 48) ^
+                               '0' * each_byte;
+  if (((digits | (digits + 6 * each_byte)) & 0xf0 * each_byte) != 0) return std::nullopt;
+  const auto pair = [pairs = digits * 10 + (digits >> 8)](int index) {
+    return static_cast<unsigned>(pairs >> 16 * index & 0xff);
+  };
+  const std::chrono::year_month_day day{
+      std::chrono::year(static_cast<int>(pair(0) * 100 + pair(1))), std::chrono::month(pair(2)),
+      std::chrono::day(pair(3))};
+  // Looking the month up spares nearly all days the branches of ok().
+  static constexpr std::array<std::uint8_t, 100> sure_days{0,  31, 28, 31, 30, 31, 30,
+                                                           31, 31, 30, 31, 30, 31};
+  return pair(3) - 1 < sure_days[pair(2)] || day.ok() ? std::optional<Date>(day) : std::nullopt;
 }
 // With up to six decimals. format_value() writes them without zeros at their end.
 std::optional<Timestamp> parse_timestamp(std::string_view text);

@@ -49,7 +49,8 @@ void Chunk::fill(Snapshot& snapshot, KeyRanges ranges) {
   if (plan_.source.compute) batch_.index_children();
 
   for (Column& column : rows_.columns()) column.truncate(0);
-  pick_rows();
+  one_to_one_ = is_taken_whole();
+  one_to_one_ ? take_all_rows() : pick_rows();
   fill_incident_ids();
   const auto columns = rows_.columns().subspan(Package::leading_fields);
   std::size_t next_queried = 0;
@@ -100,6 +101,27 @@ bool Chunk::is_left_out(std::size_t row) {
   return true;
 }
 
+// Whether each row of the batch becomes a "U" row, and there are no others. That is the usual case.
+bool Chunk::is_taken_whole() const {
+  if (selected_ || queried_ || plan_.source.compute || !flawed_.empty()) return false;
+  return removed_within(keys_, covered_).empty() &&
+         !std::ranges::contains(batch_.parents(*plan_.node), no_row);
+}
+
+void Chunk::take_all_rows() {
+  const Node& node = *plan_.node;
+  const NodeBatch& stored = batch_.rows(node);
+  const std::span<Column> out = rows_.columns();
+  out[Package::record_mode].append_copies("U", stored.size());
+  out[Package::root_key].append_range(stored.column(node.fields[root_key_index]), 0, stored.size());
+  if (node.is_root()) {
+    out[Package::node_key].append_copies(Key{0}, stored.size());
+  } else {
+    out[Package::node_key].append_range(stored.column(node.fields[node_key_index]), 0,
+                                        stored.size());
+  }
+}
+
 // A merge of the rows that are stored with those that were removed. In a delta, every key of
 // either kind that is not delivered as a "U" row becomes a "D" row.
 void Chunk::pick_rows() {
@@ -110,7 +132,6 @@ void Chunk::pick_rows() {
   sources_.clear();
   ids_.clear();
   queried_rows_.clear();
-  one_to_one_ = true;
 
   for (std::size_t row = 0; row < stored.size(); ++row) {
     const std::int32_t root = node.is_root() ? static_cast<std::int32_t>(row) : roots[row];
@@ -128,7 +149,6 @@ void Chunk::pick_rows() {
     }
   }
   for (const RowKey key : removed) add_removed_row(key);
-  one_to_one_ = one_to_one_ && sources_.size() == stored.size();
 }
 
 bool Chunk::is_delivered(std::size_t row) {
@@ -142,7 +162,7 @@ bool Chunk::is_delivered(std::size_t row) {
     return last_queried_ != no_row;
   }
   if (!plan_.source.compute) return true;
-  std::ranges::fill(computed_, Value());
+  for (Value& value : computed_) value.emplace<Null>();
   return plan_.source.compute(RowView(batch_, node, row), computed_);
 }
 
@@ -154,7 +174,6 @@ void Chunk::add_row(RowKey key, std::int32_t row, std::int32_t id) {
   sources_.push_back(row);
   ids_.push_back(id);
   if (queried_) queried_rows_.push_back(row == no_row ? no_row : last_queried_);
-  one_to_one_ = one_to_one_ && row != no_row;
   if (!computed_.empty()) add_computed_fields(row != no_row);
 }
 
@@ -163,8 +182,14 @@ void Chunk::add_computed_fields(bool delivered) {
     if (plan_.origins[i].copied != nullptr) continue;
     const std::size_t index = Package::leading_fields + i;
     Value& value = computed_[plan_.origins[i].computed];
-    rows_.columns()[index].append_value(
-        delivered ? convert(rows_.structure()[index], std::exchange(value, {})) : Value());
+    Column& column = rows_.columns()[index];
+    if (!delivered || is_null(value)) {
+      column.append_null();
+    } else if (type_of(value) == column.type() && is_in_range(value)) {
+      column.append_value(value);
+    } else {
+      column.append_value(convert(rows_.structure()[index], value));
+    }
   }
 }
 
@@ -188,7 +213,7 @@ void Chunk::fill_incident_ids() {
   Column& ids = batch_.rows(plan_.model->root()).column(incident_id_field());
   Column& out = rows_.columns()[Package::incident_id];
   if (one_to_one_ && plan_.node->is_root()) return std::swap(out, ids);
-  out.append_rows(ids, ids_);
+  out.append_rows(ids, one_to_one_ ? batch_.roots(*plan_.node) : ids_);
 }
 
 void Chunk::fill_copied_field(Column& out, const Field& field) {

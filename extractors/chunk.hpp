@@ -33,6 +33,8 @@ class Chunk {
   void read(StoreReader& store);
   void note_bad_cells(StoreReader& store);
   bool is_left_out(std::size_t row);
+  bool is_taken_whole() const;
+  void take_all_rows();
   void pick_rows();
   bool is_delivered(std::size_t row);
   void add_row(RowKey key, std::int32_t row, std::int32_t id);

@@ -106,7 +106,7 @@ IncidentExtractor::~IncidentExtractor() = default;
 std::optional<Package> IncidentExtractor::extract(const DataSource& source) {
   if (const Nodes* nodes = begin_call(source))
     begin_walk(get_filtered_keys(get_delta_keys(*nodes)));
-  while (root_has_more_rows()) get_next_root();
+  while (root_has_more_rows()) get_next_roots();
   return get_next_package();
 }
 
@@ -163,6 +163,11 @@ Key IncidentExtractor::get_next_root() {
   Walk& walk = state_->walk();
   if (!walk.has_more_rows()) fail(ErrorCode::Usage, "get_next_root() was called past the end");
   return walk.take_root();
+}
+
+void IncidentExtractor::get_next_roots() {
+  if (Walk& walk = state_->walk(); walk.has_more_rows()) walk.take_many_roots();
+  get_next_root();
 }
 
 std::optional<Package> IncidentExtractor::get_next_package() {

@@ -1,5 +1,7 @@
 #include "extractors/walk.hpp"
 
+#include <algorithm>
+
 #include "base/fail.hpp"
 
 namespace ehsx {
@@ -15,6 +17,9 @@ bool Walk::advance() {
       if (finished_) return false;
       flushed_row_ = next_row_ = 0;
       end_row_ = current_->size();
+      if (plan_.node != nullptr)
+        root_keys_ =
+            reinterpret_cast<const Key*>(current_->columns()[Package::root_key].values().data());
       text_may_fill_ = package_text_ + pending_text(end_row_) >= max_package_text;
     }
     return true;
@@ -25,23 +30,28 @@ bool Walk::advance() {
 }
 
 Key Walk::take_root() {
-  if (plan_.node == nullptr) {
-    ++next_row_;
-    ++package_rows_;
-    return 0;
-  }
-  const Column& root_keys = current_->columns()[Package::root_key];
-  const Key root_key = root_keys.get<Key>(next_row_);
-  do {
-    ++next_row_;
-    ++package_rows_;
-  } while (next_row_ < end_row_ && root_keys.get<Key>(next_row_) == root_key);
-  return root_key;
+  const std::size_t first = next_row_;
+  std::size_t end = first + 1;
+  while (root_keys_ != nullptr && end < end_row_ && root_keys_[end] == root_keys_[first]) ++end;
+  package_rows_ += end - first;
+  next_row_ = end;
+  return root_keys_ == nullptr ? 0 : root_keys_[first];
 }
 
 bool Walk::package_is_full() const {
   return package_rows_ >= max_size_ ||
          (text_may_fill_ && package_text_ + pending_text(next_row_) >= max_package_text);
+}
+
+void Walk::take_many_roots() {
+  if (text_may_fill_ || root_keys_ == nullptr || package_is_full()) return;
+  // The incident of this row is left to take_root().
+  const Key* const last =
+      root_keys_ + next_row_ + std::min(max_size_ - package_rows_, end_row_ - next_row_) - 1;
+  const auto end =
+      static_cast<std::size_t>(std::lower_bound(root_keys_ + next_row_, last, *last) - root_keys_);
+  package_rows_ += end - next_row_;
+  next_row_ = end;
 }
 
 std::optional<Package> Walk::take_package() {

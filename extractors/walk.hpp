@@ -21,6 +21,8 @@ class Walk {
   // Moves the next incident's rows into the open package, or without a node, the next row.
   // has_more_rows() must be true.
   Key take_root();
+  // Takes at once the incidents that surely leave the open package room for more.
+  void take_many_roots();
   bool package_is_full() const;
   std::optional<Package> take_package();
 
@@ -39,7 +41,8 @@ class Walk {
   bool finished_ = false;
 
   const Package* current_ = nullptr;
-  std::size_t flushed_row_ = 0;  // rows of current_ from here to next_row_ are yet to be copied
+  const Key* root_keys_ = nullptr;  // of its rows, if they belong to incidents
+  std::size_t flushed_row_ = 0;     // rows of current_ from here to next_row_ are yet to be copied
   std::size_t next_row_ = 0;
   std::size_t end_row_ = 0;
   bool text_may_fill_ = false;

@@ -1,6 +1,7 @@
 #include "store/incident_batch.hpp"
 
 #include <numeric>
+#include <ranges>
 
 #include "base/fail.hpp"
 
@@ -15,6 +16,8 @@ void narrow_to(KeyRanges& ranges, std::span<const Key> keys) {
   const auto cost = [](const KeyRanges& each) {
     return count_keys(each) + each.size() * rows_per_seek;
   };
+  // With a row for every other incident, there is nothing to gain.
+  if (keys.size() * 2 > count_keys(ranges)) return;
   KeyRanges narrower;
   for (const Key key : keys) add_key(narrower, key);
   if (cost(narrower) < cost(ranges)) ranges = std::move(narrower);
@@ -26,7 +29,11 @@ IncidentBatch::IncidentBatch(const Reads& reads, Reads skipped)
     : nodes_(reads.nodes()),
       parts_(nodes_.front()->model->nodes().size()),
       skipped_(std::move(skipped)) {
-  for (const Node* node : nodes_) parts_[node->index] = Part{.rows = {*node, reads.fields()}};
+  for (const Node* node : nodes_) {
+    Part& part = parts_[node->index].emplace(NodeBatch(*node, reads.fields()));
+    for (const Field& field : node->fields)
+      part.columns.push_back(part.rows.has(field) ? &part.rows.column(field) : nullptr);
+  }
 }
 
 std::optional<Key> IncidentBatch::read(StoreReader& store, KeyRanges ranges, std::size_t budget,
@@ -54,38 +61,53 @@ std::optional<Key> IncidentBatch::read(StoreReader& store, KeyRanges ranges, std
   return unread;
 }
 
-// Both sides are in key order, so this is a merge.
-void IncidentBatch::link_to_roots(Part& child) const {
-  const NodeBatch& roots = rows(*nodes_.front());
-  child.roots.resize(child.rows.size());
+// Both sides are in key order. Where keys lie close together, a table is quicker than a merge,
+// whose turns a processor cannot foresee.
+void IncidentBatch::link_to_roots(Part& child) {
+  const std::span<const Key> roots = rows(*nodes_.front()).root_keys();
+  const std::span<const Key> keys = child.rows.root_keys();
+  child.roots.assign(keys.size(), no_row);
+  if (roots.empty()) return;
+  const auto distance = [lowest = roots.front()](Key key) { return KeyRange{lowest, key}.span(); };
+  if (const std::uint64_t last = distance(roots.back()); last < roots.size() * 16) {
+    row_by_key_.assign(last + 1, no_row);
+    for (std::int32_t row = 0; const Key key : roots) row_by_key_[distance(key)] = row++;
+    std::ranges::transform(keys, child.roots.begin(), [&](Key key) {
+      return distance(key) <= last ? row_by_key_[distance(key)] : no_row;
+    });
+    return;
+  }
   std::size_t root = 0;
-  for (std::size_t row = 0; row < child.rows.size(); ++row) {
-    const Key key = child.rows.root_key(row);
-    while (root < roots.size() && roots.root_key(root) < key) ++root;
-    const bool found = root < roots.size() && roots.root_key(root) == key;
-    child.roots[row] = found ? static_cast<std::int32_t>(root) : no_row;
+  for (std::size_t row = 0; row < keys.size(); ++row) {
+    while (root < roots.size() && roots[root] < keys[row]) ++root;
+    if (root < roots.size() && roots[root] == keys[row])
+      child.roots[row] = static_cast<std::int32_t>(root);
   }
 }
 
-// A merge by incident, then a binary search among that incident's parents.
-void IncidentBatch::link_to_parents(Part& grandchild) const {
-  const NodeBatch& parents = rows(*grandchild.rows.node().parent);
-  const std::span<const Key> parent_keys = parents.node_keys();
+// An incident's parents are mostly numbered from 1, so the first guess is mostly right.
+void IncidentBatch::link_to_parents(Part& grandchild) {
+  const Part& parents = part(*grandchild.rows.node().parent);
+  const auto keys = std::views::zip(parents.rows.root_keys(), parents.rows.node_keys());
+  std::vector<std::int32_t>& first_parent = row_by_key_;
+  first_parent.assign(rows(*nodes_.front()).size(), 0);
+  for (std::size_t row = keys.size(); row-- > 0;) {
+    if (const std::int32_t root = parents.roots[row]; root != no_row)
+      first_parent[static_cast<std::size_t>(root)] = static_cast<std::int32_t>(row);
+  }
   grandchild.parents.assign(grandchild.rows.size(), no_row);
-  std::size_t first = 0;
-  std::size_t last = 0;
   for (std::size_t row = 0; row < grandchild.rows.size(); ++row) {
-    if (grandchild.roots[row] == no_row) continue;
-    const Key key = grandchild.rows.root_key(row);
-    while (first < parents.size() && parents.root_key(first) < key) ++first;
-    last = std::max(first, last);
-    while (last < parents.size() && parents.root_key(last) == key) ++last;
-    const auto siblings = parent_keys.subspan(first, last - first);
-    const Key wanted = grandchild.rows.parent_key(row);
-    const auto parent = std::ranges::lower_bound(siblings, wanted);
-    if (parent != siblings.end() && *parent == wanted) {
-      grandchild.parents[row] = static_cast<std::int32_t>(&*parent - parent_keys.data());
-    }
+    const std::int32_t root = grandchild.roots[row];
+    if (root == no_row) continue;
+    const std::tuple wanted(grandchild.rows.root_key(row), grandchild.rows.parent_key(row));
+    const auto is_at = [&](std::size_t at) {
+      return at < keys.size() && keys.begin()[static_cast<std::ptrdiff_t>(at)] == wanted;
+    };
+    std::size_t parent = static_cast<std::size_t>(first_parent[static_cast<std::size_t>(root)]) +
+                         static_cast<std::size_t>(std::get<1>(wanted)) - 1;
+    if (!is_at(parent))
+      parent = static_cast<std::size_t>(std::ranges::lower_bound(keys, wanted) - keys.begin());
+    if (is_at(parent)) grandchild.parents[row] = static_cast<std::int32_t>(parent);
   }
 }
 
@@ -121,6 +143,9 @@ std::vector<BadCell> IncidentBatch::bad_cells() const {
     std::ranges::copy(rows(*node).bad_cells(), std::back_inserter(all));
   return all;
 }
+
+RowView::RowView(const IncidentBatch& batch, const Node& node, std::size_t row)
+    : batch_(&batch), node_(&node), row_(row), columns_(batch.part(node).columns) {}
 
 std::pair<const Column*, std::size_t> RowView::find(const Field& field, bool type_fits) const {
   const Node* node = node_;

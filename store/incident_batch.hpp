@@ -22,7 +22,7 @@ class IncidentBatch {
   IncidentBatch(const IncidentBatch&) = delete;
   IncidentBatch& operator=(const IncidentBatch&) = delete;
 
-  // As NodeBatch::read(), with one statement a node and `budget` bytes for each. With a
+  // As NodeBatch::read(), with `budget` bytes for each node. With a
   // `lead`, incidents that have no row of that node may be left out.
   std::optional<Key> read(StoreReader& store, KeyRanges ranges, std::size_t budget,
                           const Node* lead);
@@ -46,6 +46,7 @@ class IncidentBatch {
 
   struct Part {
     NodeBatch rows;
+    std::vector<const Column*> columns;  // by Field::index, and null if it is not read
     std::vector<std::int32_t> roots;
     std::vector<std::int32_t> parents;
     std::vector<RowView> by_parent;
@@ -53,12 +54,13 @@ class IncidentBatch {
   };
 
   const Part& part(const Node& node) const { return *parts_[node.index]; }
-  void link_to_roots(Part& child) const;
-  void link_to_parents(Part& grandchild) const;
+  void link_to_roots(Part& child);
+  void link_to_parents(Part& grandchild);
 
   std::vector<const Node*> nodes_;
   std::vector<std::optional<Part>> parts_;  // by Node::index
   Reads skipped_;
+  std::vector<std::int32_t> row_by_key_;  // scratch space for linking
 };
 
 }  // namespace ehsx

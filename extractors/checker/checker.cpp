@@ -78,7 +78,7 @@ void take_calls(const std::function<std::optional<Package>()>& next, const Check
 }
 
 std::optional<Package> Checker::rest_of_call() {
-  while (root_has_more_rows()) get_next_root();
+  while (root_has_more_rows()) get_next_roots();
   return get_next_package();
 }
 

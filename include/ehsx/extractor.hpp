@@ -129,6 +129,8 @@ class IncidentExtractor {
   bool root_has_more_rows();
   // Moves that incident's rows into the open package, and returns its root key.
   Key get_next_root();
+  // The same for as many as are at hand and have room, which is quicker.
+  void get_next_roots();
   // Closes the package.
   std::optional<Package> get_next_package();
 

@@ -31,7 +31,7 @@ class Buffer {
     if (more > capacity_ - size_) grow(more);
   }
   // Adds `count` bytes, which the caller fills.
-  char* extend(std::size_t count) {
+  [[gnu::always_inline]] char* extend(std::size_t count) {
     reserve(count);
     size_ += count;
     // A row goes to more buffers than a processor follows by itself.
@@ -179,7 +179,7 @@ class Package {
 
 // Calls visit(std::type_identity<T>{}) with the T that Column::get() takes for `type`.
 template <class Visit>
-decltype(auto) with_type(Type type, Visit&& visit) {
+constexpr decltype(auto) with_type(Type type, Visit&& visit) {
   switch (type) {
     case Type::Integer: return visit(std::type_identity<std::int64_t>{});
     case Type::Real: return visit(std::type_identity<double>{});
@@ -190,6 +190,14 @@ decltype(auto) with_type(Type type, Visit&& visit) {
     case Type::Text: break;
   }
   return visit(std::type_identity<std::string_view>{});
+}
+
+// The reverse. It does not compile for a T that no column has.
+template <class T>
+consteval Type type_for(Type first = Type::Text) {
+  const bool fits =
+      with_type(first, []<class U>(std::type_identity<U>) { return std::is_same_v<T, U>; });
+  return fits ? first : type_for<T>(static_cast<Type>(static_cast<int>(first) + 1));
 }
 
 }  // namespace ehsx

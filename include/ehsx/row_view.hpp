@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <utility>
 
 #include "ehsx/model.hpp"
@@ -17,16 +18,16 @@ class IncidentBatch;
 class RowView {
  public:
   RowView() = default;
-  RowView(const IncidentBatch& batch, const Node& node, std::size_t row)
-      : batch_(&batch), node_(&node), row_(row) {}
+  RowView(const IncidentBatch& batch, const Node& node, std::size_t row);
 
   // A field of this row or of one above it; nothing for NULL. T is as for Column::get(). Asking
   // for a field that the DataSource does not declare, or in another type, is an Error.
   template <class T>
-  std::optional<T> get(const Field& field) const {
-    const bool fits =
-        with_type(field.type, []<class U>(std::type_identity<U>) { return std::is_same_v<T, U>; });
-    const auto [column, row] = find(field, fits);
+  [[gnu::always_inline]] std::optional<T> get(const Field& field) const {
+    const bool fits = field.type == type_for<T>();
+    const Column* column = fits ? own_column(field) : nullptr;
+    std::size_t row = row_;
+    if (column == nullptr) std::tie(column, row) = find(field, fits);
     if (column == nullptr || column->is_null(row)) return std::nullopt;
     return column->template get<T>(row);
   }
@@ -35,11 +36,17 @@ class RowView {
   std::span<const RowView> children(const Node& node) const;
 
  private:
+  // The quick way, for a field of this very row.
+  const Column* own_column(const Field& field) const {
+    const bool is_own = field.node == node_ || (field.node != nullptr && node_->is(*field.node));
+    return is_own && field.index < columns_.size() ? columns_[field.index] : nullptr;
+  }
   std::pair<const Column*, std::size_t> find(const Field& field, bool type_fits) const;
 
   const IncidentBatch* batch_ = nullptr;
   const Node* node_ = nullptr;
   std::size_t row_ = 0;
+  std::span<const Column* const> columns_;
 };
 
 }  // namespace ehsx

@@ -1,5 +1,7 @@
 #include "store/sqlite/block_decoder.hpp"
 
+#include <ranges>
+
 #include "bo/column_appender.hpp"
 #include "store/sqlite/cells.hpp"
 
@@ -43,8 +45,8 @@ Value lenient_value(const StoredField& stored, StoredCell cell) {
 // Decodes the next cell of each row for as long as they are as our own store holds them. Returns
 // the first other cell, whose record is then the first of `records`.
 template <class T>
-std::optional<RecordCell> decode_plain_cells(std::span<Record>& records, std::uint64_t lacking,
-                                             Column& column) {
+[[gnu::flatten, gnu::noinline]] std::optional<RecordCell> decode_plain_cells(
+    std::span<Record>& records, std::uint64_t lacking, Column& column) {
   ColumnAppender<T> out(column, records.size());
   for (Record& record : records) {
     const RecordCell cell = record.next(lacking);
@@ -92,10 +94,11 @@ void decode_keys(std::span<const Key> keys, const StoredField& stored, Column& c
 
 }  // namespace
 
-void decode_block(RowBlock block, std::span<const StoredField> fields, NodeBatch& batch) {
+void decode_block(RowBlock block, const StoredNode& node, NodeBatch& batch) {
   using enum StoredField::From;
+  const std::span<const StoredField> fields = node.fields;
   const std::size_t rows = block.keys.size();
-  std::size_t next_cell = 0;
+  std::size_t next_cell = node.rows->is_index ? 1 : 0;
   for (const StoredField& stored : fields) {
     const Field& field = *stored.field;
     Column& column = batch.column(field);
@@ -116,8 +119,7 @@ void decode_block(RowBlock block, std::span<const StoredField> fields, NodeBatch
         ++next_cell;
       }
     }
-    const bool is_required = field.index < field.node->key_count || field.is(incident_id_field());
-    if (is_required && column.valid().view().substr(column.size() - rows).contains('\0'))
+    if (stored.is_required && column.valid().view().substr(column.size() - rows).contains('\0'))
       throw NeedsSql();
   }
   batch.count_appended();

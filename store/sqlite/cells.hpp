@@ -83,15 +83,27 @@ class ScannedRow {
   sqlite3_value** next_;
 };
 
+// In pieces, so that it is quick both when the answer is yes and when it is no.
+inline bool is_ascii(std::string_view text) {
+  constexpr std::size_t piece = 1024;
+  for (; !text.empty(); text.remove_prefix(std::min(piece, text.size()))) {
+    char any = 0;
+    for (const char byte : text.substr(0, piece)) any |= byte;
+    if ((any & 0x80) != 0) return false;
+  }
+  return true;
+}
+
 // SQLite stores any bytes as text. Checking a whole column at once is far cheaper than by cell, if
 // it is also made sure that no character lies across two cells.
 inline std::optional<std::size_t> first_row_not_utf8(const Column& cells) {
   const std::string_view all = cells.text().view();
-  if (all.empty()) return std::nullopt;
+  if (is_ascii(all)) return std::nullopt;
   bool sound = is_utf8(all);
   const auto* const starts = reinterpret_cast<const std::uint32_t*>(cells.values().data());
-  for (std::size_t row = 0; row < cells.size() && starts[row] < all.size(); ++row)
-    sound &= (static_cast<unsigned char>(all[starts[row]]) & 0xc0) != 0x80;
+  for (const std::uint32_t start :
+       std::span(starts, std::lower_bound(starts, starts + cells.size(), all.size())))
+    sound &= (all[start] & 0xc0) != 0x80;
   for (std::size_t row = 0; row < cells.size() && !sound; ++row) {
     if (!is_utf8(cells.get<std::string_view>(row))) return row;
   }

@@ -36,7 +36,7 @@ bool PageReader::fill(NodeBatch& batch, const KeyRanges& ranges) {
       fill_by_rowids(batch, *stored, ranges);
     } else {
       walk_rows(*stored, ranges, [&](RowBlock block) {
-        decode_block(block, stored->fields, batch);
+        decode_block(block, *stored, batch);
         return batch.wants_more();
       });
     }
@@ -54,7 +54,7 @@ void PageReader::fill_by_rowids(NodeBatch& batch, const StoredNode& stored,
   std::vector<Key> rowids;
   walk_.run({stored.finder->root, /*is_index=*/true, cells, ranges}, [&](RowBlock block) {
     for (Record& entry : block.records) {
-      for (std::size_t cell = 1; cell < cells; ++cell) entry.next();
+      for (std::size_t cell = 2; cell < cells; ++cell) entry.next();
       const RecordCell rowid = entry.next();
       if (!rowid.is_integer()) throw DamagedPage{"an index has a row without a rowid"};
       rowids.push_back(rowid.integer());
@@ -64,7 +64,7 @@ void PageReader::fill_by_rowids(NodeBatch& batch, const StoredNode& stored,
   });
   const std::size_t count = rowids.size();
   walk_rows(stored, ranges_of(std::move(rowids)), [&](RowBlock block) {
-    decode_block(block, stored.fields, batch);
+    decode_block(block, stored, batch);
     if (batch.bytes() > max_bytes_to_sort) throw NeedsSql();
     return true;
   });

@@ -52,6 +52,8 @@ std::vector<StoredField> placed_in(const Tree& tree, std::span<const WantedField
     const bool is_key = !tree.order.empty() && column == tree.order.front();
     field.from = is_key ? StoredField::From::Key : StoredField::From::Cell;
     field.cell = tree.cell_of(column).value();
+    field.is_required = stored.field->index < stored.field->node->key_count ||
+                        stored.field->is(incident_id_field());
     field.has_default = tree.cells[field.cell].has_default;
   }
   std::ranges::sort(fields, {},

@@ -19,6 +19,7 @@ struct StoredField {
   Value constant;
   std::size_t cell = 0;
   bool has_default = false;              // so a row that ends before the cell does not have NULL
+  bool is_required = false;              // only SQL knows what stands in for NULL
   const MappedColumn* mapped = nullptr;  // in an attached database
 };
 

@@ -31,7 +31,9 @@ Unsigned big_endian(const char* bytes) {
 }
 
 // Reads one of SQLite's integers of 1 to 9 bytes, and moves `at` past it.
-inline std::uint64_t take_varint(const char*& at) {
+[[gnu::always_inline]] inline std::uint64_t take_varint(const char*& at) {
+  if (static_cast<unsigned char>(*at) < 0x80) [[likely]]
+    return static_cast<unsigned char>(*at++);
   std::uint64_t number = 0;
   for (int i = 0; i < 8; ++i) {
     const auto byte = static_cast<unsigned char>(*at++);
@@ -85,14 +87,15 @@ class RecordCell {
 class Record {
  public:
   Record() = default;
-  Record(const char* bytes, std::size_t size) : header_(bytes), end_(bytes + size) {
+  [[gnu::always_inline]] Record(const char* bytes, std::size_t size)
+      : header_(bytes), end_(bytes + size) {
     const std::uint64_t header_size = take_varint(header_);
     if (header_size > size) throw DamagedPage{"a row's header is longer than the row"};
     header_end_ = body_ = bytes + header_size;
   }
 
   // A row from before ADD COLUMN ends early. The cells that it lacks have the type `lacking`.
-  RecordCell next(std::uint64_t lacking = RecordCell::null) {
+  [[gnu::always_inline]] RecordCell next(std::uint64_t lacking = RecordCell::null) {
     if (header_ >= header_end_) [[unlikely]]
       return {lacking, body_, 0};
     std::uint64_t type = static_cast<unsigned char>(*header_);

@@ -9,9 +9,8 @@
 namespace ehsx {
 namespace {
 
-constexpr std::size_t max_tree_depth = 20;  // as in SQLite
-// The rows of this many bytes are decoded together, while they are in the processor's cache.
-constexpr std::size_t block_bytes = 64 << 10;
+constexpr std::size_t max_tree_depth = 20;     // as in SQLite
+constexpr std::size_t block_bytes = 64 << 10;  // of pages that are read together
 constexpr std::size_t smallest_page = 512;
 constexpr std::size_t max_row_bytes = 1'000'000'000;  // SQLite's default limit
 
@@ -41,6 +40,7 @@ struct TreeWalk::Cell {
   Key key;
   std::size_t size;        // of the whole row
   std::string_view local;  // what this page has of it; the number of an overflow page may follow
+  Record record;           // past the key. Of a row that overflows, see with_overflow()
   bool has_integer_key = true;
 };
 
@@ -87,7 +87,13 @@ class TreeWalk::Page {
                           (overflows ? sizeof(PageNumber) : 0) <=
                       usable_size_,
                   "a row is longer than its page");
-    if (is_index_) read_index_key(cell);
+    if (!overflows) {
+      cell.record = {at, cell.size};
+    } else if (is_index_) {
+      if (take_varint(at) + sizeof(Key) > cell.local.size()) throw NeedsSql();
+      cell.record = {cell.local.data(), cell.local.size()};
+    }
+    if (is_index_) take_index_key(cell);
     return cell;
   }
 
@@ -114,11 +120,8 @@ class TreeWalk::Page {
   }
 
   // NULL sorts before all numbers, and texts and blobs after them.
-  static void read_index_key(Cell& cell) {
-    const char* header = cell.local.data();
-    if (cell.local.size() < cell.size && take_varint(header) + sizeof(Key) > cell.local.size())
-      throw NeedsSql();
-    const RecordCell first = Record(cell.local.data(), cell.local.size()).next();
+  [[gnu::always_inline]] static void take_index_key(Cell& cell) {
+    const RecordCell first = cell.record.next();
     if (first.is_integer()) [[likely]] {
       cell.key = first.integer();
       return;
@@ -146,8 +149,7 @@ void TreeWalk::run(const Request& request, const Visit& visit) {
   pages_read_ = 0;
   levels_.resize(max_tree_depth);
   long_rows_.clear();
-  keys_.clear();
-  records_.clear();
+  rows_ = 0;
   try {
     follow(std::array{Step{request.root, request.ranges}}, nullptr, 0);
     flush();
@@ -184,25 +186,21 @@ void TreeWalk::follow(std::span<const Step> steps, const Page* parent, std::size
 // A child has the keys up to that of its cell. In an index, the next child may have that key too.
 std::vector<TreeWalk::Step> TreeWalk::steps_from(const Page& interior, Ranges ranges) {
   std::vector<Step> steps;
-  std::size_t last = 0;
-  for (const KeyRange& range : ranges) {
-    std::size_t first = interior.search(last, [&](Key key) { return key < range.low; });
-    if (!steps.empty() && first == last) {
-      steps.back().ranges = {steps.back().ranges.data(), &range + 1};
-    } else {
-      steps.push_back({interior.child(first), {&range, 1}});
-    }
-    for (last = first; last < interior.size();) {
-      const Key key = interior.cell(last).key;
-      if (interior.is_index() ? key > range.high : key >= range.high) break;
-      if (interior.is_index()) steps.back().then_cell = last;
-      steps.push_back({interior.child(++last), {&range, 1}});
-    }
+  for (std::size_t index = 0; !ranges.empty(); ++index) {
+    index = interior.search(index, [&](Key key) { return key < ranges.front().low; });
+    Step& step = steps.emplace_back(interior.child(index), ranges);
+    if (index == interior.size()) break;
+    const Key key = interior.cell(index).key;
+    step.ranges = {ranges.begin(), std::ranges::upper_bound(ranges, key, {}, &KeyRange::low)};
+    const Key high = step.ranges.back().high;
+    const bool goes_on = interior.is_index() ? high >= key : high > key;
+    if (goes_on && interior.is_index()) step.then_cell = index;
+    ranges = ranges.subspan(step.ranges.size() - (goes_on ? 1 : 0));
   }
   return steps;
 }
 
-void TreeWalk::walk_leaf(const Page& leaf, Ranges ranges) {
+void TreeWalk::walk_leaf(const Page leaf, Ranges ranges) {
   auto range = ranges.begin();
   const bool is_within_range = last_key_ >= range->low;
   std::size_t index =
@@ -221,27 +219,32 @@ void TreeWalk::walk_leaf(const Page& leaf, Ranges ranges) {
   require_sound(request_.is_index ? last_key_ <= cell.key : last_key_ < cell.key,
                 "rows are out of order");
   last_key_ = cell.key;
-  const Record record =
-      cell.local.size() == cell.size ? Record(cell.local.data(), cell.size) : with_overflow(cell);
-  records_.push_back(record);
-  keys_.push_back(cell.key);
+  Record record = cell.record;
+  if (cell.local.size() < cell.size) [[unlikely]] {
+    record = with_overflow(cell.local, cell.size);
+    if (request_.is_index) record.next();
+  }
+  records_[rows_] = record;
+  keys_[rows_] = cell.key;
+  if (++rows_ == max_block_rows) [[unlikely]]
+    flush();
 }
 
 // Each overflow page begins with the number of the next.
-Record TreeWalk::with_overflow(const Cell& cell) {
+Record TreeWalk::with_overflow(std::string_view local, std::size_t row_size) {
   const Pages::Shape& shape = pages_.shape();
-  require_sound(cell.size <= std::min(max_row_bytes, shape.count * shape.usable_size),
+  require_sound(row_size <= std::min(max_row_bytes, shape.count * shape.usable_size),
                 "a row is longer than the file");
-  const std::size_t size = bytes_for_cells(request_.cells, cell.local, cell.size);
-  if (size <= cell.local.size()) return {cell.local.data(), cell.local.size()};
+  const std::size_t size = bytes_for_cells(request_.cells, local, row_size);
+  if (size <= local.size()) return {local.data(), local.size()};
   if (long_rows_.size() + size + page_slack > long_rows_.capacity()) {
     flush();
     long_rows_.reserve(std::max(block_bytes, size + page_slack));
   }
   const std::size_t start = long_rows_.size();
-  long_rows_.append_range(cell.local);
-  auto next = big_endian<PageNumber>(cell.local.data() + cell.local.size());
-  for (std::size_t left = size - cell.local.size(); left > 0;) {
+  long_rows_.append_range(local);
+  auto next = big_endian<PageNumber>(local.data() + local.size());
+  for (std::size_t left = size - local.size(); left > 0;) {
     read({&next, 1}, overflow_page_);
     next = big_endian<PageNumber>(overflow_page_.data());
     const std::size_t part = std::min(left, shape.usable_size - sizeof next);
@@ -264,9 +267,9 @@ void TreeWalk::read(std::span<const PageNumber> numbers, std::vector<char>& buff
 }
 
 void TreeWalk::flush() {
-  if (!keys_.empty() && !has_ended_) has_ended_ = !(*visit_)({keys_, records_});
-  keys_.clear();
-  records_.clear();
+  if (rows_ > 0 && !has_ended_)
+    has_ended_ = !(*visit_)({std::span(keys_).first(rows_), std::span(records_).first(rows_)});
+  rows_ = 0;
   long_rows_.clear();
 }
 

@@ -10,7 +10,8 @@
 
 namespace ehsx {
 
-// The rows of a few pages. A row's key is its rowid or, in an index, its first cell.
+// The rows of a few pages. A row's key is its rowid or, in an index, its first cell; the
+// record then goes on from the second.
 struct RowBlock {
   std::span<const Key> keys;
   std::span<Record> records;
@@ -40,11 +41,14 @@ class TreeWalk {
   struct Step;
   using Ranges = std::span<const KeyRange>;
 
+  // Each column is decoded in a pass of its own, so a block should stay in the fastest cache.
+  static constexpr std::size_t max_block_rows = 128;
+
   void follow(std::span<const Step> steps, const Page* parent, std::size_t depth);
-  void walk_leaf(const Page& leaf, Ranges ranges);
+  void walk_leaf(Page leaf, Ranges ranges);
   static std::vector<Step> steps_from(const Page& interior, Ranges ranges);
   void add_row(const Cell& cell);
-  Record with_overflow(const Cell& cell);
+  Record with_overflow(std::string_view local, std::size_t row_size);
   void read(std::span<const PageNumber> numbers, std::vector<char>& buffer);
   void flush();
 
@@ -59,8 +63,9 @@ class TreeWalk {
   std::vector<std::vector<char>> levels_;  // pages, for each level of the tree
   std::vector<char> long_rows_;            // rows that were put together from overflow pages
   std::vector<char> overflow_page_;
-  std::vector<Key> keys_;
-  std::vector<Record> records_;
+  std::array<Key, max_block_rows> keys_{};
+  std::array<Record, max_block_rows> records_;
+  std::size_t rows_ = 0;
 };
 
 }  // namespace ehsx
