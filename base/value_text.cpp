@@ -80,24 +80,26 @@ struct InRange {
 
 }  // namespace
 
-std::optional<Timestamp> parse_timestamp(std::string_view text) {
+bool parse_into(std::string_view text, Timestamp& time) {
   if (text.size() < timestamp_length || text[10] != 'T' || text[13] != ':' || text[16] != ':' ||
       text.back() != 'Z') {
-    return std::nullopt;
+    return false;
   }
-  const auto day = parse_date(text.substr(0, date_length));
+  Date day;
   const unsigned hour = two_digits(&text[11]);
   const unsigned minute = two_digits(&text[14]);
   const unsigned second = two_digits(&text[17]);
-  if (!day || hour > 23 || minute > 59 || second > 59) return std::nullopt;
-  const Timestamp whole = *day + chrono::seconds{(hour * 60 + minute) * 60 + second};
-  if (text.size() == timestamp_length) return whole;
+  if (!parse_into({text.data(), date_length}, day) || hour > 23 || minute > 59 || second > 59)
+    return false;
+  time = day + chrono::seconds{(hour * 60 + minute) * 60 + second};
+  if (text.size() == timestamp_length) return true;
   const std::string_view digits = text.substr(timestamp_length, text.size() - timestamp_length - 1);
   if (text[timestamp_length - 1] != '.' || digits.empty() || digits.size() > fraction_digits ||
       !std::ranges::all_of(digits, is_digit)) {
-    return std::nullopt;
+    return false;
   }
-  return whole + fraction_of_second(digits);
+  time += fraction_of_second(digits);
+  return true;
 }
 
 chrono::microseconds fraction_of_second(std::string_view digits) {
@@ -107,7 +109,7 @@ chrono::microseconds fraction_of_second(std::string_view digits) {
   return chrono::microseconds{count};
 }
 
-std::optional<Decimal> parse_decimal(std::string_view text) {
+bool parse_into(std::string_view text, Decimal& amount) {
   const bool negative = text.starts_with('-');
   if (negative) text.remove_prefix(1);
   const std::string_view whole = text.substr(0, text.find('.'));
@@ -115,14 +117,15 @@ std::optional<Decimal> parse_decimal(std::string_view text) {
   while (fraction.ends_with('0')) fraction.remove_suffix(1);
   if (whole.empty() || whole.size() > Decimal::whole_digits || fraction.size() > Decimal::scale ||
       !std::ranges::all_of(whole, is_digit) || !std::ranges::all_of(fraction, is_digit)) {
-    return std::nullopt;
+    return false;
   }
   Decimal::Units units = 0;
   for (const char digit : whole) units = units * 10 + (digit - '0');
   for (std::size_t i = 0; i < Decimal::scale; ++i) {
     units = units * 10 + (i < fraction.size() ? fraction[i] - '0' : 0);
   }
-  return Decimal{negative ? -units : units};
+  amount = {negative ? -units : units};
+  return true;
 }
 
 char* format_value(char* out, std::int64_t value) {

@@ -12,10 +12,13 @@
 
 namespace ehsx {
 
-// Inline, because a mass read spends a good part of its own time here. It works on all eight digits
-// at once, as the bytes of one number.
-[[gnu::always_inline]] inline std::optional<Date> parse_date(std::string_view text) {
-  if (text.size() != 10 || text[4] != '-' || text[7] != '-') return std::nullopt;
+// Each returns whether `text` is such a value. Mass reads call these, since GCC passes a
+// std::optional through memory, which takes longer than the parsing.
+bool parse_into(std::string_view text, Timestamp& time);
+bool parse_into(std::string_view text, Decimal& amount);
+// This one works on all eight digits at once, as the bytes of one number.
+[[gnu::always_inline]] inline bool parse_into(std::string_view text, Date& date) {
+  if (text.size() != 10 || text[4] != '-' || text[7] != '-') return false;
   const auto bytes_at = [&]<class T>(std::size_t index, T bytes) -> std::uint64_t {
     std::memcpy(&bytes, &text[index], sizeof bytes);
     return bytes;
@@ -24,7 +27,7 @@ namespace ehsx {
   const std::uint64_t digits = (bytes_at(0, std::uint32_t()) | bytes_at(5, std::uint16_t()) << 32 |
                                 bytes_at(8, std::uint16_t()) << 48) ^
                                '0' * each_byte;
-  if (((digits | (digits + 6 * each_byte)) & 0xf0 * each_byte) != 0) return std::nullopt;
+  if (((digits | (digits + 6 * each_byte)) & 0xf0 * each_byte) != 0) return false;
   const auto pair = [pairs = digits * 10 + (digits >> 8)](int index) {
     return static_cast<unsigned>(pairs >> 16 * index & 0xff);
   };
@@ -34,16 +37,28 @@ namespace ehsx {
   // Looking the month up spares nearly all days the branches of ok().
   static constexpr std::array<std::uint8_t, 100> sure_days{0,  31, 28, 31, 30, 31, 30,
                                                            31, 31, 30, 31, 30, 31};
-  return pair(3) - 1 < sure_days[pair(2)] || day.ok() ? std::optional<Date>(day) : std::nullopt;
+  date = day;
+  return pair(3) - 1 < sure_days[pair(2)] || day.ok();
 }
+
+template <class T>
+std::optional<T> parse_as(std::string_view text) {
+  T value{};
+  return parse_into(text, value) ? std::optional(value) : std::nullopt;
+}
+inline std::optional<Date> parse_date(std::string_view text) { return parse_as<Date>(text); }
 // With up to six decimals. format_value() writes them without zeros at their end.
-std::optional<Timestamp> parse_timestamp(std::string_view text);
+inline std::optional<Timestamp> parse_timestamp(std::string_view text) {
+  return parse_as<Timestamp>(text);
+}
 // From the digits after the point. Those past the sixth are cut off.
 std::chrono::microseconds fraction_of_second(std::string_view digits);
 inline bool has_fraction(Timestamp time) {
   return time != std::chrono::floor<std::chrono::seconds>(time);
 }
-std::optional<Decimal> parse_decimal(std::string_view text);
+inline std::optional<Decimal> parse_decimal(std::string_view text) {
+  return parse_as<Decimal>(text);
+}
 
 // Each writes at most `max_value_text` bytes at `out`, and returns their end.
 inline constexpr std::size_t max_value_text = 48;

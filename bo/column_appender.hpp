@@ -28,6 +28,7 @@ class ColumnAppender {
     if constexpr (is_text) {
       if (value.size() > Buffer::slack) [[unlikely]]
         make_room_for(value.size());
+      __builtin_prefetch(text_ + text_size_ + ahead, 1);
       copy_padded(text_ + text_size_, value);
       text_size_ += value.size();
       put(static_cast<std::int32_t>(text_size_));
@@ -41,8 +42,11 @@ class ColumnAppender {
 
  private:
   static constexpr bool is_text = std::is_same_v<T, std::string_view>;
+  // A block goes to more buffers than a processor follows by itself, so it is told of each.
+  static constexpr std::size_t ahead = 1024;
 
   void put(auto item) {
+    __builtin_prefetch(values_ + ahead, 1);
     std::memcpy(values_, &item, sizeof item);
     values_ += sizeof item;
   }

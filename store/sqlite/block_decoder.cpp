@@ -42,43 +42,44 @@ Value lenient_value(const StoredField& stored, StoredCell cell) {
   throw NeedsSql();
 }
 
-// Decodes the next cell of each row for as long as they are as our own store holds them. Returns
-// the first other cell, whose record is then the first of `records`.
+// NULLs come at random. Where they read as zero anyway, it pays not to branch on them.
 template <class T>
-[[gnu::flatten, gnu::noinline]] std::optional<RecordCell> decode_plain_cells(
-    std::span<Record>& records, std::uint64_t lacking, Column& column) {
+bool read_or_zero(const RecordCell& cell, T& value) {
+  if constexpr (std::is_same_v<T, std::string_view>) {
+    value = cell.text();
+    return cell.is_null_or(CellType::Text);
+  } else if constexpr (std::is_integral_v<T>) {
+    return narrow_into(cell.integer(), value) && cell.is_null_or(CellType::Integer);
+  } else {
+    return cell.is_null() || read_into(cell, value);
+  }
+}
+
+// Appends the next cell of each row, for as long as they are as our own store holds them. Returns
+// how many were, and leaves the other records as they are.
+template <class T>
+[[gnu::flatten, gnu::noinline]] std::size_t decode_plain_cells(std::span<Record> records,
+                                                               CellType::Kind lacking,
+                                                               Column& column) {
   ColumnAppender<T> out(column, records.size());
   for (Record& record : records) {
-    const RecordCell cell = record.next(lacking);
-    if constexpr (std::is_same_v<T, std::string_view>) {
-      // NULLs come at random, so one branch for both kinds is far quicker than two.
-      if (cell.is_text_or_null()) [[likely]] {
-        out.add(cell.text(), !cell.is_null());
-        continue;
-      }
-    } else if (cell.is_null()) {
-      out.add(T(), false);
-      continue;
-    } else if (const std::optional<T> value = cell_as<T>(cell)) [[likely]] {
-      out.add(*value, true);
-      continue;
-    }
-    records = {&record, std::to_address(records.end())};
-    return cell;
+    Record rest = record;
+    const RecordCell cell = rest.next(lacking);
+    T value{};
+    if (!read_or_zero(cell, value)) [[unlikely]]
+      return static_cast<std::size_t>(&record - records.data());
+    record.go_to(rest);
+    out.add(value, !cell.is_null());
   }
-  return std::nullopt;
+  return records.size();
 }
 
 void decode_cells(std::span<Record> records, const StoredField& stored, Column& column) {
-  const std::uint64_t lacking = stored.has_default ? RecordCell::unknown : RecordCell::null;
+  const CellType::Kind lacking = stored.has_default ? CellType::Other : CellType::Null;
   if (stored.mapped == nullptr || stored.mapped->values.empty()) {
-    const std::optional<RecordCell> other =
-        with_type(column.type(), [&]<class T>(std::type_identity<T>) {
-          return decode_plain_cells<T>(records, lacking, column);
-        });
-    if (!other) return;
-    column.append_value(lenient_value(stored, *other));
-    records = records.subspan(1);
+    records = records.subspan(with_type(column.type(), [&]<class T>(std::type_identity<T>) {
+      return decode_plain_cells<T>(records, lacking, column);
+    }));
   }
   for (Record& record : records) column.append_value(lenient_value(stored, record.next(lacking)));
 }

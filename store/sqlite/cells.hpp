@@ -14,26 +14,31 @@
 
 namespace ehsx {
 
-// A cell as a value of T, which is as for Column::get(). Nothing if it holds something else.
-template <class T, class Cell>
-std::optional<T> cell_as(const Cell& cell) {
-  if constexpr (std::is_same_v<T, double>) {
-    if (cell.is_integer()) return static_cast<double>(cell.integer());
-    if (cell.is_real() && std::isfinite(cell.real())) return cell.real();
-  } else if constexpr (std::is_same_v<T, std::int64_t>) {
-    if (cell.is_integer()) return cell.integer();
-  } else if constexpr (std::is_same_v<T, bool>) {
-    if (cell.is_integer() && (cell.integer() | 1) == 1) return cell.integer() == 1;
-  } else if (cell.is_text()) {
-    if constexpr (std::is_same_v<T, std::string_view>) return cell.text();
-    if constexpr (std::is_same_v<T, Date>) return parse_date(cell.text());
-    if constexpr (std::is_same_v<T, Timestamp>) return parse_timestamp(cell.text());
-    if constexpr (std::is_same_v<T, Decimal>) return parse_decimal(cell.text());
-  }
-  return std::nullopt;
+// A flag is 0 or 1.
+template <class T>
+bool narrow_into(std::int64_t number, T& value) {
+  value = static_cast<T>(number);
+  return value == number;
 }
 
-// A cell of a statement, for cell_as(). SQLite gives a text for whatever is not NULL.
+// Returns whether the cell holds a value of T, which is as for Column::get().
+template <class T, class Cell>
+bool read_into(const Cell& cell, T& value) {
+  if constexpr (std::is_same_v<T, double>) {
+    if (!cell.is_real() && !cell.is_integer()) return false;
+    value = cell.is_real() ? cell.real() : static_cast<double>(cell.integer());
+    return std::isfinite(value);
+  } else if constexpr (std::is_integral_v<T>) {
+    return cell.is_integer() && narrow_into(cell.integer(), value);
+  } else if constexpr (std::is_same_v<T, std::string_view>) {
+    value = cell.text();
+    return cell.is_text();
+  } else {
+    return cell.is_text() && parse_into(cell.text(), value);
+  }
+}
+
+// A cell of a statement, for read_into(). SQLite gives a text for whatever is not NULL.
 class StatementCell {
  public:
   explicit StatementCell(sqlite3_value* cell) : cell_(cell), type_(sqlite3_value_type(cell)) {}
@@ -60,10 +65,10 @@ inline bool append_cell(Column& column, sqlite3_value* stored, std::size_t& text
     return true;
   }
   return with_type(column.type(), [&]<class T>(std::type_identity<T>) {
-    const std::optional<T> value = cell_as<T>(cell);
-    if (!value) return false;
-    column.append(*value);
-    if constexpr (std::is_same_v<T, std::string_view>) text_bytes += value->size();
+    T value{};
+    if (!read_into(cell, value)) return false;
+    column.append(value);
+    if constexpr (std::is_same_v<T, std::string_view>) text_bytes += value.size();
     return true;
   });
 }

@@ -4,11 +4,13 @@
 // Mass reads spend their time here, so all of it is inline.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
+#include <utility>
 
 namespace ehsx {
 
@@ -43,44 +45,60 @@ Unsigned big_endian(const char* bytes) {
   return number << 8 | static_cast<unsigned char>(*at++);
 }
 
+// What a header says of a cell.
+struct CellType {
+  enum Kind : std::uint8_t { Null = 1, Integer = 2, Real = 4, Text = 8, Other = 16 };
+
+  static constexpr CellType of(std::uint64_t serial_type) {
+    constexpr std::array<CellType, 12> first{{{0, Null},
+                                              {1, Integer},
+                                              {2, Integer},
+                                              {3, Integer},
+                                              {4, Integer},
+                                              {6, Integer},
+                                              {8, Integer},
+                                              {8, Real},
+                                              {0, Integer},
+                                              {0, Integer, 1},
+                                              {0, Other},
+                                              {0, Other}}};
+    if (serial_type < first.size()) return first[serial_type];
+    // From here on, blobs and texts take turns. No row is as long as the highest size.
+    const std::uint64_t size =
+        std::min<std::uint64_t>((serial_type - first.size()) / 2, UINT32_MAX);
+    return {static_cast<std::uint32_t>(size), serial_type % 2 == 1 ? Text : Other};
+  }
+
+  std::uint32_t size = 0;
+  Kind kind = Null;
+  std::uint8_t constant = 0;  // the integers 0 and 1 take no bytes
+};
+
 class RecordCell {
  public:
-  // Serial types. Those from 1 to 6 are integers, and from 12 on, blobs and texts take turns.
-  static constexpr std::uint64_t null = 0;
-  static constexpr std::uint64_t real_type = 7;
-  static constexpr std::uint64_t zero = 8;
-  static constexpr std::uint64_t one = 9;
-  static constexpr std::uint64_t unknown = 10;  // no sound file has it
-  static constexpr std::uint64_t empty_blob = 12;
+  RecordCell(const CellType& type, const char* bytes)
+      : bytes_(bytes), size_(type.size), kind_(type.kind), constant_(type.constant) {}
 
-  static constexpr std::size_t size_of(std::uint64_t type) {
-    constexpr std::array<std::uint8_t, empty_blob> numbers{0, 1, 2, 3, 4, 6, 8, 8};
-    return type < empty_blob ? numbers[type] : (type - empty_blob) / 2;
-  }
+  bool is_null() const { return kind_ == CellType::Null; }
+  bool is_integer() const { return kind_ == CellType::Integer; }
+  bool is_real() const { return kind_ == CellType::Real; }
+  bool is_text() const { return kind_ == CellType::Text; }
+  bool is_null_or(CellType::Kind kind) const { return (kind_ & (CellType::Null | kind)) != 0; }
 
-  RecordCell(std::uint64_t type, const char* bytes, std::size_t size)
-      : type_(type), bytes_(bytes), size_(size) {}
-
-  bool is_null() const { return type_ == null; }
-  bool is_integer() const { return type_ - 1 < one && type_ != real_type; }
-  bool is_real() const { return type_ == real_type; }
-  bool is_text() const { return (type_ & static_cast<std::uint64_t>(type_ > empty_blob)) != 0; }
-  bool is_text_or_null() const {
-    return (static_cast<int>(is_text()) | static_cast<int>(is_null())) != 0;
-  }
-
-  // Each needs a cell of its kind, but text() is empty for NULL.
+  // These make sense for a cell of their kind. For NULL, they are 0 and the empty text.
   std::int64_t integer() const {
     const auto leading = static_cast<std::int64_t>(big_endian<std::uint64_t>(bytes_));
-    return size_ == 0 ? static_cast<std::int64_t>(type_ & 1) : leading >> (64 - 8 * size_);
+    return ((leading >> ((64 - 8 * size_) % 64)) & -static_cast<std::int64_t>(size_ != 0)) |
+           constant_;
   }
-  double real() const { return std::bit_cast<double>(big_endian<std::uint64_t>(bytes_)); }
   std::string_view text() const { return {bytes_, size_}; }
+  double real() const { return std::bit_cast<double>(big_endian<std::uint64_t>(bytes_)); }
 
  private:
-  std::uint64_t type_;
   const char* bytes_;
   std::size_t size_;
+  CellType::Kind kind_;
+  std::uint8_t constant_;
 };
 
 // Gives a row's cells from left to right. It borrows the bytes.
@@ -94,33 +112,36 @@ class Record {
     header_end_ = body_ = bytes + header_size;
   }
 
-  // A row from before ADD COLUMN ends early. The cells that it lacks have the type `lacking`.
-  [[gnu::always_inline]] RecordCell next(std::uint64_t lacking = RecordCell::null) {
+  // A row from before ADD COLUMN ends early. The cells that it lacks are of the kind `lacking`.
+  [[gnu::always_inline]] RecordCell next(CellType::Kind lacking = CellType::Null) {
     if (header_ >= header_end_) [[unlikely]]
-      return {lacking, body_, 0};
-    std::uint64_t type = static_cast<unsigned char>(*header_);
-    std::size_t size = 0;
-    if (type < sizes.size()) [[likely]] {
-      ++header_;
-      size = sizes[type];
-    } else {
-      type = take_varint(header_);
-      size = RecordCell::size_of(type);
-    }
-    if (size > static_cast<std::size_t>(end_ - body_)) [[unlikely]]
-      throw DamagedPage{"a cell is longer than its row"};
-    body_ += size;
-    return {type, body_ - size, size};
+      return {{.kind = lacking}, body_};
+    const auto byte = static_cast<unsigned char>(*header_);
+    if (byte >= short_types.size()) [[unlikely]]
+      return take(CellType::of(take_varint(header_)));
+    ++header_;
+    return take(short_types[byte]);
+  }
+
+  // Catches up with a copy of this record that has gone ahead.
+  void go_to(const Record& ahead) {
+    header_ = ahead.header_;
+    body_ = ahead.body_;
   }
 
  private:
-  // Of the types that take one byte. Looking them up spares a branch that is hard to predict.
-  static constexpr auto sizes = [] {
-    std::array<std::uint8_t, 0x80> all{};
-    for (std::size_t type = 0; type < all.size(); ++type)
-      all[type] = static_cast<std::uint8_t>(RecordCell::size_of(type));
+  // Those that take one byte. Looking them up spares branches that are hard to predict.
+  static constexpr auto short_types = [] {
+    std::array<CellType, 0x80> all{};
+    for (std::size_t type = 0; type < all.size(); ++type) all[type] = CellType::of(type);
     return all;
   }();
+
+  [[gnu::always_inline]] RecordCell take(const CellType& type) {
+    if (type.size > end_ - body_) [[unlikely]]
+      throw DamagedPage{"a cell is longer than its row"};
+    return {type, std::exchange(body_, body_ + type.size)};
+  }
 
   const char* header_ = nullptr;
   const char* header_end_ = nullptr;

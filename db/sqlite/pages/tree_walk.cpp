@@ -30,7 +30,7 @@ std::size_t bytes_for_cells(std::size_t cells, std::string_view local, std::size
   std::uint64_t bytes = take_varint(at);
   if (bytes > local.size()) return row_size;
   for (const char* const end = local.data() + bytes; at < end && cells > 0; --cells)
-    bytes += std::min(RecordCell::size_of(take_varint(at)), row_size);
+    bytes += CellType::of(take_varint(at)).size;
   return std::min(bytes, row_size);
 }
 
@@ -40,7 +40,6 @@ struct TreeWalk::Cell {
   Key key;
   std::size_t size;        // of the whole row
   std::string_view local;  // what this page has of it; the number of an overflow page may follow
-  Record record;           // past the key. Of a row that overflows, see with_overflow()
   bool has_integer_key = true;
 };
 
@@ -76,7 +75,14 @@ class TreeWalk::Page {
     return big_endian<PageNumber>(index == size_ ? bytes_ + 8 : start_of(index));
   }
 
-  [[gnu::always_inline]] Cell cell(std::size_t index) const {
+  Key key(std::size_t index) const {
+    Record unused;
+    return cell(index, unused).key;
+  }
+
+  // Also sets `record` to what follows the key, unless the row overflows. Making it in its place
+  // is twice as quick as copying it there.
+  [[gnu::always_inline]] Cell cell(std::size_t index, Record& record) const {
     const char* at = start_of(index) + (is_leaf_ ? 0 : sizeof(PageNumber));
     if (!is_leaf_ && !is_index_) return {.key = static_cast<Key>(take_varint(at))};
     Cell cell{.size = take_varint(at)};
@@ -88,12 +94,12 @@ class TreeWalk::Page {
                       usable_size_,
                   "a row is longer than its page");
     if (!overflows) {
-      cell.record = {at, cell.size};
+      record = {at, cell.size};
     } else if (is_index_) {
       if (take_varint(at) + sizeof(Key) > cell.local.size()) throw NeedsSql();
-      cell.record = {cell.local.data(), cell.local.size()};
+      record = {cell.local.data(), cell.local.size()};
     }
-    if (is_index_) take_index_key(cell);
+    if (is_index_) set_key(cell, record.next());
     return cell;
   }
 
@@ -102,7 +108,7 @@ class TreeWalk::Page {
   std::size_t search(std::size_t first, Predicate is_before) const {
     const auto indexes = std::views::iota(first, size_);
     const auto found = std::ranges::partition_point(
-        indexes, [&](std::size_t index) { return is_before(cell(index).key); });
+        indexes, [&](std::size_t index) { return is_before(key(index)); });
     return first + static_cast<std::size_t>(found - indexes.begin());
   }
 
@@ -120,8 +126,7 @@ class TreeWalk::Page {
   }
 
   // NULL sorts before all numbers, and texts and blobs after them.
-  [[gnu::always_inline]] static void take_index_key(Cell& cell) {
-    const RecordCell first = cell.record.next();
+  [[gnu::always_inline]] static void set_key(Cell& cell, const RecordCell& first) {
     if (first.is_integer()) [[likely]] {
       cell.key = first.integer();
       return;
@@ -145,7 +150,7 @@ void TreeWalk::run(const Request& request, const Visit& visit) {
   request_ = request;
   visit_ = &visit;
   has_ended_ = false;
-  last_key_.reset();
+  last_key_ = std::numeric_limits<Key>::min();
   pages_read_ = 0;
   levels_.resize(max_tree_depth);
   long_rows_.clear();
@@ -178,7 +183,7 @@ void TreeWalk::follow(std::span<const Step> steps, const Page* parent, std::size
         follow(steps_from(page, step.ranges), &page, depth + 1);
       }
       if (has_ended_) return;
-      if (step.then_cell) add_row(parent->cell(*step.then_cell));
+      if (step.then_cell) add_row(parent->cell(*step.then_cell, records_[rows_]));
     }
   }
 }
@@ -190,7 +195,7 @@ std::vector<TreeWalk::Step> TreeWalk::steps_from(const Page& interior, Ranges ra
     index = interior.search(index, [&](Key key) { return key < ranges.front().low; });
     Step& step = steps.emplace_back(interior.child(index), ranges);
     if (index == interior.size()) break;
-    const Key key = interior.cell(index).key;
+    const Key key = interior.key(index);
     step.ranges = {ranges.begin(), std::ranges::upper_bound(ranges, key, {}, &KeyRange::low)};
     const Key high = step.ranges.back().high;
     const bool goes_on = interior.is_index() ? high >= key : high > key;
@@ -206,7 +211,7 @@ void TreeWalk::walk_leaf(const Page leaf, Ranges ranges) {
   std::size_t index =
       is_within_range ? 0 : leaf.search(0, [&](Key key) { return key < range->low; });
   for (; index < leaf.size(); ++index) {
-    const Cell cell = leaf.cell(index);
+    const Cell cell = leaf.cell(index, records_[rows_]);
     while (cell.key > range->high) {
       if (++range == ranges.end()) return;
     }
@@ -214,17 +219,16 @@ void TreeWalk::walk_leaf(const Page leaf, Ranges ranges) {
   }
 }
 
+// Its record is in its place already.
 [[gnu::always_inline]] inline void TreeWalk::add_row(const Cell& cell) {
   if (!cell.has_integer_key) return;
-  require_sound(request_.is_index ? last_key_ <= cell.key : last_key_ < cell.key,
-                "rows are out of order");
+  require_sound(last_key_ <= cell.key, "rows are out of order");
   last_key_ = cell.key;
-  Record record = cell.record;
   if (cell.local.size() < cell.size) [[unlikely]] {
-    record = with_overflow(cell.local, cell.size);
-    if (request_.is_index) record.next();
+    Record whole = with_overflow(cell.local, cell.size);
+    if (request_.is_index) whole.next();
+    records_[rows_] = whole;
   }
-  records_[rows_] = record;
   keys_[rows_] = cell.key;
   if (++rows_ == max_block_rows) [[unlikely]]
     flush();

@@ -56,7 +56,7 @@ class TreeWalk {
   Request request_{};
   const Visit* visit_ = nullptr;
   bool has_ended_ = false;
-  std::optional<Key> last_key_;
+  Key last_key_ = 0;
   std::size_t pages_read_ = 0;
 
   // The rows that wait for visit_ point into these buffers.
