@@ -19,7 +19,6 @@ namespace ehsx {
 class SqliteConnection;
 class PostgresConnection;
 
-enum class Engine { Sqlite, Postgres };
 enum class Access { Read, Write, Create };
 
 // The values for a statement's `?`s, borrowed for the call. `?2` stands for the second.
@@ -78,7 +77,6 @@ class Connection {
   Connection& operator=(const Connection&) = delete;
   virtual ~Connection() = default;
 
-  virtual Engine engine() const = 0;
   // Calls `work` with this as its engine's own class. That is for a job which has an overload for
   // each engine, so the compiler names those that a new engine lacks.
   auto visit(const auto& work) {

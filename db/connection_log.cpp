@@ -7,7 +7,6 @@
 #include <cctype>
 
 #include "base/text.hpp"
-#include "db/sql_tokens.hpp"
 #include "ehsx/log.hpp"
 
 namespace ehsx {
@@ -32,11 +31,11 @@ double in_milliseconds(ConnectionLog::Clock::duration time) {
 }
 
 // On one line, with a `?` for each text and number, since any of them may be personal.
-std::string without_literals(std::string_view sql, Engine engine) {
+std::string without_literals(std::string_view sql, TakeToken take_token) {
   using enum SqlToken::Kind;
   std::string line;
   while (!sql.empty()) {
-    const auto [kind, text] = take_token(sql, engine);
+    const auto [kind, text] = take_token(sql);
     if (kind == Text || std::isdigit(static_cast<unsigned char>(text[0])) != 0) {
       if (!line.ends_with('?')) line += '?';
     } else if (kind != Space && kind != Comment) {
@@ -52,7 +51,8 @@ std::string without_literals(std::string_view sql, Engine engine) {
 
 void log_to_standard_error() { is_logging = true; }
 
-ConnectionLog::ConnectionLog(Engine engine, std::string_view database) : engine_(engine) {
+ConnectionLog::ConnectionLog(TakeToken take_token, std::string_view database)
+    : take_token_(take_token) {
   if (!is_logging) return;
   number_ = ++connections_logged;
   logger().info("connection {} opens {}", number_, printable(database, max_logged_characters));
@@ -72,7 +72,7 @@ ConnectionLog::~ConnectionLog() {
 void ConnectionLog::ran(std::string_view sql, Clock::duration time) {
   if (!is_on()) return;
   auto& [line, runs] =
-      *statements_.try_emplace(without_literals(sql, engine_), statements_.size() + 1).first;
+      *statements_.try_emplace(without_literals(sql, take_token_), statements_.size() + 1).first;
   runs.time += time;
   if (++runs.count == 1)
     logger().info("statement {}.{}, {:.1f} ms: {}", number_, runs.number, in_milliseconds(time),

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "db/connection.hpp"
+#include "db/sql_tokens.hpp"
 
 namespace ehsx {
 
@@ -25,7 +25,7 @@ class ConnectionLog {
   };
 
   // `database` must have no password in it.
-  ConnectionLog(Engine engine, std::string_view database);
+  ConnectionLog(TakeToken take_token, std::string_view database);
   ConnectionLog(const ConnectionLog&) = delete;
   ConnectionLog& operator=(const ConnectionLog&) = delete;
   ~ConnectionLog();
@@ -40,7 +40,7 @@ class ConnectionLog {
     Clock::duration time{};
   };
 
-  Engine engine_;
+  TakeToken take_token_;
   int number_ = 0;
   Clock::time_point opened_ = Clock::now();
   std::map<std::string, Runs> statements_;

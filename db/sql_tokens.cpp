@@ -42,28 +42,28 @@ std::string_view nested_comment(std::string_view sql) {
   return sql.substr(0, at);
 }
 
-SqlToken first_token(std::string_view sql, Engine engine) {
+// Up to and with the first `end` that comes after `from`.
+std::string_view through(std::string_view sql, std::string_view end, std::size_t from) {
+  const std::size_t found = sql.find(end, from);
+  return found == std::string_view::npos ? sql : sql.substr(0, found + end.size());
+}
+
+SqlToken common_token(std::string_view sql) {
   using enum SqlToken::Kind;
-  const auto through = [&](std::string_view end, std::size_t from) {
-    const std::size_t found = sql.find(end, from);
-    return found == std::string_view::npos ? sql : sql.substr(0, found + end.size());
-  };
-  const bool is_postgres = engine == Engine::Postgres;
-  if (is_postgres && ascii_lower(sql.substr(0, 2)) == "e'") return {Text, escaped_text(sql)};
   if (const std::size_t length = word_length(sql)) return {Word, sql.substr(0, length)};
   if (std::isspace(static_cast<unsigned char>(sql[0])) != 0) return {Space, sql.substr(0, 1)};
-  if (sql.starts_with("--")) return {Comment, through("\n", 2)};
-  if (sql.starts_with("/*")) return {Comment, is_postgres ? nested_comment(sql) : through("*/", 2)};
+  if (sql.starts_with("--")) return {Comment, through(sql, "\n", 2)};
+  if (sql.starts_with("/*")) return {Comment, through(sql, "*/", 2)};
   if (sql[0] == '\'') return {Text, quoted_text(sql)};
   if (sql[0] == '"' || sql[0] == '`') return {QuotedName, quoted_text(sql)};
-  if (sql[0] == '[' && !is_postgres) return {QuotedName, through("]", 1)};
-  if (sql[0] == '$' && is_postgres) {
-    const std::string_view tag = sql.substr(0, word_length(sql.substr(1)) + 2);
-    if (tag.ends_with('$')) return {Text, through(tag, tag.size())};
-  }
   const bool is_comparison =
       sql.substr(1).starts_with('=') && std::string_view("=<>!").contains(sql[0]);
   return {Sign, sql.substr(0, is_comparison ? 2 : 1)};
+}
+
+SqlToken taken(std::string_view& sql, SqlToken token) {
+  sql.remove_prefix(token.text.size());
+  return token;
 }
 
 }  // namespace
@@ -74,10 +74,20 @@ std::string SqlToken::without_quotes() const {
                                  quote);
 }
 
-SqlToken take_token(std::string_view& sql, Engine engine) {
-  const SqlToken token = first_token(sql, engine);
-  sql.remove_prefix(token.text.size());
-  return token;
+SqlToken take_sqlite_token(std::string_view& sql) {
+  if (sql[0] == '[') return taken(sql, {SqlToken::Kind::QuotedName, through(sql, "]", 1)});
+  return taken(sql, common_token(sql));
+}
+
+SqlToken take_postgres_token(std::string_view& sql) {
+  using enum SqlToken::Kind;
+  if (ascii_lower(sql.substr(0, 2)) == "e'") return taken(sql, {Text, escaped_text(sql)});
+  if (sql.starts_with("/*")) return taken(sql, {Comment, nested_comment(sql)});
+  if (sql[0] == '$') {
+    const std::string_view tag = sql.substr(0, word_length(sql.substr(1)) + 2);
+    if (tag.ends_with('$')) return taken(sql, {Text, through(sql, tag, tag.size())});
+  }
+  return taken(sql, common_token(sql));
 }
 
 }  // namespace ehsx

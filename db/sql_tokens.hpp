@@ -4,8 +4,6 @@
 #include <string>
 #include <string_view>
 
-#include "db/connection.hpp"
-
 namespace ehsx {
 
 struct SqlToken {
@@ -18,7 +16,9 @@ struct SqlToken {
   std::string without_quotes() const;
 };
 
-// Removes the first token from `sql`, which must not be empty. A number is a Word.
-SqlToken take_token(std::string_view& sql, Engine engine);
+// Each removes the first token from `sql`, which must not be empty. A number is a Word.
+SqlToken take_sqlite_token(std::string_view& sql);
+SqlToken take_postgres_token(std::string_view& sql);
+using TakeToken = SqlToken (*)(std::string_view& sql);
 
 }  // namespace ehsx

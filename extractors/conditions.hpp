@@ -1,4 +1,4 @@
-// Selection lines as SQL, for either engine.
+// Selection lines as SQL.
 #pragma once
 
 #include <string>
@@ -7,15 +7,9 @@
 
 #include "ehsx/model.hpp"
 #include "ehsx/selection.hpp"
-#include "store/attached/mapping.hpp"
+#include "store/dialects/dialect.hpp"
 
 namespace ehsx {
-
-// On the row `t`.
-struct Condition {
-  std::string sql = "TRUE";
-  std::vector<Value> arguments;
-};
 
 using LinesByField = std::vector<std::pair<const Field*, Selection>>;
 
@@ -24,7 +18,7 @@ inline bool takes_pattern(Option option) { return option == Option::CP || option
 
 // Their values must be of their fields' types.
 // In SQLite, the `retyped` columns may hold their values as another type than their fields have.
-Condition condition_of(Engine engine, const LinesByField& lines,
+Condition condition_of(const Dialect& dialect, const LinesByField& lines,
                        const std::vector<std::string>& retyped = {});
 // In an attached database. A cell that does not fit its field passes, so that the run reads the
 // incident and reports it.
@@ -36,6 +30,6 @@ inline bool may_have_bad_cells(const Field& field) {
 }
 
 // There may be more `locations` than a statement takes arguments.
-Condition is_at_one_of(Engine engine, const std::vector<std::string>& locations);
+Condition is_at_one_of(const Dialect& dialect, const std::vector<std::string>& locations);
 
 }  // namespace ehsx

@@ -143,7 +143,7 @@ Condition Filter::own_condition() const {
   for (const GenericRows::Column& column : generic_->columns) {
     if (column.is_retyped) retyped.push_back(column.field.name);
   }
-  return condition_of(Engine::Sqlite, lines_on(nullptr), retyped);
+  return condition_of(sqlite_dialect(), lines_on(nullptr), retyped);
 }
 
 LinesByField Filter::lines_on(const Node* node) const {
@@ -187,13 +187,13 @@ std::optional<KeyRanges> Filter::narrow_in_memory(StoreReader& store, const Node
 }
 
 KeyRanges Filter::narrow_by_sql(StoreReader& store, const Node& node, KeyRanges ranges) const {
-  const Engine engine = store.layout().engine();
+  const Dialect& dialect = store.layout().dialect();
   if (locations_ && node.is_root())
-    ranges = narrow_by(store, node, is_at_one_of(engine, *locations_), ranges);
+    ranges = narrow_by(store, node, is_at_one_of(dialect, *locations_), ranges);
   const LinesByField lines = lines_on(&node);
   if (lines.empty() || ranges.empty()) return ranges;
   const auto& mapping = store.layout().mapping;
-  Condition condition = mapping ? condition_of(*mapping, lines) : condition_of(engine, lines);
+  Condition condition = mapping ? condition_of(*mapping, lines) : condition_of(dialect, lines);
   if (node.is_grandchild()) {
     const Condition further = has_parent(store, node, ranges);
     condition.sql += " AND " + further.sql;

@@ -16,9 +16,9 @@ struct StoreLayout {
   // Reads the workspace's files and the database's catalog.
   static StoreLayout of(const std::filesystem::path& workspace);
 
-  Engine engine() const { return database.server ? Engine::Postgres : Engine::Sqlite; }
+  const Dialect& dialect() const { return database.server ? postgres_dialect() : sqlite_dialect(); }
   bool is_attached() const { return mapping != nullptr; }
-  bool is_own_file() const { return engine() == Engine::Sqlite && !is_attached(); }
+  bool is_own_file() const { return !database.server && !is_attached(); }
   bool has_hashed_roots() const { return mapping && is_hashed(mapping->root().columns[0]); }
 
   // What stands after FROM for a node or for master data.

@@ -18,11 +18,7 @@ std::string BadCell::message(StoreReader& store) const {
                        cause);
   const MappedTable& table = *mapping->find(*field->node);
   std::string key = std::to_string(root_key);
-  if (KeyDirectory* const directory = store.directory()) {
-    key = shown(directory->sources_in({{root_key, root_key}})
-                    .at(0)
-                    .substr(mapping->engine == Engine::Sqlite ? 1 : 0));
-  }
+  if (KeyDirectory* const directory = store.directory()) key = shown(directory->key_of(root_key));
   return fmt::format(
       "{} at {} {}: {}; correct it in {}.{}", field->path(),
       mapping->root().columns[root_key_index][0].name, key, cause, table.facts.name.name,

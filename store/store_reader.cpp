@@ -12,7 +12,7 @@ namespace {
 constexpr unsigned max_threads = 64;
 
 SharedDirectory directory_for(const StoreLayout& layout) {
-  return layout.has_hashed_roots() ? std::make_shared<KeyDirectory>(layout.engine()) : nullptr;
+  return layout.has_hashed_roots() ? std::make_shared<KeyDirectory>(layout.dialect()) : nullptr;
 }
 
 std::unique_ptr<StoreWriter> open_store(const SharedLayout& layout, Access access) {
@@ -22,7 +22,7 @@ std::unique_ptr<StoreWriter> open_store(const SharedLayout& layout, Access acces
 
 std::string keys_and_sources(const StoreLayout& layout) {
   const std::string source = root_source_sql(layout.mapping->root(), std::string(root_cell));
-  return fmt::format("SELECT root_key, {} FROM {} AS t", source_as_text(layout.engine(), source),
+  return fmt::format("SELECT root_key, {} FROM {} AS t", layout.dialect().source_as_text(source),
                      layout.table("incident"));
 }
 
@@ -52,7 +52,7 @@ RangeClause StoreReader::rows_in(const Node& node, std::span<const Field* const>
                                  const KeyRanges& ranges, RangeClause::Order /*order*/) {
   const StoreMapping* const mapping = layout().mapping.get();
   const MappedTable* const table = mapping == nullptr ? nullptr : mapping->find(node);
-  RowSearch search = table == nullptr ? search_by_root_key(layout().engine(), "t.root_key", ranges)
+  Condition search = table == nullptr ? search_by_root_key(layout().dialect(), "t.root_key", ranges)
                                       : search_rows(*mapping, *table, ranges, directory_.get());
   return {fmt::format("FROM {} AS t WHERE {}", layout().table(node), search.sql),
           std::move(search.arguments)};

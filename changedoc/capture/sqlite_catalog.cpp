@@ -34,7 +34,7 @@ std::vector<const SqliteCatalog::Entry*> SqliteCatalog::of_table(const std::stri
 
 QuotedNames::QuotedNames(std::string_view sql) {
   while (!sql.empty()) {
-    const SqlToken token = take_token(sql, Engine::Sqlite);
+    const SqlToken token = take_sqlite_token(sql);
     if (!token.text.starts_with('"')) {
       rest += token.text;
       continue;

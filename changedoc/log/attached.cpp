@@ -44,24 +44,19 @@ struct Removed {
   std::string own;
 };
 
-// PostgreSQL's log has every value as text.
-std::string typed(Engine engine, const MappedColumn& column, const std::string& logged) {
-  return engine == Engine::Sqlite ? logged : source_from_text(engine, column, logged);
-}
-
 // The condition that a value from the log refers to the key of `row`.
-std::string refers_to(Engine engine, const Link& link, std::string_view row,
-                      const std::string& logged) {
+std::string refers_to(const Link& link, std::string_view row, const std::string& logged) {
   MappedColumn in_log = link.own;
   in_log.collation.clear();
-  if (engine == Engine::Sqlite) in_log.affinity = Affinity::None;
-  return Link{link.key, in_log}.holds(cell_sql(row, link.key), typed(engine, link.own, logged));
+  if (in_log.affinity) in_log.affinity = Affinity::None;
+  return Link{link.key, in_log}.holds(cell_sql(row, link.key),
+                                      link.own.dialect->from_log(link.own, logged));
 }
 
 class LoggedTable {
  public:
   LoggedTable(const StoreLayout& layout, const MappedTable& table)
-      : engine_(layout.engine()),
+      : dialect_(layout.dialect()),
         log_(layout.log_table("change_document")),
         table_(table),
         root_(*layout.mapping->root().node),
@@ -77,7 +72,7 @@ class LoggedTable {
       queries.push_back(with +
                         select(matched(each, "gone", {was_gone(each.root)}), "gone.root_key"));
     }
-    if (misses_orphans(engine_, table_)) {
+    if (misses_orphans(table_)) {
       const LoggedChanges rows = left_behind(from_sql(table_), holder_of_root_key(table_), "gone",
                                              {was_gone(root_cell_sql(table_))});
       queries.push_back(with + select(rows, "gone.root_key"));
@@ -88,27 +83,28 @@ class LoggedTable {
   // Of its document `c`, by where the parent is now; in the log's own type.
   std::string root_source() const {
     const auto as_logged = [&](const std::string& own) {
-      const std::string source = root_source_sql(table_, own);
-      return engine_ == Engine::Sqlite ? source : source_as_text(engine_, source);
+      return dialect_.to_log(root_source_sql(table_, own));
     };
-    if (table_.knows_its_root()) return as_logged(typed(engine_, to_root_.own, "c.root_key"));
+    if (table_.knows_its_root()) return as_logged(dialect_.from_log(to_root_.own, "c.root_key"));
     return fmt::format("(SELECT {} FROM {} WHERE {})", as_logged(root_cell_sql(table_)),
                        parent_table(), is_its_parent());
   }
 
   std::string key(std::size_t index, const std::string& source) const {
     if (index >= table_.node->key_count) return "0";
-    return key_sql(engine_, table_.origin_of_key(index), source);
+    return key_sql(table_.origin_of_key(index), source);
   }
 
-  std::string deleted_id() const { return text_sql(engine_, "coalesce(c.old_value, c.root_key)"); }
+  std::string deleted_id() const { return dialect_.as_text("coalesce(c.old_value, c.root_key)"); }
 
  private:
   std::vector<LoggedChanges> logged(const std::string& within) const {
     const std::string own = documents(*table_.node, within) + " AS c";
     const std::string detail =
         table_.node->is_root() ? "coalesce(c.field, " + deleted_id() + ")" : "c.field";
-    const auto root_in = [&](const char* logged) { return typed(engine_, to_root_.own, logged); };
+    const auto root_in = [&](const char* logged) {
+      return dialect_.from_log(to_root_.own, logged);
+    };
     if (table_.knows_its_root())
       return {{root_in("c.root_key"), "c.node_key", logged_operation, detail, own}};
 
@@ -118,7 +114,7 @@ class LoggedTable {
     for (const Part& part : parts_of("c.parent_key")) {
       const std::string& key = keys[of_rows.size()].logged;
       of_documents.push_back(
-          {part.link, key, part.removed, typed(engine_, part.link.own, part.logged)});
+          {part.link, key, part.removed, dialect_.from_log(part.link.own, part.logged)});
       of_rows.push_back({part.link, key, part.removed, cell_sql("t", part.link.own)});
     }
     LoggedChanges rows = left_behind(table_.facts.name.sql() + " AS t", table_, "d", of_rows);
@@ -134,22 +130,19 @@ class LoggedTable {
   }
 
   // Those of `changes` that refer to a key in the table `removed`, found without an index.
-  // PostgreSQL takes a window of the log for a row or two, and would compare each pair. It cannot
-  // do that for a FULL JOIN, as long as it does not see that unmatched rows are dropped.
   LoggedChanges matched(LoggedChanges changes, std::string_view removed,
                         const std::vector<Removed>& key) const {
     changes.from +=
-        fmt::format(" {} {} ON {}", engine_ == Engine::Sqlite ? "JOIN" : "FULL JOIN", removed,
+        fmt::format(" {} {} ON {}", dialect_.words.unindexed_join, removed,
                     join(key, " AND ", [](const Removed& part) {
                       return part.link.same(part.comparable, part.link.comparable(part.own));
                     }));
-    changes.condition +=
-        fmt::format(" AND {} AND {}", is_set(key[0].own), is_set(key[0].comparable));
+    changes.condition += fmt::format(" AND {} AND {}", dialect_.is_set(key[0].own),
+                                     dialect_.is_set(key[0].comparable));
     return changes;
   }
 
-  // A delete for each row of `from` that still refers to a key in `removed`. In SQLite's log that
-  // key has lost its column's affinity, so an index finds only cells of the same kind.
+  // A delete for each row of `from` that still refers to a key in `removed`.
   LoggedChanges left_behind(const std::string& from, const MappedTable& holder,
                             std::string_view removed, const std::vector<Removed>& key) const {
     LoggedChanges rows{.node_key = stored_key(),
@@ -157,23 +150,19 @@ class LoggedTable {
                        .detail = "NULL",
                        .from = from,
                        .condition = fmt::format("EXISTS (SELECT 1 FROM {})", removed)};
-    const bool in_sqlite = engine_ == Engine::Sqlite;
-    const auto is_of_another_kind = [&](const Removed& part) {
-      return in_sqlite && (part.link.is_retyped() || part.link.own.affinity == Affinity::None);
+    const auto searchable = [&](const Removed& part) {
+      return dialect_.searchable(part.link, part.logged, part.comparable);
     };
     const auto is_indexed = [&](const Removed& part) { return part.link.is_indexed_in(holder); };
-    if (std::ranges::any_of(key, is_of_another_kind) || std::ranges::none_of(key, is_indexed))
+    if (!std::ranges::all_of(key,
+                             [&](const Removed& part) { return searchable(part).has_value(); }) ||
+        std::ranges::none_of(key, is_indexed))
       return matched(std::move(rows), removed, key);
-    rows.from += fmt::format(
-        " JOIN {} ON {}", removed, join(key, " AND ", [&](const Removed& part) {
-          return part.link.holds(in_sqlite ? '+' + part.logged : part.comparable, part.own);
-        }));
+    rows.from +=
+        fmt::format(" JOIN {} ON {}", removed, join(key, " AND ", [&](const Removed& part) {
+                      return part.link.holds(searchable(part).value(), part.own);
+                    }));
     return rows;
-  }
-
-  // PostgreSQL's planner does not see through this function.
-  std::string is_set(const std::string& value) const {
-    return engine_ == Engine::Sqlite ? value + " IS NOT NULL" : "num_nulls(" + value + ") = 0";
   }
 
   // The incidents that were removed are `gone`, and the parents are `d`, as far as they are needed.
@@ -185,9 +174,9 @@ class LoggedTable {
           columns, documents(node, within), logged_operation));
     };
     const auto comparable = [&](const MappedColumn& key, const std::string& logged) {
-      return Link{key, key}.comparable(typed(engine_, key, logged));
+      return Link{key, key}.comparable(dialect_.from_log(key, logged));
     };
-    if (misses_orphans(engine_, table_))
+    if (misses_orphans(table_))
       add("gone", root_, comparable(to_root_.key, "root_key") + " AS part");
     if (!table_.knows_its_root()) {
       add("d", *table_.parent->node,
@@ -201,7 +190,7 @@ class LoggedTable {
   std::vector<Part> parts_of(const std::string& source) const {
     const std::vector<Link> links = links_to_parent(table_);
     std::vector<Part> parts;
-    for (const std::string& logged : key_parts_sql(engine_, source, links.size()))
+    for (const std::string& logged : key_parts_sql(table_.origin_of_key(parent_key_index), source))
       parts.push_back({links[parts.size()], logged, fmt::format("ehsx_part_{}", parts.size())});
     return parts;
   }
@@ -212,7 +201,7 @@ class LoggedTable {
     return join(parts_of("c.parent_key"), " AND ", [&](const Part& part) {
       const Link& link = part.link;
       if (link.key.affinity != Affinity::None || table_.columns[parent_key_index].size() == 1)
-        return refers_to(engine_, link, "p", part.logged);
+        return refers_to(link, "p", part.logged);
       return link.same(link.comparable(cell_sql("p", link.key)), part.logged);
     });
   }
@@ -220,8 +209,8 @@ class LoggedTable {
   std::string select(const LoggedChanges& changes, const std::string& root) const {
     return fmt::format("SELECT {}, {}, {}, {}, {} FROM {} WHERE {} AND {}",
                        key(root_key_index, root), key(node_key_index, changes.node_key),
-                       changes.operation, changes.detail, source_as_text(engine_, root),
-                       changes.from, changes.condition, is_set(root));
+                       changes.operation, changes.detail, dialect_.source_as_text(root),
+                       changes.from, changes.condition, dialect_.is_set(root));
   }
 
   std::string documents(const Node& node, const std::string& within) const {
@@ -231,21 +220,12 @@ class LoggedTable {
   std::string stored_key() const { return key_source_of_row(table_.columns[node_key_index], "t"); }
   std::string parent_table() const { return table_.parent->facts.name.sql() + " AS p"; }
 
-  const Engine engine_;
+  const Dialect& dialect_;
   const std::string log_;
   const MappedTable& table_;
   const Node& root_;
   const Link to_root_;
 };
-
-// Once PostgreSQL's root key has another type, the documents from before belong to no incident.
-std::string has_todays_key_type(const StoreMapping& mapping) {
-  const MappedColumn& key = mapping.root().columns[root_key_index][0];
-  if (mapping.engine == Engine::Sqlite || (key.declared != "uuid" && !key.is_integer()))
-    return "TRUE";
-  return fmt::format("coalesce(c.root_key ~ '{}', TRUE)",
-                     key.is_integer() ? "^ *[-+]?[0-9.]+ *$" : "^[-0-9a-fA-F]{32,36}$");
-}
 
 }  // namespace
 
@@ -270,6 +250,7 @@ std::string attached_documents_sql(const StoreLayout& layout, std::string_view f
   const LoggedTable root(layout, mapping.root());
   MappedColumn in_relation = mapping.root().columns[root_key_index][0];
   in_relation.name = root_cell;
+  // Once the root key has another type, the documents from before may belong to no incident.
   return fmt::format(
       R"((SELECT {further}, {root_key} AS root_key,
             (SELECT incident_id FROM {incidents} AS t WHERE {is_its_incident} LIMIT 1) AS incident_id,
@@ -280,11 +261,10 @@ std::string attached_documents_sql(const StoreLayout& layout, std::string_view f
           FROM (SELECT c.*, {root} AS root FROM {log} AS c WHERE {has_todays_type}) AS c
           WHERE operation <> 'R' AND root IS NOT NULL))",
       fmt::arg("further", further_columns),
-      fmt::arg("has_todays_type", has_todays_key_type(mapping)),
+      fmt::arg("has_todays_type", mapping.dialect.is_readable(in_relation, "c.root_key")),
       fmt::arg("root_key", root.key(root_key_index, "c.root")),
       fmt::arg("incidents", layout.table("incident")),
-      fmt::arg("is_its_incident",
-               refers_to(mapping.engine, {in_relation, in_relation}, "t", "c.root")),
+      fmt::arg("is_its_incident", refers_to({in_relation, in_relation}, "t", "c.root")),
       fmt::arg("node_key", by_node([](const LoggedTable& table) {
                  return table.key(node_key_index, "c.node_key");
                })),

@@ -1,11 +1,10 @@
 // The SQL by which release 0.1 read an attached database. It is never run, but that release's
 // positions hold a digest of it. Never change its text.
-#include <array>
-#include <limits>
-
 #include "base/fail.hpp"
 #include "base/hash.hpp"
 #include "changedoc/released/released.hpp"
+#include "db/postgres/types.hpp"
+#include "store/attached/keys.hpp"
 
 namespace ehsx::released {
 namespace {
@@ -27,19 +26,6 @@ std::string_view sqlite_conversion(Type type) {
   return {};
 }
 
-std::string_view type_in_postgres(Type type) {
-  constexpr std::array names{"text",    "bigint", "double precision", "numeric",
-                             "boolean", "date",   "timestamptz"};
-  return names.at(static_cast<std::size_t>(type));
-}
-
-std::string integer_key(Engine engine, const MappedColumns& origin, const std::string& source) {
-  if (!is_hashed(origin)) return fmt::format("CAST({} AS bigint)", source);
-  if (engine == Engine::Sqlite) return fmt::format("ehsx_key({})", source);
-  return fmt::format("(hashtextextended(CAST({} AS text) COLLATE \"C\", 0) & {})", source,
-                     std::numeric_limits<Key>::max());
-}
-
 std::string flag_of(const std::string& cell, std::string_view yes, std::string_view no,
                     std::string_view other) {
   return fmt::format(
@@ -47,12 +33,6 @@ std::string flag_of(const std::string& cell, std::string_view yes, std::string_v
       " WHEN lower(CAST({0} AS text)) IN ('0', 'false', 'f', 'no', 'n') THEN {2} WHEN {0} IS NOT "
       "NULL THEN {3} END",
       cell, yes, no, other);
-}
-
-std::string as_text(Engine engine, const std::string& cell) {
-  return fmt::format(
-      fmt::runtime(engine == Engine::Sqlite ? sqlite_conversion(Type::Text) : "CAST({} AS text)"),
-      cell);
 }
 
 class RelationBuilder {
@@ -73,7 +53,12 @@ class RelationBuilder {
   }
 
  private:
-  bool is_sqlite() const { return mapping_.engine == Engine::Sqlite; }
+  bool is_sqlite() const { return &mapping_.dialect == &sqlite_dialect(); }
+
+  std::string as_text(const std::string& cell) const {
+    return fmt::format(
+        fmt::runtime(is_sqlite() ? sqlite_conversion(Type::Text) : "CAST({} AS text)"), cell);
+  }
 
   // What has been mapped since the triggers were made is left as it was then.
   bool has_column(const MappedTable& table, const Field& field) const {
@@ -90,14 +75,14 @@ class RelationBuilder {
   }
 
   std::string null_of(Type type) const {
-    return is_sqlite() ? "NULL" : fmt::format("CAST(NULL AS {})", type_in_postgres(type));
+    return is_sqlite() ? "NULL" : fmt::format("CAST(NULL AS {})", postgres_type(type));
   }
 
   std::string output(const MappedTable& table, const Field& field) const {
     if (field.index < field.node->key_count) return key(table, field.index);
     if (!field.is(incident_id_field())) return value(table, field);
     return fmt::format("coalesce({}, {})", value(table, field),
-                       as_text(mapping_.engine, source(table, root_key_index)));
+                       as_text(source(table, root_key_index)));
   }
 
   std::string flag_bytes(const MappedTable& table) const {
@@ -143,12 +128,12 @@ class RelationBuilder {
     const MappedColumns& own = holder_of_key(table, index).columns[index];
     const MappedColumns& origin = table.origin_of_key(index);
     if (!is_hashed(origin) && !is_hashed(own)) return source(table, index);
-    return integer_key(mapping_.engine, origin, source(table, index));
+    return key_sql(origin, source(table, index));
   }
 
   std::string value(const MappedTable& table, const Field& field) const {
     if (table.constants.contains(field.index))
-      return as_text(mapping_.engine, sql_text(table.constants.at(field.index)));
+      return as_text(sql_text(table.constants.at(field.index)));
     if (!has_column(table, field)) return null_of(field.type);
     const MappedColumn& column = table.of(field)[0];
     std::string plain = converted(field.type, column, "t." + sql_name(column.name));
@@ -170,7 +155,7 @@ class RelationBuilder {
     if (type == Type::Boolean && column.type != type) return flag_of(cell, "TRUE", "FALSE", "NULL");
     if (column.declared.starts_with("json")) cell = fmt::format("to_jsonb({}) #>> '{{}}'", cell);
     if (column.declared == "real") cell = fmt::format("CAST({} AS text)", cell);
-    return fmt::format("CAST({} AS {})", cell, type_in_postgres(type));
+    return fmt::format("CAST({} AS {})", cell, postgres_type(type));
   }
 
   const StoreMapping& mapping_;

@@ -26,7 +26,6 @@ class PostgresConnection final : public Connection {
 
   explicit PostgresConnection(const PostgresAddress& address);
 
-  Engine engine() const override { return Engine::Postgres; }
   void run_script(const std::string& statements) override;
   Query query(const std::string& sql, Arguments arguments = {}) override;
   Query stream(const std::string& sql, Arguments arguments = {}) override;
@@ -86,7 +85,7 @@ class PostgresConnection final : public Connection {
   [[noreturn]] void fail_with(const pg_result* result) const;
 
   std::string url_;
-  ConnectionLog log_{Engine::Postgres, url_};
+  ConnectionLog log_{take_postgres_token, url_};
   std::unique_ptr<pg_conn, void (*)(pg_conn*)> handle_;
   std::unordered_map<std::string, Prepared> statements_;
   std::size_t names_used_ = 0;

@@ -9,7 +9,7 @@ namespace ehsx {
 
 Parameters::Parameters(std::string_view sql) {
   for (std::size_t highest = 0; !sql.empty();) {
-    if (const SqlToken token = take_token(sql, Engine::Postgres); token.text != "?") {
+    if (const SqlToken token = take_postgres_token(sql); token.text != "?") {
       texts_.back() += token.text;
       continue;
     }

@@ -147,7 +147,7 @@ class SqliteConnection::Rows final : public Query::Cursor {
 
 SqliteConnection::SqliteConnection(const std::filesystem::path& file, Access access)
     : file_(file),
-      log_(Engine::Sqlite, file.empty() ? "a temporary database" : file.string()),
+      log_(take_sqlite_token, file.empty() ? "a temporary database" : file.string()),
       scan_(std::make_unique<Scan>()) {
   translating_errors([&] {
     // Debian's SQLite would take a relative path that starts with "file:" for a URI.

@@ -51,7 +51,6 @@ class SqliteConnection : public Connection {
   // Runs `work` in one transaction that holds the write lock. If it throws, nothing was written.
   void write(const std::function<void()>& work);
 
-  Engine engine() const override { return Engine::Sqlite; }
   void run_script(const std::string& statements) override;
   Query query(const std::string& sql, Arguments arguments = {}) override;
   Query query_borrowing(const std::string& sql, Arguments arguments) override;

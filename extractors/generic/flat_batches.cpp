@@ -155,7 +155,7 @@ class TableBatches : public Batches {
 
 bool is_in_file(const StoreLayout& layout, const GenericRows& generic) {
   if (generic.function) return false;
-  return generic.master_table.empty() ? layout.engine() == Engine::Sqlite : layout.is_own_file();
+  return generic.master_table.empty() ? !layout.database.server : layout.is_own_file();
 }
 
 std::string column_names(const GenericRows& generic) {

@@ -10,7 +10,7 @@ namespace ehsx {
 SqlWords::SqlWords(std::string_view sql) {
   using enum SqlToken::Kind;
   for (std::string_view rest = sql; !rest.empty();) {
-    const SqlToken token = take_token(rest, Engine::Sqlite);
+    const SqlToken token = take_sqlite_token(rest);
     if (token.kind == Space || token.kind == Comment || token.text == ";") continue;
     length_ = sql.size() - rest.size();
     if (token.text == "." && !words_.empty()) {

@@ -5,7 +5,7 @@
 #include "store/attached/draft_fields.hpp"
 #include "store/attached/guesses.hpp"
 #include "store/attached/seen.hpp"
-#include "store/schema.hpp"
+#include "store/dialects/catalog_dialect.hpp"
 
 namespace ehsx {
 namespace {
@@ -63,21 +63,11 @@ std::string location_section(Connection& database, const DraftedTables& tables) 
   return {};
 }
 
-// The server's own, since our connections are set to UTC.
 std::string time_zone_line(Connection& database) {
-  if (database.engine() == Engine::Sqlite) return {};
-  return fmt::format(
-      "time_zone = {}  # of timestamps without one, and of the incidents' dates\n",
-      toml_text(
-          database.texts("SELECT reset_val FROM pg_settings WHERE name = 'TimeZone'").front()));
-}
-
-void require_attachable(Connection& database, const std::string& name) {
-  if (database.engine() == Engine::Postgres) return;
-  if (database.integer("PRAGMA application_id") == store_format().application_id)
-    fail(ErrorCode::Usage, "{} is an ehsx store already; name its folder with -C", name);
-  if (database.texts("PRAGMA encoding").front() != "UTF-8")
-    fail(ErrorCode::Usage, "{} holds its texts as UTF-16, and ehsx reads only UTF-8", name);
+  const std::string zone = catalog_dialect(database).time_zone(database);
+  if (zone.empty()) return {};
+  return fmt::format("time_zone = {}  # of timestamps without one, and of the incidents' dates\n",
+                     toml_text(zone));
 }
 
 }  // namespace
@@ -95,7 +85,7 @@ std::string draft_new_tables(Connection& database, const DraftedTables& tables,
 
 std::string draft_store_file(const DatabaseAddress& address, const std::string& root) {
   const auto database = address.connect(Access::Read);
-  require_attachable(*database, address.name());
+  catalog_dialect(*database).require_attachable(*database, address.name());
   const std::size_t dot = address.server ? root.find('.') : std::string::npos;
   const DraftedTables tables(*database, dot == std::string::npos
                                             ? TableName{.name = root}

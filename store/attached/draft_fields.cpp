@@ -62,14 +62,13 @@ class FieldDraft {
     if (!holds(column, field.type)) return false;
     const bool says_little =
         !column.type || (column.type == Type::Text && field.type != Type::Timestamp);
-    return can_hold(Engine::Postgres, column, field.type) ||
-           (database_.engine() == Engine::Sqlite && says_little);
+    return is_declared_for(column, field.type) || (column.takes_anything() && says_little);
   }
 
   // SQLite's cells need not be what their column is declared as. A few bad ones are typing errors,
   // but a single number with five decimals shows that these are no amounts.
   bool holds(const ColumnFacts& column, Type type) const {
-    if (database_.engine() != Engine::Sqlite || type == Type::Text) return true;
+    if (!column.takes_anything() || type == Type::Text) return true;
     std::int64_t balance = 0;
     for (Query row = database_.query(
              fmt::format("SELECT cell FROM {} WHERE cell NOT NULL", sample_of(column)));
@@ -93,15 +92,14 @@ class FieldDraft {
   }
 
   bool spells_flags(const ColumnFacts& column) const {
-    return column.type.value_or(Type::Text) == Type::Text &&
-           can_hold(database_.engine(), column, Type::Boolean) &&
+    return column.type.value_or(Type::Text) == Type::Text && can_hold(column, Type::Boolean) &&
            database_.integer(fmt::format("SELECT max({}) FROM {}", yes_or_no("cell", "0", "0", "1"),
                                          sample_of(column))) == 0;
   }
 
   // If SQLite has numbers for the dates or instants of a field of `type`.
   std::optional<TimeUnit> time_unit_of(const ColumnFacts& column, Type type) const {
-    if (database_.engine() != Engine::Sqlite || (type != Type::Date && type != Type::Timestamp))
+    if (!column.takes_anything() || (type != Type::Date && type != Type::Timestamp))
       return std::nullopt;
     Query largest = database_.query(
         fmt::format("SELECT max(abs(cell + 0.0)) FROM {} WHERE typeof(cell) IN ('integer', 'real')",
@@ -119,8 +117,8 @@ class FieldDraft {
   std::string sample_of(const ColumnFacts& column) const {
     // The column's own collation may be one that only its program has.
     return fmt::format("(SELECT {}{} AS cell FROM {} LIMIT {}) AS t", sql_name(column.name),
-                       database_.engine() == Engine::Sqlite ? " COLLATE BINARY" : "",
-                       table_.facts.name.sql(), rows_sampled);
+                       column.takes_anything() ? " COLLATE BINARY" : "", table_.facts.name.sql(),
+                       rows_sampled);
   }
 
   void add_standard(const Field& field) {
@@ -140,9 +138,9 @@ class FieldDraft {
   void add_coded(const Field& field, const ColumnFacts& column) {
     std::vector<std::string> translated;
     std::vector<std::string> unknown;
-    for (const std::string& value : database_.texts(fmt::format(
-             "SELECT DISTINCT {} FROM {} WHERE cell IS NOT NULL ORDER BY 1 LIMIT {}",
-             text_sql(database_.engine(), "cell"), sample_of(column), max_codes_sampled))) {
+    for (const std::string& value : database_.texts(
+             fmt::format("SELECT DISTINCT {} FROM {} WHERE cell IS NOT NULL ORDER BY 1 LIMIT {}",
+                         column.dialect->as_text("cell"), sample_of(column), max_codes_sampled))) {
       const std::string code = guess_code(field.codes, value);
       if (code.empty()) unknown.push_back(shown(value));
       if (!code.empty() && code != value)
@@ -158,8 +156,8 @@ class FieldDraft {
   }
 
   std::string_view why_left_out(const ColumnFacts& column) const {
-    const bool holds_bytes = !column.type && (database_.engine() == Engine::Postgres ||
-                                              ascii_lower(column.declared) == "blob");
+    const bool holds_bytes =
+        !column.type && (!column.takes_anything() || ascii_lower(column.declared) == "blob");
     if (!column.may_be_read) return "this role may not read it";
     if (holds_bytes && !is_among(table_.keys, column)) return "it holds bytes";
     return has_room(table_.node, custom_fields_) ? "" : "a node has room for no more fields";

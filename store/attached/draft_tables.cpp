@@ -14,17 +14,17 @@ ColumnNames without(ColumnNames columns, const ColumnNames& others) {
   return columns;
 }
 
-bool can_all_be_keys(Engine engine, const TableFacts& table, const ColumnNames& columns) {
+bool can_all_be_keys(const TableFacts& table, const ColumnNames& columns) {
   return std::ranges::all_of(columns, [&](const std::string& name) {
-    return table.find(name)->may_be_read && can_be_key(engine, *table.find(name));
+    return table.find(name)->may_be_read && can_be_key(*table.find(name));
   });
 }
 
 // The first whose columns are never NULL, and will do for ehsx.
-ColumnNames key_of(Engine engine, const TableFacts& table) {
+ColumnNames key_of(const TableFacts& table) {
   const auto is_never_null = [&](const std::string& name) { return table.find(name)->not_null; };
   for (const ColumnNames& key : table.unique_keys) {
-    if (std::ranges::all_of(key, is_never_null) && can_all_be_keys(engine, table, key)) return key;
+    if (std::ranges::all_of(key, is_never_null) && can_all_be_keys(table, key)) return key;
   }
   return {};
 }
@@ -40,10 +40,10 @@ ColumnNames referring_to(const ForeignKey& key, const ColumnNames& wanted) {
   return own;
 }
 
-bool are_alike(Engine engine, const DraftedTable& child, const ColumnNames& own,
-               const DraftedTable& above, const ColumnNames& origin) {
+bool are_alike(const DraftedTable& child, const ColumnNames& own, const DraftedTable& above,
+               const ColumnNames& origin) {
   return std::ranges::equal(own, origin, [&](const std::string& a, const std::string& b) {
-    return are_alike_keys(engine, *child.facts.find(a), *above.facts.find(b));
+    return are_alike_keys(*child.facts.find(a), *above.facts.find(b));
   });
 }
 
@@ -90,7 +90,6 @@ DraftedTables::DraftedTables(Connection& database, const StoreMapping& mapping,
 
 // Its key is the column that its children refer to.
 void DraftedTables::add_root(const TableFacts& facts) {
-  const Engine engine = database_.engine();
   const std::string& name = facts.name.name;
   if (!facts.may_be_read) fail(ErrorCode::Forbidden, "this role may not read {}", name);
   if (!facts.can_be_captured) {
@@ -101,10 +100,10 @@ void DraftedTables::add_root(const TableFacts& facts) {
   for (const ForeignKey& key : keys_) {
     if (key.to == facts.name && key.from != facts.name) candidates.push_back(key.referenced);
   }
-  candidates.push_back(key_of(engine, facts));
+  candidates.push_back(key_of(facts));
   for (const ColumnNames& candidate : candidates) {
     const ColumnNames key = facts.without_partition_dates(candidate);
-    if (key.size() != 1 || !can_all_be_keys(engine, facts, key)) continue;
+    if (key.size() != 1 || !can_all_be_keys(facts, key)) continue;
     return tables_.push_back({.facts = facts,
                               .root_key = key,
                               .node = "incident",
@@ -149,7 +148,6 @@ void DraftedTables::add_children(const IsWanted& is_wanted) {
 
 // Gives `child` its keys. Returns why it cannot be a node, if it cannot.
 std::string_view DraftedTables::link(DraftedTable& child, const ForeignKey& key) const {
-  const Engine engine = database_.engine();
   const DraftedTable& parent = *child.parent;
   const bool is_grandchild = &parent != &root();
   if (!child.facts.may_be_read) return "this role may not read it";
@@ -164,16 +162,15 @@ std::string_view DraftedTables::link(DraftedTable& child, const ForeignKey& key)
                           (!child.root_key.empty() || parent.facts.is_unique(parent.node_key))
                     : parent.facts.without_partition_dates(key.referenced) == parent.root_key;
   if (!finds_its_parent) return "it refers to another key of its parent";
-  if (!can_all_be_keys(engine, child.facts, child.root_key) ||
-      !can_all_be_keys(engine, child.facts, child.parent_key))
+  if (!can_all_be_keys(child.facts, child.root_key) ||
+      !can_all_be_keys(child.facts, child.parent_key))
     return "this role may not read its foreign key, or that is a float";
-  if (!are_alike(engine, child, child.parent_key, parent, parent.node_key) ||
-      (!child.root_key.empty() &&
-       !are_alike(engine, child, child.root_key, root(), root().root_key)))
+  if (!are_alike(child, child.parent_key, parent, parent.node_key) ||
+      (!child.root_key.empty() && !are_alike(child, child.root_key, root(), root().root_key)))
     return "its foreign key has another type than the key that it refers to";
 
   child.at_most_one = !is_grandchild && child.facts.is_unique(child.root_key);
-  child.node_key = without(key_of(engine, child.facts), child.root_key);
+  child.node_key = without(key_of(child.facts), child.root_key);
   if (!child.node_key.empty() || child.at_most_one) return {};
   return child.facts.unique_keys.empty()
              ? "it has no primary key"

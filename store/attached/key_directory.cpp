@@ -1,12 +1,12 @@
 #include "store/attached/key_directory.hpp"
 
 #include "base/fail.hpp"
-#include "store/attached/keys.hpp"
+#include "store/dialects/dialect.hpp"
 #include "store/schema.hpp"
 
 namespace ehsx {
 
-KeyDirectory::KeyDirectory(Engine engine) : engine_(engine), known_({}, Access::Write) {
+KeyDirectory::KeyDirectory(const Dialect& dialect) : dialect_(dialect), known_({}, Access::Write) {
   known_.run_script(R"(
     PRAGMA journal_mode = OFF;
     PRAGMA cache_size = -32768;
@@ -21,11 +21,13 @@ void KeyDirectory::add(Key root_key, std::string_view source) {
     ++size_;
     return;
   }
-  const std::string other = sources_in({{root_key, root_key}}).front();
-  if (is_same_source(engine_, other, source)) return;
+  // SQLite may hold one key as a number in one table, and as text in another.
+  const std::string known = key_of(root_key);
+  const std::string_view key = dialect_.key_in(source);
+  if (known == key) return;
   fail(ErrorCode::BadData,
        "the keys {} and {} come to the same root_key, {}; give one of the incidents another key",
-       shown(other), shown(source), root_key);
+       shown(known), shown(key), root_key);
 }
 
 std::vector<std::string> KeyDirectory::sources_in(const KeyRanges& ranges) {
@@ -37,6 +39,10 @@ std::vector<std::string> KeyDirectory::sources_in(const KeyRanges& ranges) {
       sources.emplace_back(row.text(0));
   }
   return sources;
+}
+
+std::string KeyDirectory::key_of(Key root_key) {
+  return std::string(dialect_.key_in(sources_in({{root_key, root_key}}).at(0)));
 }
 
 std::uint64_t KeyDirectory::spacing() {

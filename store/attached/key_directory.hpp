@@ -11,14 +11,19 @@
 
 namespace ehsx {
 
-// It is kept in a temporary file. Sources are spelt by source_as_text(). Thread-safe.
+class Dialect;
+
+// It is kept in a temporary file. Sources are spelt by Dialect::source_as_text(). Thread-safe.
 class KeyDirectory {
  public:
-  explicit KeyDirectory(Engine engine);
+  explicit KeyDirectory(const Dialect& dialect);
 
   // Two sources with one key are an Error.
   void add(Key root_key, std::string_view source);
   std::vector<std::string> sources_in(const KeyRanges& ranges);
+
+  // The user's own spelling of a key that it knows.
+  std::string key_of(Key root_key);
 
   // About how far apart its keys are.
   std::uint64_t spacing();
@@ -27,7 +32,7 @@ class KeyDirectory {
   std::optional<KeyRange> complete(const std::function<void()>& add_all);
 
  private:
-  const Engine engine_;
+  const Dialect& dialect_;
   std::recursive_mutex mutex_;
   SqliteConnection known_;
   std::uint64_t size_ = 0;

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "store/attached/mapping.hpp"
+#include "store/dialects/dialect.hpp"
 
 namespace ehsx {
 
@@ -17,17 +17,11 @@ std::string key_source_sql(const MappedColumns& columns,
                            const std::function<std::string(const MappedColumn&)>& cell);
 // That of the row called `row`.
 std::string key_source_of_row(const MappedColumns& columns, std::string_view row);
-// The reverse: each of `count` columns, from their `source`.
-std::vector<std::string> key_parts_sql(Engine engine, std::string source, std::size_t count);
+// The reverse: each of the columns, from their `source`.
+std::vector<std::string> key_parts_sql(const MappedColumns& columns, std::string source);
 
 // The integer, from a `source` of any type. `origin` is MappedTable::origin_of_key().
-std::string key_sql(Engine engine, const MappedColumns& origin, const std::string& source);
-
-// A source as text, and that text as a value that compares with `column`.
-std::string source_as_text(Engine engine, const std::string& source);
-std::string source_from_text(Engine engine, const MappedColumn& column, const std::string& text);
-// Whether two such texts are of one key.
-bool is_same_source(Engine engine, std::string_view a, std::string_view b);
+std::string key_sql(const MappedColumns& origin, const std::string& source);
 
 // `row`."name"
 inline std::string cell_sql(std::string_view row, const ColumnFacts& column) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.hpp"
+#include "store/dialects/catalog_dialect.hpp"
 #include "store/store_file.hpp"
 
 namespace ehsx {
@@ -50,7 +51,7 @@ class TableReader {
  public:
   TableReader(const StoreFile& file, Connection& database, const toml::node& entry,
               MappedTable& table)
-      : file_(file), engine_(database.engine()), entry_(file.table_of(entry)), table_(table) {
+      : file_(file), entry_(file.table_of(entry)), table_(table) {
     const Node& node = *table.node;
     file.table_of(entry, {"table", "schema", "root_key", "node_key", "parent_key", "fields",
                           "deleted_if", "parent", "at_most_one", "about"});
@@ -108,7 +109,7 @@ class TableReader {
       return;
     }
     MappedColumn column = column_named(entry, file_.text_at(entry, "column"));
-    if (!can_hold(engine_, column, field.type)) {
+    if (!can_hold(column, field.type)) {
       file_.refuse(entry,
                    fmt::format("{} is {}, and cannot come from {}, which is {}; make a text "
                                "field of your own of it",
@@ -119,7 +120,7 @@ class TableReader {
       column.values[theirs] = file_.text_of(*ours);
     }
     if (const toml::node* const unit = entry.get("unit")) {
-      if (engine_ != Engine::Sqlite || (field.type != Type::Date && field.type != Type::Timestamp))
+      if (!column.takes_anything() || (field.type != Type::Date && field.type != Type::Timestamp))
         file_.refuse(entry, "only a date or a timestamp in SQLite has a unit");
       column.unit = file_.located(
           *unit, [&] { return named<TimeUnit>(time_unit_names, file_.text_of(*unit), "unit"); });
@@ -143,7 +144,7 @@ class TableReader {
     for (const Field& key : std::span(node.fields).first(node.key_count)) {
       for (const std::string& each : file_.texts_at(entry_, key.name)) {
         const MappedColumn column = column_named(*entry_.get(key.name), each);
-        require(can_be_key(engine_, column), "{} is {}, which cannot be a key", column.name,
+        require(can_be_key(column), "{} is {}, which cannot be a key", column.name,
                 column.declared);
         table_.columns[key.index].push_back(column);
       }
@@ -165,16 +166,12 @@ class TableReader {
   void require_same_kind(std::size_t key) const {
     const MappedColumns& own = table_.columns[key];
     const MappedColumns& origin = table_.origin_of_key(key);
-    const auto is_alike = [&](const MappedColumn& a, const MappedColumn& b) {
-      return are_alike_keys(engine_, a, b);
-    };
-    require(std::ranges::equal(own, origin, is_alike),
+    require(std::ranges::equal(own, origin, are_alike_keys),
             "{} must name what refers to {}, with the same type", table_.node->fields[key].name,
             origin.empty() ? "nothing" : names_of(origin));
   }
 
   const StoreFile& file_;
-  const Engine engine_;
   const toml::table& entry_;
   MappedTable& table_;
 };
@@ -198,18 +195,13 @@ const MappedColumns& MappedTable::origin_of_key(std::size_t index) const {
 }
 
 StoreMapping::StoreMapping(const StoreFile& file, Connection& database)
-    : engine(database.engine()),
+    : dialect(catalog_dialect(database).dialect()),
       extension(extension_in(file)),
       model(&model_with(extension)),
       time_zone(file.text_at(file.top(), "time_zone")) {
   if (time_zone.empty()) time_zone = "UTC";
-  if (const toml::node* const zone = file.top().get("time_zone")) {
-    if (engine == Engine::Sqlite) file.refuse(*zone, "SQLite knows no time zones");
-    // PostgreSQL would count it westwards.
-    if (!time_zone.contains('/') && time_zone.find_first_of("0123456789") != std::string::npos)
-      file.refuse(*zone, "name the time zone, such as Europe/Berlin, rather than its offset");
-    file.located(*zone, [&] { database.execute("SELECT now() AT TIME ZONE ?", {time_zone}); });
-  }
+  if (const toml::node* const zone = file.top().get("time_zone"))
+    file.located(*zone, [&] { catalog_dialect(database).require_time_zone(database, time_zone); });
   for (const Node& node : model->nodes()) {
     const toml::node* const entry = file.top()["node"][node.name].node();
     if (entry == nullptr && !node.is_root()) continue;
@@ -230,14 +222,15 @@ StoreMapping::StoreMapping(const StoreFile& file, Connection& database)
   }
 }
 
-StoreMapping::StoreMapping(const Model& of, const std::string& schema) : model(&of) {
+StoreMapping::StoreMapping(const Model& of, const std::string& schema)
+    : dialect(postgres_dialect()), model(&of) {
   for (const Node* node : of.tables()) {
     const MappedTable* const parent = node->is_root() ? nullptr : find(*node->parent);
     MappedTable& table =
         (node->is_master ? master_data : nodes)
             .emplace_back(MappedTable{node, parent, {.name = {schema, node->name}}});
     for (const Field& field : node->fields)
-      table.columns.push_back({{{.name = field.name, .type = field.type}}});
+      table.columns.push_back({{{.name = field.name, .type = field.type, .dialect = &dialect}}});
   }
 }
 

@@ -60,7 +60,7 @@ class StoreMapping {
   // Null if the node or the master data has no table.
   const MappedTable* find(const Node& node) const;
 
-  Engine engine = Engine::Postgres;
+  const Dialect& dialect;
   Extension extension;
   const Model* model = nullptr;
   std::string time_zone;          // of PostgreSQL's timestamps that have none, and of local dates

@@ -187,7 +187,7 @@ class Mender {
         mention.standard != nullptr
             ? mention.standard->type
             : file_.located(*own_type, [&] { return type_named(file_.text_of(*own_type)); });
-    if (can_hold(database_.engine(), column, type)) return true;
+    if (can_hold(column, type)) return true;
     note({Change::Retyped, table.name.name, column.name, column.declared});
     if (mention.standard != nullptr) {
       edit_.comment_out(*mention.entry, "of another type now");

@@ -3,54 +3,10 @@
 #include <map>
 
 #include "base/fail.hpp"
-#include "base/text.hpp"
 #include "base/yes_or_no.hpp"
-#include "db/postgres/types.hpp"
 
 namespace ehsx {
 namespace {
-
-std::string null_of(Engine engine, Type type) {
-  return engine == Engine::Sqlite ? "NULL" : fmt::format("CAST(NULL AS {})", postgres_type(type));
-}
-
-// AT TIME ZONE takes these four for abbreviations, which have no summer time. Each stands beside
-// the zone that it is another name for.
-std::string unambiguous_zone(const std::string& zone) {
-  static const std::map<std::string, std::string> cities{{"cet", "Europe/Brussels"},
-                                                         {"met", "Europe/Brussels"},
-                                                         {"eet", "Europe/Athens"},
-                                                         {"wet", "Europe/Lisbon"}};
-  const auto city = cities.find(ascii_lower(zone));
-  return city == cities.end() ? zone : city->second;
-}
-
-// These functions are read_cell().
-std::string sqlite_cell(Type type, const MappedColumn& column) {
-  const std::string cell = cell_sql("t", column);
-  if (type == Type::Text) return text_sql(Engine::Sqlite, cell);
-  return fmt::format("ehsx_{}({}{})", type_name(type), cell,
-                     column.unit ? fmt::format(", {}", static_cast<int>(*column.unit)) : "");
-}
-
-std::string postgres_cell(Type type, const MappedColumn& column, const std::string& zone) {
-  std::string cell = cell_sql("t", column);
-  if (column.type == Type::Timestamp && type != Type::Text) {
-    const bool is_instant = column.declared.ends_with("with time zone");
-    if (is_instant == (type == Type::Date))
-      cell = fmt::format("{} AT TIME ZONE {}", cell, sql_text(unambiguous_zone(zone)));
-  }
-  if (type == Type::Boolean && column.type != type) return yes_or_no(cell, "TRUE", "FALSE", "NULL");
-  // As the triggers see it.
-  if (column.declared == "json" || column.declared == "jsonb")
-    cell = fmt::format("to_jsonb({}) #>> '{{}}'", cell);
-  // By way of text, 0.1 in a real stays 0.1.
-  if (column.declared == "real") cell = fmt::format("CAST({} AS text)", cell);
-  // Money has a cast only to numeric.
-  if (column.declared == "money" && type == Type::Real)
-    cell = fmt::format("CAST({} AS numeric)", cell);
-  return fmt::format("CAST({} AS {})", cell, postgres_type(type));
-}
 
 class RelationBuilder {
  public:
@@ -65,14 +21,14 @@ class RelationBuilder {
                          outputs(node,
                                  [&](const Field& field) {
                                    return field.index == 0 ? "t.location_id"
-                                                           : null_of(mapping_.engine, field.type);
+                                                           : mapping_.dialect.null_of(field.type);
                                  }),
                          select(mapping_.root()));
     }
     return fmt::format(
         "SELECT {}, {} AS {} WHERE FALSE",
-        outputs(node, [&](const Field& field) { return null_of(mapping_.engine, field.type); }),
-        source_from_text(mapping_.engine, mapping_.root().columns[0][0], "NULL"), root_cell);
+        outputs(node, [&](const Field& field) { return mapping_.dialect.null_of(field.type); }),
+        mapping_.dialect.source_from_text(mapping_.root().columns[0][0], "NULL"), root_cell);
   }
 
  private:
@@ -84,17 +40,16 @@ class RelationBuilder {
 
   std::string select(const MappedTable& table) const {
     const Node& node = *table.node;
-    const Engine engine = mapping_.engine;
     const auto format = [&](const Field& field) {
-      if (!node.is_master && field.index < node.key_count)
-        return row_key_sql(engine, table, field.index);
+      if (!node.is_master && field.index < node.key_count) return row_key_sql(table, field.index);
       if (!field.default_text.empty()) {
         return fmt::format("coalesce({}, {})", field_sql(mapping_, table, field),
                            sql_text(field.default_text));
       }
       if (!field.is(incident_id_field())) return field_sql(mapping_, table, field);
-      return fmt::format("coalesce({}, {})", field_sql(mapping_, table, field),
-                         text_sql(engine, key_source_of_row(table.columns[root_key_index], "t")));
+      return fmt::format(
+          "coalesce({}, {})", field_sql(mapping_, table, field),
+          mapping_.dialect.as_text(key_source_of_row(table.columns[root_key_index], "t")));
     };
     std::string columns = outputs(node, format);
     if (!node.is_master)
@@ -145,23 +100,19 @@ std::string relation_sql(const StoreMapping& mapping, const Node& table) {
 }
 
 std::optional<std::string> flag_byte_column(const StoreMapping& mapping, const Field& field) {
-  if (mapping.engine == Engine::Sqlite || field.type != Type::Boolean) return std::nullopt;
+  if (field.type != Type::Boolean) return std::nullopt;
   const MappedColumns& columns = mapping.find(*field.node)->of(field);
-  if (columns.empty() || columns[0].type == Type::Boolean) return std::nullopt;
+  if (columns.empty() || columns[0].type == Type::Boolean || columns[0].takes_anything())
+    return std::nullopt;
   return sql_name(field.name + " is");
 }
 
 std::string field_sql(const StoreMapping& mapping, const MappedTable& table, const Field& field) {
   if (table.constants.contains(field.index))
-    return text_sql(mapping.engine, sql_text(table.constants.at(field.index)));
-  if (table.of(field).empty()) return null_of(mapping.engine, field.type);
+    return mapping.dialect.as_text(sql_text(table.constants.at(field.index)));
+  if (table.of(field).empty()) return mapping.dialect.null_of(field.type);
   const MappedColumn& column = table.of(field)[0];
-  std::string plain = mapping.engine == Engine::Sqlite
-                          ? sqlite_cell(field.type, column)
-                          : postgres_cell(field.type, column, mapping.time_zone);
-  // ehsx compares texts byte for byte, and a pattern would fail under such a collation.
-  if (mapping.engine == Engine::Postgres && field.type == Type::Text && !column.collation.empty())
-    plain += " COLLATE \"C\"";
+  std::string plain = mapping.dialect.as_field(field.type, column, mapping.time_zone);
   if (column.values.empty()) return plain;
   return fmt::format("CASE {0} {1} ELSE {0} END", plain,
                      join(column.values, " ", [](const auto& pair) {
@@ -190,16 +141,6 @@ std::string yes_or_no(const std::string& cell, std::string_view yes, std::string
       fmt::arg("text", fmt::format("CAST({} AS text)", cell)), fmt::arg("yes", yes),
       fmt::arg("no", no), fmt::arg("yes_words", join(flags_in_databases.yes, ", ", sql_text)),
       fmt::arg("no_words", join(flags_in_databases.no, ", ", sql_text)), fmt::arg("other", other));
-}
-
-// Sixteen bytes are taken for a UUID. How many digits CAST gives a real depends on SQLite's
-// version.
-std::string text_sql(Engine engine, const std::string& cell) {
-  if (engine == Engine::Postgres) return fmt::format("CAST({} AS text)", cell);
-  return fmt::format(R"(CASE typeof({0}) WHEN 'text' THEN {0} WHEN 'real' THEN printf('%!.15g', {0})
-                          WHEN 'blob' THEN iif(length({0}) = 16, hex({0}), CAST({0} AS TEXT))
-                          ELSE CAST({0} AS TEXT) END COLLATE BINARY)",
-                     cell);
 }
 
 }  // namespace ehsx

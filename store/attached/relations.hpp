@@ -26,7 +26,4 @@ std::optional<std::string> flag_byte_column(const StoreMapping& mapping, const F
 std::string yes_or_no(const std::string& cell, std::string_view yes, std::string_view no,
                       std::string_view other);
 
-// Any cell, as a text field has it.
-std::string text_sql(Engine engine, const std::string& cell);
-
 }  // namespace ehsx

@@ -68,21 +68,20 @@ std::string differs_in_postgres(Type type, const MappedColumn& column, const std
 // incident's table does.
 std::string key_differs(const StoreMapping& mapping, const MappedTable& table, std::size_t index) {
   if (table.node->is_root() || index == node_key_index) return {};
-  const Engine engine = mapping.engine;
   const bool is_root_key = index == root_key_index;
   const std::vector<Link> links =
       is_root_key ? std::vector{link_to_root(table)} : links_to_parent(table);
   if (std::ranges::all_of(links, &Link::is_plain)) return {};
   const std::string own =
       is_root_key ? root_cell_sql(table) : key_source_of_row(table.columns[index], "t");
-  std::string differs = fmt::format("{} <> {}", key_sql(engine, table.origin_of_key(index), own),
-                                    row_key_sql(engine, table, index));
+  std::string differs =
+      fmt::format("{} <> {}", key_sql(table.origin_of_key(index), own), row_key_sql(table, index));
   const Link& link = links.front();
   const bool is_hash = is_hashed(table.origin_of_key(index));
-  if (engine == Engine::Postgres) return differs;
+  if (!link.key.takes_anything()) return differs;
   if (!is_hash) {
     return fmt::format("{} OR {} IS NULL AND CAST({} AS INTEGER) <> 0", differs,
-                       row_key_sql(engine, table, index), own);
+                       row_key_sql(table, index), own);
   }
   if (link.own.affinity != Affinity::None || (!is_root_key && table.knows_its_root()))
     return differs;
@@ -98,9 +97,8 @@ std::string reads_differently(const StoreMapping& mapping, const MappedTable& ta
   if (table.of(field).empty()) return {};
   const MappedColumn& column = table.of(field)[0];
   const std::string now = field_sql(mapping, table, field);
-  return mapping.engine == Engine::Sqlite
-             ? differs_in_sqlite(field.type, cell_sql("t", column), now)
-             : differs_in_postgres(field.type, column, now, mapping.time_zone);
+  return column.takes_anything() ? differs_in_sqlite(field.type, cell_sql("t", column), now)
+                                 : differs_in_postgres(field.type, column, now, mapping.time_zone);
 }
 
 }  // namespace

@@ -8,18 +8,12 @@
 
 #include "base/text.hpp"
 #include "store/attached/guesses.hpp"
+#include "store/dialects/catalog_dialect.hpp"
 
 namespace ehsx {
 namespace {
 
 // A table takes its triggers along when it is renamed. SQLite also rewrites the columns in them.
-constexpr const char* sqlite_triggers_sql = R"(
-  SELECT '', tbl_name, sql FROM sqlite_schema WHERE type = 'trigger' AND name GLOB 'ehsx_*')";
-constexpr const char* postgres_triggers_sql = R"(
-  SELECT nspname, relname, '' FROM pg_trigger
-  JOIN pg_class c ON c.oid = tgrelid JOIN pg_namespace n ON n.oid = relnamespace
-  WHERE tgname ~ '^ehsx_' AND NOT relispartition)";
-
 struct OurTrigger {
   TableName table;
   std::string sql;
@@ -27,10 +21,8 @@ struct OurTrigger {
 
 std::vector<OurTrigger> our_triggers(Connection& database) {
   std::vector<OurTrigger> all;
-  const bool is_sqlite = database.engine() == Engine::Sqlite;
-  for (Query row = database.query(is_sqlite ? sqlite_triggers_sql : postgres_triggers_sql);
-       row.next();)
-    all.push_back({{std::string(row.text(0)), std::string(row.text(1))}, std::string(row.text(2))});
+  for (Query row = database.query(catalog_dialect(database).triggers_sql()); row.next();)
+    all.push_back({table_in(row, 0), std::string(row.text(2))});
   return all;
 }
 
@@ -42,10 +34,7 @@ class ColumnRenames {
  public:
   ColumnRenames(Connection& database, const TableFacts& table,
                 const std::map<std::string, const Field*>& mapped)
-      : is_sqlite_(database.engine() == Engine::Sqlite),
-        table_(table),
-        mapped_(mapped),
-        triggers_(is_sqlite_ ? our_triggers(database) : std::vector<OurTrigger>()) {}
+      : table_(table), mapped_(mapped), triggers_(our_triggers(database)) {}
 
   // The columns that kept their names cut both lists into runs, and a renamed one stays in its run.
   void compare(const ColumnNames& before, const ColumnNames& now) {
@@ -100,8 +89,9 @@ class ColumnRenames {
   // there a column that was added may stand where the last one stood.
   void compare_runs(std::span<const std::string> before, std::span<const std::string> now,
                     bool is_last) {
-    if (is_sqlite_ ? before.size() > now.size() || (!is_last && before.size() < now.size())
-                   : !is_last && before.size() != now.size())
+    if (table_.reuses_column_numbers
+            ? before.size() > now.size() || (!is_last && before.size() < now.size())
+            : !is_last && before.size() != now.size())
       return match(before, now, true);
     for (std::size_t i = 0; i < std::min(before.size(), now.size()); ++i) {
       if (before[i].empty() || now[i].empty()) continue;
@@ -110,7 +100,8 @@ class ColumnRenames {
           !is_last && !(mapped_.contains(before[i]) && may_hold_any_text(*table_.find(now[i])));
       const bool is_likely =
           !turns_personal(before[i], now[i]) && (place_is_enough || is_extended(before[i], now[i]));
-      if (!is_sqlite_ || is_likely || is_captured(now[i]) || is_guessed_alike(before[i], now[i]))
+      if (!table_.reuses_column_numbers || is_likely || is_captured(now[i]) ||
+          is_guessed_alike(before[i], now[i]))
         add(before[i], now[i]);
     }
   }
@@ -145,7 +136,6 @@ class ColumnRenames {
     return first.contains(second) || second.contains(first);
   }
 
-  const bool is_sqlite_;
   const TableFacts& table_;
   const std::map<std::string, const Field*>& mapped_;
   const std::vector<OurTrigger> triggers_;

@@ -9,6 +9,10 @@
 
 namespace ehsx {
 
+class Dialect;
+const Dialect& sqlite_dialect();
+const Dialect& postgres_dialect();
+
 struct TableName {
   std::string schema;  // none in SQLite
   std::string name;
@@ -32,21 +36,33 @@ struct ColumnFacts {
   std::optional<Affinity> affinity;  // only in SQLite
   // The operator that compares two of its values. That of citext is in the extension's schema.
   std::string equals = "=";
-  int number = 0;  // from 1. In PostgreSQL, a dropped column leaves a gap
+  int number = 0;                    // from 1. In PostgreSQL, a dropped column leaves a gap
+  const Dialect* dialect = nullptr;  // of its database
 
   bool is_integer() const { return type == Type::Integer; }
+  // Whether its cells can be of any type, whatever it is declared as.
+  bool takes_anything() const { return affinity.has_value(); }
 };
 
 // A trigger and a query must spell a key alike, which they would not for a float or for bytea.
-bool can_be_key(Engine engine, const ColumnFacts& column);
+bool can_be_key(const ColumnFacts& column);
 
 // Whether one can refer to the other.
-bool are_alike_keys(Engine engine, const ColumnFacts& a, const ColumnFacts& b);
+bool are_alike_keys(const ColumnFacts& a, const ColumnFacts& b);
 
-// Whether a field of `type` can be read from the column. SQLite lets any column hold anything.
-bool can_hold(Engine engine, const ColumnFacts& column, Type type);
+// Whether a field of `type` can be read from the type that the column is declared as.
+bool is_declared_for(const ColumnFacts& column, Type type);
+inline bool can_hold(const ColumnFacts& column, Type type) {
+  return column.takes_anything() || is_declared_for(column, type);
+}
 
 using ColumnNames = std::vector<std::string>;
+
+// From a row that begins with the name, the type's name, whether NOT NULL, whether it may be read,
+// and the number.
+ColumnFacts column_in(const Query& row, const Dialect& dialect);
+// From two columns of a row.
+TableName table_in(const Query& row, int first_column);
 
 struct ForeignKey {
   TableName from;
@@ -66,6 +82,10 @@ struct TableFacts {
   bool can_be_captured = false;          // it is no view, and no table inherits from it
   bool may_be_read = false;              // at least one of its columns
   bool may_be_locked = false;            // rights on columns are not enough for that
+  bool reuses_column_numbers = false;    // a dropped column leaves no gap
+
+  // From a row with its columns as JSON, and whether it is unique. The primary key comes first.
+  void add_index(const Query& row, std::string collation);
 
   // Whatever its letter case, if no other column has that very name.
   const ColumnFacts* find(std::string_view column) const;
