@@ -27,8 +27,9 @@ class TableCapture {
  public:
   explicit TableCapture(const MappedTable& table) : table_(table), node_(*table.node) {}
 
-  void add_triggers(const std::vector<std::string>& collisions,
-                    std::vector<SqliteTrigger>& triggers) const {
+  std::vector<SqliteTrigger> triggers(const std::vector<std::string>& collisions,
+                                      const std::string& log_fields) const {
+    std::vector<SqliteTrigger> triggers;
     const std::string name = table_.facts.name.sql();
     const auto add = [&](std::string_view suffix, std::string_view event, std::string body) {
       triggers.push_back({fmt::format("{}_{}", node_.name, suffix),
@@ -38,8 +39,8 @@ class TableCapture {
     add("delete", "AFTER DELETE", log('D', "old."));
     const std::string rekeyed = " WHERE " + keys_differ("new.");
     add("update", "AFTER UPDATE",
-        log('D', "old.", rekeyed) + log('I', "new.", rekeyed) + log_fields());
-    if (collisions.empty()) return;
+        log('D', "old.", rekeyed) + log('I', "new.", rekeyed) + log_fields);
+    if (collisions.empty()) return triggers;
     const auto log_in_the_way = [&](const std::string& condition) {
       return join(collisions, "", [&](const std::string& collision) {
         return log('R', "", fmt::format(" FROM {} WHERE {}{}", name, collision, condition));
@@ -47,6 +48,14 @@ class TableCapture {
     };
     add("before_insert", "BEFORE INSERT", log_in_the_way(""));
     add("before_update", "BEFORE UPDATE", log_in_the_way(" AND (" + keys_differ("") + ')'));
+    return triggers;
+  }
+
+  std::string log_field(const Field& field) const {
+    const MappedColumn& column = table_.of(field)[0];
+    return document('U', "new.",
+                    fmt::format("'{0}', old.{1}, new.{1}\n    WHERE {2};\n", field.name,
+                                sql_name(column.name), differs(column, "new.")));
   }
 
  private:
@@ -85,18 +94,6 @@ class TableCapture {
     return document(operation, row, fmt::format("NULL, {}, NULL{};\n", id, rest));
   }
 
-  std::string log_fields() const {
-    std::string statements;
-    for (const Field& field : std::span(node_.fields).subspan(node_.key_count)) {
-      for (const MappedColumn& column : table_.of(field)) {
-        statements += document('U', "new.",
-                               fmt::format("'{0}', old.{1}, new.{1}\n    WHERE {2};\n", field.name,
-                                           sql_name(column.name), differs(column, "new.")));
-      }
-    }
-    return statements;
-  }
-
   const MappedTable& table_;
   const Node& node_;
 };
@@ -125,13 +122,28 @@ class AttachedSqliteCapture final : public SqliteTriggers {
   }
 
   void add_triggers(std::vector<SqliteTrigger>& triggers) override {
-    for (const MappedTable& table : mapping->nodes)
-      TableCapture(table).add_triggers(collisions_in(store.sql(), catalog(), table.facts.name.name),
-                                       triggers);
+    for (const MappedTable& table : mapping->nodes) {
+      std::string log_fields;
+      for (const Field& field : std::span(table.node->fields).subspan(table.node->key_count)) {
+        if (!table.of(field).empty()) log_fields += log_field_sql(table, field);
+      }
+      triggers.append_range(attached_triggers(
+          table, collisions_in(store.sql(), catalog(), table.facts.name.name), log_fields));
+    }
   }
 };
 
 }  // namespace
+
+std::vector<SqliteTrigger> attached_triggers(const MappedTable& table,
+                                             const std::vector<std::string>& collisions,
+                                             const std::string& log_fields) {
+  return TableCapture(table).triggers(collisions, log_fields);
+}
+
+std::string log_field_sql(const MappedTable& table, const Field& field) {
+  return TableCapture(table).log_field(field);
+}
 
 std::unique_ptr<Capture> attached_sqlite_capture(StoreReader& store) {
   return std::make_unique<AttachedSqliteCapture>(store);

@@ -68,7 +68,8 @@ constexpr const char* value_table = R"(CREATE TABLE IF NOT EXISTS change_value (
 constexpr const char* use_up_root_key =
     "  UPDATE sqlite_sequence SET seq = max(seq, new.root_key) WHERE name = 'incident';\n";
 
-std::vector<SqliteTrigger> author_triggers(const std::string& newest) {
+std::vector<SqliteTrigger> author_triggers() {
+  const std::string newest = "(SELECT coalesce(max(number), 0) FROM change_document)";
   const std::string unfinished =
       "first_number = (SELECT max(first_number) FROM change_author) AND last_number IS NULL";
   return {{"user_begins", "AFTER INSERT ON change_user",
@@ -85,8 +86,10 @@ std::vector<SqliteTrigger> author_triggers(const std::string& newest) {
 class NodeCapture {
  public:
   // `users_collisions` are those of the unique indexes that a user has added.
-  explicit NodeCapture(const Node& node, std::vector<std::string> users_collisions = {})
+  explicit NodeCapture(const Node& node, std::vector<std::string> users_collisions = {},
+                       bool is_of_release = false)
       : node_(node),
+        is_of_release_(is_of_release),
         is_incident_(node.is_root() && !node.is_master),
         keys_(std::span(node.fields).first(key_count_in_log(node))),
         table_(sql_name(node.name)),
@@ -107,7 +110,8 @@ class NodeCapture {
                     is_incident_ ? ", rowid, oid, _rowid_, incident_id" : "", table_);
     const std::string rekeyed = fmt::format("NOT ({})", same_key("old", "new"));
     const std::string removal =
-        forget("old") + log_delete() + (node_.is_master ? "" : delete_descendants_sql(node_));
+        forget("old") + log_delete() +
+        (node_.is_master ? "" : delete_descendants_sql(node_, !is_of_release_));
 
     add("before_insert", fmt::format("BEFORE INSERT ON {} WHEN {}", table_, any_in_the_way()),
         note("1"));
@@ -121,7 +125,7 @@ class NodeCapture {
         settle());
     add("key", fmt::format("AFTER {} WHEN {}", key_update, rekeyed),
         forget("old") + settle() + log_delete() + log_insert() +
-            (node_.is_master ? "" : move_descendants_sql(node_)) +
+            (node_.is_master ? "" : move_descendants_sql(node_, !is_of_release_)) +
             (is_incident_ ? use_up_root_key : ""));
     if (is_incident_ || has_users_index) {
       add("id",
@@ -151,7 +155,8 @@ class NodeCapture {
   // A condition for each unique key by which a row can be in the way of `new`.
   std::vector<std::string> collisions() const {
     std::vector<std::string> all = users_collisions_;
-    all.push_back(node_.at_most_one ? "root_key = new.root_key" : same_key(table_, "new"));
+    all.push_back(node_.at_most_one || is_incident_ ? "root_key = new.root_key"
+                                                    : same_key(table_, "new"));
     if (is_incident_) all.emplace_back("incident_id = new.incident_id");
     return all;
   }
@@ -164,13 +169,14 @@ class NodeCapture {
 
   // Notes of rows that are gone stay: this write may come from a user's trigger, in mid-REPLACE.
   std::string note(std::string_view condition) const {
+    const std::string identity = is_incident_ ? "root_key, incident_id" : "root_key, node_key";
     return fmt::format(
         "  DELETE FROM {notes} WHERE EXISTS (SELECT 1 FROM {table} WHERE {is_noted});\n"
         "  INSERT INTO {notes} SELECT {columns} FROM {table} WHERE ({in_the_way}) AND "
         "{condition};\n",
         fmt::arg("notes", notes_), fmt::arg("table", table_),
         fmt::arg("is_noted", same_key(table_, notes_)),
-        fmt::arg("columns", column_list(node_.fields)),
+        fmt::arg("columns", is_of_release_ ? identity : column_list(node_.fields)),
         fmt::arg("in_the_way", join(collisions(), " OR ")), fmt::arg("condition", condition));
   }
 
@@ -201,8 +207,8 @@ class NodeCapture {
   }
 
   // For the document that was just written.
-  static std::string keep(std::string_view row, std::span<const Field> fields) {
-    if (fields.empty()) return {};
+  std::string keep(std::string_view row, std::span<const Field> fields) const {
+    if (fields.empty() || is_of_release_) return {};
     return fmt::format(
         "  INSERT INTO change_value SELECT last_insert_rowid(), field, value\n"
         "  FROM (SELECT NULL AS field, NULL AS value UNION ALL VALUES {}) WHERE value NOT NULL;\n",
@@ -212,6 +218,7 @@ class NodeCapture {
   }
 
   const Node& node_;
+  bool is_of_release_;
   bool is_incident_;
   std::span<const Field> keys_;
   std::string table_;
@@ -253,7 +260,7 @@ class SqliteCapture final : public SqliteTriggers {
   }
 
   void add_triggers(std::vector<SqliteTrigger>& triggers) override {
-    std::ranges::move(author_triggers(newest_number_sql()), std::back_inserter(triggers));
+    triggers.append_range(author_triggers());
     for (const Node* table : model_.tables()) {
       std::vector<std::string> collisions;
       for (const SqliteCatalog::Entry* entry : catalog().of_table(table->name)) {
@@ -267,6 +274,13 @@ class SqliteCapture final : public SqliteTriggers {
 };
 
 }  // namespace
+
+std::vector<SqliteTrigger> own_triggers_of_release(const Model& model) {
+  std::vector<SqliteTrigger> triggers = author_triggers();
+  for (const Node& node : model.nodes())
+    NodeCapture(node, {}, /*is_of_release=*/true).add_triggers(triggers);
+  return triggers;
+}
 
 std::unique_ptr<Capture> capture_in(SqliteConnection& /*file*/, StoreReader& store) {
   if (store.layout().is_attached()) return attached_sqlite_capture(store);

@@ -18,6 +18,18 @@ struct SqliteTrigger {
   std::string sql() const;
 };
 
+// The triggers' names in these lists lack their prefix. Release 0.1 wrote no record of its
+// triggers, so released/ recognises them by making them again with these functions. Whoever changes
+// their text must keep the old one for that; the tests on tests/formats/ fail otherwise.
+
+// Those of 0.1 in a store of our own. They kept no values, and used no index to find children.
+std::vector<SqliteTrigger> own_triggers_of_release(const Model& model);
+// On a user's table. Its update trigger ends with `log_fields`, a log_field_sql() for each field.
+std::vector<SqliteTrigger> attached_triggers(const MappedTable& table,
+                                             const std::vector<std::string>& collisions,
+                                             const std::string& log_fields);
+std::string log_field_sql(const MappedTable& table, const Field& field);
+
 class SqliteTriggers : public Capture {
  public:
   void require_no_unseen_change(const std::string& evidence, std::span<const Install> later,

@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "changedoc/released/released.hpp"
+#include "store/attached/keys.hpp"
 
 namespace ehsx::released {
 namespace {
@@ -44,7 +45,8 @@ bool watches_rows(const std::string& body, const MappedTable& table) {
     if (index == node_key_index && node.is_root()) return "0";
     if (index >= node.key_count || (index == root_key_index && !table.knows_its_root()))
       return "NULL";
-    return key_text(table.columns[index], [](const auto& column) { return cell("new", column); });
+    return key_text_sql(table.columns[index],
+                        [](const auto& column) { return cell("new", column); });
   };
   const std::string same_keys =
       join(table.identity(node.key_count), " AND ", [](const MappedColumn& column) {

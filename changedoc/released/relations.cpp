@@ -1,30 +1,15 @@
 // The SQL by which release 0.1 read an attached database. It is never run, but that release's
 // positions hold a digest of it. Never change its text.
+#include "store/attached/relations.hpp"
+
 #include "base/fail.hpp"
 #include "base/hash.hpp"
 #include "changedoc/released/released.hpp"
 #include "db/postgres/types.hpp"
-#include "store/attached/keys.hpp"
+#include "store/attached/released_reading.hpp"
 
 namespace ehsx::released {
 namespace {
-
-std::string_view sqlite_conversion(Type type) {
-  switch (type) {
-    case Type::Text:
-      return "iif(typeof({0}) = 'blob' AND length({0}) = 16, hex({0}), CAST({0} AS TEXT))"
-             " COLLATE BINARY";
-    case Type::Integer: return "iif({0} = CAST({0} AS INTEGER), CAST({0} AS INTEGER), {0})";
-    case Type::Real: return "iif({0} = CAST({0} AS REAL), CAST({0} AS REAL), {0})";
-    case Type::Decimal: return "CAST({0} AS TEXT)";
-    case Type::Boolean: break;
-    case Type::Date: return "iif({0} GLOB '[0-9]???[-]??[-]??[ T]*', substr({0}, 1, 10), {0})";
-    case Type::Timestamp:
-      return "iif({0} GLOB '[0-9]???[-]??[-]??[ T]*',"
-             " coalesce(strftime('%Y-%m-%dT%H:%M:%SZ', {0}), {0}), {0})";
-  }
-  return {};
-}
 
 std::string flag_of(const std::string& cell, std::string_view yes, std::string_view no,
                     std::string_view other) {
@@ -56,8 +41,7 @@ class RelationBuilder {
   bool is_sqlite() const { return &mapping_.dialect == &sqlite_dialect(); }
 
   std::string as_text(const std::string& cell) const {
-    return fmt::format(
-        fmt::runtime(is_sqlite() ? sqlite_conversion(Type::Text) : "CAST({} AS text)"), cell);
+    return is_sqlite() ? first_sqlite_reading(Type::Text, cell) : mapping_.dialect.as_text(cell);
   }
 
   // What has been mapped since the triggers were made is left as it was then.
@@ -72,10 +56,6 @@ class RelationBuilder {
     const Node* const standard = Model::standard().find(field.node->name);
     return standard != nullptr && standard->find(field.name) != nullptr &&
            !additions_.contains(field.path());
-  }
-
-  std::string null_of(Type type) const {
-    return is_sqlite() ? "NULL" : fmt::format("CAST(NULL AS {})", postgres_type(type));
   }
 
   std::string output(const MappedTable& table, const Field& field) const {
@@ -119,7 +99,7 @@ class RelationBuilder {
 
   static std::string source(const MappedTable& table, std::size_t index) {
     const MappedTable& holder = holder_of_key(table, index);
-    return key_text(holder.columns[index], [&](const MappedColumn& column) {
+    return key_text_sql(holder.columns[index], [&](const MappedColumn& column) {
       return (&holder == &table ? "t." : "p.") + sql_name(column.name);
     });
   }
@@ -134,19 +114,14 @@ class RelationBuilder {
   std::string value(const MappedTable& table, const Field& field) const {
     if (table.constants.contains(field.index))
       return as_text(sql_text(table.constants.at(field.index)));
-    if (!has_column(table, field)) return null_of(field.type);
+    if (!has_column(table, field)) return mapping_.dialect.null_of(field.type);
     const MappedColumn& column = table.of(field)[0];
-    std::string plain = converted(field.type, column, "t." + sql_name(column.name));
-    if (column.values.empty()) return plain;
-    return fmt::format("CASE {0} {1} ELSE {0} END", plain,
-                       join(column.values, " ", [](const auto& pair) {
-                         return "WHEN " + sql_text(pair.first) + " THEN " + sql_text(pair.second);
-                       }));
+    return translated_sql(column, converted(field.type, column, "t." + sql_name(column.name)));
   }
 
   std::string converted(Type type, const MappedColumn& column, std::string cell) const {
     if (is_sqlite() && type == Type::Boolean) return flag_of(cell, "1", "0", cell);
-    if (is_sqlite()) return fmt::format(fmt::runtime(sqlite_conversion(type)), cell);
+    if (is_sqlite()) return first_sqlite_reading(type, cell);
     if (column.type == Type::Timestamp && type != Type::Text) {
       const bool is_instant = column.declared.ends_with("with time zone");
       if (is_instant == (type == Type::Date))
@@ -164,15 +139,6 @@ class RelationBuilder {
 };
 
 }  // namespace
-
-std::string key_text(const MappedColumns& columns,
-                     const std::function<std::string(const MappedColumn&)>& cell) {
-  if (columns.size() <= 1) return columns.empty() ? "1" : cell(columns[0]);
-  return join(columns, " || ", [&](const MappedColumn& column) {
-    const std::string text = fmt::format("CAST({} AS text)", cell(column));
-    return &column == &columns.back() ? text : fmt::format("length({0}) || ':' || {0}", text);
-  });
-}
 
 std::string mapping_id(const StoreMapping& mapping, const std::set<std::string>& covered) {
   const RelationBuilder builder(mapping, covered);

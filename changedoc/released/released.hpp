@@ -2,11 +2,9 @@
 // install, and its positions stay good after that, so this folder describes what it generated.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <set>
 #include <string>
-#include <vector>
 
 #include "changedoc/capture/postgres_catalog.hpp"
 #include "changedoc/capture/sqlite_triggers.hpp"
@@ -28,15 +26,5 @@ std::string postgres_seal_sql(StoreReader& store, const StoreMapping& mapping);
 
 // What its positions say of the mapping, if that had no more than the parts in `covered`.
 std::string mapping_id(const StoreMapping& mapping, const std::set<std::string>& covered);
-
-// The rest is for this folder. The triggers' names lack their prefix.
-
-std::vector<SqliteTrigger> own_triggers(const Model& model);
-// The update trigger lacks its end, which is an attached_statement() for each field.
-std::vector<SqliteTrigger> attached_triggers(const MappedTable& table,
-                                             const std::vector<std::string>& collisions);
-std::string attached_statement(const MappedTable& table, const Field& field);
-std::string key_text(const MappedColumns& columns,
-                     const std::function<std::string(const MappedColumn&)>& cell);
 
 }  // namespace ehsx::released

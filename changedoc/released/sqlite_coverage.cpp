@@ -23,7 +23,7 @@ class Comparison {
     if (const auto& mapping = store_.layout().mapping) {
       for (const MappedTable& table : mapping->nodes) compare(table);
     } else {
-      for (const SqliteTrigger& trigger : own_triggers(store_.model())) require(trigger);
+      for (const SqliteTrigger& trigger : own_triggers_of_release(store_.model())) require(trigger);
     }
     require_no_gap();
     return coverage_;
@@ -65,7 +65,7 @@ class Comparison {
     const Node& node = *table.node;
     const std::string& name = table.facts.name.name;
     const std::vector<SqliteTrigger> triggers =
-        attached_triggers(table, collisions_in(store_.sql(), catalog_, name));
+        attached_triggers(table, collisions_in(store_.sql(), catalog_, name), "");
     if (!node.is_root() && std::ranges::none_of(triggers, [&](const SqliteTrigger& trigger) {
           return stored(trigger.name) != nullptr;
         }))
@@ -80,7 +80,7 @@ class Comparison {
     }
     coverage_.parts.insert(node.name);
     for (const Field& field : std::span(node.fields).subspan(node.key_count)) {
-      if (!table.of(field).empty() && statements.contains(attached_statement(table, field)))
+      if (!table.of(field).empty() && statements.contains(log_field_sql(table, field)))
         coverage_.parts.insert(field.path());
     }
     for (const SqliteCatalog::Entry* entry : catalog_.of_table(name)) {

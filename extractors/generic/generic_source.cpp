@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/scope_exit.hpp>
 
 #include "base/fail.hpp"
 #include "base/hash.hpp"
@@ -155,26 +156,6 @@ std::string from_of(Connection& database, const StoreLayout& layout, const Gener
   return "(" + sql + "\n)";
 }
 
-// Rolls back to where it was made. That frees locks, and lets a transaction go on after an error.
-class Savepoint {
- public:
-  explicit Savepoint(Connection& database) : database_(database) {
-    database.run_script("SAVEPOINT outline");
-  }
-  Savepoint(const Savepoint&) = delete;
-  Savepoint& operator=(const Savepoint&) = delete;
-  ~Savepoint() {
-    try {
-      database_.run_script("ROLLBACK TO outline");
-    } catch (const Error&) {
-      // The connection is lost, and its next statement will say so.
-    }
-  }
-
- private:
-  Connection& database_;
-};
-
 // Gives `source` its version.
 GenericRows rows_of_query(SqliteConnection& database, const StoreLayout& layout,
                           const TableMeaning& meaning, const Generic& definition,
@@ -189,7 +170,15 @@ GenericRows rows_of_query(PostgresConnection& server, const StoreLayout& layout,
                           const TableMeaning& meaning, const Generic& definition,
                           DataSource& /*source*/) {
   if (!server.in_transaction()) server.begin_read();
-  const Savepoint undo(server);
+  server.run_script("SAVEPOINT outline");
+  // Rolling back frees the locks, and lets the transaction go on after an error.
+  BOOST_SCOPE_EXIT_ALL(&) {
+    try {
+      server.run_script("ROLLBACK TO outline");
+    } catch (const Error&) {
+      // The connection is lost, and its next statement will say so.
+    }
+  };
   const std::string from = from_of(server, layout, definition);
   GenericRows rows = rows_outlined(postgres_outline(server, from), meaning, definition, from);
   rows.key = definition.key;

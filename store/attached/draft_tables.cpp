@@ -48,10 +48,7 @@ bool are_alike(const DraftedTable& child, const ColumnNames& own, const DraftedT
 }
 
 ColumnNames key_names(const MappedTable& table, std::size_t key) {
-  ColumnNames names;
-  if (key >= table.node->key_count) return names;
-  for (const MappedColumn& column : table.columns[key]) names.push_back(column.name);
-  return names;
+  return key < table.node->key_count ? names_in(table.columns[key]) : ColumnNames();
 }
 
 }  // namespace

@@ -5,15 +5,17 @@
 namespace ehsx {
 
 // Each part but the last is preceded by its length, so that no two keys have one text.
-std::string key_source_sql(const MappedColumns& columns,
-                           const std::function<std::string(const MappedColumn&)>& cell) {
-  const auto part = [&](const MappedColumn& column) {
-    return column.dialect->key_part(column, cell(column));
-  };
+std::string key_text_sql(const MappedColumns& columns, const SpellCell& part) {
   if (columns.size() <= 1) return columns.empty() ? "1" : part(columns[0]);
   return join(columns, " || ", [&](const MappedColumn& column) {
     const std::string text = fmt::format("CAST({} AS text)", part(column));
     return &column == &columns.back() ? text : fmt::format("length({0}) || ':' || {0}", text);
+  });
+}
+
+std::string key_source_sql(const MappedColumns& columns, const SpellCell& cell) {
+  return key_text_sql(columns, [&](const MappedColumn& column) {
+    return column.dialect->key_part(column, cell(column));
   });
 }
 

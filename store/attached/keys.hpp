@@ -12,9 +12,12 @@
 
 namespace ehsx {
 
-// `cell` spells one column. With no columns, the key is 1.
-std::string key_source_sql(const MappedColumns& columns,
-                           const std::function<std::string(const MappedColumn&)>& cell);
+using SpellCell = std::function<std::string(const MappedColumn&)>;
+
+// One value from the columns' parts. With no columns, the key is 1.
+std::string key_text_sql(const MappedColumns& columns, const SpellCell& part);
+// Likewise from their cells, which become parts as in the triggers.
+std::string key_source_sql(const MappedColumns& columns, const SpellCell& cell);
 // That of the row called `row`.
 std::string key_source_of_row(const MappedColumns& columns, std::string_view row);
 // The reverse: each of the columns, from their `source`.

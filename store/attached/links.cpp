@@ -17,8 +17,7 @@ std::string looked_up(const MappedTable& table, const MappedColumns& key,
 }
 
 // The source as the row's own cells give it.
-std::string own_source(const std::vector<Link>& links,
-                       const std::function<std::string(const MappedColumn&)>& cell) {
+std::string own_source(const std::vector<Link>& links, const SpellCell& cell) {
   MappedColumns own;
   for (const Link& link : links) own.push_back(link.own);
   return key_source_sql(own, [&](const MappedColumn& column) {

@@ -21,12 +21,6 @@ TableFacts facts_of_mapped(Connection& database, const TableName& name) {
   }
 }
 
-ColumnNames names_in(const MappedColumns& columns) {
-  ColumnNames names;
-  for (const MappedColumn& column : columns) names.push_back(column.name);
-  return names;
-}
-
 Extension extension_in(const StoreFile& file) {
   ExtensionReader reader(file);
   for (const auto& [name, value] : file.entries(file.top().get("node"))) {
@@ -177,6 +171,12 @@ class TableReader {
 };
 
 }  // namespace
+
+ColumnNames names_in(const MappedColumns& columns) {
+  ColumnNames names;
+  for (const MappedColumn& column : columns) names.push_back(column.name);
+  return names;
+}
 
 MappedColumns MappedTable::identity(std::size_t key_count) const {
   MappedColumns all = deleted_if;

@@ -22,6 +22,8 @@ struct MappedColumn : ColumnFacts {
 
 using MappedColumns = std::vector<MappedColumn>;
 
+ColumnNames names_in(const MappedColumns& columns);
+
 struct MappedTable {
   const Node* node = nullptr;
   const MappedTable* parent = nullptr;

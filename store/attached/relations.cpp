@@ -112,7 +112,10 @@ std::string field_sql(const StoreMapping& mapping, const MappedTable& table, con
     return mapping.dialect.as_text(sql_text(table.constants.at(field.index)));
   if (table.of(field).empty()) return mapping.dialect.null_of(field.type);
   const MappedColumn& column = table.of(field)[0];
-  std::string plain = mapping.dialect.as_field(field.type, column, mapping.time_zone);
+  return translated_sql(column, mapping.dialect.as_field(field.type, column, mapping.time_zone));
+}
+
+std::string translated_sql(const MappedColumn& column, const std::string& plain) {
   if (column.values.empty()) return plain;
   return fmt::format("CASE {0} {1} ELSE {0} END", plain,
                      join(column.values, " ", [](const auto& pair) {

@@ -18,6 +18,9 @@ std::string relation_sql(const StoreMapping& mapping, const Node& table);
 std::string field_sql(const StoreMapping& mapping, const MappedTable& table, const Field& field);
 std::string is_undeleted_sql(const MappedTable& table);
 
+// The text `plain`, or the model's code if the column has one for it.
+std::string translated_sql(const MappedColumn& column, const std::string& plain);
+
 // In PostgreSQL, a boolean that comes from a text or a number has a second column, with one byte:
 // 0, 1, or 2 if the cell says neither. A cast would fail the whole run there.
 std::optional<std::string> flag_byte_column(const StoreMapping& mapping, const Field& field);

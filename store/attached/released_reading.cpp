@@ -14,28 +14,29 @@ std::string has_fraction_sql(const std::string& instant) {
   return fmt::format("{0} <> date_trunc('second', {0})", instant);
 }
 
-std::string first_sqlite_reading(Type type, const std::string& cell) {
+std::string_view sqlite_conversion(Type type) {
   switch (type) {
-    case Type::Integer:
-      return fmt::format("iif({0} = CAST({0} AS INTEGER), CAST({0} AS INTEGER), {0})", cell);
-    case Type::Real:
-      return fmt::format("iif({0} = CAST({0} AS REAL), CAST({0} AS REAL), {0})", cell);
-    case Type::Boolean:
-      return fmt::format("coalesce({}, {})", yes_or_no(cell, "1", "0", cell), cell);
-    case Type::Date:
-      return fmt::format("iif({0} GLOB '[0-9]???[-]??[-]??[ T]*', substr({0}, 1, 10), {0})", cell);
+    case Type::Text:
+      return "iif(typeof({0}) = 'blob' AND length({0}) = 16, hex({0}), CAST({0} AS TEXT))"
+             " COLLATE BINARY";
+    case Type::Integer: return "iif({0} = CAST({0} AS INTEGER), CAST({0} AS INTEGER), {0})";
+    case Type::Real: return "iif({0} = CAST({0} AS REAL), CAST({0} AS REAL), {0})";
+    case Type::Decimal: return "CAST({0} AS TEXT)";
+    case Type::Boolean: break;
+    case Type::Date: return "iif({0} GLOB '[0-9]???[-]??[-]??[ T]*', substr({0}, 1, 10), {0})";
     case Type::Timestamp:
-      return fmt::format(R"(iif({0} GLOB '[0-9]???[-]??[-]??[ T]*',
-                                coalesce(strftime('%Y-%m-%dT%H:%M:%SZ', {0}), {0}), {0}))",
-                         cell);
-    default: return fmt::format("CAST({} AS TEXT)", cell);
+      return "iif({0} GLOB '[0-9]???[-]??[-]??[ T]*',"
+             " coalesce(strftime('%Y-%m-%dT%H:%M:%SZ', {0}), {0}), {0})";
   }
+  return {};
 }
 
 // A cell that is bad now was bad then, unless SQLite made an instant of it.
 std::string differs_in_sqlite(Type type, const std::string& cell, const std::string& now) {
   if (type == Type::Text) return {};
-  const std::string then = first_sqlite_reading(type, cell);
+  const std::string then =
+      type == Type::Boolean ? fmt::format("coalesce({}, {})", yes_or_no(cell, "1", "0", cell), cell)
+                            : first_sqlite_reading(type, cell);
   const std::string is_same =
       type == Type::Decimal
           ? fmt::format("{0} COLLATE decimal IS {1} AND {0} IS trim({0}, ' +')", then, now)
@@ -102,6 +103,10 @@ std::string reads_differently(const StoreMapping& mapping, const MappedTable& ta
 }
 
 }  // namespace
+
+std::string first_sqlite_reading(Type type, const std::string& cell) {
+  return fmt::format(fmt::runtime(sqlite_conversion(type)), cell);
+}
 
 bool was_read_otherwise(StoreReader& store, const Field& field) {
   const StoreLayout& layout = store.layout();

@@ -10,4 +10,8 @@ namespace ehsx {
 // node belong elsewhere now. It takes a pass over the table, unless no row can differ.
 bool was_read_otherwise(StoreReader& store, const Field& field);
 
+// The SQL by which that release read a cell of a SQLite file, unless `type` is Boolean. Its
+// positions hold a digest of this text, so never change it.
+std::string first_sqlite_reading(Type type, const std::string& cell);
+
 }  // namespace ehsx

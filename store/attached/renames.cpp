@@ -26,10 +26,6 @@ std::vector<OurTrigger> our_triggers(Connection& database) {
   return all;
 }
 
-bool has_name(std::span<const std::string> names, const std::string& name) {
-  return std::ranges::contains(names, name);
-}
-
 class ColumnRenames {
  public:
   ColumnRenames(Connection& database, const TableFacts& table,
@@ -81,7 +77,7 @@ class ColumnRenames {
   static std::span<const std::string> first_run(std::span<const std::string> names,
                                                 const ColumnNames& others) {
     return {names.begin(), std::ranges::find_if(names, [&](const std::string& name) {
-              return !name.empty() && has_name(others, name);
+              return !name.empty() && std::ranges::contains(others, name);
             })};
   }
 

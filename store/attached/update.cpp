@@ -35,7 +35,8 @@ std::string required_text(const std::filesystem::path& workspace) {
 class Additions {
  public:
   Additions(const std::filesystem::path& workspace, const Mended& mended, Connection& database)
-      : workspace_(workspace),
+      : changes(mended.changes),
+        workspace_(workspace),
         mended_(mended),
         database_(database),
         file_(workspace, mended.text),
@@ -74,7 +75,7 @@ class Additions {
     return last.text();
   }
 
-  std::vector<SchemaChange> changes;
+  std::vector<SchemaChange> changes;  // after those that were mended
   std::vector<std::string> unmapped;
 
  private:
@@ -139,12 +140,6 @@ class Additions {
   std::vector<std::pair<const DraftedTable*, ColumnNames>> new_columns_;
 };
 
-std::vector<SchemaChange> both(std::vector<SchemaChange> first,
-                               const std::vector<SchemaChange>& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
 }  // namespace
 
 std::string SchemaChange::text() const {
@@ -163,8 +158,7 @@ std::vector<SchemaChange> schema_changes(const std::filesystem::path& workspace)
   if (!text) return {};
   const auto database = StoreFile(workspace, *text).database().connect(Access::Read);
   const Mended mended = mend_store_file(workspace, *text, *database);
-  if (!mended.obstacle.empty()) return mended.changes;
-  return both(mended.changes, Additions(workspace, mended, *database).changes);
+  return mended.obstacle.empty() ? Additions(workspace, mended, *database).changes : mended.changes;
 }
 
 AttachUpdate update_attachment(const std::filesystem::path& workspace, bool dry_run) {
@@ -176,7 +170,7 @@ AttachUpdate update_attachment(const std::filesystem::path& workspace, bool dry_
   const Additions additions(workspace, mended, *database);
   const std::string merged = additions.merged();
   if (merged != text && !dry_run) StoreFile::create(workspace, merged);
-  return {both(mended.changes, additions.changes), additions.unmapped, merged != text};
+  return {additions.changes, additions.unmapped, merged != text};
 }
 
 std::vector<std::string> make_public(const std::filesystem::path& workspace,

@@ -60,7 +60,7 @@ constexpr int last_unindexed_key = 100;
 // `statement(table, rows)` for each table below `node`, where `rows` is the condition for
 // belonging to the row `old`. The root's orphans count as its descendants.
 template <class Statement>
-std::string for_descendants(const Node& node, Statement statement) {
+std::string for_descendants(const Node& node, bool use_index, Statement statement) {
   std::string sql;
   if (node.is_root()) {
     for (const Node& other : node.model->nodes()) {
@@ -69,12 +69,12 @@ std::string for_descendants(const Node& node, Statement statement) {
     return sql;
   }
   for (const Node* child : node.children) {
-    for (const char* comparison : {"<=", ">"}) {
-      sql += statement(
-          sql_name(child->name),
-          fmt::format("root_key = old.root_key AND parent_key = old.node_key AND node_key {} {}",
-                      comparison, last_unindexed_key));
-    }
+    const auto add = [&](const std::string& further) {
+      sql += statement(sql_name(child->name),
+                       "root_key = old.root_key AND parent_key = old.node_key" + further);
+    };
+    add(use_index ? fmt::format(" AND node_key <= {}", last_unindexed_key) : "");
+    if (use_index) add(fmt::format(" AND node_key > {}", last_unindexed_key));
   }
   return sql;
 }
@@ -151,16 +151,16 @@ std::string parent_index_sql(const Node& grandchild) {
       last_unindexed_key);
 }
 
-std::string delete_descendants_sql(const Node& node) {
-  return for_descendants(node, [](const std::string& table, std::string_view rows) {
+std::string delete_descendants_sql(const Node& node, bool use_index) {
+  return for_descendants(node, use_index, [](const std::string& table, std::string_view rows) {
     return fmt::format("  DELETE FROM {} WHERE {};\n", table, rows);
   });
 }
 
-std::string move_descendants_sql(const Node& node) {
+std::string move_descendants_sql(const Node& node, bool use_index) {
   // A row whose key is taken in its new incident gets the next free one. So the writer's OR IGNORE
   // or OR REPLACE, which would apply here, can act only on a second investigation.
-  return for_descendants(node, [&](const std::string& table, std::string_view rows) {
+  return for_descendants(node, use_index, [&](const std::string& table, std::string_view rows) {
     return fmt::format(
         "  UPDATE {0} SET root_key = new.root_key,{1} node_key = coalesce((\n"
         "    SELECT (SELECT max(node_key) + 1 FROM {0} WHERE root_key = taken.root_key)\n"

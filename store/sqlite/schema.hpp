@@ -28,9 +28,9 @@ std::string loose_table_sql(const Node& table);
 
 // Statements for a trigger on `node`, by which its descendants follow the row `old` when that is
 // deleted, or has become the row `new` under another key.
-std::string delete_descendants_sql(const Node& node);
-std::string move_descendants_sql(const Node& node);
-// The index that those statements need.
+std::string delete_descendants_sql(const Node& node, bool use_index);
+std::string move_descendants_sql(const Node& node, bool use_index);
+// The index that those statements need with `use_index`.
 std::string parent_index_sql(const Node& grandchild);
 
 }  // namespace ehsx
