@@ -50,6 +50,15 @@ char* format_part(char* out, char separator, std::int64_t number) {
   return format_two_digits(out + 1, number);
 }
 
+// The point and the decimals, without zeros at their end. Nothing for 0.
+char* format_millionths(char* out, std::int64_t count) {
+  if (count == 0) return out;
+  out = format_part(out, '.', count / 10'000);
+  out = format_two_digits(format_two_digits(out, count / 100 % 100), count % 100);
+  while (out[-1] == '0') --out;
+  return out;
+}
+
 template <class Number>
 std::optional<Value> parse_number(std::string_view text) {
   Number number{};
@@ -133,6 +142,15 @@ char* format_value(char* out, std::int64_t value) {
 }
 
 char* format_value(char* out, double value) {
+  // Most have few decimals. Up to 15 digits that give the number back are its shortest spelling.
+  if (std::abs(value) < 1e9 && value != 0) {
+    const auto millionths = static_cast<std::int64_t>(std::abs(value) * 1e6 + 0.5);
+    if (static_cast<double>(millionths) / 1e6 == std::abs(value)) {
+      *out = '-';
+      return format_millionths(format_value(out + (value < 0 ? 1 : 0), millionths / 1'000'000),
+                               millionths % 1'000'000);
+    }
+  }
   // Spreadsheets and people read 0.0001 better than the shorter 1e-04.
   const bool plain = std::abs(value) >= 1e-7 && std::abs(value) < 1e15;
   char* const end = out + max_value_text;
@@ -168,11 +186,7 @@ char* format_value(char* out, Timestamp value) {
   const std::int64_t seconds = (value - day) / chrono::seconds{1};
   out = format_part(format_value(out, day), 'T', seconds / 3600);
   out = format_part(format_part(out, ':', seconds / 60 % 60), ':', seconds % 60);
-  if (const std::int64_t fraction = ((value - day) % chrono::seconds{1}).count(); fraction != 0) {
-    out = format_part(out, '.', fraction / 10'000);
-    out = format_two_digits(format_two_digits(out, fraction / 100 % 100), fraction % 100);
-    while (out[-1] == '0') --out;
-  }
+  out = format_millionths(out, ((value - day) % chrono::seconds{1}).count());
   *out = 'Z';
   return out + 1;
 }

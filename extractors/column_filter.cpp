@@ -8,6 +8,15 @@
 namespace ehsx {
 namespace {
 
+// Codes often have one length and one beginning, so the last byte tells most of them apart.
+template <class T>
+bool is_same(T a, T b) {
+  if constexpr (std::is_same_v<T, std::string_view>) {
+    if (a.size() != b.size() || (!a.empty() && a.back() != b.back())) return false;
+  }
+  return a == b;
+}
+
 // The lines of one sign. T is as for Column::get().
 template <class T>
 class Alternatives {
@@ -16,7 +25,7 @@ class Alternatives {
     for (const Value& end : merged_ranges(lines, sign)) range_ends_.push_back(std::get<Held>(end));
     for (const SelectOption& line : lines) {
       if (line.sign != sign) continue;
-      is_empty_ = false;
+      has_others_ |= line.option != Option::EQ;
       if (line.option == Option::EQ) {
         values_.push_back(std::get<Held>(line.low));
       } else if (line.option == Option::CP || line.option == Option::NP) {
@@ -28,22 +37,29 @@ class Alternatives {
     std::ranges::sort(values_);
   }
 
-  bool empty() const { return is_empty_; }
+  bool empty() const { return values_.empty() && !has_others_; }
 
-  bool hold_for(T cell) const {
-    return is_listed(cell) || is_in_a_range(cell) ||
-           std::ranges::any_of(comparisons_, [&](const auto& line) { return holds(line, cell); }) ||
-           std::ranges::any_of(
-               patterns_, [&](const auto& each) { return fits(each.first, cell) == each.second; });
+  // A list of values is by far the most usual, and is tested without a call.
+  [[gnu::always_inline]] bool hold_for(T cell) const {
+    return is_listed(cell) || (has_others_ && others_hold_for(cell));
   }
 
  private:
   using Held = std::conditional_t<std::is_same_v<T, std::string_view>, std::string, T>;
   static constexpr std::size_t few = 8;
 
-  bool is_listed(T cell) const {
+  bool others_hold_for(T cell) const {
+    return is_in_a_range(cell) ||
+           std::ranges::any_of(comparisons_, [&](const auto& line) { return holds(line, cell); }) ||
+           std::ranges::any_of(
+               patterns_, [&](const auto& each) { return fits(each.first, cell) == each.second; });
+  }
+
+  [[gnu::always_inline]] bool is_listed(T cell) const {
     if (values_.size() > few) return std::binary_search(values_.begin(), values_.end(), cell);
-    return std::ranges::any_of(values_, [&](const Held& value) { return value == cell; });
+    bool is_found = false;
+    for (const Held& value : values_) is_found |= is_same(T(value), cell);
+    return is_found;
   }
 
   bool is_in_a_range(T cell) const {
@@ -72,7 +88,7 @@ class Alternatives {
     }
   }
 
-  bool is_empty_ = true;
+  bool has_others_ = false;   // than EQ
   std::vector<Held> values_;  // ascending
   std::vector<Held> range_ends_;
   Selection comparisons_;

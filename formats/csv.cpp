@@ -5,12 +5,11 @@
 namespace ehsx {
 namespace {
 
-bool needs_no_quotes(std::string_view text) {
-  const auto special = [](SixteenBytes c) {
-    return (c == ',') | (c == '"') | (c == '\n') | (c == '\r');
-  };
-  return find_first(text, special) == text.size();
-}
+constexpr auto is_special = [](SixteenBytes c) {
+  return (c == ',') | (c == '"') | (c == '\n') | (c == '\r');
+};
+
+bool needs_no_quotes(std::string_view text) { return find_first(text, is_special) == text.size(); }
 
 char* format_text(char* out, std::string_view text) {
   if (!text.empty() && needs_no_quotes(text)) return copy_padded(out, text);

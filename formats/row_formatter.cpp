@@ -17,7 +17,10 @@ bool has_empty_string(const Column& column, std::size_t first, std::size_t last)
 }  // namespace
 
 RowFormatter::RowFormatter(const TextFormat& format)
-    : format_(format), scratch_(format.before_cell.size()) {
+    : format_(format),
+      is_separated_by_bytes_(std::ranges::all_of(
+          format.before_cell, [](const std::string& text) { return text.size() <= 1; })),
+      scratch_(format.before_cell.size()) {
   for (const std::string& text : format.before_cell) constants_.append_value(text);
   constants_.append_value(format.null);
   constants_.append_value(format.row_end);
@@ -34,7 +37,8 @@ void RowFormatter::format(const Package& package, std::size_t first, std::size_t
     for (std::size_t i = 0; i < cells_.size(); ++i) {
       format_column(package.columns()[i], first, rows, scratch_[i], cells_[i]);
     }
-    deal_out(package, first, rows);
+    is_separated_by_bytes_ ? deal_out<true>(package, first, rows)
+                           : deal_out<false>(package, first, rows);
   }
 }
 
@@ -55,10 +59,14 @@ void RowFormatter::format_column(const Column& column, std::size_t first, std::s
   cells.ends = scratch.ends.data();
   with_type(column.type(), [&]<class T>(std::type_identity<T>) {
     const bool quoted = !std::is_arithmetic_v<T> && format_.quotes_dates_and_amounts;
+    // In locals, since each byte that is written might otherwise have changed them.
+    const std::string_view null = null_;
+    const char* const valid = column.valid().data() + first;
+    std::uint32_t* const ends = scratch.ends.data() + 1;
     char* out = start;
     for (std::size_t i = 0; i < rows; ++i) {
-      if (column.is_null(first + i)) {
-        out = copy_padded(out, null_);
+      if (valid[i] == 0) {
+        if (!null.empty()) out = copy_padded(out, null);
       } else if constexpr (std::is_same_v<T, std::string_view>) {
         out = format_.format_text(out, column.get<T>(first + i));
       } else {
@@ -67,11 +75,12 @@ void RowFormatter::format_column(const Column& column, std::size_t first, std::s
         *out = '"';
         out += quoted;
       }
-      scratch.ends[i + 1] = static_cast<std::uint32_t>(out - start);
+      ends[i] = static_cast<std::uint32_t>(out - start);
     }
   });
 }
 
+template <bool is_separated_by_bytes>
 void RowFormatter::deal_out(const Package& package, std::size_t first, std::size_t rows) {
   std::size_t most = rows * constants_.text().size();
   for (const Cells& cells : cells_) most += cells.ends[rows] - cells.ends[0];
@@ -81,7 +90,14 @@ void RowFormatter::deal_out(const Package& package, std::size_t first, std::size
   for (std::size_t i = 0; i < rows; ++i) {
     const bool cut = format_.cuts_deletions && package.is_deletion(first + i);
     for (const auto [before, text, ends] : cut ? all.first(Package::leading_fields) : all) {
-      out = copy_padded(copy_padded(out, before), {text + ends[i], ends[i + 1] - ends[i]});
+      const std::string_view cell(text + ends[i], ends[i + 1] - ends[i]);
+      if constexpr (is_separated_by_bytes) {
+        *out = *before.data();
+        out += before.size();
+      } else {
+        out = copy_padded(out, before);
+      }
+      out = copy_padded(out, cell);
     }
     out = copy_padded(out, row_end);
   }

@@ -20,7 +20,7 @@ class RowFormatter {
   std::string_view text() const { return text_.view(); }
 
  private:
-  static constexpr std::size_t block_rows = 256;
+  static constexpr std::size_t block_rows = 128;
 
   // Cell i is text[ends[i], ends[i + 1]).
   struct Cells {
@@ -35,9 +35,11 @@ class RowFormatter {
 
   void format_column(const Column& column, std::size_t first, std::size_t rows, Scratch& scratch,
                      Cells& cells) const;
+  template <bool is_separated_by_bytes>
   void deal_out(const Package& package, std::size_t first, std::size_t rows);
 
   const TextFormat& format_;
+  bool is_separated_by_bytes_;    // nothing longer stands before any cell
   Column constants_{Type::Text};  // here they have a Buffer's slack
   std::string_view null_;
   std::string_view row_end_;

@@ -58,12 +58,12 @@ bool read_or_zero(const RecordCell& cell, T& value) {
 // Appends the next cell of each row, for as long as they are as our own store holds them. Returns
 // how many were, and leaves the other records as they are.
 template <class T>
-[[gnu::flatten, gnu::noinline]] std::size_t decode_plain_cells(std::span<Record> records,
+[[gnu::flatten, gnu::noinline]] std::size_t decode_plain_cells(std::span<SqliteRecord> records,
                                                                CellType::Kind lacking,
                                                                Column& column) {
   ColumnAppender<T> out(column, records.size());
-  for (Record& record : records) {
-    Record rest = record;
+  for (SqliteRecord& record : records) {
+    SqliteRecord rest = record;
     const RecordCell cell = rest.next(lacking);
     T value{};
     if (!read_or_zero(cell, value)) [[unlikely]]
@@ -74,14 +74,15 @@ template <class T>
   return records.size();
 }
 
-void decode_cells(std::span<Record> records, const StoredField& stored, Column& column) {
+void decode_cells(std::span<SqliteRecord> records, const StoredField& stored, Column& column) {
   const CellType::Kind lacking = stored.has_default ? CellType::Other : CellType::Null;
   if (stored.mapped == nullptr || stored.mapped->values.empty()) {
     records = records.subspan(with_type(column.type(), [&]<class T>(std::type_identity<T>) {
       return decode_plain_cells<T>(records, lacking, column);
     }));
   }
-  for (Record& record : records) column.append_value(lenient_value(stored, record.next(lacking)));
+  for (SqliteRecord& record : records)
+    column.append_value(lenient_value(stored, record.next(lacking)));
 }
 
 void decode_keys(std::span<const Key> keys, const StoredField& stored, Column& column) {
@@ -109,7 +110,7 @@ void decode_block(RowBlock block, const StoredNode& node, NodeBatch& batch) {
       decode_keys(block.keys, stored, column);
     } else {
       for (; next_cell < stored.cell; ++next_cell) {
-        for (Record& record : block.records) record.next();
+        for (SqliteRecord& record : block.records) record.next();
       }
       // Two fields may come from one column.
       if (&stored != &fields.back() && std::next(&stored)->cell == stored.cell) {
@@ -122,6 +123,7 @@ void decode_block(RowBlock block, const StoredNode& node, NodeBatch& batch) {
     }
     if (stored.is_required && column.valid().view().substr(column.size() - rows).contains('\0'))
       throw NeedsSql();
+    if (first_row_not_utf8(column, column.size() - rows)) throw NeedsSql();
   }
   batch.count_appended();
 }

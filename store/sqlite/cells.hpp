@@ -4,6 +4,7 @@
 
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <cmath>
 #include <optional>
 
@@ -88,28 +89,18 @@ class ScannedRow {
   sqlite3_value** next_;
 };
 
-// In pieces, so that it is quick both when the answer is yes and when it is no.
-inline bool is_ascii(std::string_view text) {
-  constexpr std::size_t piece = 1024;
-  for (; !text.empty(); text.remove_prefix(std::min(piece, text.size()))) {
-    char any = 0;
-    for (const char byte : text.substr(0, piece)) any |= byte;
-    if ((any & 0x80) != 0) return false;
-  }
-  return true;
-}
-
-// SQLite stores any bytes as text. Checking a whole column at once is far cheaper than by cell, if
-// it is also made sure that no character lies across two cells.
-inline std::optional<std::size_t> first_row_not_utf8(const Column& cells) {
+// SQLite stores any bytes as text. Checking many rows at once is far cheaper than by cell, if it is
+// also made sure that no character lies across two cells.
+inline std::optional<std::size_t> first_row_not_utf8(const Column& cells, std::size_t first = 0) {
   const std::string_view all = cells.text().view();
-  if (is_ascii(all)) return std::nullopt;
-  bool sound = is_utf8(all);
+  const std::string_view checked = all.substr(cells.text_size(0, first));
+  if (std::ranges::fold_left(checked, std::uint8_t{0}, std::bit_or<std::uint8_t>()) < 0x80)
+    return std::nullopt;
+  bool sound = is_utf8(checked);
   const auto* const starts = reinterpret_cast<const std::uint32_t*>(cells.values().data());
-  for (const std::uint32_t start :
-       std::span(starts, std::lower_bound(starts, starts + cells.size(), all.size())))
-    sound &= (all[start] & 0xc0) != 0x80;
-  for (std::size_t row = 0; row < cells.size() && !sound; ++row) {
+  for (std::size_t row = first; row < cells.size() && starts[row] < all.size(); ++row)
+    sound &= (all[starts[row]] & 0xc0) != 0x80;
+  for (std::size_t row = first; row < cells.size() && !sound; ++row) {
     if (!is_utf8(cells.get<std::string_view>(row))) return row;
   }
   return std::nullopt;

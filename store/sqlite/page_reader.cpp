@@ -53,7 +53,7 @@ void PageReader::fill_by_rowids(NodeBatch& batch, const StoredNode& stored,
   const std::size_t cells = stored.finder->cells.size();
   std::vector<Key> rowids;
   walk_.run({stored.finder->root, /*is_index=*/true, cells, ranges}, [&](RowBlock block) {
-    for (Record& entry : block.records) {
+    for (SqliteRecord& entry : block.records) {
       for (std::size_t cell = 2; cell < cells; ++cell) entry.next();
       const RecordCell rowid = entry.next();
       if (!rowid.is_integer()) throw DamagedPage{"an index has a row without a rowid"};

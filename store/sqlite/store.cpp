@@ -84,7 +84,6 @@ class SqliteStore final : public StoreWriter {
 
   void fill(NodeBatch& batch, const KeyRanges& ranges) override {
     if (!pages_ || !pages_->fill(batch, ranges)) fill_by_sql(batch, ranges);
-    batch.check_texts();
   }
 
   ReadPath path_of(const NodeBatch& batch) override {
@@ -103,6 +102,7 @@ class SqliteStore final : public StoreWriter {
                                : fmt::format("SELECT emit({}) {}", columns, rows.sql);
     database_->scan(select, rows.arguments,
                     [&](std::span<sqlite3_value*> cells) { return batch.take(ScannedRow(cells)); });
+    batch.check_texts();
   }
 
   std::vector<Key> root_keys_of(const RangeClause& rows) override {

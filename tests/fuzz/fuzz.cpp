@@ -4,13 +4,18 @@
 #include <fstream>
 #include <map>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "base/value_text.hpp"
+#include "db/sqlite/pages/record.hpp"
 #include "ehsx/error.hpp"
 #include "ehsx/import.hpp"
 #include "ehsx/workspace.hpp"
+#include "import/readers/csv_file.hpp"
 #include "import/spellings.hpp"
 #include "queue/unit_codec.hpp"
+#include "store/engines.hpp"
+#include "store/incident_batch.hpp"
 
 namespace ehsx {
 namespace {
@@ -65,6 +70,15 @@ void try_file(std::string_view input) {
   import_files(sample_store(), {file}, {.dry_run = true});
 }
 
+// Only the reader, which is far quicker than a whole import.
+void try_csv(std::string_view input) {
+  for (const Sheet& sheet : csv_input(file_with("rows.csv", input)).possible_sheets({})) {
+    const auto rows = sheet.rows();
+    std::size_t line = 0;
+    for (Record record; rows->next(record); line = record.line) require(record.line > line);
+  }
+}
+
 void try_value(std::string_view input) {
   const std::string text(input);  // so that a read past its end shows
   read_date(text);
@@ -76,18 +90,87 @@ void try_value(std::string_view input) {
   }
 }
 
-// The input is a list of places in a sound unit, each with the byte to put there.
+// `edits` is a list of places, each with the byte to put there.
+std::string edited(std::string bytes, std::string_view edits) {
+  for (; edits.size() >= 4; edits.remove_prefix(4))
+    bytes[(big_endian<std::uint32_t>(edits.data()) >> 8) % bytes.size()] = edits[3];
+  return bytes;
+}
+
+// A file with small pages, so that few rows make deep trees and rows that overflow.
+class EditedPages final : public Pages {
+ public:
+  static constexpr std::size_t size = 512;
+
+  explicit EditedPages(const std::string& bytes)
+      : Pages({"fuzzed.db", size, size, static_cast<PageNumber>(bytes.size() / size)}),
+        bytes_(bytes) {}
+
+  void read(std::span<const PageNumber> numbers, char* out) override {
+    for (const PageNumber number : numbers) out += bytes_.copy(out, size, (number - 1) * size);
+  }
+
+ private:
+  const std::string& bytes_;
+};
+
+// Tables with rowids, without them, and behind an index. SQL still reads the sound file.
+void try_pages(std::string_view input) {
+  static const Store store = [] {
+    fs::remove_all("attached");
+    fs::create_directory("attached");
+    SqliteConnection("attached/their.db", Access::Create).run_script(R"(
+      PRAGMA page_size = 512;
+      CREATE TABLE event (id integer PRIMARY KEY, day text, north real, what text);
+      CREATE TABLE people (event integer, n integer, died integer, job text,
+                           PRIMARY KEY (event, n)) WITHOUT ROWID;
+      CREATE TABLE bill (id integer PRIMARY KEY, event integer, sum real);
+      CREATE INDEX bill_by_event ON bill (event);
+      WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 70)
+      INSERT INTO event SELECT i * i, '2024-03-31', i / 4.0, printf('%.*cé', i % 23 * i % 7 / 6 * 900, 'x') FROM n;
+      INSERT INTO people SELECT id / 9, id, id % 2, what FROM event;
+      INSERT INTO bill SELECT 9000 - id, id, north FROM event)");
+    file_with("attached/store.toml", R"(
+      database = "their.db"
+      node.incident = { table = "event", root_key = "id", fields = [
+        { name = "occurred_on", column = "day" }, { name = "occurred_at", column = "day" },
+        { name = "latitude", column = "north" }, { name = "title", column = "what" }] }
+      node.person = { table = "people", root_key = "event", node_key = "n", fields = [
+        { name = "fatality", column = "died" }, { name = "job_title", column = "job" }] }
+      node.cost = { table = "bill", root_key = "event", node_key = "id", fields = [
+        { name = "amount", column = "sum" }] })");
+    return Store("attached");
+  }();
+  static const std::string sound = read_small_file("attached/their.db");
+  static std::string bytes = sound;
+  static const auto reader =
+      sqlite_store(layout_of(store), std::make_unique<SqliteConnection>(store.file(), Access::Read),
+                   {}, std::make_unique<EditedPages>(bytes));
+  bytes = edited(sound, input);
+  Reads reads;
+  for (const char* node : {"incident", "person", "cost"}) {
+    for (const Field& field : store.model().node(node).fields) reads.add(field);
+  }
+  IncidentBatch batch(reads, {});
+  const KeyRanges all{{std::numeric_limits<Key>::min(), std::numeric_limits<Key>::max()}};
+  for (const KeyRanges& ranges : {all, KeyRanges{{4, 9}, {100, 100}, {400, 2500}}}) {
+    batch.read(*reader, ranges, 4000, nullptr);
+    batch.index_children();
+    for (const Field* field : reads.fields()) {
+      const NodeBatch& rows = batch.rows(*field->node);
+      require(rows.column(*field).size() == rows.size() &&
+              std::ranges::is_sorted(rows.root_keys()));
+      for (std::size_t row = 0; row < rows.size(); ++row)
+        require(is_in_range(rows.column(*field).value(row)));
+    }
+  }
+}
+
 void try_unit(std::string_view input) {
   static const Package sound = IncidentExtractor(sample_snapshot(), {}).ex_ds01_incidents().value();
   static const auto structure = std::make_shared<const Structure>(sound.structure());
   static const std::string packed = pack(sound);
-  std::string bytes = packed;
-  for (std::string_view rest = input; rest.size() >= 3; rest.remove_prefix(3)) {
-    const auto byte = [&](std::size_t at) -> std::size_t {
-      return static_cast<unsigned char>(rest[at]);
-    };
-    bytes[(byte(0) << 8 | byte(1)) % bytes.size()] = rest[2];
-  }
+  const std::string bytes = edited(packed, input);
   for (const std::string_view unit : {input, std::string_view(bytes)}) {
     const std::optional<Package> package = unpack(unit, structure, sound.size());
     if (!package) continue;
@@ -107,6 +190,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
       {"profile", try_profile},
       {"file", try_file},
       {"value", try_value},
+      {"pages", try_pages},
+      {"csv", try_csv},
       {"unit", try_unit}}.at(std::getenv("EHSX_FUZZ"));
   try {
     target({data, size});

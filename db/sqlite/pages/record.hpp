@@ -102,10 +102,10 @@ class RecordCell {
 };
 
 // Gives a row's cells from left to right. It borrows the bytes.
-class Record {
+class SqliteRecord {
  public:
-  Record() = default;
-  [[gnu::always_inline]] Record(const char* bytes, std::size_t size)
+  SqliteRecord() = default;
+  [[gnu::always_inline]] SqliteRecord(const char* bytes, std::size_t size)
       : header_(bytes), end_(bytes + size) {
     const std::uint64_t header_size = take_varint(header_);
     if (header_size > size) throw DamagedPage{"a row's header is longer than the row"};
@@ -124,7 +124,7 @@ class Record {
   }
 
   // Catches up with a copy of this record that has gone ahead.
-  void go_to(const Record& ahead) {
+  void go_to(const SqliteRecord& ahead) {
     header_ = ahead.header_;
     body_ = ahead.body_;
   }

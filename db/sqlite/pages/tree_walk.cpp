@@ -76,13 +76,13 @@ class TreeWalk::Page {
   }
 
   Key key(std::size_t index) const {
-    Record unused;
+    SqliteRecord unused;
     return cell(index, unused).key;
   }
 
   // Also sets `record` to what follows the key, unless the row overflows. Making it in its place
   // is twice as quick as copying it there.
-  [[gnu::always_inline]] Cell cell(std::size_t index, Record& record) const {
+  [[gnu::always_inline]] Cell cell(std::size_t index, SqliteRecord& record) const {
     const char* at = start_of(index) + (is_leaf_ ? 0 : sizeof(PageNumber));
     if (!is_leaf_ && !is_index_) return {.key = static_cast<Key>(take_varint(at))};
     Cell cell{.size = take_varint(at)};
@@ -225,7 +225,7 @@ void TreeWalk::walk_leaf(const Page leaf, Ranges ranges) {
   require_sound(last_key_ <= cell.key, "rows are out of order");
   last_key_ = cell.key;
   if (cell.local.size() < cell.size) [[unlikely]] {
-    Record whole = with_overflow(cell.local, cell.size);
+    SqliteRecord whole = with_overflow(cell.local, cell.size);
     if (request_.is_index) whole.next();
     records_[rows_] = whole;
   }
@@ -235,7 +235,7 @@ void TreeWalk::walk_leaf(const Page leaf, Ranges ranges) {
 }
 
 // Each overflow page begins with the number of the next.
-Record TreeWalk::with_overflow(std::string_view local, std::size_t row_size) {
+SqliteRecord TreeWalk::with_overflow(std::string_view local, std::size_t row_size) {
   const Pages::Shape& shape = pages_.shape();
   require_sound(row_size <= std::min(max_row_bytes, shape.count * shape.usable_size),
                 "a row is longer than the file");

@@ -14,7 +14,7 @@ namespace ehsx {
 // record then goes on from the second.
 struct RowBlock {
   std::span<const Key> keys;
-  std::span<Record> records;
+  std::span<SqliteRecord> records;
 };
 
 // It trusts nothing in the file. Reusable, by one thread at a time.
@@ -48,7 +48,7 @@ class TreeWalk {
   void walk_leaf(Page leaf, Ranges ranges);
   static std::vector<Step> steps_from(const Page& interior, Ranges ranges);
   void add_row(const Cell& cell);
-  Record with_overflow(std::string_view local, std::size_t row_size);
+  SqliteRecord with_overflow(std::string_view local, std::size_t row_size);
   void read(std::span<const PageNumber> numbers, std::vector<char>& buffer);
   void flush();
 
@@ -64,7 +64,7 @@ class TreeWalk {
   std::vector<char> long_rows_;            // rows that were put together from overflow pages
   std::vector<char> overflow_page_;
   std::array<Key, max_block_rows> keys_{};
-  std::array<Record, max_block_rows> records_;
+  std::array<SqliteRecord, max_block_rows> records_;
   std::size_t rows_ = 0;
 };
 
