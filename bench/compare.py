@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import chart
 import stores
 from contenders import (
     CORES,
@@ -27,6 +28,8 @@ from scale import every_command
 from stores import EHSX, WORK, connect, run_ehsx
 
 SOURCES = ("DS01", "DS03")
+# As ehsx, the sqlite3 shell and people name them.
+TEXT_FORMATS = (("csv", "csv", "CSV"), ("jsonl", "json", "JSON Lines"))
 
 
 def row(*cells: str) -> None:
@@ -44,6 +47,7 @@ def verdict(met: bool, target: str) -> str:
 class Comparison:
     def __init__(self, options: argparse.Namespace) -> None:
         self.options = options
+        self.races: chart.Races = {}
         self.store = stores.generated(options.incidents, options.seed)
 
     def medians(self, contenders: list[Contender], same_rows: bool = True) -> list[float]:
@@ -64,6 +68,7 @@ class Comparison:
     ) -> None:
         seconds, *theirs = self.medians([ours, *peers.values()])
         ratio = min(theirs) / seconds
+        self.races[work] = seconds, min(zip(theirs, peers))
         listed = "; ".join(f"{name} {time_text(each)}" for name, each in zip(peers, theirs))
         goal = verdict(ratio >= target, f"{target:g}x") if target else ""
         row(work, time_text(seconds), listed, floor, f"{ratio:.2f}x as fast", goal)
@@ -74,31 +79,41 @@ class Comparison:
         row(work, time_text(seconds), f"{name} {time_text(base)}", "", ratio, goal)
 
     def read(self) -> None:
-        floors = google_benchmarks(self.store, "_only/")
+        floors = google_benchmarks(self.store, "walk_only/")
         for source in SOURCES:
             read = Read(self.store, source)
-            floor = ", ".join(
-                kind + " " + time_text(floors[f"{kind}_only/{source}"]["real_time"] / 1000)
-                for kind in ("step", "unpack")
-            )
-            connectorx = read.python("connectorx", "memory")
-            for into, name in (("memory", "into memory"), ("stream", "to an Arrow stream")):
-                peers = {"ADBC": read.python("adbc", into), "ConnectorX": connectorx}
-                self.race(f"{source} {name}", read.python("ehsx", into), peers, 2, floor)
+            floor = "walk " + time_text(floors[f"walk_only/{source}"]["real_time"] / 1000)
+            peers = {"ADBC": read.python("adbc", "memory")}
+            peers["ConnectorX"] = read.python("connectorx", "memory")
+            self.race(f"{source} into memory", read.python("ehsx", "memory"), peers, 5, floor)
+            self.stream(f"{source} to an Arrow stream", read, 5, floor)
+
+    def stream(self, work: str, read: Read, target: float, floor: str = "") -> None:
+        """ConnectorX gives no stream."""
+        peers = {"ADBC": read.python("adbc", "stream")}
+        self.race(work, read.python("ehsx", "stream"), peers, target, floor)
+
+    def writer(self) -> None:
+        busy = shutil.copytree(self.store, WORK / "busy", dirs_exist_ok=True)
+        with stores.busy_writer(busy):
+            for source in SOURCES:
+                self.stream(f"{source} beside a writer", Read(busy, source), 4)
+        shutil.rmtree(busy)
+
+    def untuned(self) -> None:
+        for name, store in stores.untuned(self.store, self.options.incidents).items():
+            self.stream(f"DS01 of {name}", Read(store, "DS01"), 5)
 
     def formats(self) -> None:
         for source in SOURCES:
             read = Read(self.store, source)
-            for ours, theirs, name in (("csv", "csv", "CSV"), ("jsonl", "json", "JSON Lines")):
+            for ours, theirs, name in TEXT_FORMATS:
                 shell = {"sqlite3": read.sqlite_shell(theirs)}
                 read.ehsx(ours)()
                 floor = "write " + time_text(statistics.median(write_alone() for _ in range(3)))
-                self.race(f"{source} to {name}", read.ehsx(ours), shell, 5, floor)
-            peers = {
-                "ADBC + pyarrow, one file": read.python("adbc", "parquet", parts=1),
-                "a file a thread": read.python("adbc", "parquet"),
-            }
-            self.race(f"{source} to Parquet", read.ehsx("parquet"), peers, 2)
+                self.race(f"{source} to {name}", read.ehsx(ours), shell, 8, floor)
+            peers = {"ADBC + pyarrow": read.python("adbc", "parquet")}
+            self.race(f"{source} to Parquet", read.ehsx("parquet"), peers, 2.5)
 
     def parts(self) -> None:
         with connect(self.store) as database:
@@ -135,22 +150,20 @@ class Comparison:
             "DS01 to CSV, 1,000 incidents",
             read.ehsx("csv"),
             {"sqlite3": read.sqlite_shell("csv")},
-            0,
+            1,
         )
         (seconds,) = self.medians([read.ehsx("parquet")])
         row("DS01 to Parquet, 1,000 incidents", time_text(seconds), "", "", "", "")
 
     def library(self) -> None:
-        for name, run in sorted(google_benchmarks(self.store, "mass_read|per_inc|_keys/").items()):
-            cell = f", {run['per_cell'] * 1e9:.1f} ns a cell" if "per_cell" in run else ""
-            row(
-                f"C++: {name}",
-                time_text(run["real_time"] / 1000),
-                "",
-                "",
-                f"{run['rows']:,.0f} rows{cell}",
-                "",
-            )
+        runs = google_benchmarks(self.store, "mass_read|per_inc|_keys/")
+        for name, run in sorted(runs.items()):
+            result, goal = f"{run['rows']:,.0f} rows", ""
+            if "per_cell" in run:
+                ratio = run["per_cell"] / runs["mass_read/DS01"]["per_cell"]
+                result += f", {run['per_cell'] * 1e9:.1f} ns a cell: {ratio:.2f}x DS01's"
+                goal = verdict(ratio <= 2, "at most 2x")
+            row(f"C++: {name}", time_text(run["real_time"] / 1000), "", "", result, goal)
 
     def capture(self) -> None:
         runs = google_benchmarks(self.store, "triggers")
@@ -190,7 +203,7 @@ class Comparison:
         python, rows = utils()  # once, since it takes so long
         if rows != bare()[1]:
             raise SystemExit("sqlite-utils imported another number of rows")
-        self.bound("a first import", new, "sqlite3 .import", shell, 1.5)
+        self.bound("a first import", new, "sqlite3 .import", shell, 1.25)
         row(
             "a first import",
             time_text(new),
@@ -206,21 +219,21 @@ class Comparison:
     def queue(self) -> None:
         feed = WORK / "feed"
 
-        def to_folder(source: str, name: str, mode: str) -> Contender:
+        def to_folder(source: str, name: str) -> Contender:
             def run() -> tuple[float, int]:
                 stores.empty_queue(self.store)
                 shutil.rmtree(feed, ignore_errors=True)
                 extract = [EHSX, "-C", str(self.store), "extract", source, "--out", str(feed)]
-                seconds, _ = timed(extract + ["--format", name, "--mode", mode])
+                seconds, _ = timed(extract + ["--format", name, "--mode", "init"])
                 manifest = json.loads(next(feed.glob("*/manifest.json")).read_text())
                 return seconds, manifest["sources"][source]["rows"]
 
             return run
 
         for source in SOURCES:
-            for name in ("csv", "jsonl", "parquet", "arrow"):
-                init, full = self.medians([to_folder(source, name, m) for m in ("init", "full")])
-                self.bound(f"{source} init to {name}", init, "a full run", full, 1.5)
+            for ours, theirs, name in TEXT_FORMATS:
+                shell = {"sqlite3": Read(self.store, source).sqlite_shell(theirs)}
+                self.race(f"{source} init to {name}", to_folder(source, ours), shell, 4)
         shutil.rmtree(feed)
         one, ten = (stores.queue_size(self.options.incidents // 10, count) for count in (1, 10))
         sizes = f"{ten / 2**20:.1f} MiB", f"one subscriber {one / 2**20:.1f} MiB"
@@ -252,7 +265,7 @@ class Comparison:
     def warehouse(self) -> None:
         loads = Loads(self.store, self.options.incidents)
         first, reload = self.medians([loads.first, loads.adbc_reload])
-        self.bound("a first load", first, "ADBC's read and ingest", reload, 1.5)
+        self.bound("a first load", first, "ADBC's read and ingest", reload, 0.77)
         verify, read = self.medians([loads.verify, loads.read_both])
         self.bound("verify", verify, "a full read of both sides", read, 2)
         (delta,) = self.medians([loads.delta], same_rows=False)
@@ -340,24 +353,29 @@ class Comparison:
 
     def postgres_reads(self, server: Server, source: str) -> None:
         alone = server.copy(source, CORES, "COPY ({}) TO '/dev/null' (FORMAT binary)")
-        floor = "COPY " + time_text(self.medians([alone])[0])
+        ours = server.python("ehsx", source, "memory")
+        seconds, copy = self.medians([ours, alone])
+        self.bound(f"{source} from PostgreSQL", seconds, "the server's COPY", copy, 1.25)
         peers = {
             "ADBC, one query": server.python("adbc_postgres", source, "memory", parts=1),
             "a query a thread": server.python("adbc_postgres", source, "memory"),
             "ConnectorX": server.python("connectorx", source, "memory"),
         }
-        self.race(f"{source} into memory", server.python("ehsx", source, "memory"), peers, 2, floor)
+        self.race(f"{source} from PostgreSQL into memory", ours, peers, 1)
         to_csv = "\\copy ({}) TO '{}' CSV"
         peers = {
             "psql \\copy": server.copy(source, 1, to_csv),
             "a psql a thread": server.copy(source, CORES, to_csv),
         }
-        self.race(f"{source} to CSV", Read(server.own, source).ehsx("csv"), peers, 2, floor)
+        work = f"{source} from PostgreSQL to CSV"
+        self.race(work, Read(server.own, source).ehsx("csv"), peers, 1)
 
 
 def main() -> None:
     groups = [
         "read",
+        "writer",
+        "untuned",
         "formats",
         "parts",
         "deltas",
@@ -378,6 +396,7 @@ def main() -> None:
     parser.add_argument("--incidents", type=int, default=1_000_000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--chart", type=Path, help="draw the reads and the formats in this SVG file")
     options = parser.parse_args()
     WORK.mkdir(exist_ok=True)
     comparison = Comparison(options)
@@ -385,6 +404,8 @@ def main() -> None:
     row(*["---"] * 6)
     for group in options.only:
         getattr(comparison, group)()
+    if options.chart:
+        options.chart.write_text(chart.svg(comparison.races))
     for file in WORK.glob(OUT.name + "*"):
         file.unlink()
 

@@ -1,22 +1,26 @@
-// The read path through the library, beside what SQLite alone takes.
+// The read path through the library, beside its floor.
 #include <SQLiteCpp/SQLiteCpp.h>
 #include <benchmark/benchmark.h>
 
 #include <future>
+#include <ranges>
 
 #include "base/cores.hpp"
 #include "base/fail.hpp"
 #include "bench/stores.hpp"
+#include "db/sqlite/joint_read.hpp"
+#include "db/sqlite/pages/tree_walk.hpp"
 #include "extractors/keys.hpp"
 #include "extractors/plan.hpp"
 #include "store/mass_read.hpp"
+#include "store/sqlite/stored_node.hpp"
 
 namespace ehsx::bench {
 namespace {
 
 using Work = std::function<std::size_t()>;  // returns the rows
 
-void add(const std::string& name, const Work& work, std::size_t fields = 0) {
+void add(const std::string& name, const Work& work, const Work& cells = {}) {
   benchmark::RegisterBenchmark(
       name.c_str(),
       [=](benchmark::State& state) {
@@ -24,9 +28,9 @@ void add(const std::string& name, const Work& work, std::size_t fields = 0) {
         std::size_t rows = 0;
         while (state.KeepRunning()) rows = work();
         state.counters["rows"] = static_cast<double>(rows);
-        if (fields == 0) return;
+        if (!cells) return;
         state.counters["per_cell"] = {
-            static_cast<double>(rows * fields),
+            static_cast<double>(cells()),
             benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
       })
       ->Unit(benchmark::kMillisecond)
@@ -40,53 +44,52 @@ std::size_t extract(const DataSource& source, const ExtractOptions& options) {
   return rows;
 }
 
-// Runs `scan` on each table that `plan` reads, a key range for each core. Counts the plan's rows.
-template <class Scan>
-std::size_t on_all_cores(const Plan& plan, Scan scan) {
-  const auto taken = take_snapshot(layout_of(bench_store()), usable_cores());
-  Snapshot& snapshot = *taken;
-  const RootKeys keys{.all = snapshot.lease()->all_root_keys()};
-  const std::uint64_t share = keys.bound() / snapshot.threads() + 1;
-  std::vector<std::future<std::size_t>> parts;
-  parts.reserve(snapshot.threads());
-  for (std::size_t i = 0; i < snapshot.threads(); ++i) {
-    parts.push_back(std::async(std::launch::async, [&, i] {
-      const auto store = snapshot.lease();
-      const KeyRanges range = keys.take(keys.all.value().low + static_cast<Key>(i * share), share);
-      std::size_t rows = 0;
-      for (const Node* node : plan.reads.nodes()) {
-        rows = scan(dynamic_cast<SqliteConnection&>(store->sql()), *node,
-                    store->rows_in(*node, plan.reads.fields(), range, RangeClause::Order::ByKey));
-      }
-      return rows;
-    }));
-  }
+// The floor of a mass read: on all cores, it gets the pages and finds their rows, and decodes no
+// cell.
+std::size_t walk_only(const Plan& plan) {
+  const StoreLayout& layout = *layout_of(bench_store());
+  const JointRead read = begin_joint_read(bench_store().file(), usable_cores());
+  const Key share = read.connections[0]->integer("SELECT max(root_key) FROM incident") /
+                        std::ssize(read.connections) +
+                    1;
+  const auto walk_part = [&](std::size_t part) {
+    const KeyRanges ranges{
+        {static_cast<Key>(part) * share, static_cast<Key>(part + 1) * share - 1}};
+    std::size_t rows = 0;
+    for (const Node* node : plan.reads.nodes()) {
+      const std::vector<Tree> trees = trees_of(*read.connections[part], node->name);
+      const Tree& tree =
+          *find_stored(layout, trees, NodeBatch(*node, plan.reads.fields()).fields()).value().rows;
+      TreeWalk(*read.pages.at(part))
+          .run({tree.root, tree.is_index, tree.cells.size(), ranges}, [&](RowBlock block) {
+            rows += node == plan.node ? block.keys.size() : 0;
+            return true;
+          });
+    }
+    return rows;
+  };
+  std::vector<std::future<std::size_t>> parts(read.connections.size());
+  for (std::size_t i = 0; i < parts.size(); ++i)
+    parts[i] = std::async(std::launch::async, walk_part, i);
   std::size_t rows = 0;
   for (auto& part : parts) rows += part.get();
   return rows;
 }
 
-// Walks the rows and reads no value.
-std::size_t step_only(const Plan& plan) {
-  return on_all_cores(plan, [](SqliteConnection& database, const Node&, const RangeClause& rows) {
-    return static_cast<std::size_t>(
-        database.integer("SELECT count(*) " + rows.sql, rows.arguments));
-  });
-}
-
-// SQLite also unpacks each cell, and nothing is done with it.
-std::size_t unpack_only(const Plan& plan) {
-  return on_all_cores(plan,
-                      [&](SqliteConnection& database, const Node& node, const RangeClause& rows) {
-                        std::vector<std::string> columns;
-                        for (const Field* field : plan.reads.fields()) {
-                          if (field->node == &node) columns.push_back(sql_name(field->name));
-                        }
-                        std::size_t count = 0;
-                        database.scan(fmt::format("SELECT emit({}) {}", join(columns), rows.sql),
-                                      rows.arguments, [&](auto) { return ++count > 0; });
-                        return count;
-                      });
+// Those of its node, and of the other nodes in the incidents that have such a row.
+std::size_t cells_to_read(const Plan& plan) {
+  const auto store = open_reader(bench_store());
+  const auto rows_of = [&](const Node& node, const KeyRanges& ranges) {
+    NodeBatch keys(node, {});
+    keys.read(*store, ranges, std::numeric_limits<std::size_t>::max());
+    return std::ranges::to<std::vector>(keys.root_keys());
+  };
+  const KeyRanges incidents = ranges_of(rows_of(*plan.node, {store->all_root_keys().value()}));
+  std::size_t cells = 0;
+  for (const Node* node : plan.reads.nodes())
+    cells +=
+        rows_of(*node, incidents).size() * NodeBatch(*node, plan.reads.fields()).fields().size();
+  return cells;
 }
 
 // How such an extractor is usually written: prepared statements, and a query for each incident.
@@ -126,13 +129,12 @@ const bool registered = [] {
   for (const DataSource* source : Catalog::standard().search("DS*")) {
     add(
         "mass_read/" + source->name, [=] { return extract(*source, {}); },
-        Plan(*source, Model::standard(), {}).structure->size());
+        [=] { return cells_to_read(Plan(*source, Model::standard(), {})); });
   }
   for (const char* name : {"DS01", "DS03"}) {
     const DataSource* const source = &Catalog::standard().at(name);
     const Plan plan(*source, Model::standard(), {});
-    add("step_only/" + source->name, [=] { return step_only(plan); });
-    add("unpack_only/" + source->name, [=] { return unpack_only(plan); });
+    add("walk_only/" + source->name, [=] { return walk_only(plan); });
     add("query_per_incident/" + source->name, [=] { return query_per_incident(*plan.node); });
     add("delta_keys/" + source->name, [=] { return delta_keys(plan); });
     add("delta/" + source->name, [=] {

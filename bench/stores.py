@@ -2,12 +2,15 @@
 
 import json
 import os
+import random
 import shutil
 import sqlite3
 import subprocess
 import sys
-from collections.abc import Callable
-from contextlib import closing
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
@@ -104,6 +107,58 @@ def real() -> dict[str, Path]:
         return _kept(profile, make)
 
     return {name: imported(name, Path(folder, file)) for name, file in files.items() if folder}
+
+
+def untuned(original: Path, incidents: int) -> dict[str, Path]:
+    """Stores that are unlike a freshly generated one."""
+
+    def narratives(store: Path) -> None:
+        shutil.copytree(generated(incidents // 10, 7), store)
+        with connect(store) as database:
+            database.execute(
+                "UPDATE incident SET description ="
+                " replace(printf('%.*c', 5 + root_key * 7919 % 30, '*'), '*', description || ' ')"
+            )
+
+    def worn(store: Path) -> None:
+        shutil.copytree(original, store)
+        run_ehsx(store, "generate", "--changes", incidents, "--seed", 9)
+
+    found = {
+        "long narratives": _kept(f"{original.name}-narratives", narratives),
+        "a worn store": _kept(f"{original.name}-worn", worn),
+    }
+    if export := real().get("cer"):
+        with connect(export) as database:
+            (count,) = database.execute("SELECT count(*) FROM incident").fetchone()
+        found["a real export, repeated"] = copied(export, incidents // count)
+    return found
+
+
+@contextmanager
+def busy_writer(store: Path) -> Iterator[None]:
+    """Meanwhile, another connection edits an incident 100 times a second."""
+    stop = threading.Event()
+
+    def write() -> None:
+        with connect(store) as database:
+            database.execute("PRAGMA synchronous = NORMAL")
+            (last,) = database.execute("SELECT max(root_key) FROM incident").fetchone()
+            due = time.monotonic()
+            while not stop.wait(max(0.0, (due := due + 0.01) - time.monotonic())):
+                database.execute(
+                    "UPDATE incident SET injured_count = coalesce(injured_count, 0) + 1"
+                    " WHERE root_key = ?",
+                    [random.randint(1, last)],
+                )
+
+    writer = threading.Thread(target=write)
+    writer.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        writer.join()
 
 
 def empty_queue(store: Path) -> None:

@@ -31,12 +31,24 @@ Reads reads_of(const Plan& plan, const RootKeys& keys, bool is_attached) {
   return reads;
 }
 
+// A grandchild's parents, if they would be read only to tell orphans, and there can be none.
+const Node* needless_parent(const Plan& plan, const StoreLayout& layout) {
+  if (!layout.has_foreign_keys() || !plan.node->is_grandchild() || plan.source.compute)
+    return nullptr;
+  const Node* const parent = plan.node->parent;
+  const bool is_copied = std::ranges::any_of(plan.origins, [&](const Origin& origin) {
+    return origin.copied != nullptr && origin.copied->node == parent;
+  });
+  return is_copied ? nullptr : parent;
+}
+
 }  // namespace
 
-Chunk::Chunk(const Plan& plan, const RootKeys& keys, bool is_attached)
+Chunk::Chunk(const Plan& plan, const RootKeys& keys, const StoreLayout& layout)
     : plan_(plan),
       keys_(keys),
-      batch_(reads_of(plan, keys, is_attached), plan.skipped),
+      batch_(reads_of(plan, keys, layout.is_attached()), plan.skipped,
+             needless_parent(plan, layout)),
       rows_(plan.structure),
       computed_(plan.source.computed.size()) {
   if (plan.source.generic) queried_.emplace(plan);

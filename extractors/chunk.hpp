@@ -16,7 +16,7 @@ namespace ehsx {
 // Reusable: every fill() replaces the rows and keeps the memory.
 class Chunk {
  public:
-  Chunk(const Plan& plan, const RootKeys& keys, bool is_attached);
+  Chunk(const Plan& plan, const RootKeys& keys, const StoreLayout& layout);
 
   // Takes the incidents in `ranges`, or as many of the first as fit into a few megabytes.
   void fill(Snapshot& snapshot, KeyRanges ranges);

@@ -54,7 +54,7 @@ class IncidentBatches : public Batches {
       if (ranges.empty()) return;
       if (ranges.back().high < std::numeric_limits<Key>::max()) next_key_ = ranges.back().high + 1;
 
-      if (spare_.empty()) spare_.push_back(std::make_unique<Chunk>(plan_, keys_, is_attached_));
+      if (spare_.empty()) spare_.push_back(std::make_unique<Chunk>(plan_, keys_, layout_));
       ahead_.add([this, chunk = std::move(spare_.back()), ranges = std::move(ranges)]() mutable {
         chunk->fill(snapshot_, std::move(ranges));
         return std::move(chunk);
@@ -79,7 +79,7 @@ class IncidentBatches : public Batches {
   const Plan& plan_;
   const RootKeys keys_;
   const OnLeftOut on_left_out_;
-  const bool is_attached_ = snapshot_.lease()->layout().is_attached();
+  const StoreLayout& layout_ = snapshot_.lease()->layout();
   std::size_t left_out_ = 0;
 
   std::optional<Key> next_key_ = std::numeric_limits<Key>::min();  // the lowest that no chunk has

@@ -25,10 +25,11 @@ void narrow_to(KeyRanges& ranges, std::span<const Key> keys) {
 
 }  // namespace
 
-IncidentBatch::IncidentBatch(const Reads& reads, Reads skipped)
+IncidentBatch::IncidentBatch(const Reads& reads, Reads skipped, const Node* assumed)
     : nodes_(reads.nodes()),
       parts_(nodes_.front()->model->nodes().size()),
       skipped_(std::move(skipped)) {
+  std::erase(nodes_, assumed);
   for (const Node* node : nodes_) {
     Part& part = parts_[node->index].emplace(NodeBatch(*node, reads.fields()));
     for (const Field& field : node->fields)
@@ -56,7 +57,7 @@ std::optional<Key> IncidentBatch::read(StoreReader& store, KeyRanges ranges, std
     Part& read = *parts_[node->index];
     if (unread) read.rows.cut_at(*unread);
     if (!node->is_root()) link_to_roots(read);
-    if (node->is_grandchild()) link_to_parents(read);
+    if (has_linked_parents(*node)) link_to_parents(read);
   }
   return unread;
 }

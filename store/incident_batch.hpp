@@ -18,7 +18,9 @@ class IncidentBatch {
   static constexpr std::int32_t no_row = -1;
 
   // A RowView reads the fields in `skipped` as NULL, unless they are in `reads` too.
-  IncidentBatch(const Reads& reads, Reads skipped);
+  // The rows of `assumed` are not read, and their children take them for granted: they have no
+  // RowView, and parents() only tells that they are no orphans.
+  IncidentBatch(const Reads& reads, Reads skipped, const Node* assumed = nullptr);
   IncidentBatch(const IncidentBatch&) = delete;
   IncidentBatch& operator=(const IncidentBatch&) = delete;
 
@@ -38,7 +40,7 @@ class IncidentBatch {
   std::span<const std::int32_t> roots(const Node& node) const { return part(node).roots; }
   // Likewise its parent's row; no_row for an orphan.
   std::span<const std::int32_t> parents(const Node& node) const {
-    return node.is_grandchild() ? part(node).parents : part(node).roots;
+    return has_linked_parents(node) ? part(node).parents : part(node).roots;
   }
 
  private:
@@ -53,6 +55,9 @@ class IncidentBatch {
     std::vector<std::uint32_t> first_of_parent;  // into by_parent, with one more for the end
   };
 
+  bool has_linked_parents(const Node& node) const {
+    return node.is_grandchild() && parts_[node.parent->index];
+  }
   const Part& part(const Node& node) const { return *parts_[node.index]; }
   void link_to_roots(Part& child);
   void link_to_parents(Part& grandchild);

@@ -19,6 +19,8 @@ struct StoreLayout {
   const Dialect& dialect() const { return database.server ? postgres_dialect() : sqlite_dialect(); }
   bool is_attached() const { return mapping != nullptr; }
   bool is_own_file() const { return !database.server && !is_attached(); }
+  // So no row is an orphan.
+  bool has_foreign_keys() const { return database.server && !is_attached(); }
   bool has_hashed_roots() const { return mapping && is_hashed(mapping->root().columns[0]); }
 
   // What stands after FROM for a node or for master data.
