@@ -101,10 +101,30 @@ ehsx_layer(warehouse ehsx_queue date::date-tz)
 ehsx_layer(reports ehsx_warehouse)
 ehsx_layer(monitor ehsx_warehouse ehsx_delivery)
 
-# No time goes into these, so optimising them further would only slow the build.
-foreach(layer ehsx_workspace ehsx_delivery ehsx_monitor)
+# A run spends next to no time in these, so optimising them further would only slow the build.
+foreach(layer ehsx_workspace ehsx_delivery ehsx_reports ehsx_monitor)
   target_compile_options(${layer} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
+
+# The same for those files of `folder` whose paths begin with one of the further arguments. A unity
+# build compiles them as a file of their own.
+function(ehsx_optimise_less folder)
+  get_target_property(sources ehsx_${folder} SOURCES)
+  set_target_properties(ehsx_${folder} PROPERTIES UNITY_BUILD_MODE GROUP)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP hot)
+  list(JOIN ARGN | paths)
+  list(FILTER sources INCLUDE REGEX "/${folder}/(${paths})[^/]*$")
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP cold)
+  set_source_files_properties(${PROJECT_BINARY_DIR}/CMakeFiles/ehsx_${folder}.dir/Unity/unity_cold_cxx.cxx
+                              PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+endfunction()
+
+ehsx_optimise_less(store dialects/ attached/draft attached/guesses attached/keys attached/links
+                   attached/mapping attached/mend attached/relations attached/released_reading
+                   attached/renames attached/seen attached/table_facts attached/update
+                   layout orphans sqlite/schema store_file)
+ehsx_optimise_less(changedoc capture capture/ released/ log/attached log/postgres changes continuity
+                   imports kept_values master_corrections purge)
 
 # For a project that has this one as a part. It sees only include/.
 add_library(ehsx_library INTERFACE)
