@@ -125,6 +125,13 @@ ehsx_optimise_less(store dialects/ attached/draft attached/guesses attached/keys
                    layout orphans sqlite/schema store_file)
 ehsx_optimise_less(changedoc capture capture/ released/ log/attached log/postgres changes continuity
                    imports kept_values master_corrections purge)
+ehsx_optimise_less(extractors authorisation checker/ conditions data_source offers plan position_note
+                   selection generic/columns generic/counterexample generic/generic_source
+                   generic/locality generic/postgres_outline generic/query_facts generic/sql_words
+                   sources/catalog sources/master_data sources/methods)
+ehsx_optimise_less(import accidents draft_profile import layout plain_profile problems profile)
+ehsx_optimise_less(queue chain check commands destination new_request order personal purge queue
+                   request subscriptions upkeep)
 
 # For a project that has this one as a part. It sees only include/.
 add_library(ehsx_library INTERFACE)

@@ -396,7 +396,7 @@ def main() -> None:
     parser.add_argument("--incidents", type=int, default=1_000_000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--chart", type=Path, help="draw the reads and the formats in this SVG file")
+    parser.add_argument("--chart", type=Path, help="draw read and formats in this SVG file")
     options = parser.parse_args()
     WORK.mkdir(exist_ok=True)
     comparison = Comparison(options)

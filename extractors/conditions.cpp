@@ -5,6 +5,7 @@
 
 #include "base/fail.hpp"
 #include "base/json_list.hpp"
+#include "extractors/column_filter.hpp"
 
 namespace ehsx {
 namespace {
@@ -45,32 +46,15 @@ std::string any_of(std::span<const std::string> terms) {
   return fmt::format("({} OR {})", any_of(terms.first(half)), any_of(terms.subspan(half)));
 }
 
-// The low and the high end of each range, once those that overlap have become one. Ascending.
-std::vector<Value> merged_ends(std::vector<std::pair<Value, Value>> ranges) {
-  std::ranges::sort(ranges, std::less());
-  std::vector<Value> ends;
-  for (const auto& [low, high] : ranges) {
-    if (ends.empty() || ends.back() < low) {
-      ends.insert(ends.end(), {low, high});
-    } else if (ends.back() < high) {
-      ends.back() = high;
-    }
-  }
-  return ends;
-}
-
 // "Some line with `sign` holds", or "" if there is no such line. NULL makes it NULL.
 std::string some_line_holds(const Dialect& dialect, const Operand& operand, const Selection& lines,
                             Sign sign, std::vector<Value>& arguments) {
   std::vector<std::string> terms;
   std::vector<Value> equal_to;
-  std::vector<std::pair<Value, Value>> ranges;
-  for (const SelectOption& line : lines) {
-    if (line.sign == sign && line.option == Option::BT) ranges.emplace_back(line.low, line.high);
-  }
-  const bool has_many_ranges = ranges.size() > max_ranges_as_terms;
+  const std::vector<Value> range_ends = merged_ranges(lines, sign);
+  const bool has_many_ranges = range_ends.size() > 2 * max_ranges_as_terms;
   if (has_many_ranges) {
-    const Condition within = dialect.is_within_one_of(operand, merged_ends(std::move(ranges)));
+    const Condition within = dialect.is_within_one_of(operand, range_ends);
     terms.push_back(within.sql);
     arguments.append_range(within.arguments);
   }

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 #include "store/attached/links.hpp"
 
 namespace ehsx {
@@ -85,7 +86,7 @@ std::expected<StoredNode, std::string> find_stored(const StoreLayout& layout,
 
   std::vector order{wanted[root_key_index].column};
   if (!node.is_root() && !wanted[node_key_index].column.empty())
-    order.push_back(wanted[node_key_index].column);
+    add_once(order, wanted[node_key_index].column);
   const Tree* narrowest = nullptr;
   for (const Tree& tree : trees) {
     if (std::ranges::starts_with(tree.order, order) && has_all(tree, wanted) &&
@@ -95,7 +96,7 @@ std::expected<StoredNode, std::string> find_stored(const StoreLayout& layout,
   if (narrowest != nullptr) return StoredNode{narrowest, nullptr, placed_in(*narrowest, wanted)};
 
   const auto finder = std::ranges::find_if(trees, [&](const Tree& tree) {
-    return !tree.order.empty() && tree.order.front() == order.front();
+    return tree.is_index && !tree.order.empty() && tree.order.front() == order.front();
   });
   if (finder == trees.end() || trees.front().is_index)
     return std::unexpected(fmt::format("no index finds its rows by {}", order.front()));
