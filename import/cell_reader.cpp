@@ -79,7 +79,7 @@ void CellReader::expect(std::size_t cell, Type type) {
 Value CellReader::read(std::string_view text, Type type, std::size_t cell) {
   std::optional<Value> value;
   if (type == Type::Text) return std::string(text);
-  if (sheet_.dialect.keep_spaces) value = parse_value(type, text);
+  if (sheet_.is_exact) value = parse_value(type, text);
   if (value) return *std::move(value);
   if (type == Type::Boolean) {
     if (const auto yes = read_yes_or_no(text)) return *yes;
@@ -91,6 +91,16 @@ Value CellReader::read(std::string_view text, Type type, std::size_t cell) {
   }
   if (!value) fail(ErrorCode::BadInput, "is not {}", expected(type));
   return *std::move(value);
+}
+
+Value CellReader::convert(const Value& value, Type type) const {
+  if (const auto* instant = std::get_if<Timestamp>(&value);
+      instant != nullptr && type == Type::Date) {
+    const Date day = std::chrono::floor<std::chrono::days>(*instant);
+    return day_of({day, *instant - day, std::chrono::minutes{0}});
+  }
+  if (auto converted = parse_value(type, to_string(value))) return *std::move(converted);
+  fail(ErrorCode::BadInput, "is not {}", expected(type));
 }
 
 // No calendar in wide use puts the month first between dots, whatever the profile says of slashes.
@@ -106,7 +116,7 @@ std::optional<Value> CellReader::number_of(std::string_view text, Type type, std
     if (auto plain = parse_value(type, text)) return plain;
   }
   // Where the decimal mark is a comma, cells are separated by something else.
-  const bool point_is_usual = sheet_.dialect.separator == ',' && !text.contains(',');
+  const bool point_is_usual = sheet_.separator == ',' && !text.contains(',');
   std::optional<std::string> number = choose(numbers_, cell, read_number, text, numbers_.profile,
                                              point_is_usual ? Side::First : Side::Unknown);
   if (!number) return std::nullopt;
@@ -127,9 +137,11 @@ std::optional<T> CellReader::choose(Convention& convention, std::size_t cell,
   if (side == Side::Unknown && !readings.is_ambiguous())
     side = readings.first ? Side::First : Side::Second;
   if (side == Side::Unknown && !std::exchange(convention.counted, true)) {
-    SheetRows rows(sheet_);
-    for (Record record; rows.next(record);) {
+    const auto rows = sheet_.rows();
+    for (Record record; rows->next(record);) {
       for (auto& [column, proofs] : convention.cells) {
+        if (record.type(column) != Type::Text)
+          continue;  // Its spelling is ours, and proves nothing.
         const auto [first, second] = read(trim(record[column]));
         if (first.has_value() != second.has_value()) ++proofs[first ? 0 : 1];
       }

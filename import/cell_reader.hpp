@@ -35,6 +35,8 @@ class CellReader {
   // `text` stood in `cell`, or in no_cell if it was computed. An Error says what is wrong with it,
   // without the place or the text. An instant that a clock change makes unclear is NULL.
   Value read(std::string_view text, Type type, std::size_t cell);
+  // The same for a value that has a type already, since it is from a typed cell or from SQL.
+  Value convert(const Value& value, Type type) const;
 
  private:
   enum class Side { Unknown, First, Second };

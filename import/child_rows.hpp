@@ -6,7 +6,7 @@
 #include <string>
 
 #include "db/sqlite/connection.hpp"
-#include "import/readers/csv_file.hpp"
+#include "import/readers/record.hpp"
 
 namespace ehsx {
 

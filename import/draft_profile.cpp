@@ -80,8 +80,8 @@ const Field* field_for(const ColumnSample& column) {
 
 std::vector<ColumnSample> sample_columns(const Sheet& sheet, std::size_t& rows_read) {
   std::vector<ColumnSample> columns(sheet.width());
-  SheetRows rows(sheet);
-  for (Record record; rows_read < sample_rows && rows.next(record); ++rows_read) {
+  const auto rows = sheet.rows();
+  for (Record record; rows_read < sample_rows && rows->next(record); ++rows_read) {
     for (std::size_t cell = 0; cell < columns.size(); ++cell) {
       if (!trim(record[cell]).empty()) columns[cell].values.emplace_back(trim(record[cell]));
     }
@@ -119,7 +119,7 @@ bool could_be_the_id(const ColumnSample& column, std::size_t rows) {
 std::string draft_profile(const std::filesystem::path& file, const std::string& encoding) {
   std::size_t rows = 0;
   std::vector<ColumnSample> columns =
-      sample_columns(likeliest_sheet(possible_sheets(file, encoding)), rows);
+      sample_columns(likeliest_sheet(inputs_named({file}).at(0).possible_sheets(encoding)), rows);
   const Field* const id = &Model::standard().field("incident_id");
   auto id_column = std::ranges::find(columns, id, &ColumnSample::field);
   // An ID comes first. A later column like that may as well be a personnel number.

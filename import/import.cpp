@@ -1,10 +1,10 @@
-#include "ehsx/import.hpp"
+#include "import/import.hpp"
 
 #include <algorithm>
 #include <future>
+#include <ranges>
 
 #include "base/fail.hpp"
-#include "base/hash.hpp"
 #include "changedoc/changes.hpp"
 #include "import/pass.hpp"
 #include "store/store_writer.hpp"
@@ -14,9 +14,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string hashes_of(const std::vector<fs::path>& files) {
-  std::vector<std::string> hashes;
-  std::ranges::transform(files, std::back_inserter(hashes), digest_of_file);
+std::string hashes_of(const std::vector<Input>& inputs) {
+  std::vector hashes(std::from_range, std::views::transform(
+                                          inputs, [](const Input& each) { return each.digest(); }));
   std::ranges::sort(hashes);
   return join(hashes, " ");
 }
@@ -61,12 +61,17 @@ void ImportReport::add_warning(std::string warning) {
 
 ImportReport import_files(const Store& store, const std::vector<fs::path>& files,
                           const ImportOptions& options) {
-  const Layout layout = find_layout(store.model(), files, options);
+  return import_inputs(store, inputs_named(files), options);
+}
+
+ImportReport import_inputs(const Store& store, const std::vector<Input>& inputs,
+                           const ImportOptions& options) {
+  const Layout layout = find_layout(store.model(), inputs, options);
   check(options, layout);
   ImportRun run{
       .source = options.source.empty() ? layout.profile.name : options.source,
-      .files = join(files, "\n", [](const fs::path& file) { return file.filename().string(); })};
-  const std::shared_future<std::string> hashes = std::async(std::launch::async, hashes_of, files);
+      .files = join(inputs, "\n", [](const Input& each) { return each.path.filename().string(); })};
+  const std::shared_future<std::string> hashes = std::async(std::launch::async, hashes_of, inputs);
 
   // A bad row may come after its incident was written, so setting rows aside takes a second pass.
   Problems rejected;

@@ -260,7 +260,7 @@ Value IncidentWriter::owner_of(const Draft& draft) const {
   if (!options_.source.empty() || !std::ranges::contains(*draft.fields, &source))
     return report_.source;
   const Value& stated = draft.values[source.index];
-  return is_null(stated) && !draft.sheet->dialect.keep_spaces ? report_.source : stated;
+  return is_null(stated) && !draft.sheet->is_exact ? report_.source : stated;
 }
 
 // Whether a rejected row with no sure ID might be a row of `node` that seems to be gone.

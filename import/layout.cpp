@@ -1,6 +1,7 @@
 #include "import/layout.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 #include <span>
 
@@ -119,16 +120,16 @@ std::vector<Binding> bindings_for(const Profile& profile, const std::vector<Shee
   return all.empty() ? std::vector{nearest} : all;
 }
 
-Profile choose_profile(const Model& model, const std::vector<fs::path>& files,
+Profile choose_profile(const Model& model, const std::vector<Input>& inputs,
                        const ImportOptions& options) {
   if (!options.profile.empty()) return load_profile(model, options.profile);
-  const fs::path* first_unnamed = nullptr;
-  for (const fs::path& file : files) {
-    if (first_unnamed == nullptr && table_named_by(model, file) == nullptr) first_unnamed = &file;
-  }
-  const fs::path& file = first_unnamed == nullptr ? files.front() : *first_unnamed;
-  const std::vector<Sheet> candidates = possible_sheets(file, options.spelling.encoding);
-  if (first_unnamed == nullptr &&
+  const std::vector files(std::from_range, std::views::transform(inputs, &Input::path));
+  const auto unnamed = std::ranges::find_if(
+      inputs, [&](const Input& each) { return table_named_by(model, each.path) == nullptr; });
+  const bool are_all_named = unnamed == inputs.end();
+  const Input& input = are_all_named ? inputs.front() : *unnamed;
+  const std::vector<Sheet> candidates = input.possible_sheets(options.spelling.encoding);
+  if (are_all_named &&
       bindings_for(plain_profile(model, files), candidates).front().missing.empty()) {
     return plain_profile(model, files);
   }
@@ -140,12 +141,12 @@ Profile choose_profile(const Model& model, const std::vector<fs::path>& files,
       near_miss = fmt::format(" (for {} it lacks {})", profile.name, join(nearest.missing));
     }
   }
-  if (first_unnamed == nullptr) return plain_profile(model, files);
+  if (are_all_named) return plain_profile(model, files);
   fail(
       ErrorCode::BadInput,
       "{0} fits no shipped profile{1}, and is not named after a table such as incident.csv. Draft a"
       " profile with 'ehsx profile {0} > my.toml', edit it, and import with --profile my.toml",
-      file.string(), near_miss);
+      input.path.string(), near_miss);
 }
 
 void warn_of_unused_columns(Layout& layout, std::span<const Binding> of_one_file) {
@@ -177,22 +178,22 @@ std::size_t Binding::found() const {
   return cells.size() - static_cast<std::size_t>(std::ranges::count(cells, absent));
 }
 
-Layout find_layout(const Model& model, std::vector<fs::path> files, const ImportOptions& options) {
+Layout find_layout(const Model& model, std::vector<Input> inputs, const ImportOptions& options) {
   // These are computed from the others, and come along when a whole extract is named.
-  if (files.size() > 1)
-    std::erase_if(files, [](const fs::path& file) {
-      return file.filename() == "DS12.csv" || file.filename() == "MD04.csv";
+  if (inputs.size() > 1)
+    std::erase_if(inputs, [](const Input& each) {
+      return each.path.filename() == "DS12.csv" || each.path.filename() == "MD04.csv";
     });
-  if (files.empty()) fail(ErrorCode::Usage, "name at least one file to import");
+  if (inputs.empty()) fail(ErrorCode::Usage, "name at least one file to import");
   check_spelling(options.spelling);
-  Layout layout{.model = &model, .profile = choose_profile(model, files, options)};
+  Layout layout{.model = &model, .profile = choose_profile(model, inputs, options)};
   const std::string& encoding = options.spelling.encoding.empty() ? layout.profile.spelling.encoding
                                                                   : options.spelling.encoding;
   std::set<fs::path> taken;
-  for (const fs::path& file : files) {
-    std::vector<Binding> bindings = bindings_for(layout.profile, possible_sheets(file, encoding));
-    if (!taken.insert(fs::canonical(file)).second)
-      fail(ErrorCode::Usage, "{} is named twice", file.string());
+  for (const Input& input : inputs) {
+    std::vector<Binding> bindings = bindings_for(layout.profile, input.possible_sheets(encoding));
+    if (!taken.insert(fs::weakly_canonical(input.path)).second)
+      fail(ErrorCode::Usage, "{} is named twice", input.path.string());
     for (Binding& binding : bindings) {
       if (!binding.missing.empty()) {
         fail(ErrorCode::BadInput, "{}: the header lacks {}, which {} needs",
@@ -202,9 +203,8 @@ Layout find_layout(const Model& model, std::vector<fs::path> files, const Import
       refuse_repeated_columns(binding);
       binding.shares_file = bindings.size() > 1;
       // What `extract` wrote is exact, to the last space.
-      binding.sheet.dialect.keep_spaces = layout.profile.is_plain &&
-                                          binding.sheet.dialect.separator == ',' &&
-                                          binding.sheet.is_extract();
+      binding.sheet.is_exact =
+          layout.profile.is_plain && binding.sheet.separator == ',' && binding.sheet.is_extract();
     }
     warn_of_unused_columns(layout, bindings);
     layout.bindings.insert(layout.bindings.end(), bindings.begin(), bindings.end());

@@ -28,7 +28,6 @@ struct Layout {
 };
 
 // Chooses the profile if the options do not, and gives each file to the parts that it fits.
-Layout find_layout(const Model& model, std::vector<std::filesystem::path> files,
-                   const ImportOptions& options);
+Layout find_layout(const Model& model, std::vector<Input> inputs, const ImportOptions& options);
 
 }  // namespace ehsx

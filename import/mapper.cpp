@@ -177,7 +177,7 @@ void Mapper::fill(Value& value, const Formula& formula, const Field& field, cons
     point_out(formula, field, value);
   }
   const bool as_it_stands =
-      binding_.sheet.dialect.keep_spaces || (!profile_.new_codes.empty() && formula.map.empty());
+      binding_.sheet.is_exact || (!profile_.new_codes.empty() && formula.map.empty());
   if (!field.codes.empty() && !is_null(value) && !as_it_stands)
     respell_code(std::get<std::string>(value), formula, field);
 }
@@ -271,11 +271,7 @@ Value Mapper::value_of(const Formula& formula, const Field& field, const Value& 
   try {
     value = untyped_value_of(formula, item);
     if (is_null(value) || (type_of(value) == Type::Text && field.type == Type::Text)) return value;
-    if (type_of(value) != Type::Text) {
-      // SQL's own numbers have one spelling, whatever the file's are.
-      if (auto typed = parse_value(field.type, to_string(value))) return *std::move(typed);
-      fail(ErrorCode::BadInput, "is not {}", expected(field.type));
-    }
+    if (type_of(value) != Type::Text) return cells_.convert(value, field.type);
     return read_text(formula, field, value);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::BadInput) throw;
@@ -291,13 +287,12 @@ Value Mapper::untyped_value_of(const Formula& formula, const Value& item) {
   Value value;
   if (formula.kind == Formula::Kind::Sql) {
     std::vector<Value> arguments{item};
-    for (const std::size_t column : formula.columns)
-      fill_with_cell(arguments.emplace_back(), column);
+    for (const std::size_t column : formula.columns) arguments.push_back(cell_value(column));
     value = expressions_.evaluate(formula.sql, arguments);
   } else if (formula.kind == Formula::Kind::Item) {
     value = item;
   } else {
-    fill_with_cell(value, formula.columns.front());
+    value = cell_value(formula.columns.front());
   }
   if (formula.map.empty() || is_null(value)) return value;
   const auto mapped = formula.map.find(fold_case(to_string(value)));
@@ -305,9 +300,18 @@ Value Mapper::untyped_value_of(const Formula& formula, const Value& item) {
   return mapped->second.empty() ? Value() : mapped->second;
 }
 
+Value Mapper::cell_value(std::size_t column) const {
+  Value text;
+  fill_with_cell(text, column);
+  const Type type = record_->type(binding_.cells[column]);
+  if (type == Type::Text || is_null(text)) return text;
+  return parse_value(type, std::get<std::string>(text)).value_or(text);
+}
+
+// With the cell's text, whatever its type; or with NULL.
 void Mapper::fill_with_cell(Value& value, std::size_t column) const {
   const std::size_t cell = binding_.cells[column];
-  const bool exact = binding_.sheet.dialect.keep_spaces;
+  const bool exact = binding_.sheet.is_exact;
   std::string_view text = exact ? (*record_)[cell] : trim((*record_)[cell]);
   // Exports write ="007" to keep a spreadsheet from dropping the zeros.
   if (!exact && text.size() > 2 && text.starts_with("=\"") &&

@@ -72,6 +72,7 @@ class Mapper {
   Value untyped_value_of(const Formula& formula, const Value& item);
   void fill(Value& value, const Formula& formula, const Field& field, const Value& item);
   void check_currency(const Draft& draft);
+  Value cell_value(std::size_t column) const;
   void fill_with_cell(Value& value, std::size_t column) const;
   void respell_code(std::string& text, const Formula& formula, const Field& field);
   void point_out(const Formula& formula, const Field& field, const Value& value);

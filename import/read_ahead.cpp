@@ -12,7 +12,7 @@ constexpr std::size_t max_bytes_kept = 1 << 10;
 }  // namespace
 
 ReadAhead::ReadAhead(Mapper& mapper, bool ids_only)
-    : mapper_(mapper), ids_only_(ids_only), file_(mapper.binding().sheet) {
+    : mapper_(mapper), ids_only_(ids_only), file_(mapper.binding().sheet.rows()) {
   parse(mapping_);
   map(mapping_);
   parse(parsing_);
@@ -36,10 +36,10 @@ void ReadAhead::parse(Batch& batch) {
     Record& record = batch.rows[batch.size].record;
     // Or else each row would in time keep room for the longest text in the file.
     if (record.bytes() > max_bytes_kept) std::exchange(batch.rows[batch.size], {});
-    if (!file_.next(record)) break;
+    if (!file_->next(record)) break;
     bytes += record.bytes();
   }
-  batch.progress = file_.progress();
+  batch.progress = file_->progress();
 }
 
 void ReadAhead::map(Batch& batch) {

@@ -37,7 +37,7 @@ class ReadAhead {
 
   Mapper& mapper_;
   bool ids_only_;
-  SheetRows file_;
+  std::unique_ptr<RecordReader> file_;
   Batch current_;
   Batch mapping_;
   Batch parsing_;

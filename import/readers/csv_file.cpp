@@ -6,19 +6,29 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstring>
 #include <exception>
+#include <optional>
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
+#include "base/hash.hpp"
 #include "base/text.hpp"
 
 namespace ehsx {
 namespace {
 
+namespace fs = std::filesystem;
+
+constexpr std::size_t max_rows_above_header = 50;
+constexpr std::size_t max_columns = 2000;
 constexpr std::size_t block_size = 64 << 10;
 constexpr std::size_t longest_record = 16 << 20;
 constexpr unsigned char strict = CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | CSV_EMPTY_IS_NULL;
+
+// Quotes that do not pair up, which may only mean that the separator is another.
+struct CsvSyntaxError : Error {
+  using Error::Error;
+};
 
 // The file's text as UTF-8, a block at a time.
 class Decoder {
@@ -87,155 +97,189 @@ std::size_t line_breaks(std::string_view text) {
   return static_cast<std::size_t>(feeds > 0 ? feeds : std::ranges::count(text, '\r'));
 }
 
-}  // namespace
-
-std::size_t Record::filled_cells() const {
-  std::size_t count = 0;
-  for (std::size_t cell = 0; cell < size(); ++cell) count += trim((*this)[cell]).empty() ? 0U : 1U;
-  return count;
-}
-
-std::string Record::pack() const {
-  std::string packed = bytes_;
-  packed.append(reinterpret_cast<const char*>(cells_.data()), cells_.size() * sizeof(Cell));
-  return packed;
-}
-
-// The last cell says where the text ends, which is where the cells begin.
-void Record::unpack(std::string_view packed) {
-  Cell last{};
-  std::memcpy(&last, packed.end() - sizeof last, sizeof last);
-  bytes_ = packed.substr(0, last.end);
-  cells_.resize((packed.size() - last.end) / sizeof last);
-  std::memcpy(cells_.data(), packed.data() + last.end, packed.size() - last.end);
-}
-
-struct CsvFile::Parser {
-  Parser(const std::filesystem::path& path, const CsvDialect& dialect)
-      : name(path),
-        encoding(dialect.encoding.empty() ? "UTF-8" : dialect.encoding),
-        decoder(path, encoding) {
-    csv_init(&csv, strict);
-    csv_set_delim(&csv, static_cast<unsigned char>(dialect.separator));
-    csv_set_blk_size(&csv, block_size);
-    if (dialect.keep_spaces) csv_set_space_func(&csv, [](unsigned char) { return 0; });
+class CsvReader final : public RecordReader {
+ public:
+  // With an empty header, it starts at the top of the file.
+  CsvReader(const Sheet& sheet, const std::string& encoding)
+      : name_(sheet.path),
+        header_(sheet.header),
+        encoding_(encoding.empty() ? "UTF-8" : encoding),
+        decoder_(sheet.path, encoding_) {
+    csv_init(&csv_, strict);
+    csv_set_delim(&csv_, static_cast<unsigned char>(sheet.separator));
+    csv_set_blk_size(&csv_, block_size);
+    if (sheet.is_exact) csv_set_space_func(&csv_, [](unsigned char) { return 0; });
   }
-  Parser(const Parser&) = delete;
-  Parser& operator=(const Parser&) = delete;
-  ~Parser() { csv_free(&csv); }
+  CsvReader(const CsvReader&) = delete;
+  CsvReader& operator=(const CsvReader&) = delete;
+  ~CsvReader() override { csv_free(&csv_); }
+
+  double progress() const override { return decoder_.progress(); }
+
+  // Skips records with nothing in them. A fault is thrown once the records before it are taken.
+  bool next(Record& record) override {
+    do {
+      while (taken_ == ready_) {
+        if (fault_) std::rethrow_exception(fault_);
+        if (ended_) return false;
+        taken_ = ready_ = 0;
+        try {
+          read_block();
+        } catch (const Error&) {
+          fault_ = std::current_exception();
+        }
+      }
+      std::swap(record, records_[taken_++]);
+    } while (!is_data(record));
+    return true;
+  }
+
+ private:
+  // Files that were joined end to end repeat their header.
+  bool is_data(const Record& record) const {
+    const std::string_view text = record.text().substr(record.text().starts_with("\ufeff") ? 3 : 0);
+    return header_.size() == 0 || (record.line > header_.line && text != header_.text());
+  }
 
   static void end_cell(void* text, std::size_t size, void* self) {
-    auto& parser = *static_cast<Parser*>(self);
+    auto& parser = *static_cast<CsvReader*>(self);
     const std::string_view cell(static_cast<const char*>(text), size);
-    parser.open.add(cell, /*empty_string=*/size == 0 && text != nullptr);
-    parser.has_content = parser.has_content || !trim(cell).empty();
-    parser.after_return = false;
+    parser.open_.add(cell, /*empty_string=*/size == 0 && text != nullptr);
+    parser.has_content_ = parser.has_content_ || !trim(cell).empty();
+    parser.after_return_ = false;
   }
 
   static void end_record(int terminator, void* self) {
-    auto& parser = *static_cast<Parser*>(self);
-    const bool second_half = terminator == '\n' && parser.after_return;
-    parser.after_return = terminator == '\r';
-    parser.open.line = parser.line;
-    parser.line += line_breaks(parser.open.text()) + (second_half ? 0 : 1);
-    if (std::exchange(parser.has_content, false)) {
-      if (parser.ready == parser.records.size()) parser.records.emplace_back();
-      std::swap(parser.records[parser.ready++], parser.open);
+    auto& parser = *static_cast<CsvReader*>(self);
+    const bool second_half = terminator == '\n' && parser.after_return_;
+    parser.after_return_ = terminator == '\r';
+    parser.open_.line = parser.line_;
+    parser.line_ += line_breaks(parser.open_.text()) + (second_half ? 0 : 1);
+    if (std::exchange(parser.has_content_, false)) {
+      if (parser.ready_ == parser.records_.size()) parser.records_.emplace_back();
+      std::swap(parser.records_[parser.ready_++], parser.open_);
     }
-    parser.open.clear();
+    parser.open_.clear();
   }
 
   void parse(std::string_view text) {
     while (true) {
-      if (open.is_broken) text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
-      text.remove_prefix(csv_parse(&csv, text.data(), text.size(), end_cell, end_record, this));
+      if (open_.is_broken) text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
+      text.remove_prefix(csv_parse(&csv_, text.data(), text.size(), end_cell, end_record, this));
       if (text.empty()) return;
-      if (csv.quoted != 0) {
+      if (csv_.quoted != 0) {
         give_up_line();
         continue;
       }
       // A quote within a bare cell, as in 5" pipe, is just a character.
-      csv_set_opts(&csv, strict & ~CSV_STRICT);
-      text.remove_prefix(csv_parse(&csv, text.data(), 1, end_cell, end_record, this));
-      csv_set_opts(&csv, strict);
+      csv_set_opts(&csv_, strict & ~CSV_STRICT);
+      text.remove_prefix(csv_parse(&csv_, text.data(), 1, end_cell, end_record, this));
+      csv_set_opts(&csv_, strict);
     }
   }
 
   std::string_view open_cell() const {
-    return {reinterpret_cast<const char*>(csv.entry_buf), csv.entry_pos};
+    return {reinterpret_cast<const char*>(csv_.entry_buf), csv_.entry_pos};
   }
 
   // In a record of several lines, nobody can tell where the next one begins.
   void give_up_line() {
-    if (line_breaks(open.text()) + line_breaks(open_cell()) > 0) fail_at_quote();
-    csv_set_opts(&csv, 0);
-    csv_fini(&csv, nullptr, nullptr, nullptr);
-    csv_set_opts(&csv, strict);
-    open.add("", false);
-    open.is_broken = has_content = true;
+    if (line_breaks(open_.text()) + line_breaks(open_cell()) > 0) fail_at_quote();
+    csv_set_opts(&csv_, 0);
+    csv_fini(&csv_, nullptr, nullptr, nullptr);
+    csv_set_opts(&csv_, strict);
+    open_.add("", false);
+    open_.is_broken = has_content_ = true;
   }
 
   void read_block() {
-    parse(decoder.next());
-    if (decoder.at_bad_bytes()) {
+    parse(decoder_.next());
+    if (decoder_.at_bad_bytes()) {
       fail(ErrorCode::BadInput,
            "{} line {}: the text is not {}; name the file's encoding, such as --encoding"
            " windows-1252 or --encoding utf-16",
-           name, line + line_breaks(open.text()) + line_breaks(open_cell()), encoding);
+           name_, line_ + line_breaks(open_.text()) + line_breaks(open_cell()), encoding_);
     }
-    if (open.bytes() + csv.entry_pos > longest_record) {
+    if (open_.bytes() + csv_.entry_pos > longest_record) {
       throw CsvSyntaxError(
           ErrorCode::LimitReached,
-          fmt::format("{} line {}: the row is over 16 MiB; is a quote not closed?", name, line));
+          fmt::format("{} line {}: the row is over 16 MiB; is a quote not closed?", name_, line_));
     }
-    ended = decoder.at_end();
-    if (ended && csv_fini(&csv, end_cell, end_record, this) != 0) fail_at_quote();
-    if (ended && open.is_broken) end_record('\n', this);
+    ended_ = decoder_.at_end();
+    if (ended_ && csv_fini(&csv_, end_cell, end_record, this) != 0) fail_at_quote();
+    if (ended_ && open_.is_broken) end_record('\n', this);
   }
 
   [[noreturn]] void fail_at_quote() const {
-    throw CsvSyntaxError(ErrorCode::BadInput, fmt::format("{} line {}, cell {}: {}", name, line,
-                                                          open.size() + 1, bad_quote));
+    throw CsvSyntaxError(ErrorCode::BadInput, fmt::format("{} line {}, cell {}: {}", name_, line_,
+                                                          open_.size() + 1, bad_quote));
   }
 
-  std::string name;
-  std::string encoding;
-  Decoder decoder;
-  csv_parser csv{};
+  std::string name_;
+  Record header_;
+  std::string encoding_;
+  Decoder decoder_;
+  csv_parser csv_{};
 
-  Record open;
-  bool has_content = false;
-  bool after_return = false;
-  std::size_t line = 1;
+  Record open_;
+  bool has_content_ = false;
+  bool after_return_ = false;
+  std::size_t line_ = 1;
 
-  std::vector<Record> records;  // reused; those from `taken` to `ready` are waiting
-  std::size_t taken = 0;
-  std::size_t ready = 0;
-  bool ended = false;
-  std::exception_ptr fault;
+  std::vector<Record> records_;  // reused; those from `taken` to `ready` are waiting
+  std::size_t taken_ = 0;
+  std::size_t ready_ = 0;
+  bool ended_ = false;
+  std::exception_ptr fault_;
 };
 
-CsvFile::CsvFile(const std::filesystem::path& path, const CsvDialect& dialect)
-    : parser_(std::make_unique<Parser>(path, dialect)) {}
-
-CsvFile::~CsvFile() = default;
-
-double CsvFile::progress() const { return parser_->decoder.progress(); }
-
-bool CsvFile::next(Record& record) {
-  Parser& parser = *parser_;
-  while (parser.taken == parser.ready) {
-    if (parser.fault) std::rethrow_exception(parser.fault);
-    if (parser.ended) return false;
-    parser.taken = parser.ready = 0;
+std::vector<Sheet> possible_sheets(const fs::path& path, const std::string& encoding) {
+  if (std::error_code unreadable;
+      fs::exists(path, unreadable) && !fs::is_regular_file(path, unreadable)) {
+    fail(ErrorCode::BadInput, "{} is not a regular file; an import reads it more than once",
+         path.string());
+  }
+  const auto open = [encoding](const Sheet& sheet) {
+    return std::make_unique<CsvReader>(sheet, encoding);
+  };
+  std::vector<Sheet> sheets;
+  std::optional<Error> fault;
+  for (const char separator : {',', ';', '\t', '|'}) {
+    Sheet sheet{.path = path, .open = open, .separator = separator};
+    CsvReader file(sheet, encoding);
     try {
-      parser.read_block();
-    } catch (const Error&) {
-      parser.fault = std::current_exception();
+      for (std::size_t row = 0; row <= max_rows_above_header && file.next(sheet.header); ++row) {
+        if (sheet.header.is_broken) {
+          throw CsvSyntaxError(
+              ErrorCode::BadInput,
+              fmt::format("{}, cell {}: {}", sheet.file_and_line(sheet.header.line),
+                          sheet.header.size(), bad_quote));
+        }
+        if (sheet.header.size() > max_columns) {
+          throw CsvSyntaxError(ErrorCode::LimitReached,
+                               fmt::format("{}: over {} columns",
+                                           sheet.file_and_line(sheet.header.line), max_columns));
+        }
+        sheets.push_back(sheet);
+      }
+    } catch (const CsvSyntaxError& error) {
+      fault = fault.value_or(error);
     }
   }
-  std::swap(record, parser.records[parser.taken++]);
-  return true;
+  // By another separator, a row that is too wide is one long cell.
+  if (fault && fault->code() == ErrorCode::LimitReached)
+    std::erase_if(sheets, [](const Sheet& sheet) {
+      return sheet.header.size() == 1 && sheet.header[0].size() > max_columns;
+    });
+  if (!sheets.empty()) return sheets;
+  if (fault) throw Error(*fault);
+  fail(ErrorCode::BadInput, "{} is empty", path.string());
+}
+
+}  // namespace
+
+Input csv_input(const fs::path& path) {
+  return {path, std::bind_front(possible_sheets, path), std::bind_front(digest_of_file, path)};
 }
 
 }  // namespace ehsx

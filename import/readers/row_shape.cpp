@@ -6,6 +6,7 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "import/readers/csv_file.hpp"
 
 namespace ehsx {
 namespace {
@@ -38,7 +39,7 @@ std::string pattern_of(std::string_view text) {
 // A quote that opens a cell by mistake runs on to the next stray one. The cell then has further
 // lines with about the separators of a row, and with a cell that is shaped as in the row itself.
 bool RowShape::has_swallowed_rows(const Record& record, std::size_t cell) const {
-  const char separator = sheet_.dialect.separator;
+  const char separator = sheet_.separator;
   std::string text(record[cell]);
   std::ranges::replace(text, '\r', '\n');
   const std::vector<std::string> lines = split(text, "\n");
@@ -70,7 +71,8 @@ std::optional<RowShape::Fault> RowShape::quote_fault(const Record& record) const
   if (record.is_broken)
     return Fault{fmt::format("cell {}: {}", record.size(), bad_quote),
                  !id_comes_first_ || record.size() == 1};
-  if (sheet_.is_extract() || !(record.text().contains('\n') || record.text().contains('\r')))
+  if (sheet_.separator == 0 || sheet_.is_extract() ||
+      !(record.text().contains('\n') || record.text().contains('\r')))
     return std::nullopt;
   for (std::size_t cell = 0; cell < record.size(); ++cell) {
     if (!has_swallowed_rows(record, cell)) continue;

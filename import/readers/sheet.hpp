@@ -1,41 +1,44 @@
-// A file whose separator and header have been found.
+// What an import reads: inputs, and the sheet of records in each.
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
-#include "import/readers/csv_file.hpp"
+#include "import/readers/record.hpp"
 
 namespace ehsx {
 
+// A header with records below it.
 struct Sheet {
   std::filesystem::path path;
-  CsvDialect dialect;
+  // Starts below the header. An import reads a sheet several times, and also on two threads at
+  // once.
+  std::function<std::unique_ptr<RecordReader>(const Sheet&)> open;
   Record header;
+  char separator = 0;     // between the cells of a CSV file; 0 in any other input
+  bool is_exact = false;  // `extract` wrote it, so spaces count and "" is not NULL
 
+  std::unique_ptr<RecordReader> rows() const { return open(*this); }
   std::string file_and_line(std::size_t line) const;  // "injury.csv line 14"
-  // Its cells up to the last that has a name.
+  // The number of the header's cells, up to the last that has a name.
   std::size_t width() const;
   // Whether ehsx wrote it.
   bool is_extract() const { return header[0] == "record_mode"; }
 };
 
-// The rows below a sheet's header.
-class SheetRows {
- public:
-  explicit SheetRows(const Sheet& sheet)
-      : file_(sheet.path, sheet.dialect), header_(sheet.header) {}
-
-  bool next(Record& record);
-  double progress() const { return file_.progress(); }
-
- private:
-  CsvFile file_;
-  const Record& header_;
+// A file, or whatever stands for one, such as a query.
+struct Input {
+  std::filesystem::path path;  // for messages; without a profile, its stem names the node
+  // At least one. If there are several, the import takes the one whose header fits best.
+  std::function<std::vector<Sheet>(const std::string& encoding)> possible_sheets;
+  // Of the content, so that the import knows an input which it has had before.
+  std::function<std::string()> digest;
 };
 
-// Each of the file's first rows under each separator: whatever might be its header.
-std::vector<Sheet> possible_sheets(const std::filesystem::path& path, const std::string& encoding);
+// What the user means by these names. This chooses the reader for each.
+std::vector<Input> inputs_named(const std::vector<std::filesystem::path>& names);
 
 }  // namespace ehsx
