@@ -1,7 +1,5 @@
 #include "base/fail.hpp"
 
-#include <fmt/format.h>
-
 #include <atomic>
 #include <cerrno>
 #include <system_error>
@@ -53,10 +51,11 @@ void fail_io(std::string_view verb, const std::filesystem::path& path) {
        path.string(), std::generic_category().message(cause));
 }
 
-InitNeeded::InitNeeded(std::string_view cause, std::string_view remedy)
+InitNeeded::InitNeeded(const Message& cause, const Message& remedy)
     : Error(ErrorCode::InitNeeded,
-            fmt::format("{}; init needed{}{}", cause, remedy.empty() ? "" : ": ", remedy)),
-      cause_size_(cause.size()) {}
+            fmt::format("{}; init needed{}{}", cause, remedy.text.empty() ? "" : ": ", remedy),
+            message("{}{}", cause, remedy).remedies),
+      cause_size_(cause.text.size()) {}
 
 std::string grouped(std::size_t count) { return fmt::to_string(fmt::group_digits(count)); }
 

@@ -1,21 +1,22 @@
 // Raising errors, and the words that their messages share.
 #pragma once
 
-#include <fmt/core.h>
-
 #include <filesystem>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "base/join.hpp"
-#include "ehsx/error.hpp"
+#include "base/message.hpp"
 
 namespace ehsx {
 
+// The Error has the remedies among `args`; see message().
 template <class... Args>
-[[noreturn]] void fail(ErrorCode code, fmt::format_string<Args...> message, Args&&... args) {
-  throw Error(code, fmt::format(message, std::forward<Args>(args)...));
+[[noreturn]] void fail(ErrorCode code, fmt::format_string<const Args&...> format,
+                       const Args&... args) {
+  Message made = message(format, args...);
+  throw Error(code, made.text, std::move(made.remedies));
 }
 
 // Reports errno: "cannot write out/DS01.csv: No space left on device".
@@ -24,7 +25,7 @@ template <class... Args>
 // "<cause>; init needed: <remedy>". A caller that knows a better remedy throws that with the cause.
 class InitNeeded : public Error {
  public:
-  explicit InitNeeded(std::string_view cause, std::string_view remedy = {});
+  explicit InitNeeded(const Message& cause, const Message& remedy = {});
 
   std::string cause() const { return {what(), cause_size_}; }
 

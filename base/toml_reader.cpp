@@ -26,7 +26,7 @@ toml::table TomlReader::parse(std::string_view text) const {
   }
 }
 
-void TomlReader::refuse(const toml::node& at, std::string_view cause) const {
+void TomlReader::refuse(const toml::node& at, const Message& cause) const {
   fail(ErrorCode::BadInput, "{} line {}: {}", file_, at.source().begin.line, cause);
 }
 

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ehsx/error.hpp"
+#include "base/message.hpp"
 
 namespace ehsx {
 
@@ -19,7 +19,7 @@ class TomlReader {
 
   toml::table parse(std::string_view text) const;
 
-  [[noreturn]] void refuse(const toml::node& at, std::string_view cause) const;
+  [[noreturn]] void refuse(const toml::node& at, const Message& cause) const;
   // Gives the Errors of `call` the place of `at`.
   template <class Call>
   decltype(auto) located(const toml::node& at, Call call) const {
@@ -27,7 +27,7 @@ class TomlReader {
       return call();
     } catch (const Error& error) {
       if (error.retryable() || std::string_view(error.what()).starts_with(file_)) throw;
-      refuse(at, error.what());
+      refuse(at, error);
     }
   }
 

@@ -66,8 +66,8 @@ void narrow(Request& request, const std::vector<DataSource>& named,
   });
   if (request.parts.size() == 1) return;
   if (unit) fail(ErrorCode::NotFound, "request {} has no unit {}", request.number, *unit);
-  fail(ErrorCode::Usage, "request {} has {}; name one of them, or add --out DIR", request.number,
-       all);
+  fail(ErrorCode::Usage, "request {} has {}; name one of them, or add {}", request.number, all,
+       option("out", "DIR"));
 }
 
 class QueuedDelivery {
@@ -181,16 +181,16 @@ class QueuedDelivery {
   void require_fit_for_a_pipe(const Request& request) {
     if (request.parts.size() > 1) {
       fail(ErrorCode::Usage,
-           "request {0} has several DataSources and is not confirmed; deliver it with --out, or "
-           "give it up with: ehsx queue close {0}",
-           request.number);
+           "request {} has several DataSources and is not confirmed; deliver it with {}, or give "
+           "it up with: {}",
+           request.number, option("out"), command("queue close", {std::to_string(request.number)}));
     }
     const auto subscription = continued_by(file_, model(), order_, order_.sources.front());
     if (request.mode == UpdateMode::Init && subscription.confirmed_at) {
       throw InitNeeded(
-          fmt::format("the init in request {} did not arrive, and must replace what the receiver "
-                      "has (--mode repeat sends it again)",
-                      request.number));
+          message("the init in request {} did not arrive, and must replace what the receiver has "
+                  "({} sends it again)",
+                  request.number, option("mode", "repeat")));
     }
   }
 
@@ -248,7 +248,8 @@ class QueuedDelivery {
 Receipt Workspace::deliver(const Delivery& delivery) const {
   check_sources(store().model(), delivery.sources, delivery.options.fields);
   if (delivery.sources.size() > 1 && delivery.out.empty()) {
-    fail(ErrorCode::Usage, "several DataSources need a folder to go to; add --out DIR");
+    fail(ErrorCode::Usage, "several DataSources need a folder to go to; add {}",
+         option("out", "DIR"));
   }
   return delivery.options.update_mode == UpdateMode::Full ? run_in_full(*this, delivery)
                                                           : QueuedDelivery(*this, delivery).run();

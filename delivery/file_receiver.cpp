@@ -64,8 +64,8 @@ class FolderReceiver final : public Receiver {
       return did_arrive ? std::optional(delivery.format) : std::nullopt;
     }
     if (there.format == delivery.format || !is_confirmed) return there.format;
-    fail(ErrorCode::Conflict, "{} has this request as {} already; name another --out",
-         path().string(), there.format);
+    fail(ErrorCode::Conflict, "{} has this request as {} already; name another {}", path().string(),
+         there.format, option("out"));
   }
 
   bool is_delta_run() const { return delivery.options.update_mode == UpdateMode::Delta; }
@@ -117,8 +117,8 @@ class FolderReceiver final : public Receiver {
         folder.publish(receipt, {request.id, request.subscriber, delivery.format,
                                  file.workspace_id(), request.extracted_at}))
       return;
-    fail(ErrorCode::Conflict, "{} is or was another request than this one; name another --out",
-         path().string());
+    fail(ErrorCode::Conflict, "{} is or was another request than this one; name another {}",
+         path().string(), option("out"));
   }
 
   FolderLedger ledger_;

@@ -69,8 +69,8 @@ void FolderLedger::adopt(const std::string& source, const Entry& entry) {
   while_alone([&] { record({source}, last(source).value_or(entry)); });
 }
 
-std::string FolderLedger::how_to_start_anew() const {
-  return "Name another --out, or delete this one once it is applied";
+Message FolderLedger::how_to_start_anew() const {
+  return message("Name another {}, or delete this one once it is applied", option("out"));
 }
 
 void FolderLedger::while_alone(const std::function<void()>& work) {

@@ -20,7 +20,7 @@ class FolderLedger final : public ReceiverLedger {
   std::optional<Entry> last(const std::string& source) override;
   void adopt(const std::string& source, const Entry& entry) override;
   std::string name() const override { return out_; }
-  std::string how_to_start_anew() const override;
+  Message how_to_start_anew() const override;
 
   // Of all requests that the folder has or had.
   std::int64_t highest_number() const { return highest_; }

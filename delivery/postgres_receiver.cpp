@@ -49,7 +49,7 @@ class PostgresReceiver final : public Receiver, ReceiverLedger {
   ReceiverLedger* ledger() override { return this; }
   std::optional<Entry> last(const std::string& source) override { return last_applied(source); }
   std::string name() const override { return address_.url(); }
-  std::string how_to_start_anew() const override {
+  Message how_to_start_anew() const override {
     return "Drop its table, or name another schema with ?options=-csearch_path%3DNAME";
   }
 

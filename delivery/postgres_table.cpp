@@ -81,8 +81,9 @@ void ReceiverTable::require_no_nul(const Package& rows) const {
     while (!column.get<std::string_view>(row).contains('\0')) ++row;
     fail(ErrorCode::BadData,
          "{} at {} {} has a NUL character, which PostgreSQL cannot hold; correct it in the store, "
-         "and see 'ehsx queue retry'",
-         (*fields_)[i].name, fields_->front().name, to_string(rows.columns()[0].value(row)));
+         "and see '{}'",
+         (*fields_)[i].name, fields_->front().name, to_string(rows.columns()[0].value(row)),
+         command("queue retry"));
   }
 }
 

@@ -16,7 +16,8 @@ void require_output(const Delivery& delivery) {
   if (!destination.is_database())
     return require_format(delivery.format,
                           destination.is_standard_output() && ::isatty(STDOUT_FILENO) != 0);
-  if (delivery.format != Delivery().format) fail(ErrorCode::Usage, "a database takes no --format");
+  if (delivery.format != Delivery().format)
+    fail(ErrorCode::Usage, "a database takes no {}", option("format"));
 }
 
 std::unique_ptr<Receiver> Receiver::of(const Delivery& delivery, const Workspace& workspace) {

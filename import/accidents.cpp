@@ -37,9 +37,9 @@ Likeness::Likeness(const Row& root)
   }
 }
 
-void Accidents::stop(const std::string& cause) const {
+void Accidents::stop(const Message& cause) const {
   if (!options_.dry_run) fail(ErrorCode::BadInput, "nothing was imported: {}", cause);
-  report_.warnings.insert(report_.warnings.begin(), cause);
+  report_.warnings.insert(report_.warnings.begin(), cause.text);
 }
 
 // A shift by one day may be a mended time zone, and a few new dates are corrections. But a new
@@ -62,21 +62,21 @@ void Accidents::check_reused_ids() const {
   const bool are_many =
       redated_ > 1 && is_large_share(redated_, report_.edited + report_.unchanged);
   if (options_.allow_reused_ids || !(are_many || has_another_incident_)) return;
-  stop(fmt::format(
+  stop(message(
       "the IDs seem to stand for other incidents now: {} would get another date, and {}. If the "
-      "numbers have started again, add an --id-prefix such as the year. If these are corrections, "
-      "add --allow-reused-ids",
-      counted(redated_, "incident"), example_));
+      "numbers have started again, add an {} such as the year. If these are corrections, add {}",
+      counted(redated_, "incident"), example_, option("id-prefix"), option("allow-reused-ids")));
 }
 
 void Accidents::check_mass_delete(std::size_t gone, std::size_t had, const Node& node) const {
   if (options_.allow_mass_delete || !is_large_share(gone, had) || (!node.is_root() && gone < few))
     return;
-  stop(fmt::format(
-      "this would delete {} of the {} of source {}. If the file is complete, add "
-      "--allow-mass-delete{}",
-      gone, counted(had, node.name + " row"), shown(report_.source),
-      node.is_root() ? ". If it covers only some dates, name them with --from and --to" : ""));
+  stop(message("this would delete {} of the {} of source {}. If the file is complete, add {}{}",
+               gone, counted(had, node.name + " row"), shown(report_.source),
+               option("allow-mass-delete"),
+               node.is_root() ? message(". If it covers only some dates, name them with {} and {}",
+                                        option("from"), option("to"))
+                              : ""));
 }
 
 void Accidents::check_ageing(const std::vector<Date>& gone, std::vector<Date> staying) const {
@@ -95,11 +95,12 @@ void Accidents::check_ageing(const std::vector<Date>& gone, std::vector<Date> st
     start = staying[staying.size() / 20];
     if (gone_before(start) < 3 || gone_before(start) * 2 <= gone.size()) return;
   }
-  stop(fmt::format(
+  stop(message(
       "this would delete {} from before {}, where the file seems to begin. If it is a rolling "
-      "export, add --from {} to keep them. If they are gone for good, add --allow-mass-delete",
+      "export, add {} to keep them. If they are gone for good, add {}",
       counted(gone_before(start), "incident"), to_string(start),
-      start == staying.front() ? "oldest" : to_string(start)));
+      option("from", start == staying.front() ? "oldest" : to_string(start)),
+      option("allow-mass-delete")));
 }
 
 }  // namespace ehsx

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/message.hpp"
 #include "ehsx/import.hpp"
 #include "ehsx/incident.hpp"
 
@@ -37,7 +38,7 @@ class Accidents {
   void check_ageing(const std::vector<Date>& gone, std::vector<Date> staying) const;
 
  private:
-  void stop(const std::string& cause) const;
+  void stop(const Message& cause) const;
 
   const ImportOptions& options_;
   ImportReport& report_;

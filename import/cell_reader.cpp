@@ -66,9 +66,12 @@ CellReader::CellReader(const Sheet& sheet, const Spelling& option, const Spellin
     return word == words[0] ? Side::First : Side::Second;
   };
   dates_ = {side(option.dates, date_orders), side(profile.dates, date_orders),
-            "could have its day or its month first; add --dates day-first or --dates month-first"};
-  numbers_ = {side(option.decimal_mark, decimal_marks), side(profile.decimal_mark, decimal_marks),
-              "could have decimals or thousands; add --decimal-mark point or --decimal-mark comma"};
+            message("could have its day or its month first; add {} or {}",
+                    ehsx::option("dates", "day-first"), ehsx::option("dates", "month-first"))};
+  numbers_ = {
+      side(option.decimal_mark, decimal_marks), side(profile.decimal_mark, decimal_marks),
+      message("could have decimals or thousands; add {} or {}",
+              ehsx::option("decimal-mark", "point"), ehsx::option("decimal-mark", "comma"))};
 }
 
 void CellReader::expect(std::size_t cell, Type type) {
@@ -166,7 +169,8 @@ Value CellReader::instant_of(const DateTime& local) const {
   const Timestamp on_the_clock = local.day + *local.time;
   if (local.offset) return Timestamp{on_the_clock - *local.offset};
   if (zone_ == nullptr) {
-    fail(ErrorCode::BadInput, "has no UTC offset; add --time-zone, or time_zone in the profile");
+    fail(ErrorCode::BadInput, "has no UTC offset; add {}, or time_zone in the profile",
+         option("time-zone"));
   }
   const date::local_info found = zone_->get_info(date::local_time<Timestamp::duration>{
       (with_known_rules(local.day) + *local.time).time_since_epoch()});

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/message.hpp"
 #include "import/layout.hpp"
 #include "import/spellings.hpp"
 
@@ -48,7 +49,7 @@ class CellReader {
   struct Convention {
     Side option;
     Side profile;
-    std::string_view question;
+    Message question;
     std::map<std::size_t, Proofs> cells;  // those that hold such values
     bool counted = false;
 

@@ -139,9 +139,9 @@ std::string draft_profile(const std::filesystem::path& file, const std::string& 
   }
 
   std::string text = fmt::format(
-      "# A draft for {}. Check each line: field = \"Column\".\n# 'ehsx sources DS01' lists an "
+      "# A draft for {}. Check each line: field = \"Column\".\n# '{}' lists an "
       "incident's fields.\n",
-      printable(file.filename().string(), 80));
+      printable(file.filename().string(), 80), command("sources", {"DS01"}));
   if (!encoding.empty()) text += fmt::format("encoding = {}\n", toml_text(encoding));
   text += "# dates = \"day-first\"\n# null = [\"N/A\", \"Unknown\"]\n";
   text += "\n[incident]\n";

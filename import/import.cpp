@@ -27,7 +27,7 @@ void check(const ImportOptions& options, const Layout& layout) {
     fail(ErrorCode::Usage, "a snapshot needs the file that lists the incidents");
   }
   if (options.span.has_limit() && !options.snapshot)
-    fail(ErrorCode::Usage, "only a snapshot has a span of dates; add --snapshot");
+    fail(ErrorCode::Usage, "only a snapshot has a span of dates; add {}", option("snapshot"));
   if (options.span.from && options.span.to && options.span.from > options.span.to)
     fail(ErrorCode::Usage, "the snapshot would end before it begins");
   if (!options.rejects.empty()) Problems::require_replaceable(options.rejects);
@@ -40,9 +40,8 @@ void finish(Transaction& transaction, const ImportRun& run, const ImportOptions&
   if (later && log_of(store)->newest_number() > run.after && !options.allow_superseded) {
     fail(ErrorCode::BadInput,
          "nothing was imported: this was imported before, and import {} has superseded it. To go "
-         "back"
-         " to it, add --allow-superseded",
-         *later);
+         "back to it, add {}",
+         *later, option("allow-superseded"));
   }
   const std::int64_t number = record_import(store, run);
   if (options.preview) read_changes(store, {.import = number}, options.preview);
@@ -85,7 +84,8 @@ ImportReport import_inputs(const Store& store, const std::vector<Input>& inputs,
     pass.read_files();
     if (!is_second && !pass.problems().empty()) {
       if (options.rejects.empty())
-        pass.problems().refuse("Mend them, or set them aside with --rejects FILE.");
+        pass.problems().refuse(
+            message("Mend them, or set them aside with {}.", option("rejects", "FILE")));
       rejected = std::move(pass.problems());
       continue;
     }

@@ -193,7 +193,7 @@ std::optional<Incident> IncidentWriter::predecessor_of(Mapped& mapped) {
 
 bool IncidentWriter::may_write(Mapped& mapped, const std::optional<Incident>& stored) {
   const Draft& first = mapped.rows.front();
-  const auto refuse = [&](const Draft& draft, std::string_view cause) {
+  const auto refuse = [&](const Draft& draft, const Message& cause) {
     mapped.problems.push_back(draft.problem(mapped.incident_id, cause));
   };
   const Value owner = owner_of(first);
@@ -208,14 +208,11 @@ bool IncidentWriter::may_write(Mapped& mapped, const std::optional<Incident>& st
                            : "is neither in the files nor in the store");
     }
   } else if (const Value& has = stored ? stored->root().get(source_field()) : owner; has != owner) {
-    refuse(
-        first,
-        is_null(has)
-            ? fmt::format(
-                  "was not imported; set its source to {} to hand it over, or add --id-prefix",
-                  shown(to_string(owner)))
-            : fmt::format("belongs to source {}; import it with that --source, or add --id-prefix",
-                          shown(to_string(has))));
+    refuse(first, is_null(has)
+                      ? message("was not imported; set its source to {} to hand it over, or add {}",
+                                shown(to_string(owner)), option("id-prefix"))
+                      : message("belongs to source {}; import it with that {}, or add {}",
+                                shown(to_string(has)), option("source"), option("id-prefix")));
   }
   return mapped.problems.empty();
 }

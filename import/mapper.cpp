@@ -58,10 +58,9 @@ std::optional<Date> read_month(const Field& field, const std::string& text) {
 
 }  // namespace
 
-Problem Draft::problem(const std::string& incident_id, std::string_view cause) const {
-  return {.sheet = sheet,
-          .line = line,
-          .cause = fmt::format("incident {} {}", shown(incident_id), cause)};
+Problem Draft::problem(const std::string& incident_id, const Message& cause) const {
+  return {
+      .sheet = sheet, .line = line, .cause = message("incident {} {}", shown(incident_id), cause)};
 }
 
 Mapper::Mapper(const Binding& binding, const Profile& profile, const ImportOptions& options,
@@ -76,7 +75,7 @@ Mapper::Mapper(const Binding& binding, const Profile& profile, const ImportOptio
         try {
           return std::get<double>(cells_.read(text, Type::Real, CellReader::no_cell));
         } catch (const Error& error) {
-          fail(ErrorCode::BadInput, "{} {}", shown(text), error.what());
+          fail(ErrorCode::BadInput, "{} {}", shown(text), error);
         }
       }) {
   for (const std::string& word : profile.null_words) null_words_.push_back(fold_case(word));
@@ -275,9 +274,9 @@ Value Mapper::value_of(const Formula& formula, const Field& field, const Value& 
     return read_text(formula, field, value);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::BadInput) throw;
-    std::string cause = error.what();
+    Message cause = error;
     if (is_null(value))
-      cause = field.personal ? "makes the SQL fail" : "makes the SQL fail: " + cause;
+      cause = field.personal ? "makes the SQL fail" : message("makes the SQL fail: {}", error);
     result_->problems.push_back(problem(formula, cause, unless_personal(field, value)));
     return {};
   }
@@ -347,7 +346,7 @@ void Mapper::point_out(const Formula& formula, const Field& field, const Value& 
   result_->warnings.push_back(problem(formula, cause, unless_personal(field, value)).message());
 }
 
-Problem Mapper::problem(const Formula& formula, std::string cause, const Value& value) const {
+Problem Mapper::problem(const Formula& formula, Message cause, const Value& value) const {
   const auto name = [&](std::size_t column) { return binding_.part.columns[column].names.front(); };
   std::vector<std::size_t> columns = formula.columns;
   columns.erase(std::ranges::unique(columns).begin(), columns.end());

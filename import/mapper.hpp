@@ -27,7 +27,7 @@ struct Draft {
   bool shares_row = false;  // with the drafts of another part of the profile
 
   // "incident 'A' <cause>", at its line.
-  Problem problem(const std::string& incident_id, std::string_view cause) const;
+  Problem problem(const std::string& incident_id, const Message& cause) const;
 };
 
 // What one record comes to.
@@ -76,7 +76,7 @@ class Mapper {
   void fill_with_cell(Value& value, std::size_t column) const;
   void respell_code(std::string& text, const Formula& formula, const Field& field);
   void point_out(const Formula& formula, const Field& field, const Value& value);
-  Problem problem(const Formula& formula, std::string cause, const Value& value = {}) const;
+  Problem problem(const Formula& formula, Message cause, const Value& value = {}) const;
 
   const Binding& binding_;
   const Profile& profile_;

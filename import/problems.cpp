@@ -4,6 +4,7 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
@@ -66,10 +67,13 @@ void Problems::sort() {
       all_, {}, [](const Problem& each) { return std::tie(each.sheet->path, each.line); });
 }
 
-void Problems::refuse(std::string_view remedy) {
+void Problems::refuse(const Message& remedy) {
   sort();
-  std::string list = join(std::span(all_).first(std::min(size(), max_shown)), "",
-                          [](const Problem& problem) { return "  " + problem.message() + "\n"; });
+  Message list;
+  for (const Problem& problem : all_ | std::views::take(max_shown)) {
+    list += "  " + problem.message() + '\n';
+    list.add_remedies_of(problem.cause);
+  }
   if (size() > max_shown) list += fmt::format("  and {} more\n", size() - max_shown);
   fail(ErrorCode::BadInput, "nothing was imported, because of {}:\n{}{}",
        counted(rows(), "bad row"), list, remedy);
@@ -79,12 +83,8 @@ void Problems::write(const std::filesystem::path& file) {
   sort();
   std::string text = std::string(header);
   for (const Problem& each : all_) {
-    const std::array cells{each.sheet->path.string(),
-                           std::to_string(each.line),
-                           each.column,
-                           each.value.value_or(""),
-                           each.cause,
-                           each.incident_id};
+    const std::array cells{each.sheet->path.string(), std::to_string(each.line), each.column,
+                           each.value.value_or(""),   each.cause.text,           each.incident_id};
     text += join(cells, ",", csv_cell) + "\r\n";
   }
   replace_file(file, [&](const File& out) { out.write(text); });

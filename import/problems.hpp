@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "base/message.hpp"
 #include "import/readers/sheet.hpp"
 
 namespace ehsx {
@@ -17,7 +18,7 @@ struct Problem {
   std::size_t line = 0;
   std::string column;                // empty if it is about the whole row
   std::optional<std::string> value;  // none if it is personal, too
-  std::string cause;                 // follows the value: "is not a number"
+  Message cause;                     // follows the value: "is not a number"
   std::string incident_id;           // if the row has one
   bool id_in_doubt = false;
 
@@ -37,7 +38,7 @@ class Problems {
   bool has_nameless_row(const Sheet& sheet) const;
 
   // Throws the Error that lists the first of them.
-  [[noreturn]] void refuse(std::string_view remedy);
+  [[noreturn]] void refuse(const Message& remedy);
   // As CSV, with file, line, column, value, problem and incident_id.
   void write(const std::filesystem::path& file);
   // An Error if `file` holds anything but an earlier list.

@@ -160,7 +160,8 @@ class ProfileReader : TomlReader {
   Mapping read_mapping(Part& part, const Field* field, const toml::node& value) {
     if (field->name == "root_key") refuse(value, "root_key is given by the store; map incident_id");
     if (field->is(source_field()))
-      refuse(value, "source says who owns an incident; set it with name or --source");
+      refuse(value,
+             message("source says who owns an incident; set it with name or {}", option("source")));
     Formula formula = read_formula(part, value);
     formula.constant = located(value, [&] { return convert(*field, formula.constant); });
     return {field, std::move(formula)};
@@ -168,7 +169,7 @@ class ProfileReader : TomlReader {
 
   Formula read_formula(Part& part, const toml::node& value, std::string_view also_allowed = "map") {
     if (value.is_string()) return column_formula(part, text_of(value));
-    const std::string_view usage =
+    const char* const usage =
         R"(write "Column", or a table with one of column, sql and value, and perhaps map and type)";
     if (!value.is_table()) refuse(value, usage);
     std::optional<Formula> formula;

@@ -396,7 +396,7 @@ Key Reconciliation::imported_parent(const Row& row) {
   return std::get<Key>(imported_value(row, row.node().fields[parent_key_index]));
 }
 
-void Reconciliation::refuse(const Draft& draft, std::string_view cause) {
+void Reconciliation::refuse(const Draft& draft, const Message& cause) {
   problems.push_back(draft.problem(incident_.id(), cause));
 }
 

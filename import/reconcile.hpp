@@ -69,7 +69,7 @@ class Reconciliation {
   void let_go(const Row& row);
   void remove(const Row& row);
   void add_conflict(Conflict::Kind kind, const Row& row);
-  void refuse(const Draft& draft, std::string_view cause);
+  void refuse(const Draft& draft, const Message& cause);
 
   Incident& incident_;
   Corrections corrections_;

@@ -208,7 +208,7 @@ class RowMerger {
            fmt::format("has this {} in several rows; it counts once", rule.node->name));
   }
 
-  void warn(const Draft& draft, std::string_view cause) {
+  void warn(const Draft& draft, const Message& cause) {
     mapped_.warnings.push_back(draft.problem(mapped_.incident_id, cause).message());
   }
 

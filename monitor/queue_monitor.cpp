@@ -170,7 +170,8 @@ std::pair<std::string, Package> QueueMonitor::rows(std::int64_t sequence) {
   const std::int64_t extraction =
       file.integer("SELECT extraction FROM unit WHERE sequence = ?", {sequence});
   if (extraction == 0) {
-    fail(ErrorCode::NotFound, "the queue has no unit {}; see 'ehsx queue units'", sequence);
+    fail(ErrorCode::NotFound, "the queue has no unit {}; see '{}'", sequence,
+         command("queue units"));
   }
   Request::Part part = read_extraction(file, extraction);
   part.structure = PersonalFields(state_->workspace).marked(part.source, part.structure);

@@ -1,12 +1,11 @@
-#include "monitor/subscriber_concerns.hpp"
+
 
 #include <map>
 #include <set>
 
 #include "base/clock.hpp"
 #include "base/fail.hpp"
-#include "base/text.hpp"
-#include "queue/commands.hpp"
+#include "monitor/concerns.hpp"
 #include "warehouse/subscription.hpp"
 
 namespace ehsx {
@@ -15,11 +14,9 @@ namespace {
 // The concerns about one group of subscriptions.
 class SubscriberCheck {
  public:
-  SubscriberCheck(const Workspace& workspace, const SubscriptionInfo& info,
-                  std::vector<Concern>& concerns)
-      : workspace_(workspace),
+  SubscriberCheck(const StatusCheck& check, const SubscriptionInfo& info)
+      : check_(check),
         info_(info),
-        concerns_(concerns),
         who_(fmt::format("subscriber {} ({})", shown(info.subscriber),
                          join(info.fields, ", ", [](const auto& each) { return each.first; }))) {}
 
@@ -29,7 +26,7 @@ class SubscriberCheck {
     // A load mends that by itself, and the warehouse says so.
     if (is_warehouse() && info_.has_new_meaning) return true;
     add("init_needed", fmt::format("{} needs an init: {}", who_, info_.init_needed),
-        is_warehouse() ? command(warehouse_init) : completed(info_.init_command));
+        is_warehouse() ? check_.to_type(warehouse_init()) : completed(info_.init_command));
     return true;
   }
 
@@ -39,9 +36,8 @@ class SubscriberCheck {
           fmt::format("subscriber {} takes {}, which ehsx.toml no longer has",
                       shown(info_.subscriber), source),
           "declare it again, or: " +
-              command(is_warehouse() ? "ehsx warehouse drop " + source
-                                     : fmt::format("ehsx queue drop {} {}",
-                                                   shell_word(info_.subscriber), source)));
+              check_.to_type(is_warehouse() ? command("warehouse drop", {source})
+                                            : command("queue drop", {info_.subscriber, source})));
     }
   }
 
@@ -76,13 +72,14 @@ class SubscriberCheck {
         "correct them in the database, and then: " + next_run());
   }
 
-  void check_pace(const RequestInfo* open, const StatusLimits& limits) {
+  void check_pace(const RequestInfo* open) {
+    const StatusLimits& limits = check_.limits;
     const std::optional<Timestamp> waiting_since =
         info_.behind_since || open == nullptr ? info_.behind_since : open->created_at;
     const std::string remedy =
         is_warehouse() ? next_run()
                        : fmt::format("{}; or if it has gone for good: {}", next_run(),
-                                     command("ehsx queue drop " + shell_word(info_.subscriber)));
+                                     check_.to_type(command("queue drop", {info_.subscriber})));
     if (waiting_since && now() - *waiting_since >= limits.lag) {
       add("lag", fmt::format("{} is {} behind", who_, format_duration(now() - *waiting_since)),
           remedy);
@@ -95,68 +92,63 @@ class SubscriberCheck {
 
  private:
   bool is_warehouse() const { return info_.subscriber == warehouse_subscriber; }
-  std::string command(const std::string& words) const {
-    return command_in(workspace_.folder(), words);
-  }
 
   std::string completed(const std::string& extract) const {
-    return info_.destination ? extract : "add the --out and --format of its deltas to: " + extract;
+    return info_.destination ? extract
+                             : fmt::format("add the {} and {} of its deltas to: {}", option("out"),
+                                           option("format"), extract);
   }
 
   std::string next_run() const {
-    if (is_warehouse()) return command("ehsx load");
+    if (is_warehouse()) return check_.to_type(command("load"));
     return info_.delta_command.empty() ? "run its job again" : completed(info_.delta_command);
   }
 
   void add(std::string code, std::string message, std::string remedy) {
-    concerns_.push_back({std::move(code), info_.subscriber, info_.open_request, std::move(message),
-                         std::move(remedy)});
+    check_.add(std::move(code), std::move(message), std::move(remedy), info_.subscriber,
+               info_.open_request);
   }
 
-  const Workspace& workspace_;
+  const StatusCheck& check_;
   const SubscriptionInfo& info_;
-  std::vector<Concern>& concerns_;
   const std::string who_;
 };
 
-Concern concern_about(const Workspace& workspace, const RequestInfo& failed) {
-  const std::string remedy = failed.subscriber == warehouse_subscriber
-                                 ? "ehsx load"
-                                 : fmt::format("ehsx queue retry {}", failed.number);
-  return {"failed", failed.subscriber, failed.number,
-          fmt::format("request {} of subscriber {} failed: {}", failed.number,
-                      shown(failed.subscriber), failed.error),
-          "once the cause is gone: " + command_in(workspace.folder(), remedy)};
+void add_failure(const StatusCheck& check, const RequestInfo& failed) {
+  const Remedy remedy = failed.subscriber == warehouse_subscriber
+                            ? command("load")
+                            : command("queue retry", {std::to_string(failed.number)});
+  check.add("failed",
+            fmt::format("request {} of subscriber {} failed: {}", failed.number,
+                        shown(failed.subscriber), failed.error),
+            "once the cause is gone: " + check.to_type(remedy), failed.subscriber, failed.number);
 }
 
 }  // namespace
 
-void add_subscriber_concerns(const Workspace& workspace, QueueMonitor& monitor,
-                             const StatusLimits& limits, Status& status) {
+void check_subscribers(const StatusCheck& check, QueueMonitor& monitor) {
   if (monitor.was_lost()) {
-    status.concerns.push_back(
-        {.code = "queue_lost",
-         .message = "queue.db was deleted, and every subscription with it",
-         .remedy = "give each subscriber an init; if you want none, delete queue.lock too"});
+    check.add("queue_lost", "queue.db was deleted, and every subscription with it",
+              "give each subscriber an init; if you want none, delete queue.lock too");
   }
   const std::vector<RequestInfo> failed = monitor.requests({.state = RequestState::Failed});
-  std::set<std::string> failing;
-  for (const RequestInfo& each : failed) failing.insert(each.subscriber);
+
   std::map<std::optional<std::int64_t>, RequestInfo> open;
   for (const RequestInfo& each : monitor.requests({.state = RequestState::Open}))
     open[each.number] = each;
 
-  for (const SubscriptionInfo& each : status.subscriptions) {
-    SubscriberCheck check(workspace, each, status.concerns);
-    if (check.check_init()) continue;
+  for (const SubscriptionInfo& each : check.status.subscriptions) {
+    SubscriberCheck subscriber(check, each);
+    if (subscriber.check_init()) continue;
     const RequestInfo* const request =
         open.contains(each.open_request) ? &open[each.open_request] : nullptr;
-    check.check_sources();
-    check.check_pace(request, limits);
-    check.check_delivery(request, failing.contains(each.subscriber));
-    check.check_left_out();
+    subscriber.check_sources();
+    subscriber.check_pace(request);
+    subscriber.check_delivery(
+        request, std::ranges::contains(failed, each.subscriber, &RequestInfo::subscriber));
+    subscriber.check_left_out();
   }
-  for (const RequestInfo& each : failed) status.concerns.push_back(concern_about(workspace, each));
+  for (const RequestInfo& each : failed) add_failure(check, each);
 }
 
 }  // namespace ehsx

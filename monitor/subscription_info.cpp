@@ -120,9 +120,9 @@ SubscriptionInfo describe_group(QueueFile& file, const Workspace& workspace, Sto
                         .init_needed = standing.obstacle,
                         .has_new_meaning = standing.has_new_meaning,
                         .destination = first.destination,
-                        .init_command = init_command(group, workspace)};
+                        .init_command = to_string(init_command(group, workspace))};
   if (first.type == files_subscriber || first.type == postgres_subscriber)
-    info.delta_command = extract_command(UpdateMode::Delta, group, workspace.folder());
+    info.delta_command = to_string(extract_command(UpdateMode::Delta, group, workspace.folder()));
   for (const Subscription& each : group) add_source(info, file, each, store.standing_of(each));
   info.is_running = was_running || file.is_locked(subscriber_lock(first.subscriber));
   if (!info.is_running && !info.open_request && has_lost_requests(group)) info.has_gap = true;

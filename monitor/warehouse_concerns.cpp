@@ -1,11 +1,11 @@
-#include "monitor/warehouse_concerns.hpp"
+
 
 #include <algorithm>
 #include <iterator>
 #include <map>
 
 #include "base/fail.hpp"
-#include "queue/commands.hpp"
+#include "monitor/concerns.hpp"
 #include "warehouse/copies.hpp"
 #include "warehouse/ledger.hpp"
 #include "warehouse/outdated.hpp"
@@ -25,19 +25,18 @@ void require_readable(SqliteConnection& warehouse) {
 
 class WarehouseConcerns {
  public:
-  WarehouseConcerns(const Workspace& workspace, Status& status)
-      : workspace_(workspace), status_(status) {}
+  explicit WarehouseConcerns(const StatusCheck& check) : check_(check) {}
 
   // It reads the queue, the warehouse and the store in this order, so that none is ahead of one
   // that is read later.
-  void check(const StatusLimits& limits) {
+  void check() {
     QueueFile queue(workspace_.folder());
     subscriptions_ = find_subscriptions(queue, warehouse_subscriber);
     if (!has_warehouse(workspace_.folder())) return check_absence();
     try {
       warehouse_ = read_warehouse(workspace_.folder());
       require_readable(*warehouse_);
-      check_requests(limits);
+      check_requests();
     } catch (const Error& error) {
       if (error.code() != ErrorCode::ForeignFile && error.code() != ErrorCode::BadData) throw;
       return add("warehouse_damaged", error.what(),
@@ -49,15 +48,8 @@ class WarehouseConcerns {
   }
 
  private:
-  std::string command(const std::string& words) const {
-    return command_in(workspace_.folder(), words);
-  }
-
   void add(std::string code, std::string message, std::string remedy) {
-    status_.concerns.push_back({.code = std::move(code),
-                                .subscriber = warehouse_subscriber,
-                                .message = std::move(message),
-                                .remedy = std::move(remedy)});
+    check_.add(std::move(code), std::move(message), std::move(remedy), warehouse_subscriber);
   }
 
   void check_absence() {
@@ -65,19 +57,20 @@ class WarehouseConcerns {
       return;
     add("warehouse_gone", "warehouse.db is gone",
         fmt::format("{}, or if it is to stay so: {}", load_,
-                    command("ehsx queue drop " + warehouse_subscriber)));
+                    check_.to_type(command("queue drop", {warehouse_subscriber}))));
   }
 
-  void check_requests(const StatusLimits& limits) {
-    status_.held = count_held(*warehouse_);
-    if (status_.held > limits.held) {
-      add("held", fmt::format("the error stack holds {}", counted(status_.held, "incident")),
-          "see 'ehsx errors list', put them right, and: " + load_);
+  void check_requests() {
+    const std::int64_t held = check_.status.held = count_held(*warehouse_);
+    if (held > check_.limits.held) {
+      add("held", fmt::format("the error stack holds {}", counted(held, "incident")),
+          fmt::format("see '{}', put them right, and: {}", command("errors list"), load_));
     }
     for (const LoadRequest& red : read_requests(*warehouse_, "status = 'red'")) {
       add("red",
           fmt::format("request {} of the warehouse is red, and reports end before it", red.number),
-          command("ehsx warehouse release") + ", or: " + command("ehsx warehouse rollback"));
+          check_.to_type(command("warehouse release")) +
+              ", or: " + check_.to_type(command("warehouse rollback")));
     }
     const std::optional<LoadRequest> undone = undone_load(*warehouse_);
     if (undone && undone->status == LoadRequest::Status::Failed) {
@@ -133,7 +126,7 @@ class WarehouseConcerns {
       std::ranges::move(outdated_copies(*warehouse_, workspace_), std::back_inserter(outdated));
     } catch (const Error&) {
       // A faulty ehsx.toml has its own concern already.
-      if (!std::ranges::contains(status_.concerns, "settings", &Concern::code)) throw;
+      if (!check_.has("settings")) throw;
     }
     for (const Reload& each : outdated) {
       add("reload", fmt::format("the warehouse must reload {}, since {}", each.source, each.reason),
@@ -141,18 +134,15 @@ class WarehouseConcerns {
     }
   }
 
-  const Workspace& workspace_;
-  Status& status_;
-  const std::string load_ = command("ehsx load");
+  const StatusCheck& check_;
+  const Workspace& workspace_ = check_.workspace;
+  const std::string load_ = check_.to_type(command("load"));
   std::vector<Subscription> subscriptions_;
   std::unique_ptr<SqliteConnection> warehouse_;
 };
 
 }  // namespace
 
-void add_warehouse_concerns(const Workspace& workspace, const StatusLimits& limits,
-                            Status& status) {
-  WarehouseConcerns(workspace, status).check(limits);
-}
+void check_warehouse(const StatusCheck& check) { WarehouseConcerns(check).check(); }
 
 }  // namespace ehsx

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "base/message.hpp"
 #include "queue/subscriptions.hpp"
 
 namespace ehsx {
@@ -29,7 +30,7 @@ class ReceiverLedger {
 
   // For messages.
   virtual std::string name() const = 0;
-  virtual std::string how_to_start_anew() const = 0;
+  virtual Message how_to_start_anew() const = 0;
 };
 
 class Chain {

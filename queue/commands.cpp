@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -30,41 +31,38 @@ std::vector<Subscription> in_need_of_init(QueueFile& file, const Store& store, c
   return hindered.empty() ? sound : hindered;
 }
 
-std::string options_of_init(const std::vector<Subscription>& subscriptions) {
-  std::string options;
-  for (const std::string& line : subscriptions.front().selection)
-    options += " --select " + shell_word(line);
+Remedy with_options_of_init(Remedy init, const std::vector<Subscription>& subscriptions) {
+  for (const std::string& line : subscriptions.front().selection) init = init.with("select", line);
   std::vector<std::string> fields;
   bool all_fields = true;
   for (const Subscription& each : subscriptions) {
     for (const std::string& field : each.fields) fields.push_back(each.source + '.' + field);
     all_fields = all_fields && each.fields == std::vector<std::string>{"*"};
   }
-  return all_fields ? options : options + " --fields " + shell_word(join(fields, ","));
+  return all_fields ? init : init.with("fields", join(fields, ","));
 }
 
 }  // namespace
 
-std::string command_in(const std::filesystem::path& workspace, const std::string& command) {
-  return workspace == "." ? command : command + " -C " + shell_word(workspace.native());
+Remedy command_in(const std::filesystem::path& workspace, const Remedy& remedy) {
+  return workspace == "." ? remedy : remedy.with("workspace", workspace.native());
 }
 
-std::string extract_command(UpdateMode mode, const std::vector<Subscription>& subscriptions,
-                            const std::filesystem::path& workspace) {
+Remedy extract_command(UpdateMode mode, const std::vector<Subscription>& subscriptions,
+                       const std::filesystem::path& workspace) {
   const Subscription& first = subscriptions.front();
-  std::string command =
-      fmt::format("ehsx extract {} --mode {} --subscriber {}",
-                  join(subscriptions, " ", [](const Subscription& each) { return each.source; }),
-                  to_string(mode), shell_word(first.subscriber));
-  if (is_init(mode)) command += options_of_init(subscriptions);
+  Remedy run = command("extract", {std::from_range,
+                                   std::views::transform(subscriptions, &Subscription::source)})
+                   .with("mode", std::string(to_string(mode)))
+                   .with("subscriber", first.subscriber);
+  if (is_init(mode)) run = with_options_of_init(run, subscriptions);
   if (!first.format.empty() && first.format != Delivery().format)
-    command += " --format " + first.format;
-  if (const std::string out = first.destination.value_or(""); !out.empty())
-    command += " --out " + shell_word(out);
-  return command_in(workspace, command);
+    run = run.with("format", first.format);
+  if (!first.destination.value_or("").empty()) run = run.with("out", first.destination);
+  return command_in(workspace, run);
 }
 
-std::string init_command(std::vector<Subscription> subscriptions, const Workspace& workspace) {
+Remedy init_command(std::vector<Subscription> subscriptions, const Workspace& workspace) {
   for (Subscription& each : subscriptions) {
     if (each.fields == std::vector<std::string>{"*"}) continue;
     const Structure offered = structure_now(workspace, each.source);
@@ -76,8 +74,8 @@ std::string init_command(std::vector<Subscription> subscriptions, const Workspac
   return extract_command(UpdateMode::Init, subscriptions, workspace.folder());
 }
 
-std::string init_before(QueueFile& file, const Workspace& workspace, const Order& order,
-                        const Delivery& delivery) {
+Message init_before(QueueFile& file, const Workspace& workspace, const Order& order,
+                    const Delivery& delivery) {
   const Destination destination(delivery.out);
   std::map<std::pair<std::vector<std::string>, std::string>, std::vector<Subscription>> groups;
   for (Subscription& each : in_need_of_init(file, workspace.store(), order)) {
@@ -88,8 +86,10 @@ std::string init_before(QueueFile& file, const Workspace& workspace, const Order
     }
     groups[{each.selection, each.destination.value_or("")}].push_back(each);
   }
-  return join(groups, " && ",
-              [&](const auto& group) { return init_command(group.second, workspace); });
+  Message inits;
+  for (const auto& [key, group] : groups)
+    inits += message("{}{}", inits.text.empty() ? "" : " && ", init_command(group, workspace));
+  return inits;
 }
 
 }  // namespace ehsx

@@ -158,8 +158,8 @@ void Queue::confirm(std::int64_t number) {
       SELECT sum(units) FROM part JOIN extraction ON id = extraction WHERE request = ?1) - (SELECT count(*) FROM fetched WHERE request = ?1))",
                                               {number});
   if (unfetched > 0) {
-    fail(ErrorCode::Conflict, "request {0} has {1} not fetched yet; see 'ehsx queue fetch {0}'",
-         number, counted(unfetched, "unit"));
+    fail(ErrorCode::Conflict, "request {} has {} not fetched yet; see '{}'", number,
+         counted(unfetched, "unit"), command("queue fetch", {std::to_string(number)}));
   }
   file.write_durably([&] { confirm_request(file, request); });
 }
@@ -198,7 +198,7 @@ std::string Queue::command_to_add(const std::string& subscriber, const std::stri
   Subscription added = find_subscriptions(state_->file, subscriber, like).at(0);
   added.source = source;
   added.fields = {"*"};
-  return init_command({added}, state_->workspace);
+  return to_string(init_command({added}, state_->workspace));
 }
 
 }  // namespace ehsx

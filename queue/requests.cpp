@@ -65,7 +65,8 @@ Request request_head(QueueFile& file, std::int64_t number) {
   Query row = file.query(
       "SELECT id, subscriber, mode, state, created_at FROM request WHERE number = ?", {number});
   if (!row.next()) {
-    fail(ErrorCode::NotFound, "the queue has no request {}; see 'ehsx queue requests'", number);
+    fail(ErrorCode::NotFound, "the queue has no request {}; see '{}'", number,
+         command("queue requests"));
   }
   return {.number = number,
           .id = std::string(row.text(0)),
@@ -224,7 +225,8 @@ void naming_damage(const Request& request, const std::function<void()>& call) {
     if (error.code() != ErrorCode::DamagedUnit) throw;
     fail(error.code(), "request {}: {}; {}", request.number, error.what(),
          request.state == RequestState::Open
-             ? fmt::format("extract it again with: ehsx queue retry {}", request.number)
+             ? message("extract it again with: {}",
+                       command("queue retry", {std::to_string(request.number)}))
              : "a receiver that lost it needs an init");
   }
 }

@@ -158,16 +158,16 @@ Subscription continued_by(QueueFile& file, const Model& model, const Order& orde
         fmt::format("subscriber {} has had no init of {}", shown(order.subscriber), source.name),
         extract_command(UpdateMode::Init, {wanted}));
   }
-  const auto keep = [&](std::string_view option, const std::vector<std::string>& kept,
+  const auto keep = [&](const Remedy& given, const std::vector<std::string>& kept,
                         const std::vector<std::string>& asked) {
     if (asked == kept) return;
     fail(ErrorCode::Usage,
          "a delta keeps the {0} of its init, which for {1} was: {2}. Leave {0} out or, to change "
-         "it, start over with --mode init",
-         option, source.name, kept.empty() ? "none" : join(kept));
+         "it, start over with {3}",
+         given, source.name, kept.empty() ? "none" : join(kept), option("mode", "init"));
   };
-  if (!order.options.select.empty()) keep("--select", stored[0].selection, wanted.selection);
-  if (!order.options.fields.empty()) keep("--fields", stored[0].fields, wanted.fields);
+  if (!order.options.select.empty()) keep(option("select"), stored[0].selection, wanted.selection);
+  if (!order.options.fields.empty()) keep(option("fields"), stored[0].fields, wanted.fields);
   if (order.options.role) {
     const ExtractOptions kept = options_of(order, stored[0]);
     require_authorised(Plan(source, model, kept), kept);
@@ -208,7 +208,7 @@ void require_no_obstacle(const Subscription& subscription, const Model& model,
   if (obstacle.empty()) return;
   const std::string cause =
       fmt::format("subscriber {}, {}: {}", shown(subscription.subscriber), source.name, obstacle);
-  const std::string remedy = extract_command(UpdateMode::Init, {subscription});
+  const Remedy remedy = extract_command(UpdateMode::Init, {subscription});
   if (subscription.position) throw MeaningChanged(cause, remedy);
   throw InitNeeded(cause, remedy);
 }
@@ -233,9 +233,8 @@ std::vector<Subscription> named_subscriptions(QueueFile& file, const std::string
   for (const std::string& source : sources.empty() ? std::vector<std::string>{""} : sources) {
     const std::vector<Subscription> found = find_subscriptions(file, subscriber, source);
     if (found.empty() || subscriber.empty()) {
-      fail(ErrorCode::NotFound,
-           "subscriber {} has no subscription{}; see 'ehsx queue subscriptions'", shown(subscriber),
-           source.empty() ? "" : " to " + shown(source));
+      fail(ErrorCode::NotFound, "subscriber {} has no subscription{}; see '{}'", shown(subscriber),
+           source.empty() ? "" : " to " + shown(source), command("queue subscriptions"));
     }
     all.insert(all.end(), found.begin(), found.end());
   }

@@ -61,18 +61,18 @@ Frame::Frame(const Workspace& workspace, const ReportOptions& options,
     if (has(source)) continue;
     if (const Dso* dso = find_dso(dsos_, source);
         dso != nullptr && warehouse_->has_table(dso->name))
-      fail(ErrorCode::Conflict,
-           "the warehouse has {} as an earlier release made it; run: ehsx load", source);
-    fail(ErrorCode::NotFound, "this report needs {}, which is not loaded; run: ehsx load{}", source,
-         dsos_.empty() ? "" : fmt::format(" {}", source));
+      fail(ErrorCode::Conflict, "the warehouse has {} as an earlier release made it; run: {}",
+           source, command("load"));
+    fail(ErrorCode::NotFound, "this report needs {}, which is not loaded; run: {}", source,
+         dsos_.empty() ? command("load") : command("load", {source}));
   }
   if (first_month() > last_month()) fail(ErrorCode::Usage, "the report would end before it begins");
   const Hierarchy hierarchy(*warehouse_);
   if (!options.location.empty()) {
     const auto top = hierarchy.locations().find(options.location);
     if (top == hierarchy.locations().end())
-      fail(ErrorCode::NotFound, "the warehouse has no location {}; see 'ehsx extract MD04'",
-           shown(options.location));
+      fail(ErrorCode::NotFound, "the warehouse has no location {}; see '{}'",
+           shown(options.location), command("extract", {"MD04"}));
     add_sites(top->second, nullptr);
     return;
   }

@@ -58,11 +58,12 @@ std::string note_freshness(const Workspace& workspace, SqliteConnection& warehou
   } catch (const Error& error) {
     if (error.code() == ErrorCode::Interrupted) throw;
     waiting.reset();
-    return loaded + ". Whether changes are waiting cannot be told; see 'ehsx status'.";
+    return fmt::format("{}. Whether changes are waiting cannot be told; see '{}'.", loaded,
+                       command("status"));
   }
   if (*waiting == 0) return loaded + ", and the source has not changed since.";
-  return fmt::format("{}. Not loaded yet: {} in the source; run 'ehsx load'.", loaded,
-                     counted(*waiting, "change"));
+  return fmt::format("{}. Not loaded yet: {} in the source; run '{}'.", loaded,
+                     counted(*waiting, "change"), command("load"));
 }
 
 }  // namespace ehsx

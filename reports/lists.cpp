@@ -22,8 +22,8 @@ std::string name_in(const Workspace& workspace, const Frame& frame, const std::s
                                 {table_name(source), field}) == 0) {
     fail(
         ErrorCode::Usage,
-        R"(names were not loaded; write personal = ["{}.{}"] under [warehouse] in ehsx.toml, and run: ehsx load)",
-        source, field);
+        R"(names were not loaded; write personal = ["{}.{}"] under [warehouse] in ehsx.toml, and run: {})",
+        source, field, command("load"));
   }
   return "t." + field;
 }

@@ -132,9 +132,8 @@ const Dso* find_dso(const std::vector<Dso>& dsos, std::string_view source) {
 const DataSource& loaded_source(const Workspace& workspace, const std::string& name) {
   if (const DataSource* source = workspace.catalog().find(name)) return *source;
   fail(ErrorCode::NotFound,
-       "the warehouse has {0}, but the catalog no longer does; declare it again, or: ehsx "
-       "warehouse drop {0}",
-       name);
+       "the warehouse has {}, but the catalog no longer does; declare it again, or: {}", name,
+       command("warehouse drop", {name}));
 }
 
 void wipe_what_leaves(SqliteConnection& warehouse, const std::string& source,

@@ -27,8 +27,8 @@ std::vector<Key> held_keys(SqliteConnection& warehouse, const std::string& incid
       "SELECT root_key FROM ehsx_hold WHERE incident_id = ? AND ended_by = 0 AND NOT dropped",
       {incident_id});
   if (keys.empty())
-    fail(ErrorCode::NotFound, "incident {} is not held; see 'ehsx errors list'",
-         shown(incident_id));
+    fail(ErrorCode::NotFound, "incident {} is not held; see '{}'", shown(incident_id),
+         command("errors list"));
   return keys;
 }
 
@@ -52,8 +52,8 @@ class FieldEdit {
     if (!edit.node_key && std::ranges::any_of(rows_, &HeldRow::is_faulty)) {
       std::erase_if(rows_, [](const HeldRow& row) { return !row.is_faulty; });
     } else if (rows_.size() > 1) {
-      fail(ErrorCode::Usage, "several held rows have {}; say which with --source and --row: {}",
-           field,
+      fail(ErrorCode::Usage, "several held rows have {}; say which with {} and {}: {}", field,
+           option("source"), option("row"),
            join(std::span(rows_).first(std::min(rows_.size(), max_rows_named)), ", ",
                 [](const HeldRow& row) {
                   return fmt::format("{} row {}", row.dso->source, row.node_key);
@@ -64,8 +64,9 @@ class FieldEdit {
   void set(const Value& given) const {
     if (rows_.empty()) {
       fail(ErrorCode::Usage,
-           "no such held row of {0} has a field {1} that can be edited; see 'ehsx errors show {0}'",
-           shell_word(edit_.incident_id), shown(field_));
+           "no such held row of {0} has a field {1} that can be edited; see '{2}'",
+           shell_word(edit_.incident_id), shown(field_),
+           command("errors show", {edit_.incident_id}));
     }
     const Dso* checked = nullptr;  // The rows of a DSO stand together.
     Value value;

@@ -123,8 +123,8 @@ std::vector<LoadRequest> read_requests(SqliteConnection& warehouse, const std::s
 LoadRequest read_request(SqliteConnection& warehouse, std::int64_t number) {
   std::vector<LoadRequest> found = read_requests(warehouse, fmt::format("number = {}", number));
   if (found.empty())
-    fail(ErrorCode::NotFound, "the warehouse has no request {}; see 'ehsx warehouse requests'",
-         number);
+    fail(ErrorCode::NotFound, "the warehouse has no request {}; see '{}'", number,
+         command("warehouse requests"));
   return std::move(found.front());
 }
 
@@ -149,10 +149,8 @@ std::vector<std::int64_t> unreleased_requests(SqliteConnection& warehouse) {
 
 void require_all_released(SqliteConnection& warehouse, std::string_view action) {
   for (const std::int64_t number : unreleased_requests(warehouse)) {
-    fail(ErrorCode::Conflict,
-         "request {} is red, and {} cannot pass it; see 'ehsx warehouse release' and 'ehsx "
-         "warehouse rollback'",
-         number, action);
+    fail(ErrorCode::Conflict, "request {} is red, and {} cannot pass it; see '{}' and '{}'", number,
+         action, command("warehouse release"), command("warehouse rollback"));
   }
 }
 

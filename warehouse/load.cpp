@@ -47,7 +47,7 @@ class WarehouseLoad {
       if (!by_delta_.empty() && !open(by_delta_, UpdateMode::Delta)) note_positions();
       if (!by_init_.empty()) open(by_init_, UpdateMode::Init);
     } catch (const InitNeeded& error) {
-      throw InitNeeded(error.cause(), command_in(workspace_.folder(), warehouse_init));
+      throw InitNeeded(error.cause(), command_in(workspace_.folder(), warehouse_init()));
     }
     std::vector<std::int64_t> made;
     const auto prepare = [&](SqliteConnection& warehouse) { begin(warehouse); };

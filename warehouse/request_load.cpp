@@ -130,8 +130,8 @@ class RequestLoad {
     if (!faults.is_red() || !is_final_) return faults.is_red();
     fail(ErrorCode::BadData,
          "nothing was loaded: {}, and an init that changes the fields cannot wait as red, since it "
-         "cannot be rolled back; correct them, or load with --on-error green",
-         counted(faults.count(), "error"));
+         "cannot be rolled back; correct them, or load with {}",
+         counted(faults.count(), "error"), option("on-error", "green"));
   }
 
   LoadRequest new_request() const {
@@ -267,8 +267,9 @@ class RequestLoad {
   void record_failure(const Error& error, std::int64_t errors) {
     try {
       // A fault may quote a value, which only the warehouse can erase again.
-      const std::string_view cause =
-          error.code() == ErrorCode::BadData ? "see 'ehsx warehouse requests'" : error.what();
+      const Message cause = error.code() == ErrorCode::BadData
+                                ? message("see '{}'", command("warehouse requests"))
+                                : error;
       for (const Request& each : extracted_.requests)
         RequestLog(queue_file_, each.number).error(fmt::format("not loaded: {}", cause));
       writer_.write([&](SqliteConnection& warehouse) {

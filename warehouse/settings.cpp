@@ -29,7 +29,8 @@ void check_list(const Model& model, const std::string& list) {
     return std::ranges::contains(node.fields, list, &Field::codes);
   };
   if (list != "location" && std::ranges::none_of(model.nodes(), uses_it)) {
-    fail(ErrorCode::Usage, "no field has the code list {}; see 'ehsx sources'", shown(list));
+    fail(ErrorCode::Usage, "no field has the code list {}; see '{}'", shown(list),
+         command("sources"));
   }
 }
 

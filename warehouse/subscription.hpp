@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/message.hpp"
 #include "ehsx/queue.hpp"
 #include "queue/subscriptions.hpp"
 #include "warehouse/dso.hpp"
@@ -15,7 +16,7 @@
 namespace ehsx {
 
 inline const std::string warehouse_subscriber = "warehouse";
-inline const std::string warehouse_init = "ehsx load --init";
+inline Remedy warehouse_init() { return command("load").with("init"); }
 
 // As the queue should have it.
 Subscription subscription_of(const Dso& dso);

@@ -186,7 +186,7 @@ std::vector<Verification::Orphans> orphans_in(const Store& store) {
 
 Verification compare_all(const Workspace& workspace, const WarehouseSettings& settings) {
   if (read_dsos(*read_warehouse(workspace.folder())).empty())
-    fail(ErrorCode::NotFound, "nothing has been loaded; start with: ehsx load");
+    fail(ErrorCode::NotFound, "nothing has been loaded; start with: {}", command("load"));
   // The warehouse first: its positions are never ahead of a store that is read later.
   const auto snapshot = take_snapshot(
       std::make_shared<StoreLayout>(StoreLayout{{warehouse_path(workspace.folder())}}), 0);
@@ -195,9 +195,8 @@ Verification compare_all(const Workspace& workspace, const WarehouseSettings& se
   for (const LoadRequest& init :
        read_requests(sqlite_of(*warehouse.lease()), "status = 'red' AND kind = 'init'")) {
     fail(ErrorCode::Conflict,
-         "the init in request {} is red, so there is nothing to compare yet; see 'ehsx warehouse "
-         "release'",
-         init.number);
+         "the init in request {} is red, so there is nothing to compare yet; see '{}'", init.number,
+         command("warehouse release"));
   }
   Verification verification{.tables = verify_copies(sqlite_of(*warehouse.lease()), workspace)};
   const std::vector<Dso> dsos = read_dsos(sqlite_of(*warehouse.lease()));
@@ -285,15 +284,15 @@ Verification Warehouse::verify(bool repair) {
   if (verification.count(Cause::Wrong) == 0) return verification;
   if (!verification.init_needed.empty())
     throw InitNeeded(verification.init_needed,
-                     command_in(state_->workspace.folder(), warehouse_init));
+                     command_in(state_->workspace.folder(), warehouse_init()));
   std::vector<Difference> wrong = verification.incidents;
   std::erase_if(wrong, [](const Difference& each) { return each.cause != Cause::Wrong; });
   LoadRequest request{.kind = LoadRequest::Kind::Repair};
   writer.write([&](SqliteConnection& warehouse) {
     require_all_released(warehouse, "a repair");
     for (const Reload& each : outdated_in(warehouse, state_->workspace, state_->settings)) {
-      fail(ErrorCode::Conflict, "{} must be reloaded before a repair, since {}; run: ehsx load",
-           each.source, each.reason);
+      fail(ErrorCode::Conflict, "{} must be reloaded before a repair, since {}; run: {}",
+           each.source, each.reason, command("load"));
     }
     refresh_copies(warehouse, state_->workspace, {}, true);
     writer.run(warehouse, request,

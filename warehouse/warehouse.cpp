@@ -130,9 +130,8 @@ LoadRequest Warehouse::roll_back(std::optional<std::int64_t> request) {
          latest.number);
   writer.write([&](SqliteConnection& warehouse) {
     if (!can_be_undone(warehouse, latest)) {
-      fail(ErrorCode::Conflict,
-           "request {} can no longer be rolled back; 'ehsx load --init' starts afresh",
-           latest.number);
+      fail(ErrorCode::Conflict, "request {} can no longer be rolled back; '{}' starts afresh",
+           latest.number, warehouse_init());
     }
     undo_request(warehouse, latest);
     touch_held(warehouse, true);

@@ -196,9 +196,9 @@ class CsvReader final : public RecordReader {
     parse(decoder_.next());
     if (decoder_.at_bad_bytes()) {
       fail(ErrorCode::BadInput,
-           "{} line {}: the text is not {}; name the file's encoding, such as --encoding"
-           " windows-1252 or --encoding utf-16",
-           name_, line_ + line_breaks(open_.text()) + line_breaks(open_cell()), encoding_);
+           "{} line {}: the text is not {}; name the file's encoding, such as {} or {}", name_,
+           line_ + line_breaks(open_.text()) + line_breaks(open_cell()), encoding_,
+           option("encoding", "windows-1252"), option("encoding", "utf-16"));
     }
     if (open_.bytes() + csv_.entry_pos > longest_record) {
       throw CsvSyntaxError(
