@@ -4,6 +4,7 @@
 #include <climits>
 #include <functional>
 #include <map>
+#include <ranges>
 
 #include "app/console.hpp"
 #include "base/fail.hpp"
@@ -15,16 +16,14 @@ namespace ehsx::app {
 namespace {
 
 const std::vector<std::string> worker_choices{"own", "contractors", "all"};
-const std::vector<std::string> periods{"all", "year", "quarter",
-                                       "month"};  // in the order of Period
+// In the order of Period.
+const std::vector<std::string> periods{"all", "year", "quarter", "month"};
 
 // A year stands for its first month or, as an end, for its last.
 std::optional<Date> month_given(std::string_view option, const std::string& text, bool is_end) {
   if (text.empty()) return std::nullopt;
-  if (const auto day = parse_value(Type::Date, text + (text.size() > 4 ? "-01"
-                                                       : is_end        ? "-12-01"
-                                                                       : "-01-01")))
-    return std::get<Date>(*day);
+  const char* const rest = text.size() > 4 ? "-01" : is_end ? "-12-01" : "-01-01";
+  if (const auto day = parse_date(text + rest)) return day;
   fail(ErrorCode::Usage, "{}: {} is neither a year nor a month such as 2024-03", option,
        shown(text));
 }
@@ -54,15 +53,11 @@ void pass_over_new_sources(const Workspace& workspace, Order& order,
 }  // namespace
 
 std::vector<Parameter> OrderArguments::parameters(const std::vector<UpdateMode>& modes) {
-  std::vector<std::string> names;
-  names.reserve(modes.size());
-  for (const UpdateMode mode : modes) names.emplace_back(to_string(mode));
+  const auto name = [](UpdateMode mode) { return std::string(to_string(mode)); };
+  const std::vector names(std::from_range, std::views::transform(modes, name));
   mode_ = names.front();
   return {
-      {.name = "SOURCE",
-       .target = &sources_,
-       .help = "Names, titles or patterns; see 'ehsx sources'",
-       .required = true},
+      mandatory({"SOURCE", &sources_, "", "Names, titles or patterns; see 'ehsx sources'"}),
       {"--mode", &mode_, "", fmt::format("By default {}. Deltas follow an init", mode_), names},
       {"--subscriber", &subscriber_, "NAME", "Whose position an init sets and a delta starts from"},
       {"--select", &selection_, "S",
@@ -140,19 +135,12 @@ std::vector<Parameter> ReportArguments::parameters() {
       {"--from", &from_, "MONTH", "A year, or a month such as 2024-03"},
       {"--to", &to_, "MONTH", "Up to and including this one"},
       {"--by", &by_, "", "The period of a row; by default year", periods},
-      {"--date",
-       &date_,
-       "",
-       "By which an incident counts; by default occurred",
-       {"occurred", "reported"}},
+      one_of("--date", &date_, "By which an incident counts; by default occurred",
+             {"occurred", "reported"}),
       {"--location", &options_.location, "ID", "Only this one, with all below it"},
-      {.name = "--depth",
-       .target = &depth_,
-       .value_name = "N",
-       .help = "Levels of locations to show; 0 is the total alone",
-       .least = 0},
+      at_least(0, {"--depth", &depth_, "N", "Levels of locations to show; 0 is the total alone"}),
       {"--workers", &workers_, "", "Whose cases and hours count; by default own", worker_choices},
-      {"--group", &group_, "", "Of cases; by default type", {"type", "body_part"}},
+      one_of("--group", &group_, "Of cases; by default type", {"type", "body_part"}),
       {"--as-of", &as_of_, "DATE",
        "Up to when absences last and actions are overdue; by default today"},
       {"--names", &options_.names, "", "In osha300 and actions, if they were loaded"}};
@@ -214,13 +202,11 @@ std::vector<std::string> names_in(std::string_view option, const std::vector<std
 
 std::optional<Timestamp> time_of(std::string_view option, const std::string& text, bool is_end) {
   if (text.empty()) return std::nullopt;
-  if (const auto day = parse_value(Type::Date, text))
-    return std::get<Date>(*day) + std::chrono::days{is_end ? 1 : 0};
-  if (const auto time = parse_value(Type::Timestamp, text)) {
+  if (const auto day = parse_date(text)) return *day + std::chrono::days{is_end ? 1 : 0};
+  if (const auto time = parse_timestamp(text)) {
     // An end takes in all of its second, or with decimals all of the log's millisecond.
-    const Timestamp instant = std::get<Timestamp>(*time);
     const std::chrono::milliseconds step{text.contains('.') ? 1 : 1000};
-    return is_end ? instant + step : instant;
+    return is_end ? *time + step : *time;
   }
   fail(ErrorCode::Usage, "{}: {} is like neither 2024-03-31 nor 2024-03-31T08:15:00Z", option,
        shown(text));

@@ -111,19 +111,18 @@ ChangeSheet::ChangeSheet(std::filesystem::path file)
 void ChangeSheet::add(const ChangeDocument& document) {
   const auto text = [](const Value& value) { return is_null(value) ? value : to_string(value); };
   const auto [before, after] = sides_of(document);
-  const std::array<Value, 10> row{
-      value_or_null(document.incident_id),
-      operation_of(document),
-      document.node->is_master ? row_name(document) : document.node->name,
-      document.node->is_root() ? Value() : document.node_key,
-      document.field == nullptr ? Value() : document.field->name,
-      text(before),
-      text(after),
-      std::chrono::floor<std::chrono::seconds>(document.time),
-      value_or_null(document.user),
-      document.number};
+  const std::vector<Value> row{value_or_null(document.incident_id),
+                               operation_of(document),
+                               document.node->is_master ? row_name(document) : document.node->name,
+                               document.node->is_root() ? Value() : document.node_key,
+                               document.field == nullptr ? Value() : document.field->name,
+                               text(before),
+                               text(after),
+                               std::chrono::floor<std::chrono::seconds>(document.time),
+                               value_or_null(document.user),
+                               document.number};
   require_rows("xlsx", rows_.size() + 1);
-  for (std::size_t i = 0; i < row.size(); ++i) rows_.columns()[i].append_value(row[i]);
+  append_row(rows_, row);
 }
 
 void ChangeSheet::finish() { write_sheet(std::move(rows_), file_); }

@@ -30,6 +30,19 @@ struct Parameter {
   std::int64_t least = 1;  // of a number
 };
 
+inline Parameter mandatory(Parameter parameter) {
+  parameter.required = true;
+  return parameter;
+}
+inline Parameter at_least(std::int64_t least, Parameter number) {
+  number.least = least;
+  return number;
+}
+inline Parameter one_of(std::string name, std::string* target, std::string help,
+                        std::vector<std::string> choices) {
+  return {std::move(name), target, "", std::move(help), std::move(choices)};
+}
+
 // An Error unless `text` is a number that the parameter takes.
 std::int64_t number_for(const Parameter& parameter, const std::string& text);
 

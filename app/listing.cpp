@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cctype>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
+#include "app/views/json.hpp"
 #include "base/clock.hpp"
 #include "base/fail.hpp"
 
@@ -49,30 +51,24 @@ void print_table(const Json& rows, const std::vector<std::string>& columns) {
     keys.push_back(column.substr(0, column.find(':')));
     headings.push_back(heading_of(column));
   }
-  if (columns.empty()) {
-    for (const auto& member : rows.front().items()) keys.push_back(member.key());
-    headings = keys;
-  }
+  if (columns.empty()) headings = keys = keys_of(rows.front());
   Table table(headings);
   for (const Json& row : rows) {
-    std::vector<std::string> cells;
-    cells.reserve(keys.size());
     // Users' own fields are shown as they are, whatever their names.
-    for (const std::string& key : keys) {
-      cells.push_back(cell_text(columns.empty() ? "" : key, row.value(key, Json())));
-    }
-    table.add(std::move(cells));
+    const auto cell = [&](const std::string& key) {
+      return cell_text(columns.empty() ? "" : key, row.value(key, Json()));
+    };
+    table.add({std::from_range, std::views::transform(keys, cell)});
   }
   table.finish();
 }
 
 void print_rows(const Json& rows) {
   if (rows.empty()) return;
-  std::vector<std::string> empty;
-  for (const auto& member : rows.front().items()) {
-    const auto is_null = [&](const Json& row) { return row[member.key()].is_null(); };
-    if (std::ranges::all_of(rows, is_null)) empty.push_back(member.key());
-  }
+  std::vector<std::string> empty = keys_of(rows.front());
+  std::erase_if(empty, [&](const std::string& key) {
+    return std::ranges::any_of(rows, [&](const Json& row) { return !row[key].is_null(); });
+  });
   Json filled = rows;
   for (Json& row : filled) {
     for (const std::string& key : empty) row.erase(key);
@@ -81,17 +77,26 @@ void print_rows(const Json& rows) {
   if (!empty.empty()) print_line("NULL in every row: " + join(empty));
 }
 
-void print_list(const Context& context, const Json& rows, const std::vector<std::string>& columns,
+Exit print_list(const Context& context, const Json& rows, const std::vector<std::string>& columns,
                 std::string_view if_empty) {
-  if (context.json) return print_json(rows);
-  if (rows.empty()) note(if_empty);
-  print_table(rows, columns);
+  if (context.json) {
+    print_json(rows);
+  } else if (rows.empty()) {
+    note(if_empty);
+  } else {
+    print_table(rows, columns);
+  }
+  return Exit::Done;
 }
 
-void print_outcome(const Context& context, const Json& json, std::string_view sentence) {
+Exit print_outcome(const Context& context, const Json& json, std::string_view sentence) {
   mark_done();
-  if (context.json) return print_json(json);
-  note(sentence);
+  if (context.json) {
+    print_json(json);
+  } else {
+    note(sentence);
+  }
+  return Exit::Done;
 }
 
 }  // namespace ehsx::app

@@ -17,10 +17,11 @@ void print_table(const Json& rows, const std::vector<std::string>& columns = {})
 // Extracted rows. Fields that are NULL in all of them are named below the table instead.
 void print_rows(const Json& rows);
 
-void print_list(const Context& context, const Json& rows, const std::vector<std::string>& columns,
+// This and the next return Exit::Done.
+Exit print_list(const Context& context, const Json& rows, const std::vector<std::string>& columns,
                 std::string_view if_empty);
 
 // The outcome of an action that is done: `json`, or a sentence.
-void print_outcome(const Context& context, const Json& json, std::string_view sentence);
+Exit print_outcome(const Context& context, const Json& json, std::string_view sentence);
 
 }  // namespace ehsx::app

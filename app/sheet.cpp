@@ -42,6 +42,11 @@ std::string workbook_of(Package rows) {
   return bytes;
 }
 
+void append_row(Package& rows, const std::vector<Value>& row) {
+  for (std::size_t i = 0; i < rows.columns().size(); ++i)
+    rows.columns()[i].append_value(i < row.size() ? row[i] : Value());
+}
+
 Package without_personal(const Package& rows, const std::vector<std::string>& personal) {
   Structure kept = rows.structure();
   std::erase_if(
@@ -54,14 +59,10 @@ Package without_personal(const Package& rows, const std::vector<std::string>& pe
 
 Package sheet_of(const Report& report) {
   Package rows(std::make_shared<const Structure>(report.columns));
-  const auto add = [&](const std::vector<Value>& row) {
-    for (std::size_t i = 0; i < rows.columns().size(); ++i)
-      rows.columns()[i].append_value(i < row.size() ? row[i] : Value());
-  };
-  for (const std::vector<Value>& row : report.rows) add(row);
-  add({});
-  add({report.title});
-  for (const std::string& note : report.notes) add({note});
+  for (const std::vector<Value>& row : report.rows) append_row(rows, row);
+  append_row(rows, {});
+  append_row(rows, {report.title});
+  for (const std::string& note : report.notes) append_row(rows, {note});
   return rows;
 }
 

@@ -16,6 +16,9 @@ void write_sheet(Package rows, const std::filesystem::path& file);
 // The bytes of that file.
 std::string workbook_of(Package rows);
 
+// Cells that `row` lacks are NULL.
+void append_row(Package& rows, const std::vector<Value>& row);
+
 // Without the personal fields, except those in `personal`.
 Package without_personal(const Package& rows, const std::vector<std::string>& personal);
 

@@ -8,7 +8,7 @@
 
 namespace ehsx {
 
-// Those that this process may run on, up to the number past which one consumer cannot keep up.
+// The cores that this process may run on, but no more than one consumer can keep up with.
 inline unsigned usable_cores() {
   constexpr int most = 8;
   cpu_set_t cores;

@@ -1,5 +1,6 @@
 #include "base/fail.hpp"
 
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <system_error>
@@ -14,23 +15,12 @@ std::atomic<bool> interrupted = false;
 }  // namespace
 
 std::string_view Error::code_name() const {
-  switch (code_) {
-    case ErrorCode::Usage: return "usage";
-    case ErrorCode::BadInput: return "bad_input";
-    case ErrorCode::BadData: return "bad_data";
-    case ErrorCode::NotFound: return "not_found";
-    case ErrorCode::Conflict: return "conflict";
-    case ErrorCode::Forbidden: return "forbidden";
-    case ErrorCode::Busy: return "busy";
-    case ErrorCode::ForeignFile: return "foreign_file";
-    case ErrorCode::NewerFormat: return "newer_format";
-    case ErrorCode::InitNeeded: return "init_needed";
-    case ErrorCode::DamagedUnit: return "damaged_unit";
-    case ErrorCode::LimitReached: return "limit_reached";
-    case ErrorCode::Io: return "io";
-    case ErrorCode::Interrupted: return "interrupted";
-  }
-  return {};
+  // In the order of ErrorCode.
+  constexpr std::array names{"usage",        "bad_input",   "bad_data",     "not_found",
+                             "conflict",     "forbidden",   "busy",         "foreign_file",
+                             "newer_format", "init_needed", "damaged_unit", "limit_reached",
+                             "io",           "interrupted"};
+  return names.at(static_cast<std::size_t>(code_));
 }
 
 bool Error::retryable() const {

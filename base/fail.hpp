@@ -1,6 +1,7 @@
 // Raising errors, and the words that their messages share.
 #pragma once
 
+#include <expected>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -17,6 +18,16 @@ template <class... Args>
                        const Args&... args) {
   Message made = message(format, args...);
   throw Error(code, made.text, std::move(made.remedies));
+}
+
+// What `call` returns, or the Error that it throws.
+template <class Call>
+std::expected<std::invoke_result_t<Call>, Error> attempt(Call call) {
+  try {
+    return call();
+  } catch (const Error& error) {
+    return std::unexpected(error);
+  }
 }
 
 // Reports errno: "cannot write out/DS01.csv: No space left on device".

@@ -25,7 +25,7 @@ class File {
   void sync() const;
   // Locks byte `index` until this File is destroyed or the process dies; false if someone has it.
   bool try_lock(std::size_t index) const;
-  // By anyone else.
+  // Whether another File has locked that byte.
   bool is_locked(std::size_t index) const;
 
   int descriptor() const { return descriptor_; }

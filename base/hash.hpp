@@ -13,7 +13,7 @@ std::uint64_t hash_of(std::string_view bytes, std::uint64_t seed = 0);
 
 // Of 128 bits, in hexadecimal: enough to stand for `bytes`.
 std::string digest_of(std::string_view bytes);
-// Enough of that to tell a few thousand texts apart.
+// The start of digest_of(), which is enough to tell a few thousand texts apart.
 inline constexpr std::size_t short_digest_size = 10;
 std::string short_digest(std::string_view bytes);
 // As `xxh128sum` prints it.

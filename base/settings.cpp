@@ -1,7 +1,5 @@
 #include "base/settings.hpp"
 
-#include <algorithm>
-
 #include "base/files.hpp"
 
 namespace ehsx {

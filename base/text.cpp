@@ -8,6 +8,7 @@
 #include <boost/locale/encoding_utf.hpp>
 #include <locale>
 #include <map>
+#include <ranges>
 
 namespace ehsx {
 namespace {
@@ -45,12 +46,10 @@ std::string_view trim(std::string_view text) {
 
 std::vector<std::string> split(std::string_view text, std::string_view separator) {
   std::vector<std::string> parts;
-  while (true) {
-    const std::size_t end = text.find(separator);
-    if (const auto part = trim(text.substr(0, end)); !part.empty()) parts.emplace_back(part);
-    if (end == std::string_view::npos) return parts;
-    text.remove_prefix(end + separator.size());
+  for (const auto each : std::views::split(text, separator)) {
+    if (const auto part = trim(std::string_view(each)); !part.empty()) parts.emplace_back(part);
   }
+  return parts;
 }
 
 std::size_t characters_in(std::string_view text) {

@@ -1,6 +1,7 @@
 #include "base/toml_reader.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <sstream>
 
 #include "base/fail.hpp"
@@ -42,9 +43,8 @@ std::string TomlReader::text_of(const toml::node& value) const {
 
 std::vector<std::string> TomlReader::texts_of(const toml::node& value) const {
   if (!value.is_array()) return {text_of(value)};
-  std::vector<std::string> texts;
-  for (const toml::node& item : *value.as_array()) texts.push_back(text_of(item));
-  return texts;
+  return {std::from_range,
+          std::views::transform(*value.as_array(), [&](auto& item) { return text_of(item); })};
 }
 
 const toml::table& TomlReader::table_of(const toml::node& value) const {
@@ -63,9 +63,8 @@ const toml::table& TomlReader::table_of(const toml::node& value,
 
 std::vector<const toml::table*> TomlReader::tables_of(const toml::node& value) const {
   if (!value.is_array()) return {&table_of(value)};
-  std::vector<const toml::table*> tables;
-  for (const toml::node& item : *value.as_array()) tables.push_back(&table_of(item));
-  return tables;
+  return {std::from_range,
+          std::views::transform(*value.as_array(), [&](auto& item) { return &table_of(item); })};
 }
 
 bool TomlReader::flag_at(const toml::table& table, std::string_view key, bool otherwise) const {

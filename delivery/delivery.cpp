@@ -10,21 +10,12 @@
 #include "extractors/plan.hpp"
 #include "formats/writers.hpp"
 #include "queue/commands.hpp"
-#include "queue/order.hpp"
 #include "queue/request_log.hpp"
 #include "queue/requests.hpp"
 #include "queue/subscriptions.hpp"
 
 namespace ehsx {
 namespace {
-
-// Counting takes a small part of the time that writing up to the limit would.
-void require_room(const Delivery& delivery, IncidentExtractor& counter, const DataSource& source) {
-  std::size_t rows = 0;
-  while (const auto package = counter.extract(source)) {
-    require_rows(delivery.format, rows += package->size());
-  }
-}
 
 Receipt run_in_full(const Workspace& workspace, const Delivery& delivery) {
   const IncidentExtractor snapshot(workspace.store(), delivery.options);
@@ -36,7 +27,9 @@ Receipt run_in_full(const Workspace& workspace, const Delivery& delivery) {
     if (!limits_rows(delivery.format)) continue;
     if (options.on_left_out) options.on_left_out = [](const LeftOut&) {};  // the real run will tell
     IncidentExtractor counter(snapshot, options);
-    require_room(delivery, counter, source);
+    // Counting takes a small part of the time that writing up to the limit would.
+    for (std::size_t rows = 0; const auto package = counter.extract(source);)
+      require_rows(delivery.format, rows += package->size());
   }
   const auto receiver = Receiver::of(delivery, workspace);
   for (const DataSource& source : delivery.sources) {
@@ -54,7 +47,7 @@ Receipt run_in_full(const Workspace& workspace, const Delivery& delivery) {
   return receiver->finish();
 }
 
-// To what one file holds: the source that is named, or the one there is, or one unit.
+// Cuts `request` down to what one file holds: the source that is named, its only one, or one unit.
 void narrow(Request& request, const std::vector<DataSource>& named,
             std::optional<std::int64_t> unit) {
   const std::string all =
@@ -100,13 +93,14 @@ class QueuedDelivery {
  private:
   const Model& model() const { return workspace_.store().model(); }
   UpdateMode mode() const { return delivery_.options.update_mode; }
+  std::unique_ptr<Receiver> new_receiver() { return Receiver::of(delivery_, workspace_, &file_); }
 
   // Nothing moves for a receiver that would refuse it. One that cannot be reached is tried again
   // with the request, which then waits in the queue; so that failure is returned.
   std::optional<Error> meet_receiver() {
     std::unique_ptr<Receiver> receiver;
     try {
-      receiver = Receiver::of(delivery_, workspace_);
+      receiver = new_receiver();
     } catch (const Error& error) {
       if (error.code() != ErrorCode::Io) throw;
       return error;
@@ -160,7 +154,7 @@ class QueuedDelivery {
     if (!is_whole) narrow(request, delivery_.sources, {});
     Receipt receipt;
     try {
-      receipt = Receiver::of(delivery_, workspace_)->send(queue_, request, true);
+      receipt = new_receiver()->send(queue_, request, true);
     } catch (const Error& error) {
       keep([&] { note_failed_delivery(file_, request, error.what()); });
       throw;
@@ -210,17 +204,16 @@ class QueuedDelivery {
 
   bool has_more() {
     const DataSource& source = order_.sources.front();
-    try {
+    const auto has_rows = [&] {
       ExtractOptions options = next_delta(file_, model(), order_, source);
       options.max_size = 1;
       options.on_left_out = {};
       return IncidentExtractor(workspace_.store(), options).extract(source).has_value();
-    } catch (const Error&) {
-      return true;  // the next run says what is wrong
-    }
+    };
+    return attempt(has_rows).value_or(true);  // the next run says what is wrong
   }
 
-  // On standard output, that is a file with no rows.
+  // On standard output, a delta without changes is a file with no rows.
   Receipt no_changes() {
     Receipt receipt{.mode = UpdateMode::Delta};
     for (const DataSource& source : order_.sources) {
@@ -230,7 +223,7 @@ class QueuedDelivery {
     }
     if (destination_.is_standard_output()) {
       const Receipt::Source& only = receipt.sources.front();
-      Receiver::of(delivery_, workspace_)->add_source(only, [](const auto&) {});
+      new_receiver()->add_source(only, [](const auto&) {});
     }
     return receipt;
   }

@@ -23,15 +23,12 @@ void write_file(const File& file, const Delivery& delivery, const Structure& str
 
 class StreamReceiver final : public Receiver {
  public:
-  StreamReceiver(const Delivery& given, const Workspace& of) : Receiver(given, of) {}
+  using Receiver::Receiver;
 
  private:
   ReceiverLedger* ledger() override { return nullptr; }
   std::optional<std::string> look_for() override { return std::nullopt; }
   void publish(bool /*may_renumber*/) override {}
-  std::string file_of(const std::string& /*source*/, const std::string& /*format*/) const override {
-    return {};
-  }
 
   void write(const Receipt::Source& source, const Packages& packages) override {
     const File file = File::duplicate(STDOUT_FILENO, "standard output");
@@ -42,15 +39,10 @@ class StreamReceiver final : public Receiver {
 
 class FolderReceiver final : public Receiver {
  public:
-  FolderReceiver(const Delivery& given, const Workspace& of)
-      : Receiver(given, of), ledger_(given.out) {}
+  using Receiver::Receiver;
 
  private:
   ReceiverLedger* ledger() override { return &ledger_; }
-
-  std::string file_of(const std::string& source, const std::string& format) const override {
-    return source + '.' + format;
-  }
 
   std::filesystem::path path() const { return request_path(delivery.out, request.number); }
 
@@ -121,7 +113,7 @@ class FolderReceiver final : public Receiver {
          path().string(), option("out"));
   }
 
-  FolderLedger ledger_;
+  FolderLedger ledger_{delivery.out};
   std::optional<RequestFolder> folder_;  // from the first file on
 };
 

@@ -39,8 +39,9 @@ class FolderLedger final : public ReceiverLedger {
   std::int64_t highest_ = 0;
   std::map<std::string, Entry> in_file_;
   std::map<std::string, Entry> in_manifests_;
-  std::vector<std::int64_t>
-      unread_;  // a folder of full runs may have thousands; the newest is last
+  // The newest is last. Manifests are read on demand, since a folder of full runs may have
+  // thousands.
+  std::vector<std::int64_t> unread_;
 };
 
 }  // namespace ehsx

@@ -23,12 +23,7 @@ constexpr std::string_view ledger_sql = R"(CREATE TABLE {} (
 
 class PostgresReceiver final : public Receiver, ReceiverLedger {
  public:
-  PostgresReceiver(const Delivery& given, const Workspace& of)
-      : Receiver(given, of),
-        address_(delivery.out),
-        server_(address_),
-        schema_(server_.current_schema()),
-        ledger_(TableName{schema_, "ehsx_request"}.sql()) {
+  PostgresReceiver(const Delivery& given, const Workspace& of) : Receiver(given, of) {
     receipt.folder = address_.url();
     // The lock also waits for the commit of a run that was killed. Since the queue is told next,
     // this commit must outlast a crash.
@@ -51,10 +46,6 @@ class PostgresReceiver final : public Receiver, ReceiverLedger {
   std::string name() const override { return address_.url(); }
   Message how_to_start_anew() const override {
     return "Drop its table, or name another schema with ?options=-csearch_path%3DNAME";
-  }
-
-  std::string file_of(const std::string& /*source*/, const std::string& /*format*/) const override {
-    return {};
   }
 
   const std::optional<Applied>& last_applied(const std::string& source) {
@@ -143,10 +134,10 @@ class PostgresReceiver final : public Receiver, ReceiverLedger {
     for (const std::string& source : continued) rules.note_arrival(request, source);
   }
 
-  const PostgresAddress address_;
-  PostgresConnection server_;
-  const std::string schema_;
-  const std::string ledger_;
+  const PostgresAddress address_{delivery.out};
+  PostgresConnection server_{address_};
+  const std::string schema_ = server_.current_schema();
+  const std::string ledger_ = TableName{schema_, "ehsx_request"}.sql();
   std::map<std::string, std::optional<Applied>> applied_;  // by source, before this request
   std::vector<std::string> had_;                // the sources whose part of it is there already
   std::map<std::string, std::string> written_;  // the definition of each source's table

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/clock.hpp"
 #include "base/fail.hpp"
@@ -20,21 +21,27 @@ void require_output(const Delivery& delivery) {
     fail(ErrorCode::Usage, "a database takes no {}", option("format"));
 }
 
-std::unique_ptr<Receiver> Receiver::of(const Delivery& delivery, const Workspace& workspace) {
+std::unique_ptr<Receiver> Receiver::of(const Delivery& delivery, const Workspace& workspace,
+                                       QueueFile* open_queue) {
   require_output(delivery);
-  switch (Destination(delivery.out).kind) {
-    case Destination::Kind::StandardOutput: return standard_output_receiver(delivery, workspace);
-    case Destination::Kind::Folder: return folder_receiver(delivery, workspace);
-    case Destination::Kind::Postgres: return postgres_receiver(delivery, workspace);
-  }
-  std::unreachable();
+  // In the order of Destination::Kind.
+  constexpr std::array kinds{standard_output_receiver, folder_receiver, postgres_receiver};
+  auto receiver =
+      kinds.at(static_cast<std::size_t>(Destination(delivery.out).kind))(delivery, workspace);
+  receiver->queue_file_ = open_queue;
+  return receiver;
 }
 
 Receiver::Receiver(const Delivery& given, const Workspace& of)
     : delivery(given), workspace(of), request{.mode = UpdateMode::Full, .extracted_at = now()} {}
 
 QueueFile& Receiver::queue_file() {
-  return queue_file_ ? *queue_file_ : queue_file_.emplace(workspace.folder());
+  if (queue_file_ == nullptr) queue_file_ = &own_queue_file_.emplace(workspace.folder());
+  return *queue_file_;
+}
+
+std::string Receiver::file_of(const std::string& source, const std::string& format) const {
+  return Destination(delivery.out).kind == Destination::Kind::Folder ? source + '.' + format : "";
 }
 
 bool Receiver::admit(const std::string& source, bool may_be_a_copy) {

@@ -21,7 +21,10 @@ class Receiver {
   using Take = std::function<void(Package)>;
   using Packages = std::function<void(const Take&)>;
 
-  static std::unique_ptr<Receiver> of(const Delivery& delivery, const Workspace& workspace);
+  // It uses `open_queue` if there is one, rather than open queue.db again.
+  static std::unique_ptr<Receiver> of(const Delivery& delivery, const Workspace& workspace,
+                                      QueueFile* open_queue = nullptr);
+  Receiver(const Delivery& given, const Workspace& of);
   virtual ~Receiver() = default;
 
   // Null on standard output, which remembers nothing.
@@ -36,15 +39,11 @@ class Receiver {
   Receipt send(Queue& queue, Request& sent, bool may_renumber);
 
  protected:
-  Receiver(const Delivery& given, const Workspace& of);
-
   // The first step of send(). Returns the format in which the request is there already, if it is.
   virtual std::optional<std::string> look_for() = 0;
   virtual void write(const Receipt::Source& source, const Packages& packages) = 0;
   // It fills in the receipt's folder.
   virtual void publish(bool may_renumber) = 0;
-  // What a source's file is called; empty if it has none.
-  virtual std::string file_of(const std::string& source, const std::string& format) const = 0;
 
   QueueFile& queue_file();
   Chain chain() { return {queue_file(), workspace, *ledger(), Destination(delivery.out).name}; }
@@ -58,10 +57,13 @@ class Receiver {
   Receipt receipt;
 
  private:
+  // What a source's file is called; empty if it has none.
+  std::string file_of(const std::string& source, const std::string& format) const;
   void add_part(Queue& queue, const Request::Part& part,
                 const std::optional<std::string>& there_as);
 
-  std::optional<QueueFile> queue_file_;  // a full run to standard output does without
+  QueueFile* queue_file_ = nullptr;  // a full run to standard output does without
+  std::optional<QueueFile> own_queue_file_;
 };
 
 std::unique_ptr<Receiver> standard_output_receiver(const Delivery& delivery,

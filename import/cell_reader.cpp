@@ -32,7 +32,7 @@ Date with_known_rules(Date day) {
   }
 }
 
-// So many, with none against, show that a file was saved another way than its profile says.
+// With this many proofs for one side and none for the other, the file overrules its profile.
 constexpr std::size_t overwhelming_proofs = 5;
 
 }  // namespace

@@ -26,8 +26,7 @@ void ChildRows::index() {
     database_.run_script("CREATE INDEX of_incident ON child (incident_id)");
 }
 
-void ChildRows::for_incident(const std::string& incident_id,
-                             const std::function<void(std::size_t file, const Record&)>& visit) {
+void ChildRows::for_incident(const std::string& incident_id, const Visitor& visit) {
   if (empty_) return;
   index();
   static const std::string select =
@@ -35,12 +34,11 @@ void ChildRows::for_incident(const std::string& incident_id,
   visit_all(database_.query(select, {incident_id}), visit);
 }
 
-void ChildRows::for_each_row(const std::function<void(std::size_t file, const Record&)>& visit) {
+void ChildRows::for_each_row(const Visitor& visit) {
   visit_all(database_.query("SELECT file, line, cells FROM child ORDER BY rowid"), visit);
 }
 
-void ChildRows::visit_all(Query rows,
-                          const std::function<void(std::size_t file, const Record&)>& visit) {
+void ChildRows::visit_all(Query rows, const Visitor& visit) {
   for (Record record; rows.next();) {
     throw_if_interrupted();
     record.line = static_cast<std::size_t>(rows.integer(1));

@@ -12,21 +12,21 @@ namespace ehsx {
 
 class ChildRows {
  public:
+  using Visitor = std::function<void(std::size_t file, const Record&)>;
+
   ChildRows();
 
   // `file` is any number by which the caller knows the record's file again.
   void add(const std::string& incident_id, std::size_t file, const Record& record);
 
   // These may be called once the last has been added. Rows come in the order of add().
-  void for_incident(const std::string& incident_id,
-                    const std::function<void(std::size_t file, const Record&)>& visit);
-  void for_each_row(const std::function<void(std::size_t file, const Record&)>& visit);
+  void for_incident(const std::string& incident_id, const Visitor& visit);
+  void for_each_row(const Visitor& visit);
   void for_each_incident(const std::function<void(const std::string& incident_id)>& visit);
 
  private:
   void index();
-  static void visit_all(Query rows,
-                        const std::function<void(std::size_t file, const Record&)>& visit);
+  static void visit_all(Query rows, const Visitor& visit);
 
   SqliteConnection database_;
   bool empty_ = true;

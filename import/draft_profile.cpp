@@ -43,9 +43,8 @@ struct ColumnSample {
 Sheet likeliest_sheet(const std::vector<Sheet>& candidates) {
   return *std::ranges::max_element(candidates, {}, [](const Sheet& sheet) {
     std::set<std::string_view> names;
-    for (std::size_t cell = 0; cell < sheet.header.size(); ++cell) {
-      if (!sheet.header[cell].empty() && !read_number(sheet.header[cell]).first)
-        names.insert(sheet.header[cell]);
+    for (const std::string_view cell : sheet.header.cells()) {
+      if (!cell.empty() && !read_number(cell).first) names.insert(cell);
     }
     return names.size();
   });
@@ -102,8 +101,7 @@ std::string line_for(const ColumnSample& column) {
                      has_example ? "  # " + printable(column.values.front(), 40) : "");
 }
 
-// It has a different value in every row, and each looks like a number of some kind, not like a
-// name.
+// An ID differs in every row, and looks like a number of some kind rather than like a name.
 bool could_be_the_id(const ColumnSample& column, std::size_t rows) {
   const auto is_code = [](const std::string& text) {
     return text.find_first_of("0123456789") != std::string::npos &&
@@ -146,10 +144,9 @@ std::string draft_profile(const std::filesystem::path& file, const std::string& 
   text += "# dates = \"day-first\"\n# null = [\"N/A\", \"Unknown\"]\n";
   text += "\n[incident]\n";
   if (id_column == columns.end()) {
-    text +=
-        "# Name the column that tells the incidents apart, or join several:\n# incident_id = { sql "
-        "= "
-        "\"[Year] || '-' || [Number]\" }\n";
+    text += R"(# Name the column that tells the incidents apart, or join several:
+# incident_id = { sql = "[Year] || '-' || [Number]" }
+)";
   }
   text += sections["incident"];
   if (sections.contains("person") || sections.contains("injury"))

@@ -4,13 +4,12 @@
 
 #include "base/fail.hpp"
 #include "import/snapshot.hpp"
-#include "store/schema.hpp"
 #include "store/store_writer.hpp"
 
 namespace ehsx {
 namespace {
 
-// What hangs on an incident's row is not touched without that row.
+// The rules below a root do not count: without its root, an incident's children are left alone.
 bool makes_rows_of(const Rule& rule, const Node& node) {
   const auto makes_them = [&](const Rule& nested) { return nested.node == &node; };
   return rule.node == &node ||
@@ -170,8 +169,8 @@ std::optional<Incident> IncidentWriter::predecessor_of(Mapped& mapped) {
     if (twin.empty()) twin = trial.id();
     if (!may_renumber(mapped)) break;
     const Corrections by_hand = corrections_.of(root_key);
-    Reconciliation comparison(trial, by_hand, [](const Node&) { return false; });
-    comparison.apply(mapped.rows, rules_);
+    const Reconciled comparison =
+        reconcile(trial, mapped.rows, rules_, by_hand, [](const Node&) { return false; });
     if (comparison.differs || !comparison.problems.empty()) continue;
     std::optional<Incident> incident = transaction_.load(root_key);
     if (by_hand.corrected(incident_id_field(), 0, false) && !options_.overwrite) return incident;
@@ -181,12 +180,9 @@ std::optional<Incident> IncidentWriter::predecessor_of(Mapped& mapped) {
     return incident;
   }
   if (!twin.empty()) {
-    mapped.warnings.push_back(
-        mapped.rows.front()
-            .problem(
-                mapped.incident_id,
-                fmt::format("is new, and much like {}, which the files do not have", shown(twin)))
-            .message());
+    const Message cause =
+        message("is new, and much like {}, which the files do not have", shown(twin));
+    mapped.warnings.push_back(mapped.rows.front().problem(mapped.incident_id, cause).message());
   }
   return std::nullopt;
 }
@@ -220,16 +216,16 @@ bool IncidentWriter::may_write(Mapped& mapped, const std::optional<Incident>& st
 bool IncidentWriter::reconcile_and_save(Incident& incident, Mapped& mapped) {
   const bool is_new = incident.root_key() == 0;
   const auto before = is_new ? std::nullopt : std::optional(Likeness(incident.root()));
-  Reconciliation reconciliation(
-      incident, is_new || options_.overwrite ? Corrections() : corrections_.of(incident.root_key()),
-      [this](const Node& node) { return may_stand_for(node); });
   if (options_.overwrite) incident.root().set(incident_id_field(), mapped.incident_id);
+  Reconciled reconciliation =
+      reconcile(incident, mapped.rows, rules_,
+                is_new || options_.overwrite ? Corrections() : corrections_.of(incident.root_key()),
+                [this](const Node& node) { return may_stand_for(node); });
   if (incident.id() != mapped.incident_id) {
-    reconciliation.conflicts.push_back({incident.id(),
-                                        &incident.root().node().fields[incident_id_field().index],
-                                        0, incident.id(), mapped.incident_id});
+    const Field& id = incident.root().node().fields[incident_id_field().index];
+    reconciliation.conflicts.insert(reconciliation.conflicts.begin(),
+                                    {incident.id(), &id, 0, incident.id(), mapped.incident_id});
   }
-  reconciliation.apply(mapped.rows, rules_);
   mapped.problems = std::move(reconciliation.problems);
   if (!mapped.problems.empty()) return false;
   for (const auto& [node, had] : reconciliation.had) {
@@ -273,13 +269,11 @@ bool IncidentWriter::maps(const Field& field) const {
   if (field.node->is_root())
     return field.is(incident_id_field()) || std::ranges::contains(root_fields_, &field);
   const auto found = rules_.find(field.node);
+  const auto maps_it = [&](const Rule* rule) {
+    return std::ranges::contains(rule->mappings, &field, &Mapping::field);
+  };
   return found != rules_.end() &&
-         (field.index < field.node->key_count || std::ranges::any_of(
-                                                     found->second,
-                                                     [&](const Rule* rule) {
-                                                       return std::ranges::contains(
-                                                           rule->mappings, &field, &Mapping::field);
-                                                     }));
+         (field.index < field.node->key_count || std::ranges::any_of(found->second, maps_it));
 }
 
 void IncidentWriter::finish() {

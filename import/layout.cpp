@@ -8,7 +8,6 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "import/cell_reader.hpp"
-#include "import/plain_profile.hpp"
 #include "store/schema.hpp"
 
 namespace ehsx {
@@ -17,11 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::vector<std::wstring> loose_names(const Record& header) {
-  std::vector<std::wstring> names;
-  names.reserve(header.size());
-  for (std::size_t cell = 0; cell < header.size(); ++cell)
-    names.push_back(loose_name(header[cell]));
-  return names;
+  return {std::from_range, std::views::transform(header.cells(), loose_name)};
 }
 
 Binding bind_to(const Part& part, const Sheet& sheet) {

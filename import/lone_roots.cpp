@@ -1,19 +1,19 @@
 #include "import/lone_roots.hpp"
 
 #include "base/fail.hpp"
-#include "store/schema.hpp"
 #include "store/store_writer.hpp"
 
 namespace ehsx {
 namespace {
 
-// A draft's values are its arguments as they stand, so each field is known by its place.
+// The statement takes all of a draft's values as its arguments, so `?N` is the field of index N
+// - 1.
 std::string comparison_of(const Node& root, std::vector<const Field*> fields) {
   fields.push_back(&source_field());
   const auto is_same = [](const Field* field) {
     return fmt::format("{} IS NOT DISTINCT FROM ?{}", sql_name(field->name), field->index + 1);
   };
-  // SQLite wants every argument to have its place.
+  // It also names the last argument, since SQLite refuses more arguments than a statement has.
   return fmt::format(
       "SELECT root_key, {}, CAST(?{} AS text) IS NULL FROM incident WHERE incident_id = ?{}",
       join(fields, " AND ", is_same), root.fields.size(), incident_id_field().index + 1);

@@ -1,7 +1,6 @@
 #include "import/mapper.hpp"
 
 #include <algorithm>
-#include <array>
 #include <boost/algorithm/string/replace.hpp>
 #include <utility>
 
@@ -27,7 +26,7 @@ bool id_comes_first(const Binding& binding) {
                              [&](std::size_t column) { return binding.cells[column] == 0; });
 }
 
-// For a message.
+// A message must not quote a personal value.
 Value unless_personal(const Field& field, const Value& value) {
   return field.personal ? Value() : value;
 }
@@ -190,11 +189,9 @@ void Mapper::respell_code(std::string& text, const Formula& formula, const Field
   const auto code = codes_.find(field.codes, text);
   if (known.size() < max_codes) {
     known[text] = code.value_or(text);
-    if (!code) {
-      const auto cause =
-          fmt::format("is not in the code list {}, and was imported as it is", field.codes);
-      result_->warnings.push_back(problem(formula, cause, unless_personal(field, text)).message());
-    }
+    if (!code)
+      warn(formula, field, text,
+           message("is not in the code list {}, and was imported as it is", field.codes));
   }
   text = code.value_or(text);
 }
@@ -202,12 +199,9 @@ void Mapper::respell_code(std::string& text, const Formula& formula, const Field
 std::vector<Value> Mapper::items_of(const Rule& rule, const Value& outer_item) {
   if (!rule.repeats()) return {outer_item};
   std::vector<Value> items;
-  if (rule.split) {
-    for (std::string& part :
-         split(to_string(value_of(*rule.split, any_text, outer_item)), rule.separator)) {
-      items.emplace_back(std::move(part));
-    }
-  }
+  if (rule.split)
+    items.append_range(
+        split(to_string(value_of(*rule.split, any_text, outer_item)), rule.separator));
   if (rule.count) {
     const Value count = value_of(*rule.count, any_count, outer_item);
     const std::int64_t last = is_null(count) ? 0 : std::get<std::int64_t>(count);
@@ -227,17 +221,6 @@ bool Mapper::holds(const std::optional<Formula>& condition, const Value& item) {
   return value_of(*condition, any_flag, item) == Value(true) || result_->problems.size() > problems;
 }
 
-// Once for each formula of a date or an instant.
-void Mapper::warn_of_day_number(const Formula& formula, const Field& field, const Value& cell,
-                                const Value& day) {
-  if (!day_numbers_.insert(&formula).second) return;
-  const std::string example = field.personal ? "" : ", which is " + to_string(day);
-  result_->warnings.push_back(problem(formula,
-                                      "was read as a spreadsheet's number of a day" + example,
-                                      unless_personal(field, cell))
-                                  .message());
-}
-
 // The text in `value`, in the type of `field`.
 Value Mapper::read_text(const Formula& formula, const Field& field, const Value& value) {
   std::string text = std::get<std::string>(value);
@@ -249,13 +232,13 @@ Value Mapper::read_text(const Formula& formula, const Field& field, const Value&
   Value typed = cells_.read(text, field.type,
                             from_cell ? binding_.cells[formula.columns[0]] : CellReader::no_cell);
   const bool is_time = field.type == Type::Date || field.type == Type::Timestamp;
-  if (is_time && read_day_number(text)) warn_of_day_number(formula, field, value, typed);
-  if (is_null(typed)) {
-    result_->warnings.push_back(problem(formula,
-                                        "falls in a clock change, so the instant is left unknown",
-                                        unless_personal(field, value))
-                                    .message());
+  // Each formula is warned of only once.
+  if (is_time && read_day_number(text) && day_numbers_.insert(&formula).second) {
+    const std::string example = field.personal ? "" : ", which is " + to_string(typed);
+    warn(formula, field, value, "was read as a spreadsheet's number of a day" + example);
   }
+  if (is_null(typed))
+    warn(formula, field, value, "falls in a clock change, so the instant is left unknown");
   return typed;
 }
 
@@ -341,8 +324,11 @@ void Mapper::point_out(const Formula& formula, const Field& field, const Value& 
         problem(formula, "is in the future; write the year in full"));
   }
   const std::string_view doubt = doubt_about(field, value);
-  if (doubt.empty()) return;
-  const std::string cause = fmt::format("{}, and was imported as it is", doubt);
+  if (!doubt.empty()) warn(formula, field, value, message("{}, and was imported as it is", doubt));
+}
+
+void Mapper::warn(const Formula& formula, const Field& field, const Value& value,
+                  const Message& cause) {
   result_->warnings.push_back(problem(formula, cause, unless_personal(field, value)).message());
 }
 

@@ -67,8 +67,6 @@ class Mapper {
   bool holds(const std::optional<Formula>& condition, const Value& item);
   Value value_of(const Formula& formula, const Field& field, const Value& item);
   Value read_text(const Formula& formula, const Field& field, const Value& value);
-  void warn_of_day_number(const Formula& formula, const Field& field, const Value& cell,
-                          const Value& day);
   Value untyped_value_of(const Formula& formula, const Value& item);
   void fill(Value& value, const Formula& formula, const Field& field, const Value& item);
   void check_currency(const Draft& draft);
@@ -76,6 +74,8 @@ class Mapper {
   void fill_with_cell(Value& value, std::size_t column) const;
   void respell_code(std::string& text, const Formula& formula, const Field& field);
   void point_out(const Formula& formula, const Field& field, const Value& value);
+  // It quotes `value`, unless the field is personal.
+  void warn(const Formula& formula, const Field& field, const Value& value, const Message& cause);
   Problem problem(const Formula& formula, Message cause, const Value& value = {}) const;
 
   const Binding& binding_;

@@ -45,13 +45,12 @@ std::vector<Value> MasterDataWriter::MasterRow::key() const {
 MasterDataWriter::MasterRow MasterDataWriter::row_of(const Draft& draft) {
   const Node& table = *draft.rule->node;
   MasterRow row;
-  for (const Field& key : std::span(table.fields).first(table.key_count)) {
+  for (const Field& key : std::span(table.fields).first(table.key_count))
     row.fields.push_back(&key);
-    row.values.push_back(key_part(key, draft.values[key.index]));
-  }
-  for (const Field* field : *draft.fields) {
-    row.fields.push_back(field);
-    row.values.push_back(draft.values[field->index]);
+  row.fields.append_range(*draft.fields);
+  for (const Field* field : row.fields) {
+    const Value& value = draft.values[field->index];
+    row.values.push_back(field->index < table.key_count ? key_part(*field, value) : value);
   }
   return row;
 }

@@ -24,7 +24,7 @@ class MasterDataWriter {
   void add(const Draft& draft);
   // Adds the codes in `draft` and below it that their lists lack, each with itself as its text.
   void add_codes(const Draft& draft);
-  // Those two wait for this, since the triggers may be off while incidents are written.
+  // Writes what add() and add_codes() have kept: until now, the triggers may have been off.
   void finish();
 
  private:

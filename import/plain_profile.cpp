@@ -1,10 +1,7 @@
 // The profile of files that speak the model's own language.
-#include "import/plain_profile.hpp"
-
-#include <algorithm>
-#include <array>
 
 #include "base/text.hpp"
+#include "import/profile.hpp"
 #include "store/schema.hpp"
 
 namespace ehsx {

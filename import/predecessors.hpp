@@ -11,8 +11,8 @@
 
 namespace ehsx {
 
-// It goes by the root's values alone. Whether a candidate is the same in all else is for a
-// Reconciliation to say.
+// It goes by the root's values alone. Whether a candidate is the same in all else is for
+// reconcile() to say.
 class Predecessors {
  public:
   // `fields` are those of the root that the files have.

@@ -44,9 +44,7 @@ std::size_t Problems::rows() const {
 }
 
 std::set<std::string> Problems::incident_ids() const {
-  std::set<std::string> ids;
-  for (const Problem& problem : all_) ids.insert(problem.incident_id);
-  return ids;
+  return {std::from_range, std::views::transform(all_, &Problem::incident_id)};
 }
 
 bool Problems::has_nameless_row(const Sheet& sheet) const {

@@ -1,6 +1,8 @@
 #include "import/profile.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <ranges>
 #include <regex>
 
 #include "base/embedded.hpp"
@@ -261,9 +263,8 @@ Profile load_profile(const Model& model, const std::string& name_or_path) {
 }
 
 std::vector<Profile> shipped_profiles(const Model& model) {
-  std::vector<Profile> profiles;
-  for (const std::string& name : shipped_names()) profiles.push_back(load_profile(model, name));
-  return profiles;
+  return {std::from_range,
+          std::views::transform(shipped_names(), std::bind_front(load_profile, std::cref(model)))};
 }
 
 }  // namespace ehsx

@@ -34,7 +34,7 @@ void ReadAhead::parse(Batch& batch) {
   for (std::size_t bytes = 0; batch.size < max_rows && bytes < max_bytes; ++batch.size) {
     if (batch.size == batch.rows.size()) batch.rows.emplace_back();
     Record& record = batch.rows[batch.size].record;
-    // Or else each row would in time keep room for the longest text in the file.
+    // Frees a long row, or each reused row would in time hold memory for the longest in the file.
     if (record.bytes() > max_bytes_kept) std::exchange(batch.rows[batch.size], {});
     if (!file_->next(record)) break;
     bytes += record.bytes();

@@ -38,9 +38,11 @@ bool is_person(const Draft& draft) { return draft.rule->node->name == "person"; 
 // What tells which row a draft is: its key, or a person's name. Empty if nothing does.
 std::vector<Value> identity_of(const Draft& draft) {
   if (!is_null(draft.values[node_key_index])) return {draft.values[node_key_index]};
-  std::vector<Value> identity;
-  identity.reserve(draft.rule->key.size());
-  for (const Field* field : draft.rule->key) identity.push_back(draft.values[field->index]);
+  std::vector identity(std::from_range,
+                       std::views::transform(draft.rule->key, [&](const Field* field) {
+                         return draft.values[field->index];
+                       }));
+
   if (identity.empty() && is_person(draft))
     identity.push_back(draft.values[draft.rule->node->field("name").index]);
   return std::ranges::all_of(identity, is_null) ? std::vector<Value>() : identity;

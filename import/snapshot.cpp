@@ -4,7 +4,6 @@
 
 #include "base/fail.hpp"
 #include "base/value_text.hpp"
-#include "store/schema.hpp"
 
 namespace ehsx {
 namespace {

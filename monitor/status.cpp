@@ -4,7 +4,6 @@
 #include <functional>
 
 #include "base/clock.hpp"
-#include "base/fail.hpp"
 #include "base/text.hpp"
 #include "changedoc/capture.hpp"
 #include "changedoc/imports.hpp"

@@ -1,6 +1,7 @@
 
 
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "base/clock.hpp"
@@ -64,8 +65,8 @@ class SubscriberCheck {
   // The warehouse counts its own as held.
   void check_left_out() {
     if (info_.left_out.empty() || is_warehouse()) return;
-    std::set<Key> incidents;
-    for (const LeftOut& each : info_.left_out) incidents.insert(each.root_key);
+    const std::set incidents(std::from_range,
+                             std::views::transform(info_.left_out, &LeftOut::root_key));
     add("left_out",
         fmt::format("{} lacks {}. The first: {}", who_, counted(incidents.size(), "incident"),
                     to_string(info_.left_out.front())),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "base/fail.hpp"
 #include "delivery/folder_ledger.hpp"
@@ -9,6 +10,7 @@
 #include "queue/commands.hpp"
 #include "queue/personal.hpp"
 #include "queue/requests.hpp"
+#include "warehouse/outdated.hpp"
 
 namespace ehsx {
 namespace {
@@ -20,22 +22,15 @@ struct Standing {
   bool is_lost = false;
 };
 
-// Many subscriptions are alike, so it remembers its answers. A store that cannot be opened has
-// none.
+// Asks the store about subscriptions, and remembers the answers, since many are alike. If the store
+// cannot be opened, it knows only what the queue does.
 class StoreWitness {
  public:
-  explicit StoreWitness(const Workspace& workspace) : workspace_(workspace) {
-    try {
-      store_ = open_reader(workspace.store());
-    } catch (const Error&) {
-      return;
-    }
-    store_->begin_read();
-    log_ = log_of(*store_);
-  }
+  explicit StoreWitness(const Workspace& workspace)
+      : workspace_(workspace), history_(attempt([&] { return StoreHistory(workspace.store()); })) {}
 
   Standing standing_of(const Subscription& each) {
-    if (!log_) return {each.why_no_position};
+    if (!history_) return {each.why_no_position};
     const auto [known, is_new] = standings_.try_emplace(
         {each.source, each.shape, each.why_no_position, each.position.value_or(Position()).token,
          list_text(each.selection), list_text(each.fields)});
@@ -44,39 +39,32 @@ class StoreWitness {
   }
 
   Backlog backlog_of(const Position& position) {
-    const auto [known, is_new] = backlogs_.try_emplace(position.token);
-    const auto window = is_new && log_ ? log_->since_unless_void(position) : std::nullopt;
-    if (window) known->second = log_->backlog(*window);
-    return known->second;
+    return history_ ? history_->backlog_at(position).value_or(Backlog()) : Backlog();
   }
 
-  std::string why_void(const Position& position) { return log_ ? log_->why_void(position) : ""; }
+  std::string why_void(const Position& position) {
+    return history_ ? history_->log().why_void(position) : "";
+  }
 
  private:
   Standing look_up(const Subscription& each) {
     const Model& model = workspace_.store().model();
     const DataSource* const source = known_source(workspace_, each.source);
-    Standing standing{.obstacle = obstacle_of(each, model, source, log_.get()),
+    Standing standing{.obstacle = obstacle_of(each, model, source, &history_->log()),
                       .is_lost = source == nullptr && is_undeclared(each.source)};
     standing.has_new_meaning = source != nullptr && !standing.obstacle.empty() &&
-                               has_new_meaning(each, model, *source, *log_);
+                               has_new_meaning(each, model, *source, history_->log());
     return standing;
   }
 
-  // One that is declared with a fault is not.
+  // A DataSource whose declaration is faulty still counts as declared.
   bool is_undeclared(const std::string& source) const {
-    try {
-      return workspace_.catalog().find(source) == nullptr;
-    } catch (const Error&) {
-      return false;
-    }
+    return attempt([&] { return workspace_.catalog().find(source) == nullptr; }).value_or(false);
   }
 
   const Workspace& workspace_;
-  std::unique_ptr<StoreReader> store_;
-  std::unique_ptr<ChangeLog> log_;
+  std::expected<StoreHistory, Error> history_;
   std::map<std::vector<std::string>, Standing> standings_;
-  std::map<std::string, Backlog> backlogs_;  // by position
 };
 
 void add_source(SubscriptionInfo& info, QueueFile& file, const Subscription& each,
@@ -149,11 +137,10 @@ std::vector<SubscriptionInfo> describe_subscriptions(
             store.standing_of(each).obstacle, each.destination.value_or(""), each.format}]
         .push_back(each);
   }
-  std::vector<SubscriptionInfo> found;
-  found.reserve(groups.size());
-  for (const auto& [key, group] : groups)
-    found.push_back(describe_group(file, workspace, store, group));
-  return found;
+  const auto describe = [&](const auto& group) {
+    return describe_group(file, workspace, store, group.second);
+  };
+  return {std::from_range, std::views::transform(groups, describe)};
 }
 
 }  // namespace ehsx

@@ -42,8 +42,8 @@ class WarehouseConcerns {
       return add("warehouse_damaged", error.what(),
                  "restore warehouse.db from a backup or delete it, and: " + load_);
     }
-    const StoreHistory history(workspace_.store());
-    check_positions(history.log());
+    StoreHistory history(workspace_.store());
+    check_positions(history);
     check_definitions(history);
   }
 
@@ -85,14 +85,7 @@ class WarehouseConcerns {
   }
 
   // What the status says of the subscriber holds only if the warehouse is where the queue has it.
-  void check_positions(ChangeLog& log) {
-    std::map<std::string, std::optional<std::int64_t>> backlogs;  // by position; none if it is void
-    const auto backlog_at = [&](const Position& position) {
-      const auto [entry, is_new] = backlogs.try_emplace(position.token);
-      if (const auto window = is_new ? log.since_unless_void(position) : std::nullopt)
-        entry->second = log.backlog(*window).changes;
-      return entry->second;
-    };
+  void check_positions(StoreHistory& history) {
     const std::vector<Dso> dsos = read_dsos(*warehouse_);
     std::map<std::string, std::optional<Position>> in_queue;
     std::vector<std::string> behind;
@@ -106,10 +99,10 @@ class WarehouseConcerns {
         // One without a position needs an init, which the status says anyway.
         const Position position = found->second.value_or(dso.position);
         if (position == dso.position) continue;
-        known_to_lack = backlog_at(position).value_or(0);
+        known_to_lack = history.backlog_at(position).value_or(Backlog()).changes;
       }
-      const std::optional<std::int64_t> lacking = backlog_at(dso.position);
-      if (!lacking || *lacking > known_to_lack) behind.push_back(dso.source);
+      const std::optional<Backlog> lacking = history.backlog_at(dso.position);
+      if (!lacking || lacking->changes > known_to_lack) behind.push_back(dso.source);
     }
     if (behind.empty()) return;
     add("warehouse_behind",

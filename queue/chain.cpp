@@ -29,7 +29,8 @@ bool Chain::is_of_this_queue(const std::string& request_id) {
          file_.integer("SELECT count(*) FROM request WHERE id = ?", {request_id}) > 0;
 }
 
-// A workspace that was moved has left nothing behind, and one that was copied has.
+// A workspace that was moved keeps its receivers. It is told from a copy by its old queue.db being
+// gone.
 void Chain::require_ours(const std::string& source, const std::string& subscriber) {
   const std::optional<ReceiverLedger::Entry> last = ledger_.last(source);
   if (!last || last->subscriber.empty()) return;
@@ -41,15 +42,6 @@ void Chain::require_ours(const std::string& source, const std::string& subscribe
   fail(ErrorCode::Conflict, "{}: {} belongs to subscriber {}{}, and is left as it is. {}",
        ledger_.name(), source, shown(last->subscriber),
        last->sender.empty() ? "" : " of " + last->sender, ledger_.how_to_start_anew());
-}
-
-void Chain::introduce(const Subscription& subscription) {
-  const std::int64_t number =
-      file_.integer("SELECT last_number FROM subscription WHERE subscriber = ? AND source = ?",
-                    {subscription.subscriber, subscription.source});
-  ledger_.adopt(subscription.source,
-                {number, subscription.last_id.empty() ? file_.workspace_id() : subscription.last_id,
-                 subscription.subscriber, sender_});
 }
 
 void Chain::fail_without_init(const std::string& source) {
@@ -70,7 +62,14 @@ void Chain::recall(const Subscription& wanted, const std::string& format) {
 void Chain::catch_up(const Subscription& subscription, const std::string& format) {
   // An unconfirmed init goes first, and without a position the delta is refused anyway.
   if (!subscription.position) return;
-  if (!subscription.destination) introduce(subscription);
+  if (!subscription.destination) {
+    const std::int64_t number =
+        file_.integer("SELECT last_number FROM subscription WHERE subscriber = ? AND source = ?",
+                      {subscription.subscriber, subscription.source});
+    const std::string id =
+        subscription.last_id.empty() ? file_.workspace_id() : subscription.last_id;
+    ledger_.adopt(subscription.source, {number, id, subscription.subscriber, sender_});
+  }
   const std::optional<ReceiverLedger::Entry> last = ledger_.last(subscription.source);
   if (!last || last->id.empty()) fail_without_init(subscription.source);
   const std::optional<Request> open = open_request_of(file_, subscription);

@@ -64,7 +64,6 @@ class Chain {
 
  private:
   bool is_of_this_queue(const std::string& request_id);
-  void introduce(const Subscription& subscription);
   void move_to(const Subscription& subscription, const ReceiverLedger::Entry& last);
   [[noreturn]] void fail_without_init(const std::string& source);
 

@@ -5,7 +5,6 @@
 #include <ranges>
 
 #include "base/fail.hpp"
-#include "base/text.hpp"
 #include "queue/destination.hpp"
 #include "queue/personal.hpp"
 

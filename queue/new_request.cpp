@@ -7,7 +7,6 @@
 #include "base/fail.hpp"
 #include "base/hash.hpp"
 #include "extractors/keys.hpp"
-#include "queue/order.hpp"
 #include "queue/personal.hpp"
 #include "queue/request_log.hpp"
 #include "queue/requests.hpp"
@@ -17,7 +16,7 @@
 namespace ehsx {
 namespace {
 
-// For another subscriber that is extracting the very same. It may have been stopped.
+// How long to wait for another subscriber that is extracting the same units. It may be suspended.
 constexpr std::chrono::minutes longest_wait{5};
 
 // A delta reads every incident that has changed, and so tells again of those that still have a bad
@@ -53,7 +52,7 @@ class NewRequest {
     const std::string id =
         file_.workspace_id() + file_.texts("SELECT lower(hex(randomblob(8)))").front();
     const std::optional<File> at_work = file_.try_lock(extraction_lock(id));
-    // Before the snapshot begins, so that a purge knows of it.
+    // The request is recorded before its snapshot begins, so that a purge knows of it.
     file_.write([&] { begin(id); });
     try {
       fill_parts();
@@ -222,7 +221,7 @@ class NewRequest {
     return find_requests(file_, order_.subscriber, state, source_names(order_.sources));
   }
 
-  // Those that this run has taken the place of.
+  // Closes the failed requests whose DataSources this run has all extracted again.
   void close_earlier_failures() {
     const std::vector<std::string> own = source_names(order_.sources);
     const auto is_own = [&](const std::string& name) { return std::ranges::contains(own, name); };

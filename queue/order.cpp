@@ -1,10 +1,10 @@
-#include "queue/order.hpp"
-
+// Several DataSources with one field list.
 #include <algorithm>
 #include <set>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
+#include "ehsx/queue.hpp"
 
 namespace ehsx {
 namespace {
@@ -63,13 +63,6 @@ std::vector<std::string> fields_for(const Model& model, const DataSource& source
   if (own.empty())
     own.emplace_back(names.empty() ? "*" : source.has_deltas() ? "incident_id" : "record_mode");
   return own;
-}
-
-std::vector<std::string> source_names(const std::vector<DataSource>& sources) {
-  std::vector<std::string> names;
-  names.reserve(sources.size());
-  for (const DataSource& source : sources) names.push_back(source.name);
-  return names;
 }
 
 }  // namespace ehsx

@@ -2,25 +2,20 @@
 
 #include <algorithm>
 
-#include "ehsx/error.hpp"
+#include "base/fail.hpp"
 
 namespace ehsx {
 
 Structure structure_now(const Workspace& workspace, const std::string& name) {
-  try {
-    const DataSource* const source = known_source(workspace, name);
-    return source == nullptr ? Structure() : source->structure(workspace.store().model());
-  } catch (const Error&) {
-    return {};
-  }
+  const DataSource* const source = known_source(workspace, name);
+  if (source == nullptr) return {};
+  return attempt([&] { return source->structure(workspace.store().model()); })
+      .value_or(Structure());
 }
 
 const DataSource* known_source(const Workspace& workspace, const std::string& name) {
-  try {
-    return workspace.catalog().find(name);
-  } catch (const Error&) {
-    return Catalog::standard().find(name);
-  }
+  return attempt([&] { return workspace.catalog().find(name); })
+      .value_or(Catalog::standard().find(name));
 }
 
 bool PersonalFields::has(const std::string& source, std::string_view field) {

@@ -7,11 +7,11 @@
 #include "base/text.hpp"
 #include "queue/commands.hpp"
 #include "queue/new_request.hpp"
-#include "queue/order.hpp"
 #include "queue/personal.hpp"
 #include "queue/queue_state.hpp"
 #include "queue/request_log.hpp"
 #include "queue/requests.hpp"
+#include "queue/subscriptions.hpp"
 #include "queue/units.hpp"
 
 namespace ehsx {
@@ -154,8 +154,8 @@ void Queue::confirm(std::int64_t number) {
          to_string(request.state));
   }
   const std::int64_t unfetched = file.integer(R"(
-    SELECT (
-      SELECT sum(units) FROM part JOIN extraction ON id = extraction WHERE request = ?1) - (SELECT count(*) FROM fetched WHERE request = ?1))",
+    SELECT (SELECT sum(units) FROM part JOIN extraction ON id = extraction WHERE request = ?1)
+      - (SELECT count(*) FROM fetched WHERE request = ?1))",
                                               {number});
   if (unfetched > 0) {
     fail(ErrorCode::Conflict, "request {} has {} not fetched yet; see '{}'", number,

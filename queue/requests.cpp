@@ -7,7 +7,6 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "extractors/authorisation.hpp"
-#include "queue/order.hpp"
 #include "queue/request_log.hpp"
 #include "queue/subscriptions.hpp"
 #include "queue/units.hpp"

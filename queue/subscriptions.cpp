@@ -7,7 +7,6 @@
 #include "base/text.hpp"
 #include "extractors/authorisation.hpp"
 #include "queue/commands.hpp"
-#include "queue/order.hpp"
 
 namespace ehsx {
 namespace {
@@ -42,10 +41,6 @@ std::optional<Plan> plan_as_in_init(const Subscription& subscription, const Mode
     // One of its fields has gone.
   }
   return std::nullopt;
-}
-
-std::string redefinition_of(const DataSource& source) {
-  return fmt::format("the fields or the definition of {} have changed since its init", source.name);
 }
 
 std::vector<LeftOut> left_out_from(const std::string& source, std::string_view text) {
@@ -196,7 +191,9 @@ std::string obstacle_of(const Subscription& subscription, const Model& model,
   Reads reads;
   if (source != nullptr) {
     const std::optional<Plan> plan = plan_as_in_init(subscription, model, *source);
-    if (!plan) return redefinition_of(*source);
+    if (!plan)
+      return fmt::format("the fields or the definition of {} have changed since its init",
+                         source->name);
     reads = plan->dependencies();
   }
   return log == nullptr ? "" : log->why_void(*subscription.position, reads);

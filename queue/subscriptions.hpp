@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <ranges>
 #include <string>
 #include <vector>
 
@@ -44,7 +45,7 @@ std::vector<Subscription> find_subscriptions(QueueFile& file, const std::string&
 inline constexpr std::string_view files_subscriber = "files";
 inline constexpr std::string_view postgres_subscriber = "postgresql";
 
-// The lapse of a subscription that is made with no position.
+// The `why_no_position` of a subscription whose init is still open.
 inline constexpr std::string_view unconfirmed_init = "its last init was not confirmed";
 
 // Takes the place of an earlier one.
@@ -57,6 +58,10 @@ void note_failure(QueueFile& file, const std::string& subscriber,
                   const std::vector<std::string>& sources, std::string_view error);
 
 std::string left_out_text(const std::vector<LeftOut>& incidents);
+
+inline std::vector<std::string> source_names(const std::vector<DataSource>& sources) {
+  return {std::from_range, std::views::transform(sources, &DataSource::name)};
+}
 
 // What an init of `order` would subscribe `source` to.
 Subscription wanted_by(const Model& model, const Order& order, const DataSource& source);

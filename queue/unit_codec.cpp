@@ -92,7 +92,7 @@ class Unpacker {
     return (std::reduce(bytes.begin(), bytes.end(), 0, std::bit_or<>()) & ~1) == 0;
   }
 
-  // Spelling a date or an amount counts on that.
+  // format_value() relies on dates and amounts being in range.
   static bool are_in_range(const Column& column) {
     return with_type(column.type(), [&]<class T>(std::type_identity<T>) {
       if constexpr (std::is_same_v<T, Date> || std::is_same_v<T, Timestamp> ||

@@ -1,4 +1,6 @@
 // Ending subscriptions, and deleting what no one needs any more.
+#include <ranges>
+
 #include "base/clock.hpp"
 #include "base/fail.hpp"
 #include "queue/commands.hpp"
@@ -8,16 +10,6 @@
 #include "queue/units.hpp"
 
 namespace ehsx {
-namespace {
-
-std::vector<std::string> sources_in(const std::vector<Subscription>& subscriptions) {
-  std::vector<std::string> sources;
-  sources.reserve(subscriptions.size());
-  for (const Subscription& each : subscriptions) sources.push_back(each.source);
-  return sources;
-}
-
-}  // namespace
 
 void Queue::State::end(const std::vector<Subscription>& subscriptions,
                        const std::string& why_no_position) {
@@ -59,7 +51,7 @@ std::vector<std::string> Queue::reset(const std::string& subscriber,
   const std::vector<Subscription> found = named_subscriptions(state_->file, subscriber, sources);
   state_->file.write_durably([&] { state_->end(found, "it was reset"); });
   clean();
-  return sources_in(found);
+  return {std::from_range, std::views::transform(found, &Subscription::source)};
 }
 
 std::vector<std::string> Queue::drop(const std::string& subscriber,
@@ -74,7 +66,7 @@ std::vector<std::string> Queue::drop(const std::string& subscriber,
     }
   });
   clean();
-  return sources_in(found);
+  return {std::from_range, std::views::transform(found, &Subscription::source)};
 }
 
 std::int64_t Queue::clean() {

@@ -1,5 +1,6 @@
 #include "reports/case_rows.hpp"
 
+#include <fmt/args.h>
 #include <sqlite3.h>
 
 #include <algorithm>
@@ -79,18 +80,28 @@ OpenCases open_cases(const Frame& frame) {
   return cases;
 }
 
-// The persons of the incident `i` for whom `condition` holds, or who have that `outcome` in DS12.
-std::string persons_sql(const Frame& frame, std::string_view condition, std::string_view outcome) {
-  const std::string cases =
-      fmt::format("FROM ds12 WHERE root_key = i.root_key AND outcome {}", outcome);
-  if (!frame.has("DS02")) return fmt::format("(SELECT count(*) {})", cases);
-  return fmt::format(R"((SELECT count(*) FROM ds02 AS p WHERE root_key = i.root_key
-                           AND ({condition} OR EXISTS (SELECT 1 {cases} AND node_key = p.node_key))))",
-                     fmt::arg("condition", condition), fmt::arg("cases", cases));
-}
+constexpr const char* contradiction_sql = R"(coalesce(t.contradiction, CASE
+  WHEN t.outcome = 'G' AND i.fatality_count = 0 THEN 'a death, in an incident that counts none'
+  WHEN t.outcome <> 'unclassified' AND i.category IN ('near_miss', 'observation')
+    THEN 'a case, in a near miss or an observation' END))";
+constexpr const char* unclassified_death_sql = R"((t.outcome = 'unclassified' AND EXISTS (
+  SELECT 1 FROM ds02 AS p WHERE p.root_key = t.root_key AND p.node_key = t.node_key
+    AND (p.fatality OR p.outcome = 'death'))))";
+constexpr const char* injured_person_sql = R"(role IS NOT 'witness'
+  AND (role = 'injured' OR treatment <> 'none' OR recordable NOT NULL OR NOT work_related))";
 
-std::string beyond_sql(std::string_view count, const std::string& persons) {
-  return fmt::format("iif({0} > 0, max({0} - {1}, 0), 0)", count, persons);
+// By how much the incident's `count` exceeds its persons for whom `condition` holds, or who have
+// that `outcome` in DS12. Nobody knows whose the others are, so they go with the own workers.
+std::string only_counted_sql(const Frame& frame, std::string_view count, std::string_view condition,
+                             std::string_view outcome) {
+  std::string persons =
+      fmt::format("FROM ds12 WHERE root_key = i.root_key AND outcome {}", outcome);
+  if (frame.has("DS02")) {
+    persons = fmt::format(R"(FROM ds02 AS p WHERE root_key = i.root_key
+      AND ({} OR EXISTS (SELECT 1 {} AND node_key = p.node_key)))",
+                          condition, persons);
+  }
+  return fmt::format("iif({0} > 0, max({0} - (SELECT count(*) {1}), 0), 0)", count, persons);
 }
 
 }  // namespace
@@ -117,30 +128,42 @@ std::string is_chosen_sql(const Frame& frame, std::string_view group) {
   return fmt::format("{} = '{}'", group, workers == Workers::Own ? "own" : "contractors");
 }
 
-std::string deaths_only_counted_sql(const Frame& frame) {
-  return beyond_sql("i.fatality_count",
-                    persons_sql(frame, "fatality OR outcome = 'death'", "= 'G'"));
+std::string known_codes_sql(const std::string& list) {
+  return join(understood_codes(list), ", ", sql_text);
 }
 
-std::string injured_only_counted_sql(const Frame& frame) {
-  return beyond_sql("i.injured_count", persons_sql(frame, R"(
-    role IS NOT 'witness'
-      AND (role = 'injured' OR treatment <> 'none' OR recordable NOT NULL OR NOT work_related))",
-                                                   "NOT NULL"));
-}
-
-std::string is_unclassified_death_sql(const Frame& frame) {
-  if (!frame.has("DS02")) return "FALSE";
-  return R"((t.outcome = 'unclassified' AND EXISTS (
-    SELECT 1 FROM ds02 AS p WHERE p.root_key = t.root_key AND p.node_key = t.node_key
-      AND (p.fatality OR p.outcome = 'death'))))";
+std::string report_sql(const Frame& frame, std::string_view text, SqlPieces more) {
+  const bool needs_incident = frame.options().by_reported_date;
+  const std::string case_date = needs_incident ? frame.date() : "t.occurred_on";
+  const SqlPieces shared{
+      {"date", frame.date()},
+      {"covered", frame.covers("t.location_id", frame.date())},
+      {"incident_covered", frame.covers("location_id", frame.date())},
+      {"case_date", case_date},
+      {"case_covered", frame.covers("t.location_id", case_date)},
+      {"case_incident", needs_incident ? "LEFT JOIN ds01 AS i USING (root_key)" : ""},
+      {"chosen", is_chosen_sql(frame, "t.workers")},
+      {"days_away", "coalesce(days_by_today(t.root_key, t.node_key, TRUE), t.days_away)"},
+      {"days_restricted",
+       "coalesce(days_by_today(t.root_key, t.node_key, FALSE), t.days_restricted)"},
+      {"contradiction", contradiction_sql},
+      {"is_dead", frame.has("DS02") ? unclassified_death_sql : "FALSE"},
+      {"is_private",
+       fmt::format("(h.nature IN ({}) OR h.body_part = {})", join(private_natures, ", ", sql_text),
+                   sql_text(private_body_part))},
+      {"dead",
+       only_counted_sql(frame, "i.fatality_count", "fatality OR outcome = 'death'", "= 'G'")},
+      {"injured", only_counted_sql(frame, "i.injured_count", injured_person_sql, "NOT NULL")}};
+  more.append_range(shared);
+  fmt::dynamic_format_arg_store<fmt::format_context> pieces;
+  for (const auto& [name, piece] : more) pieces.push_back(fmt::arg(name, piece));
+  return fmt::vformat(text, pieces);
 }
 
 void count_only_counted(const Frame& frame, Missing& missing) {
-  Query sums = frame.warehouse().query(
-      fmt::format("SELECT sum({}), sum({}) FROM ds01 AS i WHERE status IS NOT 'void' AND {}",
-                  deaths_only_counted_sql(frame), injured_only_counted_sql(frame),
-                  frame.covers("location_id", frame.date())));
+  Query sums = frame.warehouse().query(report_sql(frame, R"(
+    SELECT sum({dead}), sum({injured}) FROM ds01 AS i
+    WHERE status IS NOT 'void' AND {incident_covered})"));
   sums.next();
   missing.deaths_only_counted = sums.integer(0);
   missing.injured_only_counted = sums.integer(1);
@@ -150,16 +173,9 @@ void note_cases(const Frame& frame, Report& report) {
   Missing& missing = report.missing;
   const std::array left_out{&missing.own_cases, &missing.contractors_cases, &missing.others_cases};
   constexpr std::array whose{"own workers", "contractors", "visitors or the public"};
-  const bool needs_incident = frame.options().by_reported_date;
-  const std::string select = fmt::format(
-      R"(
+  const std::string select = report_sql(frame, R"(
     SELECT workers, outcome = 'unclassified', days_open, {is_dead}
-    FROM ds12 AS t {incident}
-    WHERE {covered})",
-      fmt::arg("is_dead", is_unclassified_death_sql(frame)),
-      fmt::arg("incident", needs_incident ? "LEFT JOIN ds01 AS i USING (root_key)" : ""),
-      fmt::arg("covered",
-               frame.covers("t.location_id", needs_incident ? frame.date() : "t.occurred_on")));
+    FROM ds12 AS t {case_incident} WHERE {case_covered})");
   std::array<std::int64_t, worker_group_names.size()> cases{};
   std::array<std::int64_t, worker_group_names.size()> unclassified{};
   for (Query row = frame.warehouse().query(select); row.next();) {
@@ -192,12 +208,9 @@ void note_cases(const Frame& frame, Report& report) {
 std::int64_t count_contradictions(const Frame& frame) {
   const std::optional<Role>& role = frame.options().role;
   if (!frame.has("DS12") || (role && !role->may_use("DS12"))) return 0;
-  return frame.warehouse().integer(fmt::format(
-      R"(
+  return frame.warehouse().integer(report_sql(frame, R"(
     SELECT count({contradiction}) FROM ds12 AS t LEFT JOIN ds01 AS i USING (root_key)
-    WHERE {chosen} AND {covered})",
-      fmt::arg("contradiction", contradiction_sql), fmt::arg("chosen", is_chosen_sql(frame)),
-      fmt::arg("covered", frame.covers("t.location_id", frame.date()))));
+    WHERE {chosen} AND {covered})"));
 }
 
 }  // namespace ehsx

@@ -53,13 +53,9 @@ void CasesAndHours::read_hours() {
 }
 
 void CasesAndHours::read_incidents() {
-  Query row = frame_.warehouse().query(fmt::format(
-      R"(
-    SELECT location_id, {date}, {deaths}, {injured} FROM ds01 AS i
-    WHERE status IS NOT 'void' AND {covered})",
-      fmt::arg("date", frame_.date()), fmt::arg("deaths", deaths_only_counted_sql(frame_)),
-      fmt::arg("injured", injured_only_counted_sql(frame_)),
-      fmt::arg("covered", frame_.covers("location_id", frame_.date()))));
+  Query row = frame_.warehouse().query(report_sql(frame_, R"(
+    SELECT location_id, {date}, {dead}, {injured} FROM ds01 AS i
+    WHERE status IS NOT 'void' AND {incident_covered})"));
   while (row.next()) {
     Events& events = events_for(row);
     ++events.incidents;
@@ -73,19 +69,10 @@ void CasesAndHours::read_incidents() {
 }
 
 void CasesAndHours::read_cases() {
-  const bool needs_incident = frame_.options().by_reported_date;
-  const std::string date = needs_incident ? frame_.date() : "t.occurred_on";
-  Query row = frame_.warehouse().query(fmt::format(
-      R"(
-    SELECT t.location_id, {date}, workers, outcome, case_type, {days_away}, {days_restricted}, {is_dead}
-    FROM ds12 AS t {incident}
-    WHERE {chosen} AND {covered})",
-      fmt::arg("date", date), fmt::arg("days_away", days_away_sql),
-      fmt::arg("is_dead", is_unclassified_death_sql(frame_)),
-      fmt::arg("days_restricted", days_restricted_sql),
-      fmt::arg("incident", needs_incident ? "LEFT JOIN ds01 AS i USING (root_key)" : ""),
-      fmt::arg("chosen", is_chosen_sql(frame_)),
-      fmt::arg("covered", frame_.covers("t.location_id", date))));
+  Query row = frame_.warehouse().query(report_sql(frame_, R"(
+    SELECT t.location_id, {case_date}, workers, outcome, case_type, {days_away}, {days_restricted}, {is_dead}
+    FROM ds12 AS t {case_incident}
+    WHERE {chosen} AND {case_covered})"));
   while (row.next()) {
     Tally& tally = events_for(row).by_group.at(
         named<std::size_t>(worker_group_names, row.text(2), "group of workers"));

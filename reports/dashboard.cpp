@@ -109,7 +109,7 @@ struct Dashboard::State {
     ReportOptions options{.by = by, .by_reported_date = by_reported_date};
     if (!group.empty()) options.group = group;
     return kept = std::make_shared<const Report>(group.empty()
-                                                     ? rates_report(workspace, options)
+                                                     ? make_report(workspace, "rates", options)
                                                      : cases_without_notes(workspace, options));
   }
 

@@ -12,14 +12,13 @@ namespace {
 constexpr double jump = 2;
 
 std::string of_cases_sql(const Frame& frame) {
-  const auto codes = [](const auto& list) { return join(list, ", ", sql_text); };
-  return fmt::format(R"(
+  return report_sql(frame, R"(
     WITH found AS (
       SELECT t.root_key, {date} AS day, t.location_id, t.incident_id, t.node_key,
         {contradiction} AS contradiction, outcome, days_open, employment_type,
         privacy_case AND case_type = 'injury' AND NOT EXISTS (
           SELECT 1 FROM {injuries} AS h WHERE h.root_key = t.root_key AND h.{person} = t.node_key
-            AND (h.nature IN ({private_natures}) OR h.body_part = {private_part})
+            AND {is_private}
         ) AS is_private_on_request
       FROM ds12 AS t LEFT JOIN ds01 AS i USING (root_key)
       WHERE {chosen} AND {covered}
@@ -37,36 +36,24 @@ std::string of_cases_sql(const Frame& frame) {
         'an injury is a privacy case only if it is on OSHA''s list', NULL)
       END AS detail
     FROM found CROSS JOIN doubt WHERE detail NOT NULL)",
-                     fmt::arg("date", frame.date()), fmt::arg("contradiction", contradiction_sql),
-                     fmt::arg("injuries", frame.has("DS03") ? "ds03" : "ds12"),
-                     fmt::arg("person", frame.has("DS03") ? "parent_key" : "node_key"),
-                     fmt::arg("private_natures", codes(private_natures)),
-                     fmt::arg("private_part", sql_text(private_body_part)),
-                     fmt::arg("worker_types", codes(understood_codes("employment_type"))),
-                     fmt::arg("chosen", is_chosen_sql(frame)),
-                     fmt::arg("covered", frame.covers("t.location_id", frame.date())));
+                    {{"injuries", frame.has("DS03") ? "ds03" : "ds12"},
+                     {"person", frame.has("DS03") ? "parent_key" : "node_key"},
+                     {"worker_types", known_codes_sql("employment_type")}});
 }
 
-std::string only_counted_sql(const Frame& frame) {
-  return fmt::format(R"(
+constexpr std::string_view without_persons_sql = R"(
     SELECT root_key, day, 'only counted', location_id, day, incident_id, NULL,
       printf('it counts %d dead and %d injured for whom it has no person', dead, injured)
     FROM (SELECT root_key, location_id, incident_id, {date} AS day, {dead} AS dead, {injured} AS injured
-          FROM ds01 AS i WHERE status IS NOT 'void' AND {covered})
-    WHERE dead + injured > 0)",
-                     fmt::arg("date", frame.date()),
-                     fmt::arg("dead", deaths_only_counted_sql(frame)),
-                     fmt::arg("injured", injured_only_counted_sql(frame)),
-                     fmt::arg("covered", frame.covers("location_id", frame.date())));
-}
+          FROM ds01 AS i WHERE status IS NOT 'void' AND {incident_covered})
+    WHERE dead + injured > 0)";
 
 // On one day at one location, two incidents have the same text, or a case with the same job, nature
 // and body part.
-std::string duplicates_sql(const Frame& frame) {
-  return fmt::format(R"(
+constexpr std::string_view duplicates_sql = R"(
     WITH covered AS NOT MATERIALIZED (
       SELECT root_key, location_id, {date} AS day, incident_id, title, description FROM ds01 AS i
-      WHERE status IS NOT 'void' AND {date} NOT NULL AND {covered}
+      WHERE status IS NOT 'void' AND {date} NOT NULL AND {incident_covered}
     ), sign AS (
       SELECT root_key, location_id, day, incident_id, lower(trim(coalesce(title, description))) AS trait
       FROM covered
@@ -78,10 +65,7 @@ std::string duplicates_sql(const Frame& frame) {
       FROM sign WHERE trait <> ''
     )
     SELECT root_key, day, 'duplicate', location_id, day, incident_id, NULL, 'it is much like ' || min(twin)
-    FROM paired WHERE twin <> incident_id GROUP BY root_key)",
-                     fmt::arg("date", frame.date()), fmt::arg("chosen", is_chosen_sql(frame)),
-                     fmt::arg("covered", frame.covers("location_id", frame.date())));
-}
+    FROM paired WHERE twin <> incident_id GROUP BY root_key)";
 
 // Months as numbers, so that the gap after one is easy to tell. A location's hours should go on to
 // the last month that any location has hours for.
@@ -133,8 +117,7 @@ void add_doubts_of_hours(Frame& frame, const std::vector<CasesAndHours::SiteMont
 
 }  // namespace
 
-Report doubts_report(const Workspace& workspace, const ReportOptions& options) {
-  Frame frame(workspace, options, {"DS01", "DS12"});
+Report doubts_report(Frame& frame) {
   const CasesAndHours found(frame);
   Report report{"Doubts",
                 {{"doubt"},
@@ -143,14 +126,14 @@ Report doubts_report(const Workspace& workspace, const ReportOptions& options) {
                  {"incident_id"},
                  {"person", Type::Integer},
                  {"detail"}}};
-  for (const std::string& select :
-       {of_cases_sql(frame), only_counted_sql(frame), duplicates_sql(frame)})
+  for (const std::string& select : {of_cases_sql(frame), report_sql(frame, without_persons_sql),
+                                    report_sql(frame, duplicates_sql)})
     frame.list_rows(report, select);
   add_doubts_of_hours(frame, found.without_hours, report);
   std::ranges::sort(report.rows);
   report.missing = found.missing;
   note_cases(frame, report);
-  return frame.finish(std::move(report));
+  return report;
 }
 
 }  // namespace ehsx

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
 #include <set>
 
 #include "base/clock.hpp"
@@ -39,6 +40,11 @@ Month month_of(std::string_view date) {
          digit(6) - 1;
 }
 
+Structure counts_named(std::initializer_list<const char*> names) {
+  return {std::from_range,
+          std::views::transform(names, [](auto name) { return Field{name, Type::Integer}; })};
+}
+
 Date first_day_of(int month) { return std::chrono::year{month / 12} / (month % 12 + 1) / 1; }
 
 bool Frame::Cell::operator<(const Cell& other) const {
@@ -48,12 +54,12 @@ bool Frame::Cell::operator<(const Cell& other) const {
 }
 
 Frame::Frame(const Workspace& workspace, const ReportOptions& options,
-             std::initializer_list<const char*> sources)
+             const std::vector<std::string>& sources)
     : workspace_(workspace),
       options_(options),
       warehouse_(read_warehouse(workspace.folder())),
       dsos_(read_dsos(*warehouse_)) {
-  for (const char* source : sources) {
+  for (const std::string& source : sources) {
     if (options.role && (options.role->locations || !options.role->may_use(source))) {
       fail(ErrorCode::Forbidden, "role {} may not see this report, which has all of {}",
            shown(options.role->name), source);
@@ -111,8 +117,8 @@ void Frame::add_sites(const Hierarchy::Location& top, const Site* above) {
     waiting.pop_back();
     const Site& site =
         add_site(location->location_id, location->name.value_or(location->location_id), parent);
-    for (std::size_t left = location->children.size(); left > 0; --left)
-      waiting.emplace_back(location->children[left - 1], &site);
+    for (const auto* child : std::views::reverse(location->children))
+      waiting.emplace_back(child, &site);
   }
   for (std::size_t order = sites_.size() - 1; order > first; --order) {
     std::size_t& end = sites_[sites_[order]->above->order]->end;
@@ -138,9 +144,7 @@ std::string Frame::date() const {
 std::string Frame::covers(std::string_view location, std::string_view date) const {
   std::vector<std::string> conditions{"TRUE"};
   if (!options_.location.empty()) {
-    std::vector<std::string> ids;
-    ids.reserve(by_id_.size());
-    for (const auto& [id, site] : by_id_) ids.push_back(id);
+    const std::vector<std::string> ids(std::from_range, std::views::keys(by_id_));
     conditions.push_back(
         fmt::format("+{} IN (SELECT atom FROM json_each({}))", location, sql_text(list_text(ids))));
   }
@@ -246,8 +250,7 @@ Report Frame::finish(Report report) const {
   if (missing.open_cases > 0) {
     notes.push_back(fmt::format(
         "Not final: the days of {}. An absence that has a first day and no end counts {}, and one "
-        "that is "
-        "stated without days counts one.",
+        "that is stated without days counts one.",
         counted(missing.open_cases, "case"),
         has("DS04") ? "up to " + to_string(today()) : "only its first day until DS04 is loaded"));
   }

@@ -24,6 +24,9 @@ using Month = std::optional<int>;
 Month month_of(std::string_view date);
 Date first_day_of(int month);
 
+// Columns of whole numbers.
+Structure counts_named(std::initializer_list<const char*> names);
+
 class Frame {
  public:
   // A location that has rows, or could have.
@@ -45,9 +48,10 @@ class Frame {
 
   // An Error unless `sources` are loaded.
   Frame(const Workspace& workspace, const ReportOptions& options,
-        std::initializer_list<const char*> sources);
+        const std::vector<std::string>& sources);
 
   SqliteConnection& warehouse() const { return *warehouse_; }
+  const Workspace& workspace() const { return workspace_; }
   const ReportOptions& options() const { return options_; }
   // Whether a standard DataSource is loaded, with the fields of this release.
   bool has(std::string_view source) const;

@@ -1,6 +1,5 @@
 // Reports with a row for each case or action.
 #include "base/fail.hpp"
-#include "extractors/sources/osha_cases.hpp"
 #include "reports/case_rows.hpp"
 #include "reports/kinds.hpp"
 #include "warehouse/table_names.hpp"
@@ -12,12 +11,11 @@ constexpr const char* withheld_name = "withheld";
 
 // The personal `field` of the rows `t`, as SQL; NULL unless names were asked for, and an Error
 // unless the role may have them.
-std::string name_in(const Workspace& workspace, const Frame& frame, const std::string& source,
-                    const std::string& field) {
+std::string name_in(const Frame& frame, const std::string& source, const std::string& field) {
   if (!frame.options().names) return "NULL";
-  IncidentExtractor(workspace.store(),
+  IncidentExtractor(frame.workspace().store(),
                     {.fields = {field}, .threads = 1, .role = frame.options().role})
-      .structure(workspace.catalog().at(source));
+      .structure(frame.workspace().catalog().at(source));
   if (frame.warehouse().integer("SELECT count(*) FROM pragma_table_info(?) WHERE name = ?",
                                 {table_name(source), field}) == 0) {
     fail(
@@ -33,11 +31,10 @@ std::string name_in(const Workspace& workspace, const Frame& frame, const std::s
 // themselves, which an edit may have changed after DS12 was worked out. `unsettled` has the
 // incidents that may be a privacy case by now, without their loaded rows saying so.
 std::string privacy_sql(const Frame& frame) {
-  const auto if_loaded = [&](std::string_view source, std::string_view sql) {
+  const auto if_loaded = [&](std::string_view source, const char* sql) {
     return frame.has(source) ? sql : "";
   };
-  const auto codes = [](const auto& list) { return join(list, ", ", sql_text); };
-  return fmt::format(R"(
+  return report_sql(frame, R"(
     WITH listed AS (
       SELECT t.root_key FROM ds12 AS t LEFT JOIN ds01 AS i USING (root_key) WHERE {covered}
     ), harm AS (
@@ -45,8 +42,7 @@ std::string privacy_sql(const Frame& frame) {
       {other_injuries}
     ), guarded AS MATERIALIZED (
       SELECT root_key, node_key, max(is_private) AS is_private
-      FROM (SELECT *, (privacy_case OR nature IN ({private_natures})
-                       OR body_part = {private_part}) IS TRUE AS is_private FROM harm) AS h
+      FROM (SELECT *, (privacy_case OR {is_private}) IS TRUE AS is_private FROM harm AS h) AS h
       WHERE is_private
         OR ((nature NOT IN ({natures}) OR body_part NOT IN ({body_parts})) {unless_judged})
       GROUP BY root_key, node_key
@@ -55,23 +51,19 @@ std::string privacy_sql(const Frame& frame) {
       UNION ALL SELECT root_key FROM ehsx_intervention
       WHERE ended_by = 0 AND field IN ('body_part', 'nature', 'privacy_case')
     ))",
-                     fmt::arg("covered", frame.covers("t.location_id", frame.date())),
-                     fmt::arg("other_injuries", if_loaded("DS03", R"(
+                    {{"other_injuries", if_loaded("DS03", R"(
         UNION ALL SELECT root_key, parent_key, FALSE, nature, body_part FROM ds03
-        WHERE root_key IN listed)")),
-                     fmt::arg("private_natures", codes(private_natures)),
-                     fmt::arg("private_part", sql_text(private_body_part)),
-                     fmt::arg("natures", codes(understood_codes("nature"))),
-                     fmt::arg("body_parts", codes(understood_codes("body_part"))),
-                     fmt::arg("unless_judged", if_loaded("DS02", R"(
+        WHERE root_key IN listed)")},
+                     {"natures", known_codes_sql("nature")},
+                     {"body_parts", known_codes_sql("body_part")},
+                     {"unless_judged", if_loaded("DS02", R"(
         AND NOT EXISTS (SELECT 1 FROM ds02 WHERE root_key = h.root_key AND node_key = h.node_key
-                          AND privacy_case NOT NULL))")));
+                          AND privacy_case NOT NULL))")}});
 }
 
 }  // namespace
 
-Report osha300_report(const Workspace& workspace, const ReportOptions& options) {
-  const Frame frame(workspace, options, {"DS01", "DS12"});
+Report osha300_report(Frame& frame) {
   prepare_cases(frame);
   Report report{"OSHA 300 log",
                 {{"location_id"},
@@ -88,7 +80,7 @@ Report osha300_report(const Workspace& workspace, const ReportOptions& options) 
                  {"case_type"}}};
   // An incident's title may well give away who a privacy case is, also in another person's row.
   const std::string select =
-      fmt::format(R"({with}
+      report_sql(frame, R"({with}
     SELECT t.root_key, {date}, t.location_id, t.incident_id || '/' || t.node_key,
       CASE WHEN g.is_private THEN 'privacy case'
            WHEN g.root_key NOT NULL THEN {doubt}
@@ -106,12 +98,9 @@ Report osha300_report(const Workspace& workspace, const ReportOptions& options) 
       LEFT JOIN guarded AS g ON g.root_key = t.root_key AND g.node_key = t.node_key
     WHERE {chosen} AND {covered}
     ORDER BY t.location_id, {date} NULLS LAST, t.root_key, t.node_key)",
-                  fmt::arg("with", privacy_sql(frame)), fmt::arg("chosen", is_chosen_sql(frame)),
-                  fmt::arg("days_away", days_away_sql),
-                  fmt::arg("days_restricted", days_restricted_sql), fmt::arg("date", frame.date()),
-                  fmt::arg("doubt", options.names ? sql_text(withheld_name) : "NULL"),
-                  fmt::arg("name", name_in(workspace, frame, "DS12", "name")),
-                  fmt::arg("covered", frame.covers("t.location_id", frame.date())));
+                 {{"with", privacy_sql(frame)},
+                  {"doubt", frame.options().names ? sql_text(withheld_name) : "NULL"},
+                  {"name", name_in(frame, "DS12", "name")}});
   frame.list_rows(report, select);
   const std::int64_t withheld =
       std::ranges::count(report.rows, Value(withheld_name), [](const auto& row) { return row[2]; });
@@ -126,11 +115,10 @@ Report osha300_report(const Workspace& workspace, const ReportOptions& options) 
   }
   note_cases(frame, report);
   count_only_counted(frame, report.missing);
-  return frame.finish(std::move(report));
+  return report;
 }
 
-Report actions_report(const Workspace& workspace, const ReportOptions& options) {
-  const Frame frame(workspace, options, {"DS01", "DS10"});
+Report actions_report(Frame& frame) {
   const Date as_of = frame.today();
   Report report{"Actions overdue on " + to_string(as_of),
                 {{"location_id"},
@@ -140,16 +128,14 @@ Report actions_report(const Workspace& workspace, const ReportOptions& options) 
                  {"days_overdue", Type::Integer},
                  {"owner"},
                  {"description"}}};
-  frame.list_rows(report,
-                  fmt::format(R"(
-    SELECT t.root_key, {0}, t.location_id, t.incident_id, t.node_key, due_on,
-      CAST(julianday(?1) - julianday(due_on) AS INTEGER), {1}, t.description
+  const std::string select = report_sql(frame, R"(
+    SELECT t.root_key, {date}, t.location_id, t.incident_id, t.node_key, due_on,
+      CAST(julianday(?1) - julianday(due_on) AS INTEGER), {owner}, t.description
     FROM ds10 AS t JOIN ds01 AS i USING (root_key)
-    WHERE due_on < ?1 AND (done_on IS NULL OR done_on > ?1) AND i.status IS NOT 'void' AND {2}
+    WHERE due_on < ?1 AND (done_on IS NULL OR done_on > ?1) AND i.status IS NOT 'void' AND {covered}
     ORDER BY due_on, t.root_key, t.node_key)",
-                              frame.date(), name_in(workspace, frame, "DS10", "owner"),
-                              frame.covers("t.location_id", frame.date())),
-                  {as_of});
+                                        {{"owner", name_in(frame, "DS10", "owner")}});
+  frame.list_rows(report, select, {as_of});
   report.missing.incidents_without_date = 0;
   const std::int64_t undue = frame.warehouse().integer(R"(
     SELECT count(*) FROM ds10 JOIN ds01 AS i USING (root_key)
@@ -157,7 +143,7 @@ Report actions_report(const Workspace& workspace, const ReportOptions& options) 
   if (undue > 0)
     report.notes = {fmt::format("Missing: {} with no due date, at any location.",
                                 counted(undue, "open action"))};
-  return frame.finish(std::move(report));
+  return report;
 }
 
 }  // namespace ehsx

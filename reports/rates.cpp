@@ -10,23 +10,8 @@
 namespace ehsx {
 namespace {
 
-Structure counts_named(std::initializer_list<const char*> names) {
-  Structure columns;
-  for (const char* name : names) columns.push_back({name, Type::Integer});
-  return columns;
-}
-
 Value hours_of(const Totals& totals) {
   return totals.hours > 0 ? Value(std::round(totals.hours * 100) / 100) : Value();
-}
-
-std::vector<std::string> odd_worker_types(const Frame& frame) {
-  return frame.warehouse().texts(
-      fmt::format(R"(
-    SELECT DISTINCT employment_type FROM hours_worked
-    WHERE employment_type NOT IN ({}) AND {} LIMIT 10)",
-                  join(understood_codes("employment_type"), ", ", sql_text),
-                  frame.covers("location_id", "month")));
 }
 
 // The summary is posted, with zeros, also where nothing happened. That is for the months that were
@@ -55,8 +40,7 @@ void add_empty_cells(const Frame& frame, std::map<Frame::Cell, Totals>& cells) {
 
 }  // namespace
 
-Report rates_report(const Workspace& workspace, const ReportOptions& options) {
-  Frame frame(workspace, options, {"DS01", "DS12"});
+Report rates_report(Frame& frame) {
   const CasesAndHours found(frame);
   Structure columns = counts_named({"incidents", "cases", "unclassified", "deaths", "days_away",
                                     "cases_with_hours", "months_without_hours"});
@@ -92,18 +76,21 @@ Report rates_report(const Workspace& workspace, const ReportOptions& options) {
   const std::vector<std::string> strays = frame.warehouse().texts(R"(
     SELECT DISTINCT location_id FROM hours_worked
     WHERE hours > 0 AND location_id NOT IN (SELECT location_id FROM location) LIMIT 10)");
-  for (const std::string& type : odd_worker_types(frame))
+  const std::vector<std::string> odd_types = frame.warehouse().texts(
+      fmt::format(R"(
+    SELECT DISTINCT employment_type FROM hours_worked WHERE employment_type NOT IN ({}) AND {} LIMIT 10)",
+                  known_codes_sql("employment_type"), frame.covers("location_id", "month")));
+  for (const std::string& type : odd_types)
     report.notes.push_back(fmt::format(
         "The hours of {} count as those of own workers, since that is no standard code.",
         shown(type)));
-  if (!strays.empty() && options.location.empty())
+  if (!strays.empty() && frame.options().location.empty())
     report.notes.push_back("The total has hours at unknown locations: " + join(strays) + '.');
   note_cases(frame, report);
-  return frame.finish(std::move(report));
+  return report;
 }
 
-Report osha300a_report(const Workspace& workspace, const ReportOptions& options) {
-  Frame frame(workspace, options, {"DS01", "DS12"});
+Report osha300a_report(Frame& frame) {
   CasesAndHours found(frame);
   add_empty_cells(frame, found.cells);
   Structure columns = counts_named(
@@ -130,7 +117,7 @@ Report osha300a_report(const Workspace& workspace, const ReportOptions& options)
       "classification.",
       "The form also asks for the average number of employees, which ehsx does not have."};
   note_cases(frame, report);
-  return frame.finish(std::move(report));
+  return report;
 }
 
 }  // namespace ehsx

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -12,18 +13,20 @@ namespace {
 
 struct ReportKind {
   std::string_view name;
-  Report (*make)(const Workspace&, const ReportOptions&);
+  Report (*make)(Frame&);
+  std::string_view sources;  // that must be loaded
   std::string_view options;  // besides those that every report takes
 };
 
-constexpr std::array<ReportKind, 8> kinds{{{"rates", rates_report, "by depth workers as-of"},
-                                           {"osha300", osha300_report, "workers as-of names"},
-                                           {"osha300a", osha300a_report, "by depth workers as-of"},
-                                           {"cases", cases_report, "by depth workers as-of group"},
-                                           {"releases", releases_report, "by depth"},
-                                           {"costs", costs_report, "by depth"},
-                                           {"actions", actions_report, "as-of names"},
-                                           {"doubts", doubts_report, "workers"}}};
+constexpr std::array<ReportKind, 8> kinds{
+    {{"rates", rates_report, "DS01 DS12", "by depth workers as-of"},
+     {"osha300", osha300_report, "DS01 DS12", "workers as-of names"},
+     {"osha300a", osha300a_report, "DS01 DS12", "by depth workers as-of"},
+     {"cases", cases_report, "DS01 DS03 DS12", "by depth workers as-of group"},
+     {"releases", releases_report, "DS01 DS05", "by depth"},
+     {"costs", costs_report, "DS01 DS11", "by depth"},
+     {"actions", actions_report, "DS01 DS10", "as-of names"},
+     {"doubts", doubts_report, "DS01 DS12", "workers"}}};
 
 const ReportKind& kind_named(std::string_view name) {
   return kinds.at(named<std::size_t>(report_names(), name, "report"));
@@ -32,10 +35,8 @@ const ReportKind& kind_named(std::string_view name) {
 }  // namespace
 
 std::vector<std::string> report_names() {
-  std::vector<std::string> names;
-  names.reserve(kinds.size());
-  for (const ReportKind& kind : kinds) names.emplace_back(kind.name);
-  return names;
+  return std::views::transform(kinds, &ReportKind::name) |
+         std::ranges::to<std::vector<std::string>>();
 }
 
 bool report_takes(std::string_view name, std::string_view option) {
@@ -45,7 +46,9 @@ bool report_takes(std::string_view name, std::string_view option) {
 
 Report make_report(const Workspace& workspace, std::string_view name,
                    const ReportOptions& options) {
-  return kind_named(name).make(workspace, options);
+  const ReportKind& kind = kind_named(name);
+  Frame frame(workspace, options, split(kind.sources, " "));
+  return frame.finish(kind.make(frame));
 }
 
 }  // namespace ehsx

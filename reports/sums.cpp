@@ -1,5 +1,4 @@
 // Reports that add up rows by location, period and something more.
-#include <cmath>
 #include <set>
 
 #include "base/fail.hpp"
@@ -66,34 +65,32 @@ Report add_up(Frame& frame, std::string title, const std::string& select, const 
   return report;
 }
 
-// Of the rows `t` of incidents that are not void.
-std::string select_from(const Frame& frame, std::string_view table, std::string_view columns) {
-  return fmt::format(R"(
-    SELECT t.root_key, t.location_id, {}, {} FROM {} AS t JOIN ds01 AS i USING (root_key)
-    WHERE i.status IS NOT 'void' AND {})",
-                     frame.date(), columns, table, frame.covers("t.location_id", frame.date()));
+// Of the rows `t` of incidents that are not void. `columns` may have the pieces of report_sql().
+std::string select_from(const Frame& frame, std::string_view table, const std::string& columns) {
+  return report_sql(frame, R"(
+    SELECT t.root_key, t.location_id, {date}, {columns} FROM {table} AS t JOIN ds01 AS i USING (root_key)
+    WHERE i.status IS NOT 'void' AND {covered})",
+                    {{"table", std::string(table)}, {"columns", report_sql(frame, columns)}});
 }
 
 Report add_up_cases(Frame& frame) {
   const ReportOptions& options = frame.options();
+  if (options.group != "type" && options.group != "body_part")
+    fail(ErrorCode::Usage, "cases are grouped by type or by body_part");
   const std::string group = (options.group == "type" ? "i." : "t.") + options.group;
   prepare_cases(frame);
-  const std::string cases =
-      select_from(frame, "ds12",
-                  fmt::format("{}, outcome <> 'unclassified', outcome = 'unclassified', "
-                              "coalesce({}, 0), coalesce({}, 0), 0",
-                              group, days_away_sql, days_restricted_sql));
+  const std::string cases = select_from(frame, "ds12", group + R"(,
+    outcome <> 'unclassified', outcome = 'unclassified', coalesce({days_away}, 0), coalesce({days_restricted}, 0), 0)");
   // Without DS02, only those who are a case can be told from the own workers.
   const std::string whose = fmt::format(
       "coalesce((SELECT {} WHERE root_key = t.root_key AND node_key = t.parent_key), 'own')",
       frame.has("DS02") ? "worker_group(employment_type, supervised_day_to_day) FROM ds02"
                         : "workers FROM ds12");
   const std::string select = fmt::format(
-      "{} AND {} UNION ALL {} AND {}", cases, is_chosen_sql(frame),
+      "{} AND {} UNION ALL {} AND {}", cases, is_chosen_sql(frame, "t.workers"),
       select_from(frame, "ds03", group + ", 0, 0, 0, 0, 1"), is_chosen_sql(frame, whose));
-  Structure measures;
-  for (const char* name : {"cases", "unclassified", "days_away", "days_restricted", "injuries"})
-    measures.push_back({name, Type::Integer});
+  const Structure measures =
+      counts_named({"cases", "unclassified", "days_away", "days_restricted", "injuries"});
   return add_up(frame, "Cases by " + options.group, select, {{options.group}}, measures);
 }
 
@@ -104,18 +101,14 @@ Report cases_without_notes(const Workspace& workspace, const ReportOptions& opti
   return add_up_cases(frame);
 }
 
-Report cases_report(const Workspace& workspace, const ReportOptions& options) {
-  if (options.group != "type" && options.group != "body_part")
-    fail(ErrorCode::Usage, "cases are grouped by type or by body_part");
-  Frame frame(workspace, options, {"DS01", "DS03", "DS12"});
+Report cases_report(Frame& frame) {
   Report report = add_up_cases(frame);
   note_cases(frame, report);
   count_only_counted(frame, report.missing);
-  return frame.finish(std::move(report));
+  return report;
 }
 
-Report releases_report(const Workspace& workspace, const ReportOptions& options) {
-  Frame frame(workspace, options, {"DS01", "DS05"});
+Report releases_report(Frame& frame) {
   Report report = add_up(
       frame, "Releases",
       select_from(frame, "ds05", "substance, unit, 1, quantity IS NULL, quantity"),
@@ -127,17 +120,16 @@ Report releases_report(const Workspace& workspace, const ReportOptions& options)
       row.back() = parse_value(Type::Real, fmt::format("{:.12g}", *quantity)).value_or(Value());
   }
   report.notes = {"Quantities are added only within a substance and a unit."};
-  return frame.finish(std::move(report));
+  return report;
 }
 
-Report costs_report(const Workspace& workspace, const ReportOptions& options) {
-  Frame frame(workspace, options, {"DS01", "DS11"});
+Report costs_report(Frame& frame) {
   Report report = add_up(
       frame, "Costs", select_from(frame, "ds11", "currency, t.type, 1, amount IS NULL, amount"),
       {{"currency"}, {"cost_type"}},
       {{"items", Type::Integer}, {"without_amount", Type::Integer}, {"amount", Type::Decimal}});
   report.notes = {"Amounts are added only within a currency."};
-  return frame.finish(std::move(report));
+  return report;
 }
 
 }  // namespace ehsx

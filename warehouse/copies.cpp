@@ -75,7 +75,7 @@ CREATE UNIQUE INDEX {index} ON {table} ({key}))",
                     {source.name, structure_text(structure), Digest().value(), name});
 }
 
-// As ehsx_copy has it.
+// A row of ehsx_copy.
 struct Copy {
   std::string source;
   std::string structure;
@@ -143,15 +143,15 @@ void refresh_copies(SqliteConnection& warehouse, const Workspace& workspace,
 }
 
 bool drop_copy(SqliteConnection& warehouse, const std::string& source) {
-  for (const Copy& copy : source.empty() ? std::vector<Copy>() : read_copies(warehouse, source)) {
-    if (is_master(copy.source))
-      fail(ErrorCode::Usage, "{} is master data, which the checks and reports need", copy.source);
-    wipe_what_leaves(warehouse, copy.source);
-    warehouse.execute("DELETE FROM ehsx_copy WHERE source = ?", {copy.source});
-    warehouse.run_script("DROP TABLE IF EXISTS " + sql_name(copy.name));
-    return true;
-  }
-  return false;
+  const std::vector<Copy> found = read_copies(warehouse, source);
+  if (source.empty() || found.empty()) return false;
+  const Copy& copy = found.front();
+  if (is_master(copy.source))
+    fail(ErrorCode::Usage, "{} is master data, which the checks and reports need", copy.source);
+  wipe_what_leaves(warehouse, copy.source);
+  warehouse.execute("DELETE FROM ehsx_copy WHERE source = ?", {copy.source});
+  warehouse.run_script("DROP TABLE IF EXISTS " + sql_name(copy.name));
+  return true;
 }
 
 std::vector<Reload> outdated_copies(SqliteConnection& warehouse, const Workspace& workspace) {

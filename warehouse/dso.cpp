@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/fail.hpp"
 #include "base/json_list.hpp"
@@ -17,16 +18,9 @@ namespace {
 // A rename makes SQLite read its whole schema again. Up to this many rows, copying is quicker.
 constexpr std::int64_t max_rows_to_copy = 2000;
 
-// Wide rows are better off in a rowid table.
-void create_row_table(SqliteConnection& warehouse, const Dso& dso, std::string_view suffix) {
-  warehouse.run_script(fmt::format(
-      "CREATE TABLE IF NOT EXISTS {} (\n  {},\n  PRIMARY KEY ({})\n) STRICT{}", dso.table(suffix),
-      column_definitions(dso.structure), join(dso.key()), dso.is_of_root ? "" : ", WITHOUT ROWID"));
-}
-
 void create_log_and_staged_table(SqliteConnection& warehouse, const Dso& dso) {
-  warehouse.run_script(fmt::format(R"(
-CREATE TABLE IF NOT EXISTS {log} (
+  warehouse.run_script(dso.sql(R"(
+    CREATE TABLE IF NOT EXISTS {log} (
   request INTEGER,
   image TEXT,
   {columns},
@@ -37,32 +31,27 @@ CREATE TABLE IF NOT EXISTS {staged} (
   {columns},
   PRIMARY KEY (request, root_key, node_key)
 ) STRICT, WITHOUT ROWID)",
-                                   fmt::arg("log", dso.table("_log")),
-                                   fmt::arg("staged", dso.table("_staged")),
-                                   fmt::arg("columns", column_definitions(dso.structure))));
+                               fmt::arg("columns", column_definitions(dso.structure))));
 }
 
 // Whether the init table and the active one are small, and have the same definition.
 bool can_swap_by_copying(SqliteConnection& warehouse, const Dso& dso) {
-  return warehouse.integer(
-             fmt::format(R"(
+  return warehouse.integer(dso.sql(R"(
            SELECT (SELECT count(*) FROM (
                      SELECT 1 FROM {active} UNION ALL SELECT 1 FROM {init} LIMIT ?2 + 1)) <= ?2
              AND count(DISTINCT substr(sql, instr(sql, '('))) = 1
-           FROM sqlite_schema WHERE name IN (?1, ?1 || '_init'))",
-                         fmt::arg("active", dso.table()), fmt::arg("init", dso.table("_init"))),
-             {dso.name, max_rows_to_copy}) != 0;
+           FROM sqlite_schema WHERE name IN (?1, ?1 || '_init'))"),
+                           {dso.name, max_rows_to_copy}) != 0;
 }
 
 // Deletes the active rows that have an image `going` in the request's log, and writes those
 // `coming`.
 void apply_images(SqliteConnection& warehouse, const Dso& dso, std::int64_t request,
                   std::string_view going, std::string_view coming) {
-  warehouse.execute(fmt::format(R"(
-    DELETE FROM {table}
+  warehouse.execute(dso.sql(R"(
+    DELETE FROM {active}
     WHERE ({key}) IN (SELECT {key} FROM {log} WHERE request = ? AND image = '{going}'))",
-                                fmt::arg("table", dso.table()), fmt::arg("log", dso.table("_log")),
-                                fmt::arg("going", going), fmt::arg("key", join(dso.key()))),
+                            fmt::arg("going", going), fmt::arg("key", join(dso.key()))),
                     {request});
   warehouse.execute(
       fmt::format("REPLACE INTO {0} ({1}) SELECT {1} FROM {2} WHERE request = ? AND image IN ({3})",
@@ -138,13 +127,12 @@ const DataSource& loaded_source(const Workspace& workspace, const std::string& n
 
 void wipe_what_leaves(SqliteConnection& warehouse, const std::string& source,
                       const Structure& staying) {
-  std::vector<std::string> names;
-  for (const Field& field : staying) names.push_back(field.name);
   if (warehouse.integer("PRAGMA secure_delete") != 1) wipe_traces(warehouse);
-  warehouse.execute(R"(
+  warehouse.execute(
+      R"(
     UPDATE ehsx_intervention SET old_value = NULL, new_value = NULL
     WHERE source = ? AND field NOT IN (SELECT atom FROM json_each(?)))",
-                    {source, list_text(names)});
+      {source, list_text({std::from_range, std::views::transform(staying, &Field::name)})});
 }
 
 std::vector<std::string> common_fields(const Structure& before, const Structure& now) {
@@ -186,29 +174,29 @@ std::string missing_table(SqliteConnection& warehouse, const Dso& dso) {
   return {};
 }
 
-void create_active_table(SqliteConnection& warehouse, const Dso& dso) {
-  create_row_table(warehouse, dso, "");
+// Wide rows are better off in a rowid table.
+void create_row_table(SqliteConnection& warehouse, const Dso& dso, std::string_view suffix) {
+  warehouse.run_script(fmt::format(
+      "CREATE TABLE IF NOT EXISTS {} (\n  {},\n  PRIMARY KEY ({})\n) STRICT{}", dso.table(suffix),
+      column_definitions(dso.structure), join(dso.key()), dso.is_of_root ? "" : ", WITHOUT ROWID"));
 }
 
 void create_tables(SqliteConnection& warehouse, const Dso& dso) {
-  create_active_table(warehouse, dso);
+  create_row_table(warehouse, dso);
   create_log_and_staged_table(warehouse, dso);
 }
 
 void reshape_tables(SqliteConnection& warehouse, const Dso& before, const Dso& dso) {
   keeping_indexes(warehouse, dso.name + "_log", [&] {
-    const std::string log = dso.table("_log");
-    warehouse.run_script(
-        fmt::format("DROP TABLE {staged}; ALTER TABLE {log} RENAME TO ehsx_swapped",
-                    fmt::arg("log", log), fmt::arg("staged", dso.table("_staged"))));
+    warehouse.run_script(dso.sql("DROP TABLE {staged}; ALTER TABLE {log} RENAME TO ehsx_swapped"));
     create_log_and_staged_table(warehouse, dso);
     const std::string columns =
         join(common_fields(before.structure, dso.structure), ", ", sql_name);
-    warehouse.run_script(fmt::format(R"(
+    warehouse.run_script(dso.sql(R"(
       INSERT INTO {log} (request, image, {columns})
       SELECT request, image, {columns} FROM ehsx_swapped;
       DROP TABLE ehsx_swapped)",
-                                     fmt::arg("log", log), fmt::arg("columns", columns)));
+                                 fmt::arg("columns", columns)));
   });
 }
 
@@ -219,24 +207,21 @@ void prepare_init(SqliteConnection& warehouse, const Dso& dso) {
 
 void swap_init(SqliteConnection& warehouse, const Dso& dso) {
   create_row_table(warehouse, dso, "_init");  // a first init replaced nothing
-  const auto run = [&](std::string_view script) {
-    warehouse.run_script(fmt::format(fmt::runtime(script), fmt::arg("active", dso.table()),
-                                     fmt::arg("init", dso.table("_init"))));
-  };
+
   if (can_swap_by_copying(warehouse, dso)) {
-    return run(R"(
+    return warehouse.run_script(dso.sql(R"(
       CREATE TEMP TABLE ehsx_swapped AS SELECT * FROM {active};
       DELETE FROM {active};
       INSERT INTO {active} SELECT * FROM {init};
       DELETE FROM {init};
       INSERT INTO {init} SELECT * FROM ehsx_swapped;
-      DROP TABLE ehsx_swapped)");
+      DROP TABLE ehsx_swapped)"));
   }
   keeping_indexes(warehouse, dso.name, [&] {
-    run(R"(
+    warehouse.run_script(dso.sql(R"(
       ALTER TABLE {active} RENAME TO ehsx_swapped;
       ALTER TABLE {init} RENAME TO {active};
-      ALTER TABLE ehsx_swapped RENAME TO {init})");
+      ALTER TABLE ehsx_swapped RENAME TO {init})"));
   });
 }
 
@@ -267,18 +252,18 @@ void activate_rows(SqliteConnection& warehouse, const Dso& dso, std::int64_t req
                                " AS s ON s.request = v.request AND s.root_key = v.root_key";
     };
     const std::string insert =
-        fmt::format(R"(
+        dso.sql(R"(
       INSERT INTO {log}
       SELECT ?1, iif({other}.root_key IS NULL, '{if_alone}', '{if_changed}'), {own_columns}
       {versions} CROSS JOIN {own_table} LEFT JOIN {other_table} AND a.node_key = s.node_key
       WHERE {are_loaded} AND ({active_columns}) IS NOT ({staged_columns}))",
-                    fmt::arg("log", dso.table("_log")), fmt::arg("other", other),
-                    fmt::arg("if_alone", if_alone), fmt::arg("if_changed", if_changed),
-                    fmt::arg("own_columns", stored_columns(dso.structure, fmt::format("{}.", own))),
-                    fmt::arg("versions", versions), fmt::arg("own_table", table_of(own)),
-                    fmt::arg("other_table", table_of(other)), fmt::arg("are_loaded", are_loaded),
-                    fmt::arg("active_columns", stored_columns(dso.structure, "a.")),
-                    fmt::arg("staged_columns", stored_columns(dso.structure, "s.")));
+                fmt::arg("other", other), fmt::arg("if_alone", if_alone),
+                fmt::arg("if_changed", if_changed),
+                fmt::arg("own_columns", stored_columns(dso.structure, fmt::format("{}.", own))),
+                fmt::arg("versions", versions), fmt::arg("own_table", table_of(own)),
+                fmt::arg("other_table", table_of(other)), fmt::arg("are_loaded", are_loaded),
+                fmt::arg("active_columns", stored_columns(dso.structure, "a.")),
+                fmt::arg("staged_columns", stored_columns(dso.structure, "s.")));
     warehouse.execute(insert, loaded);
   };
   log("a", "s", "reverse", "before");

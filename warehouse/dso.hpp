@@ -6,6 +6,8 @@
 //   ds01_init      an init before its activation; afterwards, the rows that it replaced
 #pragma once
 
+#include <fmt/core.h>
+
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -29,6 +31,13 @@ struct Dso {
   std::string table(std::string_view suffix = {}) const;
   // What SQLite keeps its rows by.
   std::vector<std::string> key() const;
+  // Puts its tables into `text` for {active}, {log}, {staged} and {init}, and `more` for their
+  // names.
+  std::string sql(std::string_view text, const auto&... more) const {
+    return fmt::format(fmt::runtime(text), fmt::arg("active", table()),
+                       fmt::arg("log", table("_log")), fmt::arg("staged", table("_staged")),
+                       fmt::arg("init", table("_init")), more...);
+  }
 };
 
 // In the order of their names.
@@ -54,8 +63,9 @@ void keeping_indexes(SqliteConnection& warehouse, const std::string& table,
 
 // The name of one that the user has dropped; empty if there is none.
 std::string missing_table(SqliteConnection& warehouse, const Dso& dso);
-// The active table, or also the log and the staged table, unless they are there.
-void create_active_table(SqliteConnection& warehouse, const Dso& dso);
+// The active or the init table, unless it is there.
+void create_row_table(SqliteConnection& warehouse, const Dso& dso, std::string_view suffix = {});
+// The active table, the log and the staged table, unless they are there.
 void create_tables(SqliteConnection& warehouse, const Dso& dso);
 // Gives the log and the staged table the fields of `dso`. The log keeps its rows.
 void reshape_tables(SqliteConnection& warehouse, const Dso& before, const Dso& dso);

@@ -1,6 +1,6 @@
 // The error stack as the user handles it: listed, edited, dropped and retried.
 #include <algorithm>
-#include <span>
+#include <ranges>
 #include <utility>
 
 #include "base/clock.hpp"
@@ -52,12 +52,12 @@ class FieldEdit {
     if (!edit.node_key && std::ranges::any_of(rows_, &HeldRow::is_faulty)) {
       std::erase_if(rows_, [](const HeldRow& row) { return !row.is_faulty; });
     } else if (rows_.size() > 1) {
+      const auto name = [](const HeldRow& row) {
+        return fmt::format("{} row {}", row.dso->source, row.node_key);
+      };
       fail(ErrorCode::Usage, "several held rows have {}; say which with {} and {}: {}", field,
            option("source"), option("row"),
-           join(std::span(rows_).first(std::min(rows_.size(), max_rows_named)), ", ",
-                [](const HeldRow& row) {
-                  return fmt::format("{} row {}", row.dso->source, row.node_key);
-                }));
+           join(rows_ | std::views::take(max_rows_named), ", ", name));
     }
   }
 
@@ -133,11 +133,11 @@ class FieldEdit {
   // Rows that are loaded already would keep the old value.
   void require_agreement(const Value& value) const {
     for (const Dso* dso : not_held_) {
-      const bool differ = warehouse_.integer(fmt::format(R"(
-        SELECT EXISTS (SELECT 1 FROM {} WHERE root_key = ?1 AND {} IS NOT ?3)
+      const bool differ = warehouse_.integer(dso->sql(R"(
+        SELECT EXISTS (SELECT 1 FROM {active} WHERE root_key = ?1 AND {field} IS NOT ?3)
           AND NOT EXISTS (
             SELECT 1 FROM ehsx_version WHERE taken_by = 0 AND source = ?2 AND root_key = ?1))",
-                                                         dso->table(), sql_name(field_)),
+                                                      fmt::arg("field", sql_name(field_))),
                                              {root_key_, dso->source, value}) != 0;
       if (differ)
         fail(ErrorCode::Conflict, "{} is also in the loaded rows of {}; correct it at the source",
@@ -187,7 +187,8 @@ class FieldEdit {
   std::vector<const Dso*> not_held_;  // that carry the field too
 };
 
-// Those within `page`, which then stands for what follows them.
+// The incidents that were left out come first in the list of faults. Returns those within `page`,
+// and moves `page` on to the faults that follow them.
 std::vector<Fault> take_left_out(SqliteConnection& warehouse, Page& page) {
   std::vector<Fault> found;
   for (const LeftOut& each : read_left_out(warehouse)) {

@@ -167,8 +167,7 @@ void undo_request(SqliteConnection& warehouse, const LoadRequest& request) {
   if (was_active && request.kind != Kind::Init) feed_cube(warehouse, request.number, -1);
   for (const Dso& dso : read_dsos(warehouse)) {
     if (was_active) restore_rows(warehouse, dso, request.number);
-    warehouse.execute(fmt::format("DELETE FROM {} WHERE request = ?", dso.table("_staged")),
-                      {request.number});
+    warehouse.execute(dso.sql("DELETE FROM {staged} WHERE request = ?"), {request.number});
   }
   for (const Dso& dso : replaced_by(warehouse, request)) {
     if (was_active) swap_init(warehouse, dso);
@@ -231,8 +230,7 @@ void forget_history(SqliteConnection& warehouse, Timestamp horizon) {
   for (const Dso& dso : read_dsos(warehouse)) {
     if (!missing_table(warehouse, dso).empty()) continue;  // This request makes it anew.
     if (last_inits[dso.source] <= last_final) drop_init(warehouse, dso);
-    warehouse.execute(fmt::format("DELETE FROM {} WHERE request <= ?", dso.table("_log")),
-                      {expired});
+    warehouse.execute(dso.sql("DELETE FROM {log} WHERE request <= ?"), {expired});
     forget_ended_versions(warehouse, dso, last_final);
   }
   forget_ended_holds(warehouse, last_final);

@@ -1,4 +1,5 @@
 // Which DataSources a load takes, and how.
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -66,8 +67,7 @@ class WarehouseLoad {
     const std::vector<Dso> dsos = read_dsos(warehouse);
     const StoreHistory history(workspace_.store());
     if (!options_.init) reloads_ = outdated_dsos(warehouse, workspace_, writer_.settings, history);
-    std::set<std::string> outdated;
-    for (const Reload& each : reloads_) outdated.insert(each.source);
+
     for (const std::string& name : sources_to_load(warehouse, workspace_, options_)) {
       const DataSource& source = loaded_source(workspace_, name);
       if (source.message_type) {
@@ -80,7 +80,7 @@ class WarehouseLoad {
         if (dso != nullptr) now_full_only_.push_back(*dso);
       } else if (dso == nullptr) {
         by_init_.push_back(source);
-      } else if (options_.init || outdated.contains(dso->source)) {
+      } else if (options_.init || std::ranges::contains(reloads_, dso->source, &Reload::source)) {
         if (!options_.init) history.require_known(*dso);
         if (history.has_keys_of(*dso)) extracted_.with_same_keys.insert(name);
         by_init_.push_back(source);

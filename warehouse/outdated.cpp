@@ -36,6 +36,13 @@ StoreHistory::StoreHistory(const Store& store) : model_(store.model()), store_(o
   log_ = log_of(*store_);
 }
 
+std::optional<Backlog> StoreHistory::backlog_at(const Position& position) {
+  const auto [known, is_new] = backlogs_.try_emplace(position.token);
+  if (const auto window = is_new ? log_->since_unless_void(position) : std::nullopt)
+    known->second = log_->backlog(*window);
+  return known->second;
+}
+
 bool StoreHistory::has_keys_of(const Dso& dso) const {
   Reads keys;
   keys.add(model_.root());

@@ -251,7 +251,9 @@ class RequestLoad {
     return incidents;
   }
 
-  // The stack's check tells of these faults, unless they end the request before it.
+  // Counts a fault in an init table. The caller hears of it later, when the stack is checked; but
+  // if
+  // it ends the request, that check never comes, so the faults so far are told now.
   void count_early(const Fault& fault) {
     if (options_.on_fault && (options_.max_errors || options_.on_error == OnError::Abort))
       untold_.push_back(fault);
@@ -283,8 +285,7 @@ class RequestLoad {
         for (const Arrival& init : inits_) {
           add_part(warehouse, request, init.counts(), nullptr);
           const bool is_new = !init.before && !init.dso.name.empty();
-          if (is_new && error.code() == ErrorCode::BadData)
-            create_active_table(warehouse, init.dso);
+          if (is_new && error.code() == ErrorCode::BadData) create_row_table(warehouse, init.dso);
         }
       });
       align_subscription(writer_.workspace, writer_.queue);

@@ -6,7 +6,6 @@
 #include "base/fail.hpp"
 #include "base/settings.hpp"
 #include "extractors/plan.hpp"
-#include "queue/order.hpp"
 #include "warehouse/table_names.hpp"
 #include "warehouse/table_rows.hpp"
 #include "warehouse/warehouse_file.hpp"

@@ -5,10 +5,6 @@
 namespace ehsx {
 namespace {
 
-constexpr std::string_view has_fault =
-    "EXISTS (SELECT 1 FROM ehsx_fault AS f WHERE f.root_key = ehsx_touched.root_key)";
-constexpr std::string_view all_sources = "source IN (SELECT source FROM ehsx_target)";
-
 void supersede(SqliteConnection& warehouse, std::int64_t request) {
   warehouse.execute(R"(
     UPDATE ehsx_version SET taken_by = ?1
@@ -48,6 +44,8 @@ void touch_nothing(SqliteConnection& warehouse) {
   warehouse.run_script(R"(
     CREATE TEMP TABLE IF NOT EXISTS ehsx_touched (root_key INTEGER PRIMARY KEY);
     CREATE TEMP TABLE IF NOT EXISTS ehsx_held_already (root_key INTEGER PRIMARY KEY);
+    CREATE TEMP VIEW IF NOT EXISTS ehsx_good AS SELECT root_key FROM ehsx_touched AS t
+      WHERE NOT EXISTS (SELECT 1 FROM ehsx_fault WHERE root_key = t.root_key);
     DELETE FROM ehsx_touched;
     DELETE FROM ehsx_held_already)");
 }
@@ -77,7 +75,7 @@ std::vector<Key> touch_edited(SqliteConnection& warehouse, std::int64_t request)
 }
 
 void untouch_faulty(SqliteConnection& warehouse) {
-  warehouse.execute(fmt::format("DELETE FROM ehsx_touched WHERE {}", has_fault));
+  warehouse.execute("DELETE FROM ehsx_touched WHERE root_key NOT IN ehsx_good");
 }
 
 std::vector<Key> mark_held_already(SqliteConnection& warehouse) {
@@ -117,18 +115,17 @@ void Stager::add_incident(Key root_key, const std::string& incident_id) {
 
 void stage_from_init(SqliteConnection& warehouse, const Dso& dso, std::int64_t request) {
   const std::vector<Value> arguments{request, dso.source};
-  const std::string rows =
-      fmt::format("FROM {} WHERE root_key IN ehsx_touched", dso.table("_init"));
+
   warehouse.execute("UPDATE ehsx_version SET taken_by = ?1 WHERE taken_by = 0 AND source = ?2",
                     arguments);
-  warehouse.execute(R"(
+  warehouse.execute(dso.sql(R"(
     INSERT INTO ehsx_version (request, source, root_key, incident_id)
-    SELECT ?1, ?2, root_key, incident_id )" +
-                        rows + " GROUP BY root_key",
+    SELECT ?1, ?2, root_key, incident_id FROM {init} WHERE root_key IN ehsx_touched GROUP BY root_key)"),
                     arguments);
-  warehouse.execute(fmt::format("INSERT INTO {} SELECT ?, * {}", dso.table("_staged"), rows),
-                    {request});
-  warehouse.execute("DELETE " + rows);
+  warehouse.execute(
+      dso.sql("INSERT INTO {staged} SELECT ?, * FROM {init} WHERE root_key IN ehsx_touched"),
+      {request});
+  warehouse.execute(dso.sql("DELETE FROM {init} WHERE root_key IN ehsx_touched"));
 }
 
 std::string open_rows(const Dso& dso, const std::string& root_key) {
@@ -169,41 +166,34 @@ void settle(SqliteConnection& warehouse, LoadRequest& request, const MakeChecks&
     SELECT count(*) FROM ehsx_fault
     WHERE root_key IN ehsx_touched AND root_key NOT IN ehsx_held_already)");
 
-  const std::string good =
-      fmt::format("root_key IN (SELECT root_key FROM ehsx_touched WHERE NOT {})", has_fault);
-  request.loaded =
-      warehouse.integer(fmt::format("SELECT count(*) FROM ehsx_touched WHERE NOT {}", has_fault));
-  request.cleared = warehouse.execute(
-      "UPDATE ehsx_hold SET ended_by = ? WHERE ended_by = 0 AND NOT dropped AND " + good, number);
+  request.loaded = warehouse.integer("SELECT count(*) FROM ehsx_good");
+  request.cleared = warehouse.execute(R"(
+    UPDATE ehsx_hold SET ended_by = ? WHERE ended_by = 0 AND NOT dropped AND root_key IN ehsx_good)",
+                                      number);
   // A dropped incident that has changed and is still bad is held anew.
-  warehouse.execute(fmt::format(R"(
+  warehouse.execute(R"(
     UPDATE ehsx_hold SET ended_by = ?
     WHERE ended_by = 0 AND dropped AND root_key IN ehsx_touched
-      AND (root_key NOT IN ehsx_held_already OR {good}))",
-                                fmt::arg("good", good)),
+      AND (root_key NOT IN ehsx_held_already OR root_key IN ehsx_good))",
                     number);
-  warehouse.execute(
-      fmt::format(
-          "UPDATE ehsx_version SET taken_by = ?, loads = 1 WHERE taken_by = 0 AND {} AND {}",
-          all_sources, good),
-      number);
-  request.newly_held = warehouse.execute(fmt::format(R"(
-    INSERT OR IGNORE INTO ehsx_hold (root_key, since, incident_id) SELECT root_key, ?, ''
-    FROM ehsx_touched
-    WHERE {})",
-                                                     has_fault),
+  warehouse.execute(R"(
+    UPDATE ehsx_version SET taken_by = ?, loads = 1
+    WHERE taken_by = 0 AND source IN (SELECT source FROM ehsx_target) AND root_key IN ehsx_good)",
+                    number);
+  request.newly_held = warehouse.execute(R"(
+    INSERT OR IGNORE INTO ehsx_hold (root_key, since, incident_id)
+    SELECT root_key, ?, '' FROM ehsx_touched WHERE root_key NOT IN ehsx_good)",
                                          number);
   name_holds(warehouse);
 }
 
 void name_holds(SqliteConnection& warehouse) {
-  warehouse.execute(fmt::format(R"(
-    UPDATE ehsx_hold AS h SET incident_id = coalesce(
-      (SELECT incident_id FROM ehsx_version
-       WHERE taken_by = 0 AND {} AND root_key = h.root_key ORDER BY request DESC LIMIT 1),
-      incident_id)
-    WHERE ended_by = 0 AND root_key IN ehsx_touched)",
-                                all_sources));
+  warehouse.execute(R"(
+    UPDATE ehsx_hold AS h SET incident_id = coalesce((
+      SELECT incident_id FROM ehsx_version
+      WHERE taken_by = 0 AND source IN (SELECT source FROM ehsx_target) AND root_key = h.root_key
+      ORDER BY request DESC LIMIT 1), incident_id)
+    WHERE ended_by = 0 AND root_key IN ehsx_touched)");
 }
 
 std::int64_t count_held(SqliteConnection& warehouse) {

@@ -2,8 +2,8 @@
 //
 // Whatever a request brings of an incident becomes its newest version in that DataSource. Then all
 // open versions of the incident are checked together: either all of them load, or all of them stay.
-// The incidents to look at are in the temporary table `ehsx_touched`. All of this needs a
-// transaction.
+// The incidents to look at are in the temporary table `ehsx_touched`, and the view `ehsx_good` has
+// those of them without a fault. All of this needs a transaction.
 #pragma once
 
 #include <cstdint>

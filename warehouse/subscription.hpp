@@ -6,7 +6,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "base/message.hpp"
 #include "ehsx/queue.hpp"

@@ -203,7 +203,7 @@ Verification compare_all(const Workspace& workspace, const WarehouseSettings& se
   std::set<std::string> outdated;
   for (const Reload& each : outdated_in(sqlite_of(*warehouse.lease()), workspace, settings))
     outdated.insert(each.source);
-  // On a connection of its own, since it sees to it only that the warehouse agrees with itself.
+  // The cube is only compared with the DSOs, so it can have a connection and a snapshot of its own.
   std::future<bool> cube_is_right = std::async(std::launch::async, [&] {
     // The load that replaces an outdated DSO makes the cube anew.
     return !outdated.empty() || cube_equals_its_sums(*read_warehouse(workspace.folder()));
@@ -224,7 +224,7 @@ Verification compare_all(const Workspace& workspace, const WarehouseSettings& se
   return verification;
 }
 
-// As the source has them now. A delta that brings them again does no harm.
+// Stages the `wrong` incidents as the source has them now. A delta that repeats them does no harm.
 void stage_again(SqliteConnection& warehouse, const Workspace& workspace,
                  const std::vector<Difference>& wrong, LoadRequest& request) {
   const IncidentExtractor snapshot(workspace.store(), {});

@@ -83,10 +83,6 @@ LoadReport WarehouseWriter::report(const std::vector<std::int64_t>& requests) co
   return report;
 }
 
-std::unique_ptr<SqliteConnection> Warehouse::State::reader() const {
-  return read_warehouse(workspace.folder());
-}
-
 Warehouse::Warehouse(const Workspace& workspace) : state_(std::make_unique<State>(workspace)) {}
 
 Warehouse::~Warehouse() = default;

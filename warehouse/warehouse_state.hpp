@@ -2,13 +2,13 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
 #include <vector>
 
 #include "ehsx/queue.hpp"
 #include "ehsx/warehouse.hpp"
 #include "warehouse/stack.hpp"
+#include "warehouse/warehouse_file.hpp"
 
 namespace ehsx {
 
@@ -40,7 +40,7 @@ struct Warehouse::State {
   explicit State(const Workspace& of) : workspace(of), settings(of) {}
 
   WarehouseWriter writer() const { return {workspace, settings, rules}; }
-  std::unique_ptr<SqliteConnection> reader() const;
+  auto reader() const { return read_warehouse(workspace.folder()); }
 
   Workspace workspace;
   WarehouseSettings settings;

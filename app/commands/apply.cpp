@@ -26,9 +26,7 @@ class Apply : public Command {
         });
     const ClosedFiles files = dry_run_ ? ClosedFiles() : close_to_others(context.folder);
     if (!dry_run_) mark_done();
-    if (!context.json) tell(report);
-    if (!context.json && !files.closed.empty())
-      note("closed to other users: " + join(files.closed));
+    if (!context.json) tell(report, files);
     if (!files.left_open.empty())
       warn(fmt::format("every user can still open {}; their owner can close them with: ehsx apply",
                        join(files.left_open)));
@@ -44,7 +42,7 @@ class Apply : public Command {
     return Exit::Done;
   }
 
-  void tell(const ExtensionReport& report) const {
+  void tell(const ExtensionReport& report, const ClosedFiles& files) const {
     const auto list = [&](std::string_view done, const std::vector<std::string>& names) {
       if (!names.empty())
         note(fmt::format("{}{}: {}", dry_run_ ? "would be " : "", done, join(names)));
@@ -53,6 +51,7 @@ class Apply : public Command {
     list("changed", report.changed);
     list("removed", report.removed);
     list("kept with their data, though no longer declared", report.kept);
+    list("closed to other users", files.closed);
   }
 
   bool dry_run_ = false;

@@ -30,7 +30,7 @@ class Changes : public Command {
                        {"--import", &import_, "N|last",
                         "Made by this import: new, edited and gone"},
                        {"--last", &filter_.last, "N", "Only the newest N"},
-                       {"--format", &format_, "", "A workbook rather than a table", {"xlsx"}},
+                       one_of("--format", &format_, "A workbook rather than a table", {"xlsx"}),
                        {"--out", &out_, "FILE", "Where the workbook goes"}},
         .examples = {"ehsx changes --import last", "ehsx changes --import last --out week.xlsx",
                      "ehsx changes --incident INC-1001",

@@ -1,6 +1,6 @@
 #include "app/arguments.hpp"
-#include "app/left_out.hpp"
 #include "app/listing.hpp"
+#include "app/outcomes.hpp"
 #include "app/views/catalog.hpp"
 #include "base/fail.hpp"
 

@@ -54,7 +54,7 @@ class Completion : public Command {
   Description describe() override {
     return {.name = "completion",
             .summary = "Print a script that lets the shell complete commands and options",
-            .parameters = {{"SHELL", &shell_, "", "By default bash", {"bash"}}},
+            .parameters = {one_of("SHELL", &shell_, "By default bash", {"bash"})},
             .examples = {"source <(ehsx completion bash)"}};
   }
 

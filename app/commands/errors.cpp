@@ -1,7 +1,7 @@
 // The error stack.
 #include "app/arguments.hpp"
 #include "app/listing.hpp"
-#include "app/loads.hpp"
+#include "app/outcomes.hpp"
 #include "app/views/warehouse.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -11,20 +11,15 @@ namespace {
 
 class OnStack : public Command {
  protected:
-  Parameter incident(bool required) {
-    return {.name = "INCIDENT",
-            .target = &incident_id_,
-            .help = "Its incident_id",
-            .required = required};
-  }
+  Parameter incident() { return {"INCIDENT", &incident_id_, "", "Its incident_id"}; }
   Parameter personal() {
     return {"--personal", &personal_, "F", "Show the values of these personal fields"};
   }
+  std::vector<std::string> named_personal() const { return names_in("--personal", personal_); }
 
   Json faults_json(const std::vector<Fault>& faults) const {
-    return array_of(faults, [&](const Fault& fault) {
-      return fault_json(fault, names_in("--personal", personal_));
-    });
+    return array_of(faults,
+                    [&](const Fault& fault) { return fault_json(fault, named_personal()); });
   }
 
   const std::vector<std::string> fault_columns{
@@ -37,14 +32,14 @@ class List : public OnStack {
   Description describe() override {
     return {"errors list",
             "Each fault of the held incidents",
-            {incident(false), personal()},
+            {incident(), personal()},
             {"ehsx errors list"}};
   }
 
   Exit run(const Context& context) override {
-    print_list(context, faults_json(Warehouse(Workspace(context.folder)).faults(incident_id_)),
-               fault_columns, "nothing is held");
-    return Exit::Done;
+    return print_list(context,
+                      faults_json(Warehouse(Workspace(context.folder)).faults(incident_id_)),
+                      fault_columns, "nothing is held");
   }
 };
 
@@ -52,7 +47,7 @@ class Show : public OnStack {
   Description describe() override {
     return {"errors show",
             "The rows of a held incident",
-            {incident(true), personal()},
+            {mandatory(incident()), personal()},
             {"ehsx errors show INC-1004"}};
   }
 
@@ -60,7 +55,7 @@ class Show : public OnStack {
     Warehouse warehouse((Workspace(context.folder)));
     Json json{{"faults", faults_json(warehouse.faults(incident_id_))}, {"rows", Json::object()}};
     for (const auto& [source, rows] : warehouse.held_rows(incident_id_))
-      json["rows"][source] = rows_json(rows, names_in("--personal", personal_));
+      json["rows"][source] = rows_json(rows, named_personal());
     if (context.json) {
       print_json(json);
       return Exit::Done;
@@ -78,18 +73,12 @@ class Edit : public OnStack {
   Description describe() override {
     return {"errors edit",
             "Change held rows, for the warehouse alone; the edit is recorded",
-            {incident(true),
-             {.name = "FIELD=VALUE",
-              .target = &values_,
-              .help = "With no value, NULL",
-              .required = true},
+            {mandatory(incident()),
+             mandatory({"FIELD=VALUE", &values_, "", "With no value, NULL"}),
              {"--source", &edit_.source, "NAME",
               "In this DataSource; by default where the field has a fault"},
-             {.name = "--row",
-              .target = &edit_.node_key,
-              .value_name = "KEY",
-              .help = "In the row with this node_key",
-              .least = std::numeric_limits<Key>::min()}},
+             at_least(std::numeric_limits<Key>::min(),
+                      {"--row", &edit_.node_key, "KEY", "In the row with this node_key"})},
             {"ehsx errors edit INC-1004 location_id=ULM",
              "ehsx errors edit INC-1004 side=left --source DS03 --row 2"}};
   }
@@ -106,9 +95,8 @@ class Edit : public OnStack {
     }
     const std::vector<Fault> left = Warehouse(Workspace(context.folder)).edit(edit_);
     mark_done();
-    print_list(context, faults_json(left), fault_columns,
-               "no fault is left; load it with: ehsx errors retry");
-    return Exit::Done;
+    return print_list(context, faults_json(left), fault_columns,
+                      "no fault is left; load it with: ehsx errors retry");
   }
 
   RecordEdit edit_;
@@ -135,19 +123,15 @@ class DropHeld : public Command {
   Description describe() override {
     return {"errors drop",
             "Take incidents off the stack without loading them",
-            {{.name = "INCIDENT",
-              .target = &incident_ids_,
-              .help = "Their incident_ids",
-              .required = true}},
+            {mandatory({"INCIDENT", &incident_ids_, "", "Their incident_ids"})},
             {"ehsx errors drop INC-1004"}};
   }
 
   Exit run(const Context& context) override {
     Warehouse(Workspace(context.folder)).drop(incident_ids_, login_name());
-    print_outcome(context, {{"dropped", incident_ids_}},
-                  fmt::format("dropped {}; a change at the source brings one back",
-                              counted(incident_ids_.size(), "incident")));
-    return Exit::Done;
+    return print_outcome(context, {{"dropped", incident_ids_}},
+                         fmt::format("dropped {}; a change at the source brings one back",
+                                     counted(incident_ids_.size(), "incident")));
   }
 
   std::vector<std::string> incident_ids_;
@@ -157,20 +141,20 @@ class History : public OnStack {
   Description describe() override {
     return {"errors history",
             "Who edited or dropped what",
-            {incident(false), personal()},
+            {incident(), personal()},
             {"ehsx errors history"}};
   }
 
   Exit run(const Context& context) override {
     const auto convert = [&](const Intervention& each) {
-      return intervention_json(each, names_in("--personal", personal_));
+      return intervention_json(each, named_personal());
     };
-    print_list(context,
-               array_of(Warehouse(Workspace(context.folder)).interventions(incident_id_), convert),
-               {"time", "user", "action", "incident_id:INCIDENT", "source", "node_key:ROW", "field",
-                "old", "new"},
-               "nothing was edited or dropped");
-    return Exit::Done;
+    return print_list(
+        context,
+        array_of(Warehouse(Workspace(context.folder)).interventions(incident_id_), convert),
+        {"time", "user", "action", "incident_id:INCIDENT", "source", "node_key:ROW", "field", "old",
+         "new"},
+        "nothing was edited or dropped");
   }
 };
 

@@ -1,7 +1,6 @@
 #include "app/arguments.hpp"
 #include "app/console.hpp"
-#include "app/left_out.hpp"
-#include "app/receipts.hpp"
+#include "app/outcomes.hpp"
 #include "base/fail.hpp"
 #include "ehsx/formats.hpp"
 #include "ehsx/url.hpp"

@@ -1,7 +1,5 @@
 #include "ehsx/generate.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "app/command.hpp"
 #include "app/listing.hpp"
 #include "base/fail.hpp"
@@ -14,21 +12,10 @@ class Generate : public Command {
     return {
         .name = "generate",
         .summary = "Add made-up incidents, or edit them",
-        .parameters = {{.name = "--incidents",
-                        .target = &incidents_,
-                        .value_name = "N",
-                        .help = "Add N incidents",
-                        .least = 0},
-                       {.name = "--changes",
-                        .target = &changes_,
-                        .value_name = "N",
-                        .help = "Make N edits to generated incidents",
-                        .least = 0},
-                       {.name = "--seed",
-                        .target = &seed_,
-                        .value_name = "S",
-                        .help = "Another seed gives other data",
-                        .least = 0}},
+        .parameters = {at_least(0, {"--incidents", &incidents_, "N", "Add N incidents"}),
+                       at_least(
+                           0, {"--changes", &changes_, "N", "Make N edits to generated incidents"}),
+                       at_least(0, {"--seed", &seed_, "S", "Another seed gives other data"})},
         .examples = {"ehsx generate --incidents 100000", "ehsx generate --changes 500 --seed 7"}};
   }
 
@@ -48,10 +35,9 @@ class Generate : public Command {
       if (changes_) generate_changes(transaction, *changes_, seed);
       transaction.commit();
     }
-    print_outcome(context, {{"incidents", incidents}, {"changes", changes}},
-                  fmt::format("generated {} and {}", counted(incidents, "incident"),
-                              counted(changes, "change")));
-    return Exit::Done;
+    return print_outcome(context, {{"incidents", incidents}, {"changes", changes}},
+                         fmt::format("generated {} and {}", counted(incidents, "incident"),
+                                     counted(changes, "change")));
   }
 
   std::optional<std::int64_t> incidents_;

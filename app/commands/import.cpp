@@ -2,6 +2,7 @@
 
 #include <array>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "app/arguments.hpp"
 #include "app/change_list.hpp"
@@ -16,7 +17,7 @@ namespace {
 constexpr std::size_t max_shown = 20;
 
 Json json_of(const ImportReport& report) {
-  Json json{{"import", report.number ? Json(*report.number) : Json()},
+  Json json{{"import", or_null(report.number)},
             {"profile", report.profile},
             {"source", report.source},
             {"incidents", report.added + report.edited + report.unchanged},
@@ -25,15 +26,14 @@ Json json_of(const ImportReport& report) {
             {"unchanged", report.unchanged},
             {"gone", report.gone},
             {"renumbered", report.renumbered},
-            {"renumberings", Json::array()},
+            {"renumberings", objects_of(report.renumberings, "old", "new")},
             {"master_rows", report.master_rows},
             {"skipped_rows", report.skipped_rows},
             {"rejected_rows", report.rejected_rows},
             {"conflict_count", report.conflict_count},
             {"conflicts", Json::array()},
             {"warnings", report.warnings}};
-  for (const auto& [old_id, new_id] : report.renumberings)
-    json["renumberings"].push_back({{"old", old_id}, {"new", new_id}});
+
   constexpr std::array kinds{"value", "kept", "deleted"};
   for (const Conflict& conflict : report.conflicts) {
     const bool is_master = conflict.field->node->is_master;
@@ -78,11 +78,9 @@ SnapshotSpan span_of(const std::string& from, const std::string& to) {
 }
 
 void tell(const ImportReport& report, const std::string& rejects) {
-  for (std::size_t i = 0; i < std::min(report.warnings.size(), max_shown); ++i)
-    warn(report.warnings[i]);
+  for (const std::string& warning : report.warnings | std::views::take(max_shown)) warn(warning);
   if (report.warnings.size() > max_shown) warn("there are more warnings, which --json lists");
-  for (const auto& [old_id, new_id] :
-       std::span(report.renumberings).first(std::min(report.renumberings.size(), max_shown)))
+  for (const auto& [old_id, new_id] : report.renumberings | std::views::take(max_shown))
     note(fmt::format("{} is now {}", shown(old_id), shown(new_id)));
   for (const Conflict& conflict : report.conflicts) warn(describe_conflict(conflict));
   if (report.conflict_count > 0) {
@@ -111,10 +109,7 @@ class Import : public Command {
     return {.name = "import",
             .summary = "Bring CSV exports into the store, writing only what differs",
             .parameters =
-                {{.name = "FILE",
-                  .target = &files_,
-                  .help = "The files of one export",
-                  .required = true},
+                {mandatory({"FILE", &files_, "", "The files of one export"}),
                  {"--profile", &options_.profile, "P",
                   "A TOML file, or a shipped one such as cer or osha-ita"},
                  {"--snapshot", &options_.snapshot, "",
@@ -127,16 +122,10 @@ class Import : public Command {
                  {"--id-prefix", &options_.id_prefix, "TEXT", "Put this before every incident_id"},
                  {"--encoding", &options_.spelling.encoding, "E",
                   "If it is not UTF-8, such as windows-1252 or utf-16"},
-                 {"--dates",
-                  &options_.spelling.dates,
-                  "",
-                  "How to read 01/02/2024",
-                  {"day-first", "month-first"}},
-                 {"--decimal-mark",
-                  &options_.spelling.decimal_mark,
-                  "",
-                  "How to read 1.234",
-                  {"point", "comma"}},
+                 one_of("--dates", &options_.spelling.dates, "How to read 01/02/2024",
+                        {"day-first", "month-first"}),
+                 one_of("--decimal-mark", &options_.spelling.decimal_mark, "How to read 1.234",
+                        {"point", "comma"}),
                  {"--time-zone", &options_.spelling.time_zone, "ZONE",
                   "Of times without an offset, such as Europe/Berlin"},
                  {"--rejects", &rejects_, "FILE", "List bad rows there, and import the rest"},

@@ -1,4 +1,3 @@
-#include <nlohmann/json.hpp>
 
 #include "app/arguments.hpp"
 #include "app/listing.hpp"
@@ -19,9 +18,8 @@ class Init : public Command {
   Exit run(const Context& context) override {
     const std::string store = Workspace::create(context.folder, url_).store().name();
     warn_of_password(url_);
-    print_outcome(context, {{"store", store}},
-                  (url_.empty() ? "made " : "made a store in ") + store);
-    return Exit::Done;
+    return print_outcome(context, {{"store", store}},
+                         (url_.empty() ? "made " : "made a store in ") + store);
   }
 
   std::string url_;

@@ -1,5 +1,7 @@
+#include <algorithm>
+
 #include "app/arguments.hpp"
-#include "app/loads.hpp"
+#include "app/outcomes.hpp"
 #include "app/views/warehouse.hpp"
 #include "base/fail.hpp"
 
@@ -18,11 +20,8 @@ class Load : public Command {
                         "To load beside those it has; by default DS01 to DS13 and custom nodes"},
                        {"--on-error", &on_error_, "",
                         "By default green: hold bad incidents, and report the rest", modes},
-                       {.name = "--max-errors",
-                        .target = &options_.max_errors,
-                        .value_name = "N",
-                        .help = "With more, nothing is loaded",
-                        .least = 0},
+                       at_least(0, {"--max-errors", &options_.max_errors, "N",
+                                    "With more, nothing is loaded"}),
                        {"--init", &options_.init, "", "Replace everything in the warehouse"}},
         .examples = {"ehsx load", "ehsx load --on-error scan",
                      "ehsx load DS01 DS12 --on-error red --max-errors 100"}};
@@ -45,8 +44,7 @@ class Load : public Command {
     };
     const LoadReport report = Warehouse(workspace).load(options_);
     progress.reset();
-    for (const std::string& fault : context.json ? std::vector<std::string>() : first_faults)
-      note(fault);
+    if (!context.json) std::ranges::for_each(first_faults, note);
     return tell_load(context, report, "no changes");
   }
 

@@ -7,12 +7,11 @@ namespace {
 
 class DraftProfile : public Command {
   Description describe() override {
-    return {
-        .name = "profile",
-        .summary = "Draft an import profile for a CSV file",
-        .parameters = {{.name = "FILE", .target = &file_, .help = "The export", .required = true},
-                       {"--encoding", &encoding_, "E", "If it is not UTF-8"}},
-        .examples = {"ehsx profile export.csv > plant.toml"}};
+    return {.name = "profile",
+            .summary = "Draft an import profile for a CSV file",
+            .parameters = {mandatory({"FILE", &file_, "", "The export"}),
+                           {"--encoding", &encoding_, "E", "If it is not UTF-8"}},
+            .examples = {"ehsx profile export.csv > plant.toml"}};
   }
 
   Exit run(const Context& /*context*/) override {

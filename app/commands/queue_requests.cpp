@@ -1,8 +1,7 @@
 // A request's life cycle step by step, for receivers that confirm by themselves, and for recovery.
 #include "app/arguments.hpp"
-#include "app/left_out.hpp"
 #include "app/listing.hpp"
-#include "app/receipts.hpp"
+#include "app/outcomes.hpp"
 #include "app/views/queue.hpp"
 #include "base/fail.hpp"
 #include "ehsx/formats.hpp"
@@ -47,9 +46,7 @@ class Open : public Command {
 
 class OnRequest : public Command {
  protected:
-  Parameter request() {
-    return {.name = "REQUEST", .target = &number_, .help = "Its number", .required = true};
-  }
+  Parameter request() { return mandatory({"REQUEST", &number_, "", "Its number"}); }
   std::int64_t number() const { return number_.value(); }
 
  private:
@@ -98,9 +95,8 @@ class Confirm : public OnRequest {
 
   Exit run(const Context& context) override {
     Queue(Workspace(context.folder)).confirm(number());
-    print_outcome(context, {{"request", number()}, {"state", "confirmed"}},
-                  fmt::format("request {} is confirmed", number()));
-    return Exit::Done;
+    return print_outcome(context, {{"request", number()}, {"state", "confirmed"}},
+                         fmt::format("request {} is confirmed", number()));
   }
 };
 
@@ -131,10 +127,9 @@ class Close : public OnRequest {
 
   Exit run(const Context& context) override {
     Queue(Workspace(context.folder)).close(number());
-    print_outcome(
+    return print_outcome(
         context, {{"request", number()}, {"state", "closed"}},
         fmt::format("request {} is closed, and its subscriber has not moved on", number()));
-    return Exit::Done;
   }
 };
 

@@ -11,15 +11,15 @@ namespace {
 class OnSubscription : public Command {
  protected:
   std::vector<Parameter> parameters() {
-    return {{.name = "SUBSCRIBER", .target = &subscriber_, .help = "Its name", .required = true},
+    return {mandatory({"SUBSCRIBER", &subscriber_, "", "Its name"}),
             {"SOURCE", &sources_, "", "Only these of its DataSources"}};
   }
 
   Exit tell(const Context& context, const std::vector<std::string>& sources,
             std::string_view what) const {
-    print_outcome(context, {{"subscriber", subscriber_}, {"sources", sources}},
-                  fmt::format("subscriber {} {} {}", shown(subscriber_), what, join(sources)));
-    return Exit::Done;
+    return print_outcome(
+        context, {{"subscriber", subscriber_}, {"sources", sources}},
+        fmt::format("subscriber {} {} {}", shown(subscriber_), what, join(sources)));
   }
 
   std::string subscriber_;
@@ -61,8 +61,7 @@ class Clean : public Command {
 
   Exit run(const Context& context) override {
     const std::int64_t units = Queue(Workspace(context.folder)).clean();
-    print_outcome(context, {{"units_deleted", units}}, "deleted " + counted(units, "unit"));
-    return Exit::Done;
+    return print_outcome(context, {{"units_deleted", units}}, "deleted " + counted(units, "unit"));
   }
 };
 
@@ -70,7 +69,7 @@ class Purge : public Command {
   Description describe() override {
     return {"queue purge",
             "Delete old change documents, but none that a subscriber still needs",
-            {{"--before", &before_, "TIME", "A date or an instant, in UTC", {}, true},
+            {mandatory({"--before", &before_, "TIME", "A date or an instant, in UTC"}),
              {"--expire", &options_.expire, "NAME",
               "Pass this subscriber, which then needs an init; may be repeated"},
              {"--dry-run", &options_.dry_run, "", "Only say what would go"}},

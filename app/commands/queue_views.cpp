@@ -33,12 +33,11 @@ class Queues : public View {
   }
 
   Exit run(const Context& context) override {
-    print_list(context,
-               array_of(QueueMonitor(Workspace(context.folder)).queues(filter_), queue_json),
-               with_volume({"source", "subscribers", "requests", "lowest_sequence:LOWEST",
-                            "highest_sequence:HIGHEST"}),
-               "no queue yet; an init starts one");
-    return Exit::Done;
+    return print_list(context,
+                      array_of(QueueMonitor(Workspace(context.folder)).queues(filter_), queue_json),
+                      with_volume({"source", "subscribers", "requests", "lowest_sequence:LOWEST",
+                                   "highest_sequence:HIGHEST"}),
+                      "no queue yet; an init starts one");
   }
 };
 
@@ -52,12 +51,11 @@ class Subscriptions : public View {
 
   Exit run(const Context& context) override {
     const auto found = QueueMonitor(Workspace(context.folder)).subscriptions(filter_);
-    print_list(
+    return print_list(
         context, array_of(found, subscription_json),
         with_volume({"subscriber", "type", "sources", "selection", "state", "changes_behind:BEHIND",
                      "lag_seconds:LAG", "unfetched_rows:UNFETCHED", "destination"}),
         "no subscriptions");
-    return Exit::Done;
   }
 };
 
@@ -93,11 +91,11 @@ class Units : public View {
   }
 
   Exit run(const Context& context) override {
-    print_list(context, array_of(QueueMonitor(Workspace(context.folder)).units(filter_), unit_json),
-               {"sequence", "source", "rows", "deletions", "raw_bytes:RAW", "stored_bytes:STORED",
-                "compression_rate:RATE"},
-               "no units");
-    return Exit::Done;
+    return print_list(context,
+                      array_of(QueueMonitor(Workspace(context.folder)).units(filter_), unit_json),
+                      {"sequence", "source", "rows", "deletions", "raw_bytes:RAW",
+                       "stored_bytes:STORED", "compression_rate:RATE"},
+                      "no units");
   }
 };
 
@@ -105,10 +103,7 @@ class Rows : public Command {
   Description describe() override {
     return {"queue rows",
             "The rows of one unit",
-            {{.name = "SEQUENCE",
-              .target = &sequence_,
-              .help = "See 'ehsx queue units'",
-              .required = true},
+            {mandatory({"SEQUENCE", &sequence_, "", "See 'ehsx queue units'"}),
              {"--personal", &personal_, "F", "Show these personal fields, if the unit has them"}},
             {"ehsx queue rows 12"}};
   }
@@ -127,7 +122,7 @@ class Log : public Command {
   Description describe() override {
     return {"queue log",
             "What happened to one request",
-            {{.name = "REQUEST", .target = &request_, .help = "Its number", .required = true}},
+            {mandatory({"REQUEST", &request_, "", "Its number"})},
             {"ehsx queue log 7"}};
   }
 

@@ -56,7 +56,7 @@ class ReportCommand : public Command {
                 std::vector<Parameter>{{"REPORT", &name_, "", "By default rates", report_names()}} +
                 arguments_.parameters() +
                 std::vector<Parameter>{
-                    {"--format", &format_, "", "A workbook rather than a table", {"xlsx"}},
+                    one_of("--format", &format_, "A workbook rather than a table", {"xlsx"}),
                     {"--out", &out_, "FILE", "Where the workbook goes"}},
             .examples = {"ehsx report rates --by quarter --year 2024",
                          "ehsx report osha300 --year 2024 --location OHIO --out log.xlsx",

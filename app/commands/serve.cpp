@@ -33,11 +33,8 @@ class Serve : public Command {
   Description describe() override {
     return {.name = "serve",
             .summary = "Open the web monitor: queue, checker, error stack and rates",
-            .parameters = {{.name = "--port",
-                            .target = &port_,
-                            .value_name = "N",
-                            .help = "By default 8470; 0 takes any that is free",
-                            .least = 0},
+            .parameters = {at_least(0, {"--port", &port_, "N",
+                                        "By default 8470; 0 takes any that is free"}),
                            {"--listen", &options_.address, "ADDRESS",
                             "By default 127.0.0.1, so only this machine"},
                            {"--allow-host", &options_.host_names, "NAME",

@@ -16,11 +16,8 @@ class StatusCommand : public Command {
                         "Age of a subscriber's oldest waiting change; by default 2d"},
                        {"--max-idle", &idle_, "TIME", "Time since a subscriber's last good run"},
                        {"--max-import-age", &import_age_, "TIME", "Time since the last import"},
-                       {.name = "--max-held",
-                        .target = &held_,
-                        .value_name = "N",
-                        .help = "Incidents on the error stack; by default 0",
-                        .least = 0}},
+                       at_least(0, {"--max-held", &held_, "N",
+                                    "Incidents on the error stack; by default 0"})},
         .examples = {"ehsx status", "ehsx --json status --max-lag 2h --max-import-age 8d"}};
   }
 

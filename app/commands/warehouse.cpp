@@ -1,7 +1,7 @@
 #include "app/views/warehouse.hpp"
 
 #include "app/listing.hpp"
-#include "app/loads.hpp"
+#include "app/outcomes.hpp"
 #include "base/fail.hpp"
 
 namespace ehsx::app {
@@ -20,15 +20,12 @@ class Loads : public Command {
         array_of(Warehouse(Workspace(context.folder)).requests(page_), load_request_json);
     for (Json& request : requests) {
       if (context.json) break;
-      Json names = Json::array();
-      for (const auto& source : request["sources"].items()) names.push_back(source.key());
-      request["sources"] = names;
+      request["sources"] = keys_of(request["sources"]);
     }
-    print_list(context, requests,
-               {"request", "kind", "status", "time", "queue_request:QUEUE", "refers_to", "rows",
-                "loaded", "newly_held:HELD", "errors", "sources", "failure"},
-               "nothing has been loaded");
-    return Exit::Done;
+    return print_list(context, requests,
+                      {"request", "kind", "status", "time", "queue_request:QUEUE", "refers_to",
+                       "rows", "loaded", "newly_held:HELD", "errors", "sources", "failure"},
+                      "nothing has been loaded");
   }
 
   Page page_;
@@ -60,10 +57,9 @@ class Rollback : public Command {
 
   Exit run(const Context& context) override {
     const LoadRequest request = Warehouse(Workspace(context.folder)).roll_back(request_);
-    print_outcome(
+    return print_outcome(
         context, load_request_json(request),
         fmt::format("request {} ({}) is rolled back", request.number, to_string(request.kind)));
-    return Exit::Done;
   }
 
   std::optional<std::int64_t> request_;
@@ -73,14 +69,13 @@ class DropTarget : public Command {
   Description describe() override {
     return {"warehouse drop",
             "Delete a DataSource's tables from the warehouse",
-            {{.name = "SOURCE", .target = &source_, .help = "Its name", .required = true}},
+            {mandatory({"SOURCE", &source_, "", "Its name"})},
             {"ehsx warehouse drop PERMITS"}};
   }
 
   Exit run(const Context& context) override {
     Warehouse(Workspace(context.folder)).drop_target(source_);
-    print_outcome(context, {{"dropped", source_}}, "the warehouse no longer has " + source_);
-    return Exit::Done;
+    return print_outcome(context, {{"dropped", source_}}, "the warehouse no longer has " + source_);
   }
 
   std::string source_;

@@ -1,6 +1,7 @@
 #include "app/views/json.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace ehsx::app {
 
@@ -16,6 +17,10 @@ Json to_json(const Value& value) {
         }
       },
       value);
+}
+
+std::vector<std::string> keys_of(const Json& object) {
+  return {std::from_range, std::views::keys(object.get_ref<const Json::object_t&>())};
 }
 
 bool is_withheld(bool is_personal, const std::string& field,

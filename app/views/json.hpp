@@ -31,6 +31,18 @@ Json array_of(const std::vector<Item>& items, Convert convert) {
   return all;
 }
 
+// Of items that have two members, each under its name here.
+template <class Item>
+Json objects_of(const std::vector<Item>& items, const char* first, const char* second) {
+  return array_of(items, [&](const Item& item) {
+    const auto& [a, b] = item;
+    return Json{{first, a}, {second, b}};
+  });
+}
+
+// The names of an object's members, in order.
+std::vector<std::string> keys_of(const Json& object);
+
 // A personal field shows only if it is `named`.
 bool is_withheld(bool is_personal, const std::string& field, const std::vector<std::string>& named);
 

@@ -41,15 +41,13 @@ Json queue_json(const QueueInfo& queue) {
 }
 
 Json subscription_json(const SubscriptionInfo& subscription) {
-  Json sources = Json::array();
-  for (const auto& [source, fields] : subscription.fields) sources.push_back(source);
   std::string state = subscription.changes_behind > 0 ? "behind" : "up to date";
   if (subscription.has_gap) state = "behind";
   if (subscription.open_request) state = "unconfirmed";
   if (!subscription.init_needed.empty()) state = "init needed";
   return with_volume({{"subscriber", subscription.subscriber},
                       {"type", subscription.type},
-                      {"sources", sources},
+                      {"sources", keys_of(subscription.fields)},
                       {"selection", subscription.selection},
                       {"fields", subscription.fields},
                       {"destination", or_null(subscription.destination.value_or(""))},

@@ -1,6 +1,6 @@
 #include "app/views/warehouse.hpp"
 
-#include <algorithm>
+#include <functional>
 
 namespace ehsx::app {
 
@@ -27,26 +27,20 @@ Json load_request_json(const LoadRequest& request) {
 }
 
 Json load_json(const LoadReport& report) {
+  const auto left_out_json = [](const LeftOut& each) {
+    return Json{{"source", each.source},
+                {"root_key", each.root_key},
+                {"incident_id", each.incident_id},
+                {"message", each.message}};
+  };
   std::int64_t loaded = 0;
   for (const LoadRequest& request : report.requests) loaded += request.loaded;
   return {{"loaded", loaded},
           {"newly_held", report.newly_held},
           {"still_held", report.still_held},
-          {"left_out", array_of(report.left_out,
-                                [](const LeftOut& each) {
-                                  return Json{{"source", each.source},
-                                              {"root_key", each.root_key},
-                                              {"incident_id", each.incident_id},
-                                              {"message", each.message}};
-                                })},
-          {"reloaded", array_of(report.reloaded,
-                                [](const Reload& each) {
-                                  return Json{{"source", each.source}, {"reason", each.reason}};
-                                })},
-          {"renamed", array_of(report.renamed,
-                               [](const auto& each) {
-                                 return Json{{"source", each.first}, {"table", each.second}};
-                               })},
+          {"left_out", array_of(report.left_out, left_out_json)},
+          {"reloaded", objects_of(report.reloaded, "source", "reason")},
+          {"renamed", objects_of(report.renamed, "source", "table")},
           {"unreleased", report.unreleased},
           {"requests", array_of(report.requests, load_request_json)}};
 }
@@ -102,15 +96,14 @@ Json verification_json(const Verification& verification) {
 
 Json report_json(const Report& report) {
   const Missing& missing = report.missing;
+  const auto row_json = [&](const std::vector<Value>& row) {
+    Json object;
+    for (std::size_t i = 0; i < row.size(); ++i) object[report.columns[i].name] = to_json(row[i]);
+    return object;
+  };
   return {{"title", report.title},
-          {"columns", array_of(report.columns, [](const Field& column) { return column.name; })},
-          {"rows", array_of(report.rows,
-                            [&](const std::vector<Value>& row) {
-                              Json object;
-                              for (std::size_t i = 0; i < row.size(); ++i)
-                                object[report.columns[i].name] = to_json(row[i]);
-                              return object;
-                            })},
+          {"columns", array_of(report.columns, std::mem_fn(&Field::name))},
+          {"rows", array_of(report.rows, row_json)},
           {"missing",
            {{"held_incidents", missing.held_incidents},
             {"dropped_incidents", missing.dropped_incidents},
@@ -129,7 +122,7 @@ Json report_json(const Report& report) {
             {"deaths_only_counted", missing.deaths_only_counted},
             {"injured_only_counted", missing.injured_only_counted},
             {"waiting_changes", or_null(missing.waiting_changes)}}},
-          {"loaded_at", report.loaded_at ? to_json(*report.loaded_at) : Json()},
+          {"loaded_at", or_null(report.loaded_at)},
           {"notes", report.notes}};
 }
 

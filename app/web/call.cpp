@@ -53,7 +53,7 @@ void Call::read(const std::vector<Parameter>& parameters) const {
 Page Call::read_paged(std::vector<Parameter> parameters) const {
   std::optional<std::int64_t> offset = 0;
   std::optional<std::int64_t> limit = usual_limit;
-  parameters.push_back({.name = "offset", .target = &offset, .least = 0});
+  parameters.push_back(at_least(0, {"offset", &offset}));
   parameters.push_back({"limit", &limit});
   read(parameters);
   if (*limit > largest_limit || *offset > std::numeric_limits<std::int32_t>::max()) {

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "app/arguments.hpp"
 #include "app/change_list.hpp"
 #include "app/web/call.hpp"
@@ -36,13 +38,12 @@ Json tree_of(const Node& node, const Json& row, const NodeRows& all) {
 Reply incident(const Call& call) {
   std::string id;
   std::vector<std::string> personal;
-  call.read({{.name = "id", .target = &id, .required = true}, {"personal", &personal}});
+  call.read({mandatory({"id", &id}), {"personal", &personal}});
   NodeRows all;
   for (const auto& [node, rows] :
        call.workspace.incident(id, names_in("personal", personal), call.role)) {
-    std::vector<std::string> fields;
-    for (const Field& field : rows.structure()) fields.push_back(field.name);
-    all[node] = rows_json(rows, fields);
+    all[node] =
+        rows_json(rows, {std::from_range, std::views::transform(rows.structure(), &Field::name)});
   }
   const Node& root = call.workspace.store().model().root();
   return tree_of(root, all.at(&root).at(0), all);
@@ -52,8 +53,7 @@ Reply incident(const Call& call) {
 Reply history(const Call& call) {
   ChangeFilter filter;
   const Page page =
-      call.read_paged({{.name = "id", .target = &filter.incident_id, .required = true},
-                       {"personal", &filter.personal}});
+      call.read_paged({mandatory({"id", &filter.incident_id}), {"personal", &filter.personal}});
   filter.personal = names_in("personal", filter.personal);
   for (const std::string& path : filter.personal) {
     const Field& field = call.workspace.store().model().field(path);

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 
+#include "base/fail.hpp"
 #include "base/pattern.hpp"
 
 namespace ehsx::app {
@@ -20,20 +21,14 @@ std::size_t end_of_values(std::string_view text, std::size_t at) {
   return at;
 }
 
-const Field* field_named(const std::string& name, const DataSource& source, const Model& model) {
-  try {
-    return &selection_field(source, model, name);
-  } catch (const Error&) {
-    return nullptr;
-  }
-}
-
 // A text does not say which DataSource it is about, so the role needs whatever `name` stands for
 // in any of them. A field that is gone may have been personal.
 bool has_every_meaning(const Role& role, const Workspace& workspace, const std::string& name) {
   bool is_known = false;
   for (const DataSource* source : workspace.catalog().search("*")) {
-    const Field* const field = field_named(name, *source, workspace.store().model());
+    const Field* const field = attempt([&] {
+                                 return &selection_field(*source, workspace.store().model(), name);
+                               }).value_or(nullptr);
     if (field == nullptr) continue;
     is_known = true;
     const std::string path =
@@ -49,11 +44,9 @@ bool has_every_meaning(const Role& role, const Workspace& workspace, const std::
 bool SelectionMask::may_see(const std::string& field) {
   if (!role_) return true;
   const auto [entry, is_new] = visible_.try_emplace(field, false);
-  try {
-    if (is_new) entry->second = has_every_meaning(*role_, workspace_, field);
-  } catch (const Error&) {
-    return false;
-  }
+  if (is_new)
+    entry->second =
+        attempt([&] { return has_every_meaning(*role_, workspace_, field); }).value_or(false);
   return entry->second;
 }
 

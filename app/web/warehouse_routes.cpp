@@ -30,11 +30,11 @@ Reply edit(const Call& call) {
                   .role = call.role};
   std::string field;
   std::string value;
-  call.read({{.name = "incident", .target = &edit.incident_id, .required = true},
-             {.name = "field", .target = &field, .required = true},
+  call.read({mandatory({"incident", &edit.incident_id}),
+             mandatory({"field", &field}),
              {"value", &value},
              {"source", &edit.source},
-             {.name = "row", .target = &edit.node_key, .least = std::numeric_limits<Key>::min()}});
+             at_least(std::numeric_limits<Key>::min(), {"row", &edit.node_key})});
   edit.values = {{field, call.arguments.contains("value") ? Value(value) : Value()}};
   return faults_json(Warehouse(call.workspace).edit(edit));
 }
@@ -55,7 +55,7 @@ Reply safety(const Call& call) {
   std::string date;
   call.read({{"location", &choice.location},
              {"year", &choice.year},
-             {"date", &date, "", "", {"occurred", "reported"}}});
+             one_of("date", &date, "", {"occurred", "reported"})});
   choice.by_reported_date = date == "reported";
   return safety_json(call.dashboard.figures(call.workspace, choice));
 }

@@ -2,19 +2,12 @@
 
 #include <cstring>
 
-#include "base/text.hpp"
 #include "base/value_text.hpp"
 
 namespace ehsx {
 
 void Record::add(const Value& value) {
   add(to_string(value), false, is_null(value) ? Type::Text : type_of(value));
-}
-
-std::size_t Record::filled_cells() const {
-  std::size_t count = 0;
-  for (std::size_t cell = 0; cell < size(); ++cell) count += trim((*this)[cell]).empty() ? 0U : 1U;
-  return count;
 }
 
 std::string Record::pack() const {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,12 +27,15 @@ class Record {
     const std::size_t start = cell == 0 ? 0 : cells_[cell - 1].end;
     return {bytes_.data() + start, cells_[cell].end - start};
   }
+  auto cells() const {
+    return std::views::iota(0UZ, size()) |
+           std::views::transform([this](std::size_t cell) { return (*this)[cell]; });
+  }
   Type type(std::size_t cell) const { return cell < size() ? Type{cells_[cell].type} : Type::Text; }
   // Whether the cell is "" rather than nothing.
   bool is_empty_string(std::size_t cell) const {
     return cell < size() && cells_[cell].empty_string;
   }
-  std::size_t filled_cells() const;
   std::string_view text() const { return bytes_; }  // all cells, end to end
   std::size_t bytes() const { return bytes_.size() + cells_.size(); }
 

@@ -47,9 +47,7 @@ bool RowShape::has_swallowed_rows(const Record& record, std::size_t cell) const 
   const auto cells_of = [&](const std::string& line) {
     return line | std::views::split(separator) | std::ranges::to<std::vector<std::string>>();
   };
-  std::vector<std::string> own;
-  own.reserve(cell);
-  for (std::size_t before = 0; before < cell; ++before) own.emplace_back(record[before]);
+  auto own = record.cells() | std::views::take(cell) | std::ranges::to<std::vector<std::string>>();
   own.append_range(cells_of(lines[0]));
   if (own.size() + 1 < width_) return false;
   const auto is_alike = [](const auto& pair) {
@@ -108,7 +106,8 @@ bool RowShape::is_footer(const Record& record, std::string_view id) {
   had_plain_id_ = had_plain_id_ || is_plain;
   if (begins_like_a_sum(id) && (is_plain || is_odd)) return true;
   if (width_ <= 2 || (!is_odd && (id_is_enough_ || !trim(record[1]).empty()))) return false;
-  return record.filled_cells() <= (is_odd ? 2 : 1);
+  return std::ranges::count_if(record.cells(), [](auto cell) { return !trim(cell).empty(); }) <=
+         (is_odd ? 2 : 1);
 }
 
 }  // namespace ehsx

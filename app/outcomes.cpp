@@ -1,8 +1,9 @@
-#include "app/receipts.hpp"
+#include "app/outcomes.hpp"
 
 #include <unistd.h>
 
 #include "app/views/queue.hpp"
+#include "app/views/warehouse.hpp"
 #include "base/fail.hpp"
 
 namespace ehsx::app {
@@ -34,6 +35,18 @@ void tell(const Receipt& receipt) {
   if (receipt.more_waiting) note("more changes are waiting; run it again");
 }
 
+std::string summary_of(const LoadRequest& request) {
+  std::string line =
+      fmt::format("request {} ({}{}): {} loaded", request.number, to_string(request.kind),
+                  request.refers_to.empty() ? "" : " of " + join_numbers(request.refers_to),
+                  counted(request.loaded, "incident"));
+  if (request.cleared > 0 && request.kind != LoadRequest::Kind::Retry)
+    line += fmt::format(", {} of them from the error stack", request.cleared);
+  if (request.status != LoadRequest::Status::Active)
+    line += fmt::format("; it is {}", to_string(request.status));
+  return line;
+}
+
 }  // namespace
 
 void deliver_and_tell(const Context& context, Delivery delivery,
@@ -52,6 +65,37 @@ void deliver_and_tell(const Context& context, Delivery delivery,
   if (!context.json) return tell(receipt);
   if (delivery.out.empty()) return note(json_text(receipt_json(receipt)));
   print_json(receipt_json(receipt));
+}
+
+Exit tell_load(const Context& context, const LoadReport& report, std::string_view if_nothing) {
+  mark_done();
+  if (context.json) {
+    print_json(load_json(report));
+    return report.is_clean() ? Exit::Done : Exit::SomeHeld;
+  }
+  for (const Reload& each : report.reloaded)
+    note(fmt::format("{} was reloaded, since {}", each.source, each.reason));
+  for (const auto& [source, table] : report.renamed)
+    note(fmt::format("{} is in the table {}, since its own name is taken", source, table));
+  if (report.requests.empty() && report.reloaded.empty()) note(if_nothing);
+  for (const LoadRequest& request : report.requests) note(summary_of(request));
+  if (report.newly_held + report.still_held > 0) {
+    warn(fmt::format("{} newly held, {} still held; see 'ehsx errors list' and 'ehsx errors retry'",
+                     counted(report.newly_held, "incident"), report.still_held));
+  }
+  for (const LeftOut& incident : report.left_out) warn(to_string(incident));
+  if (!report.unreleased.empty()) {
+    warn(fmt::format("reports end before request {}, which is red; see 'ehsx warehouse release'",
+                     report.unreleased.front()));
+  }
+  return report.is_clean() ? Exit::Done : Exit::SomeHeld;
+}
+
+OnLeftOut LeftOutTally::listener() {
+  return [this](const LeftOut& incident) {
+    any_ = true;
+    warn(to_string(incident));
+  };
 }
 
 }  // namespace ehsx::app
