@@ -141,7 +141,7 @@ std::optional<T> CellReader::choose(Convention& convention, std::size_t cell,
     side = readings.first ? Side::First : Side::Second;
   if (side == Side::Unknown && !std::exchange(convention.counted, true)) {
     const auto rows = sheet_.rows();
-    for (Record record; rows->next(record);) {
+    for (InputRecord record; rows->next(record);) {
       for (auto& [column, proofs] : convention.cells) {
         if (record.type(column) != Type::Text)
           continue;  // Its spelling is ours, and proves nothing.

@@ -14,7 +14,7 @@ ChildRows::ChildRows() : database_({}, Access::Write) {
     CREATE TABLE child (incident_id TEXT, file INTEGER, line INTEGER, cells TEXT))");
 }
 
-void ChildRows::add(const std::string& incident_id, std::size_t file, const Record& record) {
+void ChildRows::add(const std::string& incident_id, std::size_t file, const InputRecord& record) {
   static const std::string insert = "INSERT INTO child VALUES (?, ?, ?, ?)";
   database_.execute(insert, {incident_id, static_cast<std::int64_t>(file),
                              static_cast<std::int64_t>(record.line), record.pack()});
@@ -39,7 +39,7 @@ void ChildRows::for_each_row(const Visitor& visit) {
 }
 
 void ChildRows::visit_all(Query rows, const Visitor& visit) {
-  for (Record record; rows.next();) {
+  for (InputRecord record; rows.next();) {
     throw_if_interrupted();
     record.line = static_cast<std::size_t>(rows.integer(1));
     record.unpack(rows.text(2));

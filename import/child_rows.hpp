@@ -12,12 +12,12 @@ namespace ehsx {
 
 class ChildRows {
  public:
-  using Visitor = std::function<void(std::size_t file, const Record&)>;
+  using Visitor = std::function<void(std::size_t file, const InputRecord&)>;
 
   ChildRows();
 
   // `file` is any number by which the caller knows the record's file again.
-  void add(const std::string& incident_id, std::size_t file, const Record& record);
+  void add(const std::string& incident_id, std::size_t file, const InputRecord& record);
 
   // These may be called once the last has been added. Rows come in the order of add().
   void for_incident(const std::string& incident_id, const Visitor& visit);

@@ -80,7 +80,7 @@ const Field* field_for(const ColumnSample& column) {
 std::vector<ColumnSample> sample_columns(const Sheet& sheet, std::size_t& rows_read) {
   std::vector<ColumnSample> columns(sheet.width());
   const auto rows = sheet.rows();
-  for (Record record; rows_read < sample_rows && rows->next(record); ++rows_read) {
+  for (InputRecord record; rows_read < sample_rows && rows->next(record); ++rows_read) {
     for (std::size_t cell = 0; cell < columns.size(); ++cell) {
       if (!trim(record[cell]).empty()) columns[cell].values.emplace_back(trim(record[cell]));
     }

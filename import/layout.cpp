@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<std::wstring> loose_names(const Record& header) {
+std::vector<std::wstring> loose_names(const InputRecord& header) {
   return {std::from_range, std::views::transform(header.cells(), loose_name)};
 }
 

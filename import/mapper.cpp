@@ -94,7 +94,7 @@ void Mapper::take_note_of(const Rule& rule) {
   for (const Rule& child : rule.children) take_note_of(child);
 }
 
-void Mapper::identify(const Record& record, Mapped& mapped) {
+void Mapper::identify(const InputRecord& record, Mapped& mapped) {
   record_ = &record;
   result_ = &mapped;
   if (!mapped.rows.empty()) spare_values_ = std::move(mapped.rows.front().values);
@@ -119,7 +119,7 @@ void Mapper::identify(const Record& record, Mapped& mapped) {
                              .id_in_doubt = fault->id_in_doubt});
 }
 
-void Mapper::map(const Record& record, Mapped& mapped) {
+void Mapper::map(const InputRecord& record, Mapped& mapped) {
   identify(record, mapped);
   if (mapped.skipped || !mapped.problems.empty()) return;
   if (binding_.part.rule) add_drafts(*binding_.part.rule, {}, mapped.rows);

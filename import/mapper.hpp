@@ -56,9 +56,9 @@ class Mapper {
   const Binding& binding() const { return binding_; }
 
   // Both replace what `mapped` holds, and reuse its memory if this Mapper filled it before.
-  void map(const Record& record, Mapped& mapped);
+  void map(const InputRecord& record, Mapped& mapped);
   // Stops at the incident_id, which stays empty if the record is skipped or has none.
-  void identify(const Record& record, Mapped& mapped);
+  void identify(const InputRecord& record, Mapped& mapped);
 
  private:
   void take_note_of(const Rule& rule);
@@ -90,7 +90,7 @@ class Mapper {
   CellReader cells_;
   Expressions expressions_;
 
-  const Record* record_ = nullptr;
+  const InputRecord* record_ = nullptr;
   Mapped* result_ = nullptr;
   std::vector<std::pair<const CurrencySign*, const Formula*>> currency_signs_;  // of this draft
   const CurrencySign* first_sign_ = nullptr;  // of the amounts that have no currency

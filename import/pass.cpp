@@ -58,7 +58,7 @@ void ImportPass::for_each_row(std::size_t file, bool ids_only, const RowVisitor&
 
 void ImportPass::read_children_or_master_data(std::size_t file) {
   const bool holds_children = layout_.bindings[file].part.rule.has_value();
-  for_each_row(file, holds_children, [&](const Record& record, Mapped& mapped) {
+  for_each_row(file, holds_children, [&](const InputRecord& record, Mapped& mapped) {
     if (mapped.skipped) ++report_.skipped_rows;
     if (mapped.skipped || !accept(mapped, mapped.incident_id)) return;
     if (holds_children) waiting_rows_.add(mapped.incident_id, file, record);
@@ -74,7 +74,7 @@ KeySet ImportPass::set_repeats_aside(std::size_t file) {
   KeySet lines;
   if (!binding.shares_file && binding.part.rule->children.empty()) return lines;
   std::unordered_set<std::uint64_t> ids;
-  for_each_row(file, true, [&](const Record& record, Mapped& mapped) {
+  for_each_row(file, true, [&](const InputRecord& record, Mapped& mapped) {
     if (mapped.skipped || !mapped.problems.empty() ||
         ids.insert(hash_of(mapped.incident_id)).second)
       return;
@@ -86,7 +86,7 @@ KeySet ImportPass::set_repeats_aside(std::size_t file) {
 
 void ImportPass::read_incidents(std::size_t file) {
   const KeySet repeats = set_repeats_aside(file);
-  for_each_row(file, false, [&](const Record& record, Mapped& mapped) {
+  for_each_row(file, false, [&](const InputRecord& record, Mapped& mapped) {
     const std::string& id = mapped.incident_id;
     if (mapped.skipped) ++report_.skipped_rows;
     if (mapped.skipped || set_aside_.contains(id)) return;
@@ -105,7 +105,7 @@ void ImportPass::read_incidents(std::size_t file) {
 void ImportPass::take_new_incidents() {
   writer_.look_for_predecessors();
   Mapped mapped;
-  new_incidents_.for_each_row([&](std::size_t file, const Record& record) {
+  new_incidents_.for_each_row([&](std::size_t file, const InputRecord& record) {
     mapped.rows.clear();
     mappers_[file].map(record, mapped);
     mapped.warnings.clear();  // They were listed when it was first read.
@@ -124,10 +124,10 @@ void ImportPass::take_children_without_root() {
 }
 
 // `first` is the incident's first row in a file of incidents, if any. Returns false for a bad row.
-bool ImportPass::add_waiting_rows(Mapped& mapped, const Record* first) {
+bool ImportPass::add_waiting_rows(Mapped& mapped, const InputRecord* first) {
   bool are_sound = true;
   std::set<std::string> copies;
-  waiting_rows_.for_incident(mapped.incident_id, [&](std::size_t file, const Record& record) {
+  waiting_rows_.for_incident(mapped.incident_id, [&](std::size_t file, const InputRecord& record) {
     const Binding& binding = layout_.bindings[file];
     Mapped more;
     mappers_[file].map(record, more);
@@ -147,7 +147,7 @@ bool ImportPass::add_waiting_rows(Mapped& mapped, const Record* first) {
   return are_sound;
 }
 
-void ImportPass::take_incident(Mapped& mapped, const Record* first) {
+void ImportPass::take_incident(Mapped& mapped, const InputRecord* first) {
   const bool are_sound = add_waiting_rows(mapped, first);
   if (are_sound) merge_repeated_rows(mapped);
   const bool is_taken = are_sound && mapped.problems.empty() && writer_.take(mapped);

@@ -25,7 +25,7 @@ class ImportPass {
   Problems& problems() { return problems_; }
 
  private:
-  using RowVisitor = std::function<void(const Record&, Mapped&)>;
+  using RowVisitor = std::function<void(const InputRecord&, Mapped&)>;
 
   void for_each_row(std::size_t file, bool ids_only, const RowVisitor& visit);
   void read_children_or_master_data(std::size_t file);
@@ -33,8 +33,8 @@ class ImportPass {
   void read_incidents(std::size_t file);
   void take_new_incidents();
   void take_children_without_root();
-  bool add_waiting_rows(Mapped& mapped, const Record* first);
-  void take_incident(Mapped& mapped, const Record* first);
+  bool add_waiting_rows(Mapped& mapped, const InputRecord* first);
+  void take_incident(Mapped& mapped, const InputRecord* first);
   bool accept(Mapped& mapped, const std::string& incident_id);
 
   const Layout& layout_;

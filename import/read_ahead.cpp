@@ -33,7 +33,7 @@ std::span<ReadAhead::Row> ReadAhead::next() {
 void ReadAhead::parse(Batch& batch) {
   for (std::size_t bytes = 0; batch.size < max_rows && bytes < max_bytes; ++batch.size) {
     if (batch.size == batch.rows.size()) batch.rows.emplace_back();
-    Record& record = batch.rows[batch.size].record;
+    InputRecord& record = batch.rows[batch.size].record;
     // Frees a long row, or each reused row would in time hold memory for the longest in the file.
     if (record.bytes() > max_bytes_kept) std::exchange(batch.rows[batch.size], {});
     if (!file_->next(record)) break;

@@ -13,7 +13,7 @@ namespace ehsx {
 class ReadAhead {
  public:
   struct Row {
-    Record record;
+    InputRecord record;
     Mapped mapped;
   };
 

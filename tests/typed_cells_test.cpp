@@ -11,7 +11,7 @@ class MemoryReader final : public RecordReader {
  public:
   explicit MemoryReader(TypedRows rows) : rows_(std::move(rows)) {}
 
-  bool next(Record& record) override {
+  bool next(InputRecord& record) override {
     if (taken_ == rows_.size()) return false;
     record.clear();
     for (const Value& cell : rows_[taken_++]) record.add(cell);

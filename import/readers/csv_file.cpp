@@ -117,7 +117,7 @@ class CsvReader final : public RecordReader {
   double progress() const override { return decoder_.progress(); }
 
   // Skips records with nothing in them. A fault is thrown once the records before it are taken.
-  bool next(Record& record) override {
+  bool next(InputRecord& record) override {
     do {
       while (taken_ == ready_) {
         if (fault_) std::rethrow_exception(fault_);
@@ -136,7 +136,7 @@ class CsvReader final : public RecordReader {
 
  private:
   // Files that were joined end to end repeat their header.
-  bool is_data(const Record& record) const {
+  bool is_data(const InputRecord& record) const {
     const std::string_view text = record.text().substr(record.text().starts_with("\ufeff") ? 3 : 0);
     return header_.size() == 0 || (record.line > header_.line && text != header_.text());
   }
@@ -216,17 +216,17 @@ class CsvReader final : public RecordReader {
   }
 
   std::string name_;
-  Record header_;
+  InputRecord header_;
   std::string encoding_;
   Decoder decoder_;
   csv_parser csv_{};
 
-  Record open_;
+  InputRecord open_;
   bool has_content_ = false;
   bool after_return_ = false;
   std::size_t line_ = 1;
 
-  std::vector<Record> records_;  // reused; those from `taken` to `ready` are waiting
+  std::vector<InputRecord> records_;  // reused; those from `taken` to `ready` are waiting
   std::size_t taken_ = 0;
   std::size_t ready_ = 0;
   bool ended_ = false;

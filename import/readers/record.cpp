@@ -6,18 +6,18 @@
 
 namespace ehsx {
 
-void Record::add(const Value& value) {
+void InputRecord::add(const Value& value) {
   add(to_string(value), false, is_null(value) ? Type::Text : type_of(value));
 }
 
-std::string Record::pack() const {
+std::string InputRecord::pack() const {
   std::string packed = bytes_;
   packed.append(reinterpret_cast<const char*>(cells_.data()), cells_.size() * sizeof(Cell));
   return packed;
 }
 
 // The last cell says where the text ends, which is where the cells begin.
-void Record::unpack(std::string_view packed) {
+void InputRecord::unpack(std::string_view packed) {
   Cell last{};
   std::memcpy(&last, packed.end() - sizeof last, sizeof last);
   bytes_ = packed.substr(0, last.end);

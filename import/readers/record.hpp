@@ -14,7 +14,7 @@ namespace ehsx {
 
 // Every cell has a text. One that is not of Type::Text has it as to_string() writes its value, so
 // nobody need guess how it is spelt.
-class Record {
+class InputRecord {
  public:
   std::size_t line = 0;  // where it begins
   // In a CSV file: the last cell has a misplaced quote, so it is empty and the line ends with it.
@@ -71,7 +71,7 @@ class RecordReader {
   virtual ~RecordReader() = default;
 
   // Replaces what `record` holds, unless there is no more. Each has a higher line than the last.
-  virtual bool next(Record& record) = 0;
+  virtual bool next(InputRecord& record) = 0;
   // The share of the records that has been read.
   virtual double progress() const = 0;
 };

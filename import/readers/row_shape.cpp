@@ -38,7 +38,7 @@ std::string pattern_of(std::string_view text) {
 
 // A quote that opens a cell by mistake runs on to the next stray one. The cell then has further
 // lines with about the separators of a row, and with a cell that is shaped as in the row itself.
-bool RowShape::has_swallowed_rows(const Record& record, std::size_t cell) const {
+bool RowShape::has_swallowed_rows(const InputRecord& record, std::size_t cell) const {
   const char separator = sheet_.separator;
   std::string text(record[cell]);
   std::ranges::replace(text, '\r', '\n');
@@ -65,7 +65,7 @@ bool RowShape::has_swallowed_rows(const Record& record, std::size_t cell) const 
   });
 }
 
-std::optional<RowShape::Fault> RowShape::quote_fault(const Record& record) const {
+std::optional<RowShape::Fault> RowShape::quote_fault(const InputRecord& record) const {
   if (record.is_broken)
     return Fault{fmt::format("cell {}: {}", record.size(), bad_quote),
                  !id_comes_first_ || record.size() == 1};
@@ -82,7 +82,7 @@ std::optional<RowShape::Fault> RowShape::quote_fault(const Record& record) const
   return std::nullopt;
 }
 
-std::optional<RowShape::Fault> RowShape::fault(const Record& record, std::string_view id) {
+std::optional<RowShape::Fault> RowShape::fault(const InputRecord& record, std::string_view id) {
   if (sheet_.is_extract()) {
     if (record[0] != "U") return Fault{"the row is a deletion from a delta; import a full extract"};
   } else if (is_footer(record, id)) {
@@ -100,7 +100,7 @@ std::optional<RowShape::Fault> RowShape::fault(const Record& record, std::string
 }
 
 // Words where the other rows have an ID, and little beside them.
-bool RowShape::is_footer(const Record& record, std::string_view id) {
+bool RowShape::is_footer(const InputRecord& record, std::string_view id) {
   const bool is_plain = !id.contains(' ');
   const bool is_odd = !is_plain && had_plain_id_;
   had_plain_id_ = had_plain_id_ || is_plain;

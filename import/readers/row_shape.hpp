@@ -24,13 +24,13 @@ class RowShape {
         id_comes_first_(id_comes_first) {}
 
   // Ask this first, since such a row's cells are not what they seem.
-  std::optional<Fault> quote_fault(const Record& record) const;
+  std::optional<Fault> quote_fault(const InputRecord& record) const;
   // What is wrong with `record`, whose key is `id`. Rows must come in order.
-  std::optional<Fault> fault(const Record& record, std::string_view id);
+  std::optional<Fault> fault(const InputRecord& record, std::string_view id);
 
  private:
-  bool has_swallowed_rows(const Record& record, std::size_t cell) const;
-  bool is_footer(const Record& record, std::string_view id);
+  bool has_swallowed_rows(const InputRecord& record, std::size_t cell) const;
+  bool is_footer(const InputRecord& record, std::string_view id);
 
   const Sheet& sheet_;
   std::size_t width_;

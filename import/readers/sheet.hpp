@@ -17,7 +17,7 @@ struct Sheet {
   // Starts below the header. An import reads a sheet several times, and also on two threads at
   // once.
   std::function<std::unique_ptr<RecordReader>(const Sheet&)> open;
-  Record header;
+  InputRecord header;
   char separator = 0;     // between the cells of a CSV file; 0 in any other input
   bool is_exact = false;  // `extract` wrote it, so spaces count and "" is not NULL
 
