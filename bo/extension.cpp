@@ -84,8 +84,8 @@ void ExtensionReader::add(const toml::node& at, const std::string& name, Item it
     return (index < stored.size() && stored[index] == item) || std::ranges::contains(stored, item);
   };
   if (stored_ != nullptr && !is_among(stored_->*list))
-    file_.refuse(at,
-                 fmt::format("the store does not have {} like this yet; run 'ehsx apply'", name));
+    file_.refuse(
+        at, message("the store does not have {} like this yet; run '{}'", name, command("apply")));
   (extension.*list).push_back(std::move(item));
 }
 

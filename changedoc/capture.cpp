@@ -140,8 +140,8 @@ std::string not_allowed_for(const Hazard& hazard) {
   return fmt::format("{} is newer than the triggers", hazard.name);
 }
 
-std::string install_first(const StoreLayout& layout) {
-  return layout.is_attached() ? "; first run 'ehsx attach --install'" : "";
+Message install_first(const StoreLayout& layout) {
+  return layout.is_attached() ? message("; first run '{}'", command("attach").with("install")) : "";
 }
 
 std::unique_ptr<Capture> capture_of(StoreReader& store) {
@@ -151,7 +151,8 @@ std::unique_ptr<Capture> capture_of(StoreReader& store) {
 void require_log(StoreReader& store) {
   const StoreLayout& layout = store.layout();
   if (!layout.is_attached() || store.sql().has_table(layout.log_table("change_log"))) return;
-  fail(ErrorCode::NotFound, "{}: {}; see 'ehsx attach'", layout.database.name(), not_installed);
+  fail(ErrorCode::NotFound, "{}: {}; see '{}'", layout.database.name(), not_installed,
+       command("attach"));
 }
 
 void recapture(StoreWriter& store, const std::function<void()>& change_tables) {
@@ -166,9 +167,8 @@ void repair_capture(const Store& store) {
   if (!fault) return;
   if (layout_of(store)->is_attached()) {
     fail(ErrorCode::Usage,
-         "{}: {}, so no delta could follow. 'ehsx attach' shows what it takes, and 'ehsx attach "
-         "--install' does it",
-         store.name(), *fault);
+         "{}: {}, so no delta could follow. '{}' shows what it takes, and '{}' does it",
+         store.name(), *fault, command("attach"), command("attach").with("install"));
   }
   Transaction transaction(store);
   recapture(store_of(transaction), [] {});

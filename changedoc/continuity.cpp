@@ -71,8 +71,8 @@ std::optional<std::string> Continuity::proof() {
 Continuity::Proof Continuity::parse(const std::string& text) {
   const Installed& installed = capture_->installed();
   if (installed.breakage)
-    throw InitNeeded(fmt::format("{}, so changes may be missing{}", *installed.breakage,
-                                 install_first(store_.layout())));
+    throw InitNeeded(message("{}, so changes may be missing{}", *installed.breakage,
+                             install_first(store_.layout())));
   const std::vector<std::string> words = split(text, ".");
   const bool is_of_release = words.size() < 4;
   if (words.empty() || words[0] != installed.store_id) {
@@ -127,15 +127,15 @@ void Continuity::require_same_meaning(const Proof& proof, const std::string& par
   const std::string then = proof.deviation_of(part).value_or(
       capture_->installed().record.meaning_of(part, proof.install));
   if (then == unwatched_mark || then == present_meaning(*capture_, part)) return;
-  throw MeaningChanged(
-      fmt::format("{} has changed its meaning: store.toml or its column was altered{}", part,
-                  capture_->is_captured(part) ? "" : install_first(store_.layout())));
+  throw MeaningChanged(message("{} has changed its meaning: store.toml or its column was altered{}",
+                               part,
+                               capture_->is_captured(part) ? "" : install_first(store_.layout())));
 }
 
 void Continuity::require_watched(const Proof& proof, const std::string& part) {
   if (!capture_->is_captured(part))
-    throw InitNeeded(fmt::format("{}, so changes may be missing{}", not_captured(part),
-                                 install_first(store_.layout())));
+    throw InitNeeded(message("{}, so changes may be missing{}", not_captured(part),
+                             install_first(store_.layout())));
   const auto mapped = capture_->parts().find(part);
   if (mapped == capture_->parts().end() || mapped->second.source.empty()) return;
   const std::span<const Install> installs = capture_->installed().record.installs;

@@ -45,7 +45,8 @@ void require_format(std::string_view format, bool to_terminal) {
   const Format& found = format_named(format);
   if (found.require != nullptr) found.require();
   if (to_terminal && !found.is_text) {
-    fail(ErrorCode::Usage, "{} is not for a terminal; send it to a file, or add --out", format);
+    fail(ErrorCode::Usage, "{} is not for a terminal; send it to a file, or add {}", format,
+         option("out"));
   }
 }
 

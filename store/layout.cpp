@@ -11,9 +11,8 @@ StoreLayout StoreLayout::of(const std::filesystem::path& workspace) {
   if (std::error_code none; !exists(workspace / store_toml, none)) {
     if (has_store(workspace))
       return {.database = {.file = workspace / store_file_name}, .workspace = workspace};
-    fail(ErrorCode::NotFound,
-         "there is no {}; make a workspace with 'ehsx init', or name one with -C",
-         (workspace / store_file_name).string());
+    fail(ErrorCode::NotFound, "there is no {}; make a workspace with '{}', or name one with {}",
+         (workspace / store_file_name).string(), command("init"), option("workspace"));
   }
   const StoreFile file(workspace);
   StoreLayout layout{.database = file.database(), .schema = file.schema(), .workspace = workspace};

@@ -18,8 +18,8 @@ Store::Store(const std::filesystem::path& workspace)
   }
   const Extension stored = open_reader(layout_)->extension();
   if (!stored.lacking.empty()) {
-    fail(ErrorCode::Conflict, "{} is from an earlier release, and lacks {}; run 'ehsx apply'",
-         name(), join(stored.lacking));
+    fail(ErrorCode::Conflict, "{} is from an earlier release, and lacks {}; run '{}'", name(),
+         join(stored.lacking), command("apply"));
   }
   require_applied(settings, stored);
   model_ = &model_with(stored);

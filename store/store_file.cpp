@@ -65,9 +65,8 @@ void StoreFile::create(const std::filesystem::path& workspace, const std::string
 }
 
 void fail_as_unattached(const std::filesystem::path& workspace) {
-  fail(ErrorCode::Usage,
-       "{} is not attached to a database; begin with: ehsx attach DATABASE --root TABLE",
-       workspace.string());
+  fail(ErrorCode::Usage, "{} is not attached to a database; begin with: {}", workspace.string(),
+       command("attach", {"DATABASE"}).with("root", "TABLE"));
 }
 
 bool has_store(const std::filesystem::path& workspace) { return store_in(workspace).has_value(); }

@@ -95,8 +95,9 @@ AttachPlan plan_attachment(const fs::path& workspace) {
         "no table is mapped to [node.person], so there are no injuries, cases or rates");
   if (!records_columns) {
     plan.advice.emplace_back(
-        "store.toml does not record which columns there are, so 'ehsx status' cannot tell of a "
-        "new one; run once: ehsx attach --update");
+        fmt::format("store.toml does not record which columns there are, so '{}' cannot tell of a "
+                    "new one; run once: {}",
+                    command("status"), command("attach").with("update")));
   }
   const auto capture = capture_of(*store);
   if (capture->is_current()) return plan;

@@ -57,8 +57,8 @@ void require_known_locations(const Store& store, const std::vector<std::string>&
     if (!has(places, "TRUE", {}) && !has(incidents, "location_id IS NOT NULL", {})) return;
     fail(ErrorCode::NotFound,
          "there is no location {}, and no incident names it; correct it, or add that location. "
-         "'ehsx extract MD01' lists them",
-         shown(location));
+         "'{}' lists them",
+         shown(location), command("extract", {"MD01"}));
   }
 }
 

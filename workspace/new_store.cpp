@@ -34,10 +34,9 @@ void create_postgres_store(const std::filesystem::path& workspace, const Postgre
   } catch (const Error& error) {
     if (error.code() != ErrorCode::Conflict) throw;
     fail(ErrorCode::Conflict,
-         "{}. Nothing was changed. For tables of your own there is 'ehsx attach'; for another "
-         "schema, add "
+         "{}. Nothing was changed. For tables of your own there is '{}'; for another schema, add "
          "?options=-csearch_path%3DNAME to the URL",
-         error.what());
+         error, command("attach"));
   }
   StoreFile::create(workspace, StoreFile::head(layout->database, layout->schema));
   try {

@@ -1,6 +1,7 @@
 // The kinds of Capture.
 #pragma once
 
+#include "base/message.hpp"
 #include "changedoc/capture.hpp"
 
 namespace ehsx {
@@ -17,6 +18,6 @@ std::string detach_sql(PostgresConnection& server, const StoreLayout& layout);
 std::string not_captured(const std::string& part);
 std::string not_allowed_for(const Hazard& hazard);
 // What follows a fault in the refusal of a delta. In our own stores, the init mends it.
-std::string install_first(const StoreLayout& layout);
+Message install_first(const StoreLayout& layout);
 
 }  // namespace ehsx

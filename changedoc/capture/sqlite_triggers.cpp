@@ -287,8 +287,8 @@ void SqliteTriggers::require_not_set_off(const Hazard& hazard, const ChangeWindo
     throw InitNeeded(fmt::format(
         "for a while {} was newer than the triggers, so changes may be missing", hazard.name));
   }
-  throw InitNeeded(fmt::format("{}, so changes may be missing{}", not_allowed_for(hazard),
-                               install_first(layout)));
+  throw InitNeeded(
+      message("{}, so changes may be missing{}", not_allowed_for(hazard), install_first(layout)));
 }
 
 }  // namespace ehsx

@@ -9,15 +9,16 @@
 namespace ehsx {
 namespace {
 
-constexpr std::string_view update_hint =
-    ". If the database has changed, run 'ehsx attach --update'";
+Message update_hint() {
+  return message(". If the database has changed, run '{}'", command("attach").with("update"));
+}
 
 TableFacts facts_of_mapped(Connection& database, const TableName& name) {
   try {
     return table_facts(database, name);
   } catch (const Error& error) {
     if (error.code() != ErrorCode::NotFound) throw;
-    fail(error.code(), "{}{}", error.what(), update_hint);
+    fail(error.code(), "{}{}", error, update_hint());
   }
 }
 
@@ -73,8 +74,8 @@ class TableReader {
     const TableFacts& facts = table_.facts;
     const ColumnFacts* const column = facts.find(name);
     if (column == nullptr) {
-      file_.refuse(at, fmt::format("{} has no column {}; its columns are {}{}", facts.name.name,
-                                   shown(name), names_of(facts.columns), update_hint));
+      file_.refuse(at, message("{} has no column {}; its columns are {}{}", facts.name.name,
+                               shown(name), names_of(facts.columns), update_hint()));
     }
     // The server would name only the table.
     if (facts.may_be_read && !column->may_be_read && !table_.node->is_master) {

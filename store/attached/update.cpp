@@ -166,7 +166,8 @@ AttachUpdate update_attachment(const std::filesystem::path& workspace, bool dry_
   const auto database = StoreFile(workspace, text).database().connect(Access::Read);
   const Mended mended = mend_store_file(workspace, text, *database);
   if (!mended.obstacle.empty())
-    fail(ErrorCode::Conflict, "{}. Then run 'ehsx attach --update' again", mended.obstacle);
+    fail(ErrorCode::Conflict, "{}. Then run '{}' again", mended.obstacle,
+         command("attach").with("update"));
   const Additions additions(workspace, mended, *database);
   const std::string merged = additions.merged();
   if (merged != text && !dry_run) StoreFile::create(workspace, merged);

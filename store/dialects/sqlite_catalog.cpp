@@ -95,7 +95,8 @@ class SqliteCatalogDialect final : public CatalogDialect {
 
   void require_attachable(Connection& database, const std::string& name) const override {
     if (database.integer("PRAGMA application_id") == store_format().application_id)
-      fail(ErrorCode::Usage, "{} is an ehsx store already; name its folder with -C", name);
+      fail(ErrorCode::Usage, "{} is an ehsx store already; name its folder with {}", name,
+           option("workspace"));
     if (database.texts("PRAGMA encoding").front() != "UTF-8")
       fail(ErrorCode::Usage, "{} holds its texts as UTF-16, and ehsx reads only UTF-8", name);
   }

@@ -51,8 +51,8 @@ Incident random_incident(Transaction& transaction, Inventor& inventor, KeyRange 
                               {start, std::string(generated_source)});
     if (found.next()) return transaction.load(found.integer(0)).value();
   }
-  fail(ErrorCode::NotFound,
-       "there is no generated incident to change; run 'ehsx generate --incidents N' first");
+  fail(ErrorCode::NotFound, "there is no generated incident to change; run '{}' first",
+       command("generate").with("incidents", "N"));
 }
 
 void edit_a_row(Inventor& inventor, Incident& incident, std::string_view node,
