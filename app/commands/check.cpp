@@ -21,6 +21,7 @@ void print_keys(std::string_view step, const std::optional<CheckReport::Keys>& k
 void print_steps(const CheckReport::Steps& steps) {
   print_heading("Steps");
   print_line("  base tables: " + join(steps.base_tables));
+  for (const std::string& read : steps.reads) print_line("  " + read);
   print_keys("delta look-up", steps.after_delta);
   print_keys("filter", steps.after_filter);
   for (const CheckReport::Statement& statement : steps.statements) {

@@ -19,6 +19,7 @@ Json keys_json(const std::optional<CheckReport::Keys>& keys) {
 
 Json steps_json(const CheckReport::Steps& steps) {
   return {{"base_tables", steps.base_tables},
+          {"reads", steps.reads},
           {"keys_after_delta", keys_json(steps.after_delta)},
           {"keys_after_filter", keys_json(steps.after_filter)},
           {"statements", array_of(steps.statements, [](const CheckReport::Statement& each) {

@@ -75,7 +75,7 @@ void try_csv(std::string_view input) {
   for (const Sheet& sheet : csv_input(file_with("rows.csv", input)).possible_sheets({})) {
     const auto rows = sheet.rows();
     std::size_t line = 0;
-    for (Record record; rows->next(record); line = record.line) require(record.line > line);
+    for (InputRecord record; rows->next(record); line = record.line) require(record.line > line);
   }
 }
 

@@ -129,6 +129,7 @@ function debugTrace(steps, calls) {
   return card(
     "Debug trace",
     h("p", {}, `Base tables: ${steps.base_tables.join(", ")}`),
+    steps.reads.map((/** @type {string} */ read) => h("p", {}, read)),
     keysLine("delta look-up", steps.keys_after_delta),
     keysLine("filter", steps.keys_after_filter),
     steps.statements.map((/** @type {Item} */ each) =>
