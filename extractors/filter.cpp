@@ -20,6 +20,7 @@ namespace {
 
 constexpr std::size_t max_lines = 10'000;
 constexpr std::size_t bytes_tested_at_once = 512 << 10;  // they stay in the processor's cache
+constexpr std::size_t max_bytes_of_parents = 16 << 20;
 
 Value checked_pattern(const Field& field, const std::string& pattern) {
   // The others have several spellings, so a pattern would match some and miss some.
@@ -83,17 +84,18 @@ Condition has_parent(StoreReader& store, const Node& grandchild, const KeyRanges
           std::move(parents.arguments)};
 }
 
-// The same for some `rows` of a grandchild that are in memory.
-void drop_orphans(StoreReader& store, const NodeBatch& batch, std::vector<std::uint32_t>& rows) {
+// The same for some `rows` of a grandchild that are in memory. Returns false if it takes SQL.
+bool drop_orphans(StoreReader& store, const NodeBatch& batch, std::vector<std::uint32_t>& rows) {
   KeyRanges incidents;
   for (const std::uint32_t row : rows) add_key(incidents, batch.root_key(row));
   NodeBatch parents(*batch.node().parent, {});
-  parents.read(store, incidents, std::numeric_limits<std::size_t>::max());
+  if (!parents.try_read(store, incidents, max_bytes_of_parents) || parents.unread()) return false;
   const auto keys = std::views::zip(parents.root_keys(), parents.node_keys());
   std::erase_if(rows, [&](std::uint32_t row) {
     return !std::ranges::binary_search(keys,
                                        std::tuple(batch.root_key(row), batch.parent_key(row)));
   });
+  return true;
 }
 
 }  // namespace
@@ -163,25 +165,23 @@ KeyRanges Filter::narrow(StoreReader& store, KeyRanges ranges) const {
   return tests_own_columns() ? narrow_by_own_columns(store, ranges) : ranges;
 }
 
-// Nothing if SQL is quicker, or if there is a bad cell, for which SQL has the rules.
+// Nothing if the rows can only be read by SQL, which is then quicker at testing them too.
 std::optional<KeyRanges> Filter::narrow_in_memory(StoreReader& store, const Node& node,
                                                   KeyRanges ranges) const {
   NodeBatch batch(node, reads_.fields());
-  if (!store.path_of(batch).is_direct) return std::nullopt;
   KeyRanges chosen;
   std::vector<std::uint32_t> rows;
   while (!ranges.empty()) {
-    const std::optional<Key> unread = batch.read(store, ranges, bytes_tested_at_once);
-    if (!batch.bad_cells().empty()) return std::nullopt;
+    if (!batch.try_read(store, ranges, bytes_tested_at_once)) return std::nullopt;
     rows.resize(batch.size());
     std::ranges::iota(rows, 0U);
     for (const auto& [field, filter] : in_memory_) {
       if (field->node->is(node)) filter(batch.column(*field), rows);
     }
-    if (node.is_grandchild()) drop_orphans(store, batch, rows);
+    if (node.is_grandchild() && !drop_orphans(store, batch, rows)) return std::nullopt;
     for (const std::uint32_t row : rows) add_key(chosen, batch.root_key(row));
-    if (!unread) break;
-    start_at(ranges, *unread);
+    if (!batch.unread()) break;
+    start_at(ranges, *batch.unread());
   }
   return chosen;
 }

@@ -19,7 +19,13 @@ class IncidentBatches : public Batches {
       : snapshot_(snapshot),
         plan_(plan),
         keys_(std::move(keys)),
-        on_left_out_(std::move(on_left_out)) {}
+        on_left_out_(std::move(on_left_out)) {
+    // The connection that is leased first has parsed the schema. Once it has found where each node
+    // is stored, the others need not.
+    const Snapshot::Lease store = snapshot.lease();
+    for (const Reads reads = plan.dependencies(); const Node* node : reads.nodes())
+      store->path_of(NodeBatch(*node, {}));
+  }
 
   const Package* next() override {
     if (current_) spare_.push_back(std::move(current_));

@@ -140,8 +140,9 @@ Profile choose_profile(const Model& model, const std::vector<Input>& inputs,
   fail(
       ErrorCode::BadInput,
       "{0} fits no shipped profile{1}, and is not named after a table such as incident.csv. Draft a"
-      " profile with '{2} {0} > my.toml', edit it, and import with {3}",
-      input.path.string(), near_miss, command("profile"), option("profile", "my.toml"));
+      " profile with '{2} > my.toml', edit it, and import with {3}",
+      input.path.string(), near_miss, command("profile", {input.path.string()}),
+      option("profile", "my.toml"));
 }
 
 void warn_of_unused_columns(Layout& layout, std::span<const Binding> of_one_file) {

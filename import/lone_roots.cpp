@@ -6,8 +6,7 @@
 namespace ehsx {
 namespace {
 
-// The statement takes all of a draft's values as its arguments, so `?N` is the field of index N
-// - 1.
+// The statement takes all of a draft's values as its arguments, so `?1` is the first field.
 std::string comparison_of(const Node& root, std::vector<const Field*> fields) {
   fields.push_back(&source_field());
   const auto is_same = [](const Field* field) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "db/postgres/connection.hpp"
-#include "db/sqlite/pages/pages.hpp"
+#include "store/sqlite/page_reader.hpp"
 #include "store/store_writer.hpp"
 
 namespace ehsx {
@@ -13,7 +13,7 @@ using SharedDirectory = std::shared_ptr<KeyDirectory>;
 std::unique_ptr<StoreWriter> sqlite_store(const SharedLayout& layout,
                                           std::unique_ptr<SqliteConnection> database,
                                           SharedDirectory directory = {},
-                                          std::unique_ptr<Pages> pages = {});
+                                          std::unique_ptr<PageReader> pages = {});
 // For a database that is still being made, and so has no layout. It must outlive the result.
 std::unique_ptr<StoreWriter> sqlite_store(SqliteConnection& draft);
 std::unique_ptr<StoreWriter> postgres_store(const SharedLayout& layout,

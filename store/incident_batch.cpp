@@ -16,7 +16,7 @@ void narrow_to(KeyRanges& ranges, std::span<const Key> keys) {
   const auto cost = [](const KeyRanges& each) {
     return count_keys(each) + each.size() * rows_per_seek;
   };
-  // With a row for every other incident, there is nothing to gain.
+  // With half as many rows as incidents, there is seldom anything to gain.
   if (keys.size() * 2 > count_keys(ranges)) return;
   KeyRanges narrower;
   for (const Key key : keys) add_key(narrower, key);

@@ -37,16 +37,34 @@ NodeBatch::NodeBatch(const Node& node, const std::vector<const Field*>& fields)
 
 std::optional<Key> NodeBatch::read(StoreReader& store, const KeyRanges& ranges,
                                    std::size_t budget) {
-  clear();
-  if (ranges.empty()) return std::nullopt;
-  const StoreMapping* const mapping = store.layout().mapping.get();
-  if (mapping != nullptr && mapping->find(*node_) == nullptr) return std::nullopt;
+  if (!begin_read(store, ranges, budget)) return std::nullopt;
+  if (!store.fill_directly(*this, ranges)) store.fill(*this, ranges);
+  if (const auto& mapping = store.layout().mapping) require_distinct_keys(*mapping);
+  return unread_;
+}
 
+bool NodeBatch::try_read(StoreReader& store, const KeyRanges& ranges, std::size_t budget) {
+  try {
+    return !begin_read(store, ranges, budget) || store.fill_directly(*this, ranges);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::LimitReached) throw;
+    return false;
+  }
+}
+
+// Returns whether there may be any rows.
+bool NodeBatch::begin_read(StoreReader& store, const KeyRanges& ranges, std::size_t budget) {
+  clear();
+  const auto& mapping = store.layout().mapping;
+  if (ranges.empty() || (mapping && mapping->find(*node_) == nullptr)) return false;
   highest_ = ranges.back().high;
   budget_ = budget;
-  store.fill(*this, ranges);
-  if (mapping != nullptr) require_distinct_keys(*mapping);
-  return unread_;
+  return true;
+}
+
+void NodeBatch::stop_at(Key root_key) {
+  unread_ = root_key;
+  cut_at(root_key);
 }
 
 void NodeBatch::clear() {
@@ -86,21 +104,20 @@ bool NodeBatch::wants_more() {
                                                root_keys().begin()));
   const Key last = root_key(size_ - 1);
   if (last == root_key(0)) return true;
-  unread_ = last;
-  cut_at(last);
+  stop_at(last);
   return false;
 }
 
 // An incident is read whole, so only these limits bound the memory. Both are above any budget.
 void NodeBatch::require_room_for(std::size_t first, std::size_t last) const {
-  constexpr std::size_t max_rows = 1'000'000;
-  constexpr std::size_t max_text = std::size_t{256} << 20;
+  constexpr std::size_t row_limit = 1'000'000;
+  constexpr std::size_t text_limit = std::size_t{256} << 20;
   std::size_t text = 0;
   for (const Column& cells : columns_) text += cells.text_size(first, last);
-  if (last - first <= max_rows && text <= max_text) return;
+  if (last - first <= row_limit && text <= text_limit) return;
   fail(ErrorCode::LimitReached,
        "the incident at root_key {} has over {} in {}; split it, or leave it out by a selection",
-       root_key(first), text > max_text ? "256 MiB of text" : counted(max_rows, "row"),
+       root_key(first), text > text_limit ? "256 MiB of text" : counted(row_limit, "row"),
        node_->name);
 }
 

@@ -32,21 +32,29 @@ class NodeBatch {
   // Reads the rows of the incidents in `ranges`, in key order. Once it holds
   // about `budget` bytes it stops between two incidents, and returns the root key it did not read.
   std::optional<Key> read(StoreReader& store, const KeyRanges& ranges, std::size_t budget);
+  // For selections, which must not fail at a row that they leave out. It is read() where that needs
+  // no SQL and meets no limit, and otherwise returns false. It lets rows have equal keys.
+  bool try_read(StoreReader& store, const KeyRanges& ranges, std::size_t budget);
+  // Where the last read stopped, if it could not take all.
+  std::optional<Key> unread() const { return unread_; }
   // Drops the rows of every incident from `root_key` on.
   void cut_at(Key root_key);
 
   // For the store, during read(). Returns false once it wants no more rows.
   template <class Row>
   bool take(Row row);
-  // Likewise, for a store that appends many rows to each column by itself. It then calls the first
-  // of these, the second if they are not in key order, and the third to learn whether to go on.
-  void count_appended();
-  void sort();
-  bool wants_more();
-  // Drops what was appended, so that the store can start over.
-  void clear();
-  // Likewise, after the last row, unless the database makes sure that texts are UTF-8.
+  // The store calls this after the last row, unless the database makes sure that texts are UTF-8.
   void check_texts();
+
+  // These are for a store that appends many rows to each column by itself.
+  void count_appended();
+  void sort();  // into key order
+  bool wants_more();
+  // At most this many fit the budget.
+  std::size_t max_rows() const { return budget_ / (columns_.size() * bytes_per_cell); }
+  // Leaves the incidents from `root_key` on to the next read.
+  void stop_at(Key root_key);
+  void clear();
 
   // They read as NULL.
   const std::vector<BadCell>& bad_cells() const { return bad_cells_; }
@@ -75,6 +83,7 @@ class NodeBatch {
   std::span<const Key> keys(std::size_t index) const {
     return {reinterpret_cast<const Key*>(columns_[index].values().data()), size_};
   }
+  bool begin_read(StoreReader& store, const KeyRanges& ranges, std::size_t budget);
   std::size_t rows_before(Key root_key) const;
   void truncate(std::size_t rows);
   void note_bad_cell(Key root_key, std::size_t index, std::optional<std::string> content);

@@ -27,13 +27,6 @@ struct RangeClause {
   std::vector<Value> arguments;
 };
 
-// How a mass read gets at a node's rows.
-struct ReadPath {
-  bool is_direct =
-      false;  // not by SQL, and so quick that selections are best tested on the columns
-  std::string about = "by SQL";
-};
-
 // One connection, for one thread at a time.
 class StoreReader {
  public:
@@ -50,7 +43,10 @@ class StoreReader {
   // A mass read: gives `batch` the rows of its node and fields, in key order, for the incidents in
   // `ranges`. It may go on past the last range until the batch takes no more.
   virtual void fill(NodeBatch& batch, const KeyRanges& ranges) = 0;
-  virtual ReadPath path_of(const NodeBatch& /*batch*/) { return {}; }
+  // The same without SQL, and far quicker. If it returns false, the batch is still empty.
+  virtual bool fill_directly(NodeBatch& /*batch*/, const KeyRanges& /*ranges*/) { return false; }
+  // For people: which of those two ways the batch takes, and why.
+  virtual std::string path_of(const NodeBatch& /*batch*/) { return "by SQL"; }
 
   // For selections: the rows of the incidents in `ranges`. `fields` are those that the statement
   // will use.

@@ -258,6 +258,39 @@ TEST_F(FilePages, LeaveToSqlWhatOnlyItKnows) {
             "rows by event; ran SQL");
 }
 
+TEST_F(FilePages, WithOddKeysAreSelectedAsBySql) {
+  create(4096, false);
+  theirs->run(R"(
+    ALTER TABLE event ADD COLUMN later text;
+    ALTER TABLE event ADD COLUMN defaulted text DEFAULT NULL;
+    DROP TABLE people;
+    CREATE TABLE people (job text, n integer, event integer, died integer);
+    CREATE INDEX people_by_event ON people (event);
+    INSERT INTO event (id, what) VALUES (1, 'a'), (2, 'b'), (3, 'c');
+    INSERT INTO people (event, n, job) VALUES (1, 1, 'welder'), (2, 1, 'twice'), (2, 1, 'twice'))");
+  map_all();
+  EXPECT_EQ(values("DS01", "title", {"person.job_title=welder"}), "a");
+  theirs->run("INSERT INTO people (event, n) VALUES (3, NULL)");
+  EXPECT_EQ(values("DS01", "title", {"person.node_key<1"}), "");
+  theirs->run("INSERT INTO people (event, n) VALUES (printf('%.*c', 3000, 'x'), 1)");
+  EXPECT_EQ(values("DS02", "job_title", {"title=a"}), "welder");
+}
+
+TEST_F(FilePages, ThatAreFoundByAnIndexComeInSeveralReads) {
+  create(4096, false);
+  theirs->run(R"(
+    ALTER TABLE event ADD COLUMN later text;
+    ALTER TABLE event ADD COLUMN defaulted text;
+    WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 60000)
+    INSERT INTO bill SELECT i, i * 7919 % 300, i % 1009 FROM n;
+    INSERT INTO event (id) SELECT DISTINCT event FROM bill)");
+  map_all();
+  const IncidentExtractor snapshot(*attached, {});
+  const auto by_sql = rows_by("sql", snapshot, "DS01", {"cost.amount=5"});
+  EXPECT_EQ(by_sql.size(), 60U);
+  EXPECT_EQ(rows_by("pages", snapshot, "DS01", {"cost.amount=5"}), by_sql);
+}
+
 TEST_F(FilePages, ThatAreDamagedGiveAnErrorOrRows) {
   create(512, true);
   theirs->run(R"(PRAGMA journal_mode = DELETE; ALTER TABLE event ADD COLUMN later text;

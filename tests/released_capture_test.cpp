@@ -1,4 +1,6 @@
 // The capture that release 0.1 installed, and the positions that it gave out.
+#include "changedoc/capture/collisions.hpp"
+#include "db/sqlite/connection.hpp"
 #include "ehsx/attach.hpp"
 #include "tests/support/migrating.hpp"
 
@@ -36,6 +38,15 @@ class ReleasedCapture : public MigratingStore {
     output_of("sqlite3 w/incidents.db '.restore released.db'");
   }
 };
+
+TEST(ReleasedTriggers, KeepTheLineEndAfterACommentInAnIndex) {
+  SqliteConnection database({}, Access::Write);
+  database.run_script(
+      "CREATE TABLE t (code, live);"
+      "CREATE UNIQUE INDEX u ON t (code) WHERE live = 1 -- only these\r\n AND /* x */code <> ''");
+  EXPECT_THAT(collisions_in(database, SqliteCatalog(database), "t"),
+              testing::Contains(HasSubstr("live = 1 \r\n AND code <> ''")));
+}
 
 TEST_P(ReleasedCapture, GoesOnAsItIsAndAfterAnInstall) {
   const Subscriber idle = subscribers["title"];

@@ -252,8 +252,7 @@ class RequestLoad {
   }
 
   // Counts a fault in an init table. The caller hears of it later, when the stack is checked; but
-  // if
-  // it ends the request, that check never comes, so the faults so far are told now.
+  // if it ends the request, that check never comes, so the faults so far are told now.
   void count_early(const Fault& fault) {
     if (options_.on_fault && (options_.max_errors || options_.on_error == OnError::Abort))
       untold_.push_back(fault);

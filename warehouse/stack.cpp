@@ -75,7 +75,7 @@ std::vector<Key> touch_edited(SqliteConnection& warehouse, std::int64_t request)
 }
 
 void untouch_faulty(SqliteConnection& warehouse) {
-  warehouse.execute("DELETE FROM ehsx_touched WHERE root_key NOT IN ehsx_good");
+  warehouse.execute("DELETE FROM ehsx_touched WHERE root_key IN (SELECT root_key FROM ehsx_fault)");
 }
 
 std::vector<Key> mark_held_already(SqliteConnection& warehouse) {
@@ -115,7 +115,6 @@ void Stager::add_incident(Key root_key, const std::string& incident_id) {
 
 void stage_from_init(SqliteConnection& warehouse, const Dso& dso, std::int64_t request) {
   const std::vector<Value> arguments{request, dso.source};
-
   warehouse.execute("UPDATE ehsx_version SET taken_by = ?1 WHERE taken_by = 0 AND source = ?2",
                     arguments);
   warehouse.execute(dso.sql(R"(
@@ -182,7 +181,7 @@ void settle(SqliteConnection& warehouse, LoadRequest& request, const MakeChecks&
                     number);
   request.newly_held = warehouse.execute(R"(
     INSERT OR IGNORE INTO ehsx_hold (root_key, since, incident_id)
-    SELECT root_key, ?, '' FROM ehsx_touched WHERE root_key NOT IN ehsx_good)",
+    SELECT root_key, ?, '' FROM ehsx_touched WHERE root_key IN (SELECT root_key FROM ehsx_fault))",
                                          number);
   name_holds(warehouse);
 }

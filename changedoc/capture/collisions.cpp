@@ -12,7 +12,12 @@ struct IndexParts {
   explicit IndexParts(std::string_view sql) {
     for (int depth = 0; !sql.empty();) {
       auto [kind, text] = take_sqlite_token(sql);
-      if (kind == SqlToken::Kind::Comment) text = text.ends_with('\n') ? "\n" : "";
+      // A line's end stays as it is, since the released triggers have it.
+      if (text.starts_with("--")) {
+        text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
+      } else if (kind == SqlToken::Kind::Comment) {
+        continue;
+      }
       const std::string word = ascii_lower(text);
       if (word == "asc" || word == "desc") continue;
       if (!condition.empty() || (depth == 0 && word == "where")) {

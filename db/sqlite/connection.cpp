@@ -283,6 +283,9 @@ std::vector<std::string> SqliteConnection::plan_of(const std::string& sql) {
 }
 
 bool SqliteConnection::scan(const std::string& sql, Arguments arguments, const RowVisitor& visit) {
+  // Copying each page into a cache that stays in the processor's own is faster than mmap. The
+  // pragma parses the schema, so a connection that only reads pages never runs it.
+  if (!checkpoints_ && scan_->visit == nullptr) run_script("PRAGMA cache_size = 64");
   *scan_ = {.visit = &visit};
   try {
     execute(sql, arguments);

@@ -32,11 +32,8 @@ bool begin_together(const Databases& connections) {
 JointRead begin_joint_read(const std::filesystem::path& file, unsigned threads) {
   std::error_code unknown;
   Databases connections(threads == 0 ? threads_worth(file_size(file, unknown)) : threads);
-  for (auto& connection : connections) {
+  for (auto& connection : connections)
     connection = std::make_unique<SqliteConnection>(file, Access::Read);
-    // Copying each page into a cache that stays in the processor's own is faster than mmap.
-    connection->run_script("PRAGMA cache_size = 64");
-  }
   for (int attempt = 1;; ++attempt) {
     const std::optional<WalMark> mark = WalMark::of(*connections.back());
     if (begin_together(connections)) {

@@ -97,9 +97,9 @@ void Checker::run(CheckReport& report) {
   report.steps->statements = watch->end();
   if (nodes.node == nullptr) return;
   for (const Node* node : nodes.reads.nodes()) {
-    const ReadPath path =
+    const std::string path =
         state_->snapshot->lease()->path_of(NodeBatch(*node, nodes.reads.fields()));
-    report.steps->reads.push_back(node->name + ": " + path.about);
+    report.steps->reads.push_back(node->name + ": " + path);
   }
   // A run filters only as far as it reads, so all keys are counted here.
   if (state_->window) report.steps->after_delta = count_of(*keys);

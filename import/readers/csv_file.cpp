@@ -226,7 +226,7 @@ class CsvReader final : public RecordReader {
   bool after_return_ = false;
   std::size_t line_ = 1;
 
-  std::vector<InputRecord> records_;  // reused; those from `taken` to `ready` are waiting
+  std::vector<InputRecord> records_;  // reused; those from taken_ to ready_ are waiting
   std::size_t taken_ = 0;
   std::size_t ready_ = 0;
   bool ended_ = false;

@@ -1,6 +1,7 @@
 #include "store/sqlite/page_reader.hpp"
 
 #include <cstdlib>
+#include <ranges>
 
 #include "store/sqlite/block_decoder.hpp"
 
@@ -16,16 +17,15 @@ std::expected<StoredNode, std::string> PageReader::find(const NodeBatch& batch) 
   if (const char* const way = std::getenv("EHSX_READ");
       way != nullptr && way == std::string_view("sql"))
     return std::unexpected("EHSX_READ says so");
-  const std::string table = table_name_of(layout_, batch.node());
-  if (!trees_.contains(table)) trees_.emplace(table, trees_of(database_, table));
-  return find_stored(layout_, trees_.at(table), batch.fields());
+  return find_stored(layout_, trees_->of(database_, table_name_of(layout_, batch.node())),
+                     batch.fields());
 }
 
-ReadPath PageReader::path_of(const NodeBatch& batch) {
+std::string PageReader::path_of(const NodeBatch& batch) {
   const auto stored = find(batch);
-  if (!stored) return {.about = "by SQL, since " + stored.error()};
-  return {true, "from the pages of " + stored->rows->name +
-                    (stored->finder == nullptr ? "" : ", found by " + stored->finder->name)};
+  if (!stored) return "by SQL, since " + stored.error();
+  return "from the pages of " + stored->rows->name +
+         (stored->finder == nullptr ? "" : ", found by " + stored->finder->name);
 }
 
 bool PageReader::fill(NodeBatch& batch, const KeyRanges& ranges) {
@@ -52,8 +52,14 @@ void PageReader::fill_by_rowids(NodeBatch& batch, const StoredNode& stored,
                                 const KeyRanges& ranges) {
   const std::size_t cells = stored.finder->cells.size();
   std::vector<Key> rowids;
+  Key last_root_key = 0;
+  std::optional<Key> unread;
   walk_.run({stored.finder->root, /*is_index=*/true, cells, ranges}, [&](RowBlock block) {
-    for (SqliteRecord& entry : block.records) {
+    for (auto&& [root_key, entry] : std::views::zip(block.keys, block.records)) {
+      if (std::exchange(last_root_key, root_key) != root_key && rowids.size() > batch.max_rows()) {
+        unread = root_key;
+        return false;
+      }
       for (std::size_t cell = 2; cell < cells; ++cell) entry.next();
       const RecordCell rowid = entry.next();
       if (!rowid.is_integer()) throw DamagedPage{"an index has a row without a rowid"};
@@ -72,6 +78,7 @@ void PageReader::fill_by_rowids(NodeBatch& batch, const StoredNode& stored,
   const auto is_wanted = [&](Key key) { return contains(ranges, key); };
   if (batch.size() != count || !std::ranges::all_of(batch.root_keys(), is_wanted)) throw NeedsSql();
   batch.sort();
+  if (unread) batch.stop_at(*unread);
   batch.wants_more();
 }
 

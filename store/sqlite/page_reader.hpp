@@ -1,8 +1,6 @@
 // Mass reads straight from the pages of a SQLite file, which is several times as fast as SQL.
 #pragma once
 
-#include <map>
-
 #include "db/sqlite/pages/tree_walk.hpp"
 #include "store/mass_read.hpp"
 #include "store/sqlite/stored_node.hpp"
@@ -12,12 +10,17 @@ namespace ehsx {
 // One thread at a time.
 class PageReader {
  public:
-  // `pages` are those that `database` sees. The other two must outlive this.
-  PageReader(const StoreLayout& layout, SqliteConnection& database, std::unique_ptr<Pages> pages)
-      : layout_(layout), database_(database), pages_(std::move(pages)), walk_(*pages_) {}
+  // `pages` are those that `database` sees. It and `layout` must outlive this.
+  PageReader(const StoreLayout& layout, SqliteConnection& database, std::unique_ptr<Pages> pages,
+             std::shared_ptr<KnownTrees> trees)
+      : layout_(layout),
+        database_(database),
+        pages_(std::move(pages)),
+        trees_(std::move(trees)),
+        walk_(*pages_) {}
 
-  ReadPath path_of(const NodeBatch& batch);
-  // As the store's fill(). If it returns false, the batch is empty and needs SQL.
+  // As those of StoreReader: path_of() and fill_directly().
+  std::string path_of(const NodeBatch& batch);
   bool fill(NodeBatch& batch, const KeyRanges& ranges);
 
  private:
@@ -28,8 +31,8 @@ class PageReader {
   const StoreLayout& layout_;
   SqliteConnection& database_;
   std::unique_ptr<Pages> pages_;
+  std::shared_ptr<KnownTrees> trees_;
   TreeWalk walk_;
-  std::map<std::string, std::vector<Tree>> trees_;  // by table
 };
 
 }  // namespace ehsx

@@ -36,10 +36,11 @@ std::string ranges_as_json(const KeyRanges& ranges) {
 class SqliteStore final : public StoreWriter {
  public:
   SqliteStore(const SharedLayout& layout, std::shared_ptr<SqliteConnection> database,
-              SharedDirectory directory, std::unique_ptr<Pages> pages = {})
-      : StoreWriter(layout, std::move(directory)), database_(std::move(database)) {
+              SharedDirectory directory, std::unique_ptr<PageReader> pages = {})
+      : StoreWriter(layout, std::move(directory)),
+        database_(std::move(database)),
+        pages_(std::move(pages)) {
     add_store_functions(*database_);
-    if (pages) pages_.emplace(*layout, *database_, std::move(pages));
   }
 
   Connection& sql() override { return *database_; }
@@ -82,17 +83,16 @@ class SqliteStore final : public StoreWriter {
     return {from_low + " AND t.root_key <= ?", {ranges[0].low, ranges[0].high}};
   }
 
-  void fill(NodeBatch& batch, const KeyRanges& ranges) override {
-    if (!pages_ || !pages_->fill(batch, ranges)) fill_by_sql(batch, ranges);
+  bool fill_directly(NodeBatch& batch, const KeyRanges& ranges) override {
+    return pages_ && pages_->fill(batch, ranges);
   }
 
-  ReadPath path_of(const NodeBatch& batch) override {
-    if (!pages_) return {.about = "by SQL, since the file's pages cannot be held still"};
-    return pages_->path_of(batch);
+  std::string path_of(const NodeBatch& batch) override {
+    return pages_ ? pages_->path_of(batch) : "by SQL, since the file's pages cannot be held still";
   }
 
   // An aggregate takes no ORDER BY, but SQLite keeps that of a subquery for it.
-  void fill_by_sql(NodeBatch& batch, const KeyRanges& ranges) {
+  void fill(NodeBatch& batch, const KeyRanges& ranges) override {
     const RangeClause rows =
         rows_in(batch.node(), batch.fields(), ranges, RangeClause::Order::ByKeyUnbounded);
     const std::string columns = columns_backwards(batch);
@@ -189,7 +189,7 @@ class SqliteStore final : public StoreWriter {
   }
 
   std::shared_ptr<SqliteConnection> database_;
-  std::optional<PageReader> pages_;  // of a snapshot
+  std::unique_ptr<PageReader> pages_;  // of a snapshot
   bool has_user_ = false;
   std::optional<Key> last_root_key_;
   std::string insert_root_;
@@ -199,7 +199,8 @@ class SqliteStore final : public StoreWriter {
 
 std::unique_ptr<StoreWriter> sqlite_store(const SharedLayout& layout,
                                           std::unique_ptr<SqliteConnection> database,
-                                          SharedDirectory directory, std::unique_ptr<Pages> pages) {
+                                          SharedDirectory directory,
+                                          std::unique_ptr<PageReader> pages) {
   return std::make_unique<SqliteStore>(layout, std::move(database), std::move(directory),
                                        std::move(pages));
 }
@@ -218,8 +219,12 @@ StoreReaders sqlite_snapshot(const SharedLayout& layout, unsigned threads,
   JointRead read = begin_joint_read(file, threads);
   read.pages.resize(read.connections.size());
   StoreReaders readers;
-  for (auto&& [database, pages] : std::views::zip(read.connections, read.pages))
-    readers.push_back(sqlite_store(layout, std::move(database), directory, std::move(pages)));
+  const auto trees = std::make_shared<KnownTrees>();
+  for (auto&& [database, pages] : std::views::zip(read.connections, read.pages)) {
+    auto reader =
+        pages ? std::make_unique<PageReader>(*layout, *database, std::move(pages), trees) : nullptr;
+    readers.push_back(sqlite_store(layout, std::move(database), directory, std::move(reader)));
+  }
   return readers;
 }
 

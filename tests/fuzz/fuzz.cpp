@@ -143,9 +143,13 @@ void try_pages(std::string_view input) {
   }();
   static const std::string sound = read_small_file("attached/their.db");
   static std::string bytes = sound;
-  static const auto reader =
-      sqlite_store(layout_of(store), std::make_unique<SqliteConnection>(store.file(), Access::Read),
-                   {}, std::make_unique<EditedPages>(bytes));
+  static const auto reader = [] {
+    auto database = std::make_unique<SqliteConnection>(store.file(), Access::Read);
+    auto pages = std::make_unique<PageReader>(*layout_of(store), *database,
+                                              std::make_unique<EditedPages>(bytes),
+                                              std::make_shared<KnownTrees>());
+    return sqlite_store(layout_of(store), std::move(database), {}, std::move(pages));
+  }();
   bytes = edited(sound, input);
   Reads reads;
   for (const char* node : {"incident", "person", "cost"}) {

@@ -96,7 +96,8 @@ class TreeWalk::Page {
     if (!overflows) {
       record = {at, cell.size};
     } else if (is_index_) {
-      if (take_varint(at) + sizeof(Key) > cell.local.size()) throw NeedsSql();
+      // Here the key itself may go on in an overflow page.
+      if (bytes_for_cells(1, cell.local, cell.size) > cell.local.size()) throw NeedsSql();
       record = {cell.local.data(), cell.local.size()};
     }
     if (is_index_) set_key(cell, record.next());

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
+
 namespace ehsx {
 namespace {
 
@@ -43,7 +45,8 @@ std::vector<Tree> trees_of(SqliteConnection& database, const std::string& table)
   // The rows of these pragmas are described at https://sqlite.org/pragma.html.
   for (Query row = database.query("PRAGMA table_xinfo(" + sql_name(table) + ')'); row.next();) {
     if (row.integer(6) != 0) return {};
-    declared.cells.push_back({std::string(row.text(1)), !row.is_null(4)});
+    declared.cells.push_back(
+        {std::string(row.text(1)), !row.is_null(4) && ascii_lower(row.text(4)) != "null"});
     if (row.integer(5) != 0) declared.order.emplace_back(row.text(1));
   }
   std::vector<std::string> indexes;
@@ -60,6 +63,12 @@ std::vector<Tree> trees_of(SqliteConnection& database, const std::string& table)
       trees.push_back(std::move(tree));
   }
   return trees;
+}
+
+const std::vector<Tree>& KnownTrees::of(SqliteConnection& database, const std::string& table) {
+  const std::scoped_lock lock(mutex_);
+  if (!by_table_.contains(table)) by_table_.emplace(table, trees_of(database, table));
+  return by_table_.at(table);
 }
 
 }  // namespace ehsx

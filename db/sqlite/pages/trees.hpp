@@ -1,6 +1,8 @@
 // Where in a SQLite file a table's rows are, and which cell is which column.
 #pragma once
 
+#include <map>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,5 +32,16 @@ struct Tree {
 // The table first, and then each index that has all its rows. Empty for a view, a virtual table and
 // a table with generated columns.
 std::vector<Tree> trees_of(SqliteConnection& database, const std::string& table);
+
+// The trees of one snapshot, which its connections share: asking SQLite makes it parse the whole
+// schema, and that takes each connection some milliseconds. Thread-safe.
+class KnownTrees {
+ public:
+  const std::vector<Tree>& of(SqliteConnection& database, const std::string& table);
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string, std::vector<Tree>> by_table_;
+};
 
 }  // namespace ehsx
