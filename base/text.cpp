@@ -57,6 +57,10 @@ std::size_t characters_in(std::string_view text) {
       std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
 }
 
+bool is_ascii(std::string_view text) {
+  return std::ranges::fold_left(text, std::uint8_t{0}, std::bit_or<std::uint8_t>()) < 0x80;
+}
+
 bool is_utf8(std::string_view text) { return simdjson::validate_utf8(text); }
 
 std::string as_utf8(std::string_view text) {
@@ -64,6 +68,12 @@ std::string as_utf8(std::string_view text) {
 }
 
 std::wstring fold_case(std::string_view text) {
+  // A pattern in a selection comes here for every row, and asking the locale is slow.
+  if (is_ascii(text)) {
+    std::wstring small(text.begin(), text.end());
+    for (wchar_t& c : small) c += c >= L'A' && c <= L'Z' ? L'a' - L'A' : 0;
+    return small;
+  }
   std::wstring folded = decoded(text);
   // Through upper case, so that letters with two lower-case forms (σ and ς) end up as one.
   unicode().toupper(folded.data(), folded.data() + folded.size());

@@ -20,6 +20,7 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 
 std::size_t characters_in(std::string_view text);
 
+bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
 // With U+FFFD for each byte that is no part of a character.
 std::string as_utf8(std::string_view text);

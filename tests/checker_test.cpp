@@ -70,7 +70,11 @@ TEST_F(Checking, RunsInEveryModeAndChangesNothing) {
 TEST_F(Checking, DebugShowsTablesKeysAndSql) {
   shell("ehsx extract DS02 --mode init --select location_id=dock");
   sql("UPDATE person SET role = 'witness'");
+  ::setenv("EHSX_READ", "pages", 1);
+  EXPECT_THAT(output_of("ehsx check DS02 --debug"), HasSubstr("person: from the pages of person"));
+  ::setenv("EHSX_READ", "sql", 1);
   const json steps = check("DS02 --mode delta --debug")["steps"];
+  EXPECT_EQ(steps["reads"][1], "person: by SQL, since EHSX_READ says so");
   EXPECT_EQ(steps["base_tables"], json({"incident", "person"}));
   EXPECT_EQ(steps["keys_after_delta"]["first"], json({1, 2}));
   EXPECT_EQ(steps["keys_after_filter"]["first"], json({1}));

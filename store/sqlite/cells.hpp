@@ -4,7 +4,6 @@
 
 #include <sqlite3.h>
 
-#include <algorithm>
 #include <cmath>
 #include <optional>
 
@@ -94,8 +93,7 @@ class ScannedRow {
 inline std::optional<std::size_t> first_row_not_utf8(const Column& cells, std::size_t first = 0) {
   const std::string_view all = cells.text().view();
   const std::string_view checked = all.substr(cells.text_size(0, first));
-  if (std::ranges::fold_left(checked, std::uint8_t{0}, std::bit_or<std::uint8_t>()) < 0x80)
-    return std::nullopt;
+  if (is_ascii(checked)) return std::nullopt;
   bool sound = is_utf8(checked);
   const auto* const starts = reinterpret_cast<const std::uint32_t*>(cells.values().data());
   for (std::size_t row = first; row < cells.size() && starts[row] < all.size(); ++row)
