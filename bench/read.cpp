@@ -119,7 +119,8 @@ std::size_t delta_keys(const Plan& plan) {
 }
 
 std::size_t filtered_keys(const std::string& line) {
-  const auto store = open_reader(bench_store());
+  const auto snapshot = take_snapshot(layout_of(bench_store()), 1);
+  const Snapshot::Lease store = snapshot->lease();
   return count_keys(
       Filter(parse_selection({line}), Catalog::standard().at("DS01"), Model::standard())
           .narrow(*store, {store->all_root_keys().value()}));

@@ -1,5 +1,7 @@
 #include "ehsx/package.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <bit>
 #include <limits>
@@ -20,6 +22,14 @@ std::size_t width_of(Type type) {
   return with_type(type, []<class T>(std::type_identity<T>) { return sizeof(T); });
 }
 
+// Fresh memory costs a fault for each page, which for long texts takes longer than copying them.
+void ask_for_huge_pages(char* bytes, std::size_t size) {
+  constexpr std::size_t huge_page = 2 << 20;
+  void* start = bytes;
+  if (std::align(huge_page, huge_page, start, size) != nullptr)
+    ::madvise(start, size / huge_page * huge_page, MADV_HUGEPAGE);
+}
+
 // What ColumnAppender takes for NULL.
 template <class T>
 T none(const Column& column) {
@@ -35,6 +45,7 @@ void Buffer::grow(std::size_t more) {
   }
   const std::size_t capacity = std::clamp(2 * capacity_, size_ + more, largest_buffer);
   auto larger = std::make_unique_for_overwrite<char[]>(capacity + slack);
+  ask_for_huge_pages(larger.get(), capacity);
   std::copy_n(bytes_.get(), size_, larger.get());
   bytes_ = std::move(larger);
   capacity_ = capacity;

@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "base/value_text.hpp"
+#include "db/sqlite/pages/schema_names.hpp"
 #include "store/attached/relations.hpp"
 #include "store/attached/row_search.hpp"
 #include "store/engines.hpp"
@@ -10,6 +11,12 @@ namespace ehsx {
 namespace {
 
 constexpr unsigned max_threads = 64;
+
+// Every command asks this as it opens a store, so it should be quick.
+bool has_extension_tables(SqliteConnection& file) {
+  return has_table_in_pages(file, "custom_node");
+}
+bool has_extension_tables(Connection& database) { return database.has_table("custom_node"); }
 
 SharedDirectory directory_for(const StoreLayout& layout) {
   return layout.has_hashed_roots() ? std::make_shared<KeyDirectory>(layout.dialect()) : nullptr;
@@ -86,7 +93,7 @@ Extension StoreReader::extension() {
   for (const auto& [path, since] : later_additions()) {
     if (since > version) stored.lacking.push_back(path);
   }
-  if (!sql().has_table("custom_node")) return stored;
+  if (!sql().visit([](auto& database) { return has_extension_tables(database); })) return stored;
   for (Query row =
            sql().query("SELECT name, parent, at_most_one, about FROM custom_node ORDER BY rowid");
        row.next();) {

@@ -1,5 +1,7 @@
 #include "db/sqlite/joint_read.hpp"
 
+#include <ranges>
+
 #include "base/cores.hpp"
 
 namespace ehsx {
@@ -37,7 +39,10 @@ JointRead begin_joint_read(const std::filesystem::path& file, unsigned threads) 
   for (int attempt = 1;; ++attempt) {
     const std::optional<WalMark> mark = WalMark::of(*connections.back());
     if (begin_together(connections)) {
-      auto pages = mark ? pages_of(connections, *mark) : decltype(JointRead::pages)();
+      const std::vector all(
+          std::from_range,
+          connections | std::views::transform([](const auto& each) { return each.get(); }));
+      auto pages = mark ? pages_of(all, *mark) : decltype(JointRead::pages)();
       // A few more tries are worth the speed of reading pages.
       if (!pages.empty() || attempt >= attempts_for_pages)
         return {std::move(connections), std::move(pages)};

@@ -27,6 +27,7 @@ constexpr std::size_t first_frame_at = 34;
 constexpr std::uint32_t known_version = 3007000;
 constexpr std::size_t version_at = 0;
 constexpr std::size_t last_frame_at = 4;
+constexpr std::size_t page_count_at = 5;
 constexpr std::size_t salts_at = 8;
 constexpr std::size_t copied_frames_at = 24;
 }  // namespace wal_index
@@ -45,6 +46,14 @@ sqlite3_file* file_handle(SqliteConnection& database, int which) {
   sqlite3_file* file = nullptr;
   sqlite3_file_control(database.handle(), "main", which, static_cast<void*>(&file));
   return file;
+}
+
+std::size_t file_size_of(SqliteConnection& database) {
+  sqlite3_file* const file = file_handle(database, SQLITE_FCNTL_FILE_POINTER);
+  sqlite3_int64 size = 0;
+  if (file->pMethods->xFileSize(file, &size) != SQLITE_OK)
+    fail_io("read", sqlite3_db_filename(database.handle(), "main"));
+  return static_cast<std::size_t>(size);
 }
 
 // Null if it is not in shared memory.
@@ -151,7 +160,9 @@ class FilePages final : public Pages {
 
 std::optional<WalMark> WalMark::of(SqliteConnection& database) {
   if (database.texts("PRAGMA locking_mode").front() != "normal") return std::nullopt;
-  WalMark mark{.has_wal = database.has_wal()};
+  // Any read opens the WAL, if there is one. The pragmas that tell would parse the schema.
+  database.integer("PRAGMA data_version");
+  WalMark mark{.has_wal = file_handle(database, SQLITE_FCNTL_JOURNAL_POINTER)->pMethods != nullptr};
   if (!mark.has_wal) return mark;
   const volatile std::uint32_t* const words = index_region(database, 0);
   if (words == nullptr) return std::nullopt;
@@ -164,8 +175,8 @@ std::optional<WalMark> WalMark::of(SqliteConnection& database) {
   return mark;
 }
 
-std::vector<std::unique_ptr<Pages>> pages_of(
-    std::span<const std::unique_ptr<SqliteConnection>> connections, const WalMark& before) {
+std::vector<std::unique_ptr<Pages>> pages_of(std::span<SqliteConnection* const> connections,
+                                             const WalMark& before) {
   SqliteConnection& database = *connections.back();
   // The count of copied frames is read before the mark is compared. A checkpoint that knows a later
   // commit passes over the pages which that commit changed, and still counts their frames.
@@ -175,8 +186,10 @@ std::vector<std::unique_ptr<Pages>> pages_of(
   if (!found) return {};
   const auto frames = std::make_shared<const std::vector<Frame>>(*std::move(found));
   Pages::Shape shape{.file = sqlite3_db_filename(database.handle(), "main"),
-                     .page_size = static_cast<std::size_t>(database.integer("PRAGMA page_size")),
-                     .count = static_cast<PageNumber>(database.integer("PRAGMA page_count"))};
+                     .page_size = static_cast<std::size_t>(database.integer("PRAGMA page_size"))};
+  shape.count = before.header[wal_index::last_frame_at] > 0
+                    ? before.header[wal_index::page_count_at]
+                    : static_cast<PageNumber>(file_size_of(database) / shape.page_size);
   std::string first_page(shape.page_size, '\0');
   try {
     FilePages(database, shape, before, frames).read(std::array{PageNumber{1}}, first_page.data());
@@ -186,7 +199,7 @@ std::vector<std::unique_ptr<Pages>> pages_of(
   if (big_endian<std::uint32_t>(&first_page[encoding_at]) != SQLITE_UTF8) return {};
   shape.usable_size = shape.page_size - static_cast<unsigned char>(first_page[reserved_size_at]);
   std::vector<std::unique_ptr<Pages>> all;
-  for (const auto& each : connections)
+  for (SqliteConnection* each : connections)
     all.push_back(std::make_unique<FilePages>(*each, shape, before, frames));
   return all;
 }

@@ -51,7 +51,7 @@ struct WalMark {
 // Pages for each of `connections`, which must outlive them and stay in their transactions. All
 // began to read after `before` was taken. The result is empty if a commit has come since, since it
 // is then unknown what they see.
-std::vector<std::unique_ptr<Pages>> pages_of(
-    std::span<const std::unique_ptr<SqliteConnection>> connections, const WalMark& before);
+std::vector<std::unique_ptr<Pages>> pages_of(std::span<SqliteConnection* const> connections,
+                                             const WalMark& before);
 
 }  // namespace ehsx

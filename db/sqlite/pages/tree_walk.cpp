@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t max_tree_depth = 20;     // as in SQLite
 constexpr std::size_t block_bytes = 64 << 10;  // of pages that are read together
+constexpr std::size_t file_header_size = 100;  // at the start of page 1
 constexpr std::size_t smallest_page = 512;
 constexpr std::size_t max_row_bytes = 1'000'000'000;  // SQLite's default limit
 
@@ -53,15 +54,16 @@ struct TreeWalk::Step {
 
 class TreeWalk::Page {
  public:
-  Page(const char* bytes, std::size_t usable_size, bool is_index)
+  Page(const char* bytes, PageNumber number, std::size_t usable_size, bool is_index)
       : bytes_(bytes),
+        head_(bytes + (number == 1 ? file_header_size : 0)),
         usable_size_(usable_size),
         is_index_(is_index),
-        is_leaf_((bytes[0] & leaf_flag) != 0),
-        size_(big_endian<std::uint16_t>(bytes + 3)),
-        offsets_at_(is_leaf_ ? 8 : 12),
+        is_leaf_((head_[0] & leaf_flag) != 0),
+        size_(big_endian<std::uint16_t>(head_ + 3)),
+        offsets_at_(static_cast<std::size_t>(head_ - bytes) + (is_leaf_ ? 8 : 12)),
         max_local_(is_index ? (usable_size - 12) * 64 / 255 - 23 : usable_size - 35) {
-    require_sound((bytes[0] & ~leaf_flag) == (is_index ? index_interior : table_interior),
+    require_sound((head_[0] & ~leaf_flag) == (is_index ? index_interior : table_interior),
                   "a page is of the wrong kind");
     require_sound(offsets_at_ + 2 * size_ <= usable_size, "a page has more cells than fit");
   }
@@ -72,7 +74,7 @@ class TreeWalk::Page {
 
   // Of an interior page: the child to the left of a cell, or with size(), the last child.
   PageNumber child(std::size_t index) const {
-    return big_endian<PageNumber>(index == size_ ? bytes_ + 8 : start_of(index));
+    return big_endian<PageNumber>(index == size_ ? head_ + 8 : start_of(index));
   }
 
   Key key(std::size_t index) const {
@@ -138,6 +140,7 @@ class TreeWalk::Page {
   }
 
   const char* bytes_;
+  const char* head_;
   std::size_t usable_size_;
   bool is_index_;
   bool is_leaf_;
@@ -176,7 +179,7 @@ void TreeWalk::follow(std::span<const Step> steps, const Page* parent, std::size
     read(std::span(numbers).first(some.size()), levels_[depth]);
     const char* bytes = levels_[depth].data();
     for (const Step& step : some) {
-      const Page page(std::exchange(bytes, bytes + shape.page_size), shape.usable_size,
+      const Page page(std::exchange(bytes, bytes + shape.page_size), step.page, shape.usable_size,
                       request_.is_index);
       if (page.is_leaf()) {
         walk_leaf(page, step.ranges);
