@@ -58,7 +58,9 @@ std::size_t characters_in(std::string_view text) {
 }
 
 bool is_ascii(std::string_view text) {
-  return std::ranges::fold_left(text, std::uint8_t{0}, std::bit_or<std::uint8_t>()) < 0x80;
+  char any = 0;
+  for (const char byte : text) any = static_cast<char>(any | byte);
+  return (any & 0x80) == 0;
 }
 
 bool is_utf8(std::string_view text) { return simdjson::validate_utf8(text); }

@@ -98,7 +98,7 @@ bool parse_into(std::string_view text, Timestamp& time) {
   const unsigned hour = two_digits(&text[11]);
   const unsigned minute = two_digits(&text[14]);
   const unsigned second = two_digits(&text[17]);
-  if (!parse_into({text.data(), date_length}, day) || hour > 23 || minute > 59 || second > 59)
+  if (!parse_into(text.substr(0, date_length), day) || hour > 23 || minute > 59 || second > 59)
     return false;
   time = day + chrono::seconds{(hour * 60 + minute) * 60 + second};
   if (text.size() == timestamp_length) return true;
@@ -144,7 +144,7 @@ char* format_value(char* out, std::int64_t value) {
 char* format_value(char* out, double value) {
   // Most have few decimals. Up to 15 digits that give the number back are its shortest spelling.
   if (std::abs(value) < 1e9 && value != 0) {
-    const auto millionths = static_cast<std::int64_t>(std::abs(value) * 1e6 + 0.5);
+    const std::int64_t millionths = std::llrint(std::abs(value) * 1e6);
     if (static_cast<double>(millionths) / 1e6 == std::abs(value)) {
       *out = '-';
       return format_millionths(format_value(out + (value < 0 ? 1 : 0), millionths / 1'000'000),

@@ -8,7 +8,7 @@ SHOWN = [
     for work in ("to an Arrow stream", "into memory", "to CSV", "to Parquet")
     for source in ("DS01", "DS03")
 ]
-LEFT, LONGEST, ROW = 170, 380, 42
+LEFT, LONGEST, ROW = 190, 400, 42
 
 
 def bar(top: int, length: float, colour: str, label: str) -> str:

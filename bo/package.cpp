@@ -33,7 +33,7 @@ void ask_for_huge_pages(char* bytes, std::size_t size) {
 // What ColumnAppender takes for NULL.
 template <class T>
 T none(const Column& column) {
-  if constexpr (std::is_same_v<T, std::string_view>) return {column.text().data(), 0};
+  if constexpr (std::is_same_v<T, std::string_view>) return column.text().view().substr(0, 0);
   return T();
 }
 

@@ -143,9 +143,9 @@ std::optional<T> CellReader::choose(Convention& convention, std::size_t cell,
     const auto rows = sheet_.rows();
     for (InputRecord record; rows->next(record);) {
       for (auto& [column, proofs] : convention.cells) {
-        if (record.type(column) != Type::Text)
-          continue;  // Its spelling is ours, and proves nothing.
-        const auto [first, second] = read(trim(record[column]));
+        // A typed cell's spelling is ours, and proves nothing.
+        const bool is_typed = record.type(column) != Type::Text;
+        const auto [first, second] = read(is_typed ? "" : trim(record[column]));
         if (first.has_value() != second.has_value()) ++proofs[first ? 0 : 1];
       }
     }

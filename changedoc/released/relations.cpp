@@ -104,7 +104,7 @@ class RelationBuilder {
     });
   }
 
-  std::string key(const MappedTable& table, std::size_t index) const {
+  static std::string key(const MappedTable& table, std::size_t index) {
     const MappedColumns& own = holder_of_key(table, index).columns[index];
     const MappedColumns& origin = table.origin_of_key(index);
     if (!is_hashed(origin) && !is_hashed(own)) return source(table, index);

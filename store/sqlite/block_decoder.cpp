@@ -11,7 +11,7 @@ namespace {
 static_assert(page_slack >= Buffer::slack);
 
 // The model's code for a user's, or any other text as it is.
-std::string translated(const MappedColumn& column, std::string text) {
+std::string translated(const MappedColumn& column, const std::string& text) {
   const auto code = column.values.find(text);
   return code == column.values.end() ? text : code->second;
 }

@@ -93,7 +93,7 @@ void try_value(std::string_view input) {
 // `edits` is a list of places, each with the byte to put there.
 std::string edited(std::string bytes, std::string_view edits) {
   for (; edits.size() >= 4; edits.remove_prefix(4))
-    bytes[(big_endian<std::uint32_t>(edits.data()) >> 8) % bytes.size()] = edits[3];
+    bytes[(big_endian<std::uint32_t>(&edits.front()) >> 8) % bytes.size()] = edits[3];
   return bytes;
 }
 

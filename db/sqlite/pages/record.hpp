@@ -47,7 +47,7 @@ Unsigned big_endian(const char* bytes) {
 
 // What a header says of a cell.
 struct CellType {
-  enum Kind : std::uint8_t { Null = 1, Integer = 2, Real = 4, Text = 8, Other = 16 };
+  enum Kind : std::uint8_t { Null = 0, Integer = 1, Real = 2, Text = 4, Other = 8 };
 
   static constexpr CellType of(std::uint64_t serial_type) {
     constexpr std::array<CellType, 12> first{{{0, Null},
@@ -83,7 +83,7 @@ class RecordCell {
   bool is_integer() const { return kind_ == CellType::Integer; }
   bool is_real() const { return kind_ == CellType::Real; }
   bool is_text() const { return kind_ == CellType::Text; }
-  bool is_null_or(CellType::Kind kind) const { return (kind_ & (CellType::Null | kind)) != 0; }
+  bool is_null_or(CellType::Kind kind) const { return (kind_ | kind) == kind; }
 
   // These make sense for a cell of their kind. For NULL, they are 0 and the empty text.
   std::int64_t integer() const {
