@@ -35,6 +35,11 @@ Date with_known_rules(Date day) {
 // With this many proofs for one side and none for the other, the file overrules its profile.
 constexpr std::size_t overwhelming_proofs = 5;
 
+// Empty for a typed cell, whose spelling is ours and proves nothing.
+std::string_view as_spelt(const InputRecord& record, std::size_t cell) {
+  return record.type(cell) == Type::Text ? trim(record[cell]) : "";
+}
+
 }  // namespace
 
 void check_spelling(const Spelling& spelling) {
@@ -143,9 +148,7 @@ std::optional<T> CellReader::choose(Convention& convention, std::size_t cell,
     const auto rows = sheet_.rows();
     for (InputRecord record; rows->next(record);) {
       for (auto& [column, proofs] : convention.cells) {
-        // A typed cell's spelling is ours, and proves nothing.
-        const bool is_typed = record.type(column) != Type::Text;
-        const auto [first, second] = read(is_typed ? "" : trim(record[column]));
+        const auto [first, second] = read(as_spelt(record, column));
         if (first.has_value() != second.has_value()) ++proofs[first ? 0 : 1];
       }
     }
