@@ -190,6 +190,7 @@ class CsvReader final : public RecordReader {
     csv_set_opts(&csv_, strict);
     open_.add("", false);
     open_.is_broken = has_content_ = true;
+    after_return_ = false;
   }
 
   void read_block() {
