@@ -24,7 +24,12 @@ template <class... Args>
 template <class Call>
 std::expected<std::invoke_result_t<Call>, Error> attempt(Call call) {
   try {
-    return call();
+    if constexpr (std::is_void_v<std::invoke_result_t<Call>>) {
+      call();
+      return {};
+    } else {
+      return call();
+    }
   } catch (const Error& error) {
     return std::unexpected(error);
   }

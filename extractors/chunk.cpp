@@ -195,13 +195,8 @@ void Chunk::add_computed_fields(bool delivered) {
     const std::size_t index = Package::leading_fields + i;
     Value& value = computed_[plan_.origins[i].computed];
     Column& column = rows_.columns()[index];
-    if (!delivered || is_null(value)) {
-      column.append_null();
-    } else if (type_of(value) == column.type() && is_in_range(value)) {
-      column.append_value(value);
-    } else {
-      column.append_value(convert(rows_.structure()[index], value));
-    }
+    value = delivered ? convert(rows_.structure()[index], std::move(value)) : Value();
+    column.append_value(value);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/key_range.hpp"
 #include "base/pattern.hpp"
 #include "base/value_text.hpp"
 
@@ -49,7 +50,7 @@ class Alternatives {
   static constexpr std::size_t few = 8;
 
   bool others_hold_for(T cell) const {
-    return is_in_a_range(cell) ||
+    return is_in_a_range(range_ends_, cell) ||
            std::ranges::any_of(comparisons_, [&](const auto& line) { return holds(line, cell); }) ||
            std::ranges::any_of(
                patterns_, [&](const auto& each) { return fits(each.first, cell) == each.second; });
@@ -60,11 +61,6 @@ class Alternatives {
     bool is_found = false;
     for (const Held& value : values_) is_found |= is_same(T(value), cell);
     return is_found;
-  }
-
-  bool is_in_a_range(T cell) const {
-    const auto next = std::lower_bound(range_ends_.begin(), range_ends_.end(), cell);
-    return next != range_ends_.end() && (*next == cell || (next - range_ends_.begin()) % 2 == 1);
   }
 
   static bool holds(const SelectOption& line, T cell) {

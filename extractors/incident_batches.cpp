@@ -24,7 +24,7 @@ class IncidentBatches : public Batches {
     // is stored, the others need not.
     const Snapshot::Lease store = snapshot.lease();
     for (const Reads reads = plan.dependencies(); const Node* node : reads.nodes())
-      store->path_of(NodeBatch(*node, {}));
+      store->look_up(*node);
   }
 
   const Package* next() override {

@@ -72,7 +72,6 @@ void NodeBatch::clear() {
   bad_cells_.clear();
   bytes_ = 0;
   unread_.reset();
-  last_start_.reset();
 }
 
 void NodeBatch::count_appended() {
@@ -98,27 +97,24 @@ void NodeBatch::sort() {
 
 // The last incident may have more rows to come, so it is left to the next read, if it is not the
 // only one.
-bool NodeBatch::wants_more() {
-  if (bytes_ <= budget_) return true;
-  require_room_for(0, static_cast<std::size_t>(std::ranges::upper_bound(root_keys(), root_key(0)) -
-                                               root_keys().begin()));
-  const Key last = root_key(size_ - 1);
-  if (last == root_key(0)) return true;
-  stop_at(last);
-  return false;
+void NodeBatch::keep_to_budget() {
+  if (bytes_ <= budget_) return;
+  require_room_for_first_incident();
+  if (const Key last = root_key(size_ - 1); last != root_key(0)) stop_at(last);
 }
 
 // An incident is read whole, so only these limits bound the memory. Both are above any budget.
-void NodeBatch::require_room_for(std::size_t first, std::size_t last) const {
+void NodeBatch::require_room_for_first_incident() const {
   constexpr std::size_t row_limit = 1'000'000;
   constexpr std::size_t text_limit = std::size_t{256} << 20;
+  const auto rows = static_cast<std::size_t>(std::ranges::upper_bound(root_keys(), root_key(0)) -
+                                             root_keys().begin());
   std::size_t text = 0;
-  for (const Column& cells : columns_) text += cells.text_size(first, last);
-  if (last - first <= row_limit && text <= text_limit) return;
+  for (const Column& cells : columns_) text += cells.text_size(0, rows);
+  if (rows <= row_limit && text <= text_limit) return;
   fail(ErrorCode::LimitReached,
        "the incident at root_key {} has over {} in {}; split it, or leave it out by a selection",
-       root_key(first), text > text_limit ? "256 MiB of text" : counted(row_limit, "row"),
-       node_->name);
+       root_key(0), text > text_limit ? "256 MiB of text" : counted(row_limit, "row"), node_->name);
 }
 
 std::size_t NodeBatch::rows_before(Key root_key) const {

@@ -49,7 +49,8 @@ class NodeBatch {
   // These are for a store that appends many rows to each column by itself.
   void count_appended();
   void sort();  // into key order
-  bool wants_more();
+  // If the rows are over the budget, it stops before the last incident; see unread().
+  void keep_to_budget();
   // At most this many fit the budget.
   std::size_t max_rows() const { return budget_ / (columns_.size() * bytes_per_cell); }
   // Leaves the incidents from `root_key` on to the next read.
@@ -87,7 +88,7 @@ class NodeBatch {
   std::size_t rows_before(Key root_key) const;
   void truncate(std::size_t rows);
   void note_bad_cell(Key root_key, std::size_t index, std::optional<std::string> content);
-  void require_room_for(std::size_t first, std::size_t last) const;
+  void require_room_for_first_incident() const;
   void require_distinct_keys(const StoreMapping& mapping) const;
 
   const Node* node_;
@@ -102,17 +103,12 @@ class NodeBatch {
   Key highest_ = 0;
   std::size_t budget_ = 0;
   std::optional<Key> unread_;
-  std::optional<std::size_t> last_start_;  // the first row of the incident that passed the budget
 };
 
 template <class Row>
 bool NodeBatch::take(Row row) {
   const Key key = row.key();
   if (key > highest_) return false;
-  if (bytes_ > budget_ && key != root_key(size_ - 1)) {
-    unread_ = key;
-    return false;
-  }
   std::size_t bytes = columns_.size() * bytes_per_cell;
   Column* column = columns_.data();
   const Column* const end = column + columns_.size();
@@ -124,11 +120,9 @@ bool NodeBatch::take(Row row) {
   }
   bytes_ += bytes;
   ++size_;
-  if (bytes_ > budget_) [[unlikely]] {
-    if (!last_start_) last_start_ = rows_before(key);
-    require_room_for(*last_start_, size_);
-  }
-  return true;
+  if (bytes_ > budget_) [[unlikely]]
+    keep_to_budget();
+  return !unread_;
 }
 
 }  // namespace ehsx

@@ -45,6 +45,8 @@ class StoreReader {
   virtual void fill(NodeBatch& batch, const KeyRanges& ranges) = 0;
   // The same without SQL, and far quicker. If it returns false, the batch is still empty.
   virtual bool fill_directly(NodeBatch& /*batch*/, const KeyRanges& /*ranges*/) { return false; }
+  // Finds out where `node` is stored, for all readers of this snapshot.
+  virtual void look_up(const Node& /*node*/) {}
   // For people: which of those two ways the batch takes, and why.
   virtual std::string path_of(const NodeBatch& /*batch*/) { return "by SQL"; }
 

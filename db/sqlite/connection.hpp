@@ -68,6 +68,8 @@ class SqliteConnection : public Connection {
     return integer("SELECT count(*) FROM sqlite_schema WHERE name = ?", {name}) > 0;
   }
   bool has_wal() { return texts("PRAGMA journal_mode").front() == "wal"; }
+  // False for a file in a folder that this user may only read.
+  bool has_locks() const { return unlocked_ == nullptr; }
   Key last_inserted_key() const;
   sqlite3* handle() const;
   // After a call on handle() has failed.

@@ -33,9 +33,14 @@ bool begin_together(const Databases& connections) {
 
 JointRead begin_joint_read(const std::filesystem::path& file, unsigned threads) {
   std::error_code unknown;
-  Databases connections(threads == 0 ? threads_worth(file_size(file, unknown)) : threads);
-  for (auto& connection : connections)
-    connection = std::make_unique<SqliteConnection>(file, Access::Read);
+  if (threads == 0) threads = threads_worth(file_size(file, unknown));
+  Databases connections;
+  connections.push_back(std::make_unique<SqliteConnection>(file, Access::Read));
+  // Without a WAL, a second reader would wait for a writer that waits for the first.
+  const bool has_locks = connections[0]->has_locks();
+  if (has_locks && !has_open_wal(*connections[0])) threads = 1;
+  while (connections.size() < threads)
+    connections.push_back(std::make_unique<SqliteConnection>(file, Access::Read));
   for (int attempt = 1;; ++attempt) {
     const std::optional<WalMark> mark = WalMark::of(*connections.back());
     if (begin_together(connections)) {
@@ -44,7 +49,7 @@ JointRead begin_joint_read(const std::filesystem::path& file, unsigned threads) 
           connections | std::views::transform([](const auto& each) { return each.get(); }));
       auto pages = mark ? pages_of(all, *mark) : decltype(JointRead::pages)();
       // A few more tries are worth the speed of reading pages.
-      if (!pages.empty() || attempt >= attempts_for_pages)
+      if (!pages.empty() || !has_locks || attempt >= attempts_for_pages)
         return {std::move(connections), std::move(pages)};
     }
     for (const auto& connection : connections) connection->execute("ROLLBACK");

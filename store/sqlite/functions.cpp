@@ -9,6 +9,7 @@
 
 #include "base/hash.hpp"
 #include "base/json_list.hpp"
+#include "base/key_range.hpp"
 #include "base/pattern.hpp"
 #include "base/value_text.hpp"
 #include "store/attached/lenient_cells.hpp"
@@ -118,11 +119,7 @@ void covers_range(sqlite3_context* context, int /*count*/, sqlite3_value** cells
   with_prepared<std::vector<Value>>(context, 2, read_ends, [&](const std::vector<Value>& ends) {
     const std::optional<Value> value =
         type == Type::Text ? Value(std::string(text_of(cells[0]))) : read_cell(type, *stored);
-    if (!value) return;
-    const auto next = std::ranges::lower_bound(ends, *value, std::less());
-    const bool is_within =
-        next != ends.end() && (*next == *value || (next - ends.begin()) % 2 == 1);
-    sqlite3_result_int(context, is_within ? 1 : 0);
+    if (value) sqlite3_result_int(context, is_in_a_range(ends, *value) ? 1 : 0);
   });
 }
 

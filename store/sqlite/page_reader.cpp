@@ -21,6 +21,8 @@ std::expected<StoredNode, std::string> PageReader::find(const NodeBatch& batch) 
                      batch.fields());
 }
 
+void PageReader::look_up(const Node& node) { trees_->of(database_, table_name_of(layout_, node)); }
+
 std::string PageReader::path_of(const NodeBatch& batch) {
   const auto stored = find(batch);
   if (!stored) return "by SQL, since " + stored.error();
@@ -37,7 +39,8 @@ bool PageReader::fill(NodeBatch& batch, const KeyRanges& ranges) {
     } else {
       walk_rows(*stored, ranges, [&](RowBlock block) {
         decode_block(block, *stored, batch);
-        return batch.wants_more();
+        batch.keep_to_budget();
+        return !batch.unread();
       });
     }
     return true;
@@ -79,7 +82,7 @@ void PageReader::fill_by_rowids(NodeBatch& batch, const StoredNode& stored,
   if (batch.size() != count || !std::ranges::all_of(batch.root_keys(), is_wanted)) throw NeedsSql();
   batch.sort();
   if (unread) batch.stop_at(*unread);
-  batch.wants_more();
+  batch.keep_to_budget();
 }
 
 void PageReader::walk_rows(const StoredNode& stored, const KeyRanges& ranges,

@@ -19,7 +19,8 @@ class PageReader {
         trees_(std::move(trees)),
         walk_(*pages_) {}
 
-  // As those of StoreReader: path_of() and fill_directly().
+  // As those of StoreReader: look_up(), path_of() and fill_directly().
+  void look_up(const Node& node);
   std::string path_of(const NodeBatch& batch);
   bool fill(NodeBatch& batch, const KeyRanges& ranges);
 

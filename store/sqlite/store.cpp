@@ -87,6 +87,10 @@ class SqliteStore final : public StoreWriter {
     return pages_ && pages_->fill(batch, ranges);
   }
 
+  void look_up(const Node& node) override {
+    if (pages_) pages_->look_up(node);
+  }
+
   std::string path_of(const NodeBatch& batch) override {
     return pages_ ? pages_->path_of(batch) : "by SQL, since the file's pages cannot be held still";
   }
@@ -213,10 +217,7 @@ std::unique_ptr<StoreWriter> sqlite_store(SqliteConnection& draft) {
 
 StoreReaders sqlite_snapshot(const SharedLayout& layout, unsigned threads,
                              const SharedDirectory& directory) {
-  const std::filesystem::path& file = layout->database.file;
-  // Without a WAL, a second reader would wait for a writer that waits for the first.
-  if (layout->is_attached() && !SqliteConnection(file, Access::Read).has_wal()) threads = 1;
-  JointRead read = begin_joint_read(file, threads);
+  JointRead read = begin_joint_read(layout->database.file, threads);
   read.pages.resize(read.connections.size());
   StoreReaders readers;
   const auto trees = std::make_shared<KnownTrees>();

@@ -158,11 +158,15 @@ class FilePages final : public Pages {
 
 }  // namespace
 
-std::optional<WalMark> WalMark::of(SqliteConnection& database) {
-  if (database.texts("PRAGMA locking_mode").front() != "normal") return std::nullopt;
-  // Any read opens the WAL, if there is one. The pragmas that tell would parse the schema.
+// Any read opens the WAL, if there is one. The pragmas that tell would parse the schema.
+bool has_open_wal(SqliteConnection& database) {
   database.integer("PRAGMA data_version");
-  WalMark mark{.has_wal = file_handle(database, SQLITE_FCNTL_JOURNAL_POINTER)->pMethods != nullptr};
+  return file_handle(database, SQLITE_FCNTL_JOURNAL_POINTER)->pMethods != nullptr;
+}
+
+std::optional<WalMark> WalMark::of(SqliteConnection& database) {
+  if (!database.has_locks()) return std::nullopt;
+  WalMark mark{.has_wal = has_open_wal(database)};
   if (!mark.has_wal) return mark;
   const volatile std::uint32_t* const words = index_region(database, 0);
   if (words == nullptr) return std::nullopt;

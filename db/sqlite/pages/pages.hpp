@@ -37,6 +37,8 @@ class Pages {
   Shape shape_;
 };
 
+bool has_open_wal(SqliteConnection& database);
+
 // Which commit is the newest. SQLite keeps this in the header of the WAL's index.
 struct WalMark {
   // Nothing if that cannot be told, as when `database` is read without locks.

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <boost/endian/conversion.hpp>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
@@ -27,9 +28,8 @@ struct NeedsSql {};
 
 template <class Unsigned>
 Unsigned big_endian(const char* bytes) {
-  Unsigned number;
-  std::memcpy(&number, bytes, sizeof number);
-  return std::byteswap(number);
+  return boost::endian::endian_load<Unsigned, sizeof(Unsigned), boost::endian::order::big>(
+      reinterpret_cast<const unsigned char*>(bytes));
 }
 
 // Reads one of SQLite's integers of 1 to 9 bytes, and moves `at` past it.
