@@ -38,8 +38,12 @@ find_package(date REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(zstd REQUIRED)
-find_package(PostgreSQL REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+# These are loaded on first use, so the build takes only their headers.
+find_package(PostgreSQL REQUIRED)
+find_path(ODBC_HEADERS sqlext.h REQUIRED)
+find_path(ZIP_HEADERS zip.h REQUIRED)
+find_path(EXPAT_HEADERS expat.h REQUIRED)
 find_library(XLSX_LIBRARY xlsxwriter REQUIRED)
 
 # Compiles the files in `folder` into `target`. Any NAME=PATH after it adds one, or takes its place.
@@ -82,17 +86,19 @@ function(ehsx_layer folder)
 endfunction()
 
 ehsx_layer(base fmt::fmt Boost::headers Threads::Threads simdjson::simdjson tomlplusplus::tomlplusplus
-           nlohmann_json::nlohmann_json)
+           nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 ehsx_embed(ehsx_base base/embedded.hpp ehsx::embedded_files data)
-ehsx_layer(db ehsx_base SQLiteCpp spdlog::spdlog ${CMAKE_DL_LIBS})
-# libpq itself is loaded on first use.
+ehsx_layer(db ehsx_base SQLiteCpp spdlog::spdlog)
 target_include_directories(ehsx_db SYSTEM PRIVATE ${PostgreSQL_INCLUDE_DIRS})
 ehsx_layer(bo ehsx_base)
 ehsx_layer(store ehsx_bo ehsx_db)
 ehsx_layer(changedoc ehsx_store)
 ehsx_layer(import ehsx_changedoc date::date-tz ${CSV_LIBRARY})
 ehsx_layer(extractors ehsx_changedoc)
-ehsx_layer(formats ehsx_extractors ${XLSX_LIBRARY})
+ehsx_layer(formats ehsx_extractors)
+# The file must be of the version that the headers are, since its structures differ.
+file(READ_SYMLINK ${XLSX_LIBRARY} xlsx_file)
+target_compile_definitions(ehsx_formats PRIVATE EHSX_XLSX_FILE="${xlsx_file}")
 include(cmake/arrow.cmake)
 ehsx_layer(workspace ehsx_extractors)
 ehsx_layer(queue ehsx_workspace zstd::libzstd_shared)
@@ -129,7 +135,9 @@ ehsx_optimise_less(extractors authorisation checker/ conditions data_source offe
                    selection generic/columns generic/counterexample generic/generic_source
                    generic/locality generic/postgres_outline generic/query_facts generic/sql_words
                    sources/catalog sources/master_data sources/methods)
-ehsx_optimise_less(import accidents draft_profile import layout plain_profile problems profile)
+ehsx_optimise_less(import accidents databases/change_mark databases/last_import databases/source_database
+                   draft/ folder import layout plain_profile problems profile readers/month_columns
+                   readers/sheet remembered words)
 ehsx_optimise_less(queue chain check commands destination new_request order personal purge queue
                    request subscriptions upkeep)
 

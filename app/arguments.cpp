@@ -178,6 +178,11 @@ std::optional<Date> date_given(std::string_view option, const std::string& text)
   fail(ErrorCode::Usage, "{}: {} is not {}", option, shown(text), expected(Type::Date));
 }
 
+bool names_a_database(const std::string& argument) {
+  std::error_code unreadable;
+  return is_database_url(argument) && !std::filesystem::exists(argument, unreadable);
+}
+
 void warn_of_password(const std::string& url) {
   if (has_password(url))
     warn("the password is not stored; later commands need it in ~/.pgpass or PGPASSWORD");

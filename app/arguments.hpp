@@ -75,6 +75,9 @@ class ReportArguments {
 // Nothing if `text` is empty.
 std::optional<Date> date_given(std::string_view option, const std::string& text);
 
+// Rather than a file.
+bool names_a_database(const std::string& argument);
+
 // If `url` has one, says that it is not kept.
 void warn_of_password(const std::string& url);
 

@@ -41,6 +41,19 @@ fs::path make_staging_folder(const fs::path& parent) {
   return pattern;
 }
 
+template <class Read>
+std::size_t fill(std::span<char> bytes, const fs::path& path, Read read_some) {
+  std::size_t filled = 0;
+  while (filled < bytes.size()) {
+    throw_if_interrupted();
+    const ssize_t count = read_some(bytes.subspan(filled));
+    if (count == 0) break;
+    if (count < 0 && errno != EINTR) fail_io("read", path);
+    if (count > 0) filled += static_cast<std::size_t>(count);
+  }
+  return filled;
+}
+
 struct flock one_byte(std::size_t index) {
   return {
       .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = static_cast<off_t>(index), .l_len = 1};
@@ -59,6 +72,14 @@ File File::duplicate(int descriptor, const std::string& name) {
   return {::fcntl(descriptor, F_DUPFD_CLOEXEC, 0), name};
 }
 
+File File::temporary() {
+  const char* const chosen = std::getenv("TMPDIR");
+  std::string name = fs::path(chosen != nullptr ? chosen : "/var/tmp") / "ehsx-XXXXXX";
+  File made(::mkostemp(name.data(), O_CLOEXEC), fs::path(name).parent_path());
+  ::unlink(name.c_str());
+  return made;
+}
+
 File::File(File&& other) noexcept
     : descriptor_(std::exchange(other.descriptor_, -1)), path_(std::move(other.path_)) {}
 
@@ -67,15 +88,15 @@ File::~File() {
 }
 
 std::size_t File::read(std::span<char> bytes) const {
-  std::size_t filled = 0;
-  while (filled < bytes.size()) {
-    throw_if_interrupted();
-    const ssize_t count = ::read(descriptor_, &bytes[filled], bytes.size() - filled);
-    if (count == 0) break;
-    if (count < 0 && errno != EINTR) fail_io("read", path_);
-    if (count > 0) filled += static_cast<std::size_t>(count);
-  }
-  return filled;
+  return fill(bytes, path_,
+              [&](std::span<char> rest) { return ::read(descriptor_, rest.data(), rest.size()); });
+}
+
+std::size_t File::read_at(std::size_t offset, std::span<char> bytes) const {
+  return fill(bytes, path_, [&](std::span<char> rest) {
+    return ::pread(descriptor_, rest.data(), rest.size(),
+                   static_cast<off_t>(offset + bytes.size() - rest.size()));
+  });
 }
 
 void File::write(std::string_view bytes) const {

@@ -15,11 +15,15 @@ class File {
  public:
   File(const std::filesystem::path& path, int open_flags);
   static File duplicate(int descriptor, const std::string& name);
+  // In TMPDIR or /var/tmp. It has no name, so nothing is left of it once it is closed.
+  static File temporary();
   File(File&& other) noexcept;
   ~File();
 
   // Fills `bytes` unless the file ends first; returns how many were read.
   std::size_t read(std::span<char> bytes) const;
+  // The same from `offset` on. Several threads may do that at once.
+  std::size_t read_at(std::size_t offset, std::span<char> bytes) const;
   void write(std::string_view bytes) const;
   // Waits until the disk has everything. Pipes and terminals have nothing to wait for.
   void sync() const;

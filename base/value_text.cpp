@@ -191,6 +191,14 @@ char* format_value(char* out, Timestamp value) {
   return out + 1;
 }
 
+std::string local_time_text(Timestamp on_the_clock) {
+  std::string text = to_string(on_the_clock);
+  if (!text.ends_with('Z')) return text;
+  text[date_length] = ' ';
+  text.pop_back();
+  return text;
+}
+
 std::string_view type_name(Type type) { return type_names.at(static_cast<std::size_t>(type)); }
 
 Type type_named(std::string_view name) { return named<Type>(type_names, name, "type"); }

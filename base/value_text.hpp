@@ -69,6 +69,9 @@ char* format_value(char* out, bool value);
 char* format_value(char* out, Date value);
 char* format_value(char* out, Timestamp value);
 
+// "2024-03-31 08:15:00", for what a clock showed in some unknown zone.
+std::string local_time_text(Timestamp on_the_clock);
+
 // Of a value that is not NULL. Value lists its alternatives in the order of Type, after Null.
 inline Type type_of(const Value& value) { return static_cast<Type>(value.index() - 1); }
 

@@ -27,9 +27,11 @@ bool is_well_formed(const std::string& name) {
          name.size() <= longest_name;
 }
 
-Extension read_extension(const Settings& settings, const Extension* stored) {
+Extension read_extension(const TomlReader& settings,
+                         const std::vector<std::pair<std::string, const toml::node*>>& nodes,
+                         const Extension* stored) {
   ExtensionReader reader(settings, stored);
-  for (const auto& [name, value] : settings.entries("node")) {
+  for (const auto& [name, value] : nodes) {
     const bool is_standard = Model::standard().find(name) != nullptr;
     const toml::table& table =
         is_standard ? settings.table_of(*value, {"fields"})
@@ -131,12 +133,18 @@ void ExtensionReader::read_field(const std::string& node, const toml::table& tab
   add(table, field.path(), field, &Extension::fields);
 }
 
-Extension declared_extension(const Settings& settings) { return read_extension(settings, nullptr); }
+Extension extension_in(const TomlReader& file, const toml::node* nodes) {
+  return read_extension(file, file.entries(nodes), nullptr);
+}
+
+Extension declared_extension(const Settings& settings) {
+  return read_extension(settings, settings.entries("node"), nullptr);
+}
 
 void require_applied(const Settings& settings, const Extension& stored) {
   // A faulty line further down comes before the advice to apply it.
   static_cast<void>(declared_extension(settings));
-  static_cast<void>(read_extension(settings, &stored));
+  static_cast<void>(read_extension(settings, settings.entries("node"), &stored));
 }
 
 }  // namespace ehsx

@@ -78,6 +78,8 @@ bool is_free_name(const std::string& name, const std::string& node = {});
 // For one more field in a node that has `custom_fields` so far.
 bool has_room(const std::string& node, std::size_t custom_fields);
 
+// From the table `node` of any file, if it has one.
+Extension extension_in(const TomlReader& file, const toml::node* nodes);
 Extension declared_extension(const Settings& settings);
 // An Error, which names the line, unless the store has all that is declared.
 void require_applied(const Settings& settings, const Extension& stored);

@@ -41,8 +41,13 @@ NumberRange changes_of_import(StoreReader& store, std::int64_t number) {
   fail(ErrorCode::NotFound, "there is no import {}; the latest is {}", number, latest);
 }
 
-bool has_imported(StoreReader& store, const std::string& source) {
-  return store.sql().integer("SELECT count(*) FROM import_run WHERE source = ?", {source}) > 0;
+std::int64_t latest_import_of(StoreReader& store, const std::string& source) {
+  return store.sql().integer("SELECT max(number) FROM import_run WHERE source = ?", {source});
+}
+
+bool has_imported_file(StoreReader& store, const std::string& digest) {
+  return store.sql().integer("SELECT count(*) FROM import_run WHERE hashes LIKE ?",
+                             {'%' + digest + '%'}) > 0;
 }
 
 std::optional<Timestamp> last_import_time(StoreReader& store) {

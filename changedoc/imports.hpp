@@ -34,7 +34,10 @@ std::optional<std::int64_t> superseded_by(StoreReader& store, const ImportRun& r
 // `number` may be ChangeFilter::latest_import. An unknown one is an Error.
 NumberRange changes_of_import(StoreReader& store, std::int64_t number);
 
-bool has_imported(StoreReader& store, const std::string& source);
+// The number of the source's latest import; 0 if it has had none.
+std::int64_t latest_import_of(StoreReader& store, const std::string& source);
+// Whether any import had a file with that digest.
+bool has_imported_file(StoreReader& store, const std::string& digest);
 
 // When the latest import ran, if there was one.
 std::optional<Timestamp> last_import_time(StoreReader& store);

@@ -50,6 +50,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION database)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What is loaded or read at run time, and so is not found by looking at the files.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libpq5, tzdata")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libexpat1, libodbc2, libpq5, libxlsxwriter4, libzip4, tzdata")
 set(CPACK_PACKAGE_DESCRIPTION "Whole incidents and only what changed, from SQLite or PostgreSQL.")
 include(CPack)

@@ -6,9 +6,12 @@
 #include <cctype>
 
 #include "base/fail.hpp"
+#include "base/library.hpp"
 #include "base/text.hpp"
 #include "base/value_text.hpp"
 #include "formats/writers.hpp"
+
+#define XLSX(name) EHSX_LOADED(libxlsxwriter, name)
 
 namespace ehsx {
 
@@ -20,6 +23,8 @@ void require_sheet_rows(std::size_t rows) {
 }
 
 namespace {
+
+constexpr Library libxlsxwriter{EHSX_XLSX_FILE, "libxlsxwriter", "writing a workbook"};
 
 namespace chrono = std::chrono;
 
@@ -71,8 +76,8 @@ class XlsxWriter : public PackageWriter {
         scratch_(staging_.path()) {
     lxw_workbook_options options{
         .constant_memory = LXW_TRUE, .tmpdir = scratch_.data(), .use_zip64 = LXW_FALSE};
-    book_.reset(workbook_new_opt(draft_.c_str(), &options));
-    sheet_ = book_ ? workbook_add_worksheet(book_.get(), nullptr) : nullptr;
+    book_.reset(XLSX(workbook_new_opt)(draft_.c_str(), &options));
+    sheet_ = book_ ? XLSX(workbook_add_worksheet)(book_.get(), nullptr) : nullptr;
     if (sheet_ == nullptr) fail_io("write", draft_);
     date_ = number_format("yyyy-mm-dd");
     time_ = number_format("yyyy-mm-dd hh:mm:ss \"UTC\"");
@@ -93,11 +98,12 @@ class XlsxWriter : public PackageWriter {
   }
 
   void finish() override {
-    worksheet_autofilter(sheet_, 0, 0, row_, static_cast<lxw_col_t>(output_.structure.size() - 1));
+    XLSX(worksheet_autofilter)(sheet_, 0, 0, row_,
+                               static_cast<lxw_col_t>(output_.structure.size() - 1));
     // The library does not look at what its writes to the temporary file return.
     if (std::fflush(sheet_->optimize_tmpfile) != 0 || std::ferror(sheet_->optimize_tmpfile) != 0)
       fail_io("write", draft_);
-    check(workbook_close(book_.release()));
+    check(XLSX(workbook_close)(book_.release()));
     const File whole(draft_, O_RDONLY);
     std::vector<char> block(1 << 20);
     while (const std::size_t size = whole.read(block)) output_.file.write({block.data(), size});
@@ -105,29 +111,30 @@ class XlsxWriter : public PackageWriter {
 
  private:
   lxw_format* number_format(const char* pattern) const {
-    lxw_format* const format = workbook_add_format(book_.get());
-    format_set_num_format(format, pattern);
+    lxw_format* const format = XLSX(workbook_add_format)(book_.get());
+    XLSX(format_set_num_format)(format, pattern);
     return format;
   }
 
   void write_header() {
-    lxw_format* const bold = workbook_add_format(book_.get());
-    format_set_bold(bold);
+    lxw_format* const bold = XLSX(workbook_add_format)(book_.get());
+    XLSX(format_set_bold)(bold);
     for (const Field& field : output_.structure) {
       const std::size_t usual = field.varied ? 32 : field.type == Type::Timestamp ? 28 : 14;
-      worksheet_set_column(sheet_, column_, column_,
-                           static_cast<double>(std::max(usual, field.name.size() + 4)), nullptr);
-      check(worksheet_write_string(sheet_, 0, column_++, field.name.c_str(), bold));
+      XLSX(worksheet_set_column)(sheet_, column_, column_,
+                                 static_cast<double>(std::max(usual, field.name.size() + 4)),
+                                 nullptr);
+      check(XLSX(worksheet_write_string)(sheet_, 0, column_++, field.name.c_str(), bold));
     }
-    worksheet_freeze_panes(sheet_, 1, 0);
+    XLSX(worksheet_freeze_panes)(sheet_, 1, 0);
   }
 
   static lxw_error put(Null /*nothing*/) { return LXW_NO_ERROR; }
   lxw_error put(bool flag) {
-    return worksheet_write_boolean(sheet_, row_, column_, flag ? 1 : 0, nullptr);
+    return XLSX(worksheet_write_boolean)(sheet_, row_, column_, flag ? 1 : 0, nullptr);
   }
   lxw_error put(double number, lxw_format* format = nullptr) {
-    return worksheet_write_number(sheet_, row_, column_, number, format);
+    return XLSX(worksheet_write_number)(sheet_, row_, column_, number, format);
   }
   lxw_error put(std::int64_t number) { return put_exactly(to_string(number), nullptr); }
   lxw_error put(Decimal amount) { return put_exactly(to_string(amount), amount_); }
@@ -147,7 +154,7 @@ class XlsxWriter : public PackageWriter {
            " leave that field out, or choose another format",
            output_.structure[column_].name, row_ + 1);
     }
-    return worksheet_write_string(sheet_, row_, column_, cell.c_str(), nullptr);
+    return XLSX(worksheet_write_string)(sheet_, row_, column_, cell.c_str(), nullptr);
   }
 
   lxw_error put_exactly(const std::string& digits, lxw_format* format) {
@@ -164,14 +171,14 @@ class XlsxWriter : public PackageWriter {
 
   void check(lxw_error error) const {
     if (error != LXW_NO_ERROR)
-      fail(ErrorCode::Io, "cannot write {}: {}", draft_.string(), lxw_strerror(error));
+      fail(ErrorCode::Io, "cannot write {}: {}", draft_.string(), XLSX(lxw_strerror)(error));
   }
 
   // Only workbook_close() ends a sheet's temporary file.
   static void abandon(lxw_workbook* book) {
     lxw_sheet* const first = STAILQ_FIRST(book->sheets);
     if (first != nullptr) static_cast<void>(std::fclose(first->u.worksheet->optimize_tmpfile));
-    lxw_workbook_free(book);
+    XLSX(lxw_workbook_free)(book);
   }
 
   Output output_;

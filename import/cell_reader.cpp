@@ -94,6 +94,9 @@ Value CellReader::read(std::string_view text, Type type, std::size_t cell) {
     fail(ErrorCode::BadInput, "is neither yes nor no");
   } else if (type != Type::Date && type != Type::Timestamp) {
     value = number_of(text, type, cell);
+  } else if (sheet_.kind == Sheet::Kind::Query &&
+             text.find_first_not_of("0-: ") == std::string_view::npos) {
+    return {};
   } else if (const auto local = date_of(text, cell)) {
     value = type == Type::Date ? day_of(*local) : instant_of(*local);
   }
@@ -102,18 +105,32 @@ Value CellReader::read(std::string_view text, Type type, std::size_t cell) {
 }
 
 Value CellReader::convert(const Value& value, Type type) const {
-  if (const auto* instant = std::get_if<Timestamp>(&value);
-      instant != nullptr && type == Type::Date) {
-    const Date day = std::chrono::floor<std::chrono::days>(*instant);
-    return day_of({day, *instant - day, std::chrono::minutes{0}});
+  if (type_of(value) == type) return value;
+  std::string text = to_string(value);
+  if (type == Type::Date || type == Type::Timestamp) {
+    // Databases have zeros where they mean no time.
+    if (text == "0") return {};
+    auto time = read_time_number(text);
+    if (!time)
+      time = type_of(value) == Type::Date || type_of(value) == Type::Timestamp
+                 ? read_date(text).first
+                 : read_day_number(text);
+    if (time) return type == Type::Date ? day_of(*time) : instant_of(*time);
   }
-  if (auto converted = parse_value(type, to_string(value))) return *std::move(converted);
+  // A spreadsheet shows 15 digits, and so hides what 0.1 + 0.2 leaves in the seventeenth.
+  if (const double* real = std::get_if<double>(&value);
+      real != nullptr && type != Type::Text && std::abs(*real) < 1e15)
+    text = fmt::format("{:.15g}", *real);
+  if (type_of(value) == Type::Decimal && text.ends_with(".00")) text.resize(text.size() - 3);
+  if (auto converted = parse_value(type, text)) return *std::move(converted);
   fail(ErrorCode::BadInput, "is not {}", expected(type));
 }
 
 // No calendar in wide use puts the month first between dots, whatever the profile says of slashes.
 std::optional<DateTime> CellReader::date_of(std::string_view text, std::size_t cell) {
   if (auto counted = read_day_number(text)) return counted;
+  if (auto counted = sheet_.kind == Sheet::Kind::Query ? read_time_number(text) : std::nullopt)
+    return counted;
   const bool dotted = text.substr(0, 3).contains('.');
   return choose(dates_, cell, read_date, text, dotted ? Side::First : dates_.profile,
                 Side::Unknown);
@@ -124,7 +141,8 @@ std::optional<Value> CellReader::number_of(std::string_view text, Type type, std
     if (auto plain = parse_value(type, text)) return plain;
   }
   // Where the decimal mark is a comma, cells are separated by something else.
-  const bool point_is_usual = sheet_.separator == ',' && !text.contains(',');
+  const bool point_is_usual =
+      (sheet_.separator == ',' || sheet_.kind == Sheet::Kind::Query) && !text.contains(',');
   std::optional<std::string> number = choose(numbers_, cell, read_number, text, numbers_.profile,
                                              point_is_usual ? Side::First : Side::Unknown);
   if (!number) return std::nullopt;

@@ -16,8 +16,10 @@ ChildRows::ChildRows() : database_({}, Access::Write) {
 
 void ChildRows::add(const std::string& incident_id, std::size_t file, const InputRecord& record) {
   static const std::string insert = "INSERT INTO child VALUES (?, ?, ?, ?)";
+  std::string packed;
+  record.pack_into(packed);
   database_.execute(insert, {incident_id, static_cast<std::int64_t>(file),
-                             static_cast<std::int64_t>(record.line), record.pack()});
+                             static_cast<std::int64_t>(record.line), std::move(packed)});
   empty_ = false;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "import/words.hpp"
 
 namespace ehsx {
 
@@ -14,10 +15,22 @@ CodeLists::CodeLists(Connection& store) {
 
 std::optional<std::string> CodeLists::find(const std::string& list, const std::string& text) const {
   const auto [first, last] = codes_.equal_range({list, loose_name(text)});
-  if (first == last) return std::nullopt;
+  if (first == last) {
+    const std::string meant = code_meant_by(list, text);
+    return codes_.contains({list, loose_name(meant)}) && !meant.empty() ? find(list, meant)
+                                                                        : std::nullopt;
+  }
   const bool is_exact =
       std::any_of(first, last, [&](const auto& each) { return each.second == text; });
   return is_exact ? text : first->second;
+}
+
+std::vector<std::string> CodeLists::of(const std::string& list) const {
+  std::vector<std::string> found;
+  for (const auto& [key, code] : codes_) {
+    if (key.first == list) found.push_back(code);
+  }
+  return found;
 }
 
 }  // namespace ehsx

@@ -11,10 +11,13 @@ namespace ehsx {
 
 class CodeLists {
  public:
+  CodeLists() = default;
   explicit CodeLists(Connection& store);
 
-  // The code that `text` is, or differs from only as loose_name() allows.
+  // The code that `text` is, or differs from only as loose_name() allows, or else is another
+  // word for.
   std::optional<std::string> find(const std::string& list, const std::string& text) const;
+  std::vector<std::string> of(const std::string& list) const;
 
  private:
   std::multimap<std::pair<std::string, std::wstring>, std::string> codes_;

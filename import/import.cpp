@@ -5,8 +5,10 @@
 #include <ranges>
 
 #include "base/fail.hpp"
+#include "base/text.hpp"
 #include "changedoc/changes.hpp"
 #include "import/pass.hpp"
+#include "import/remembered.hpp"
 #include "store/store_writer.hpp"
 
 namespace ehsx {
@@ -18,7 +20,7 @@ std::string hashes_of(const std::vector<Input>& inputs) {
   std::vector hashes(std::from_range, std::views::transform(
                                           inputs, [](const Input& each) { return each.digest(); }));
   std::ranges::sort(hashes);
-  return join(hashes, " ");
+  return join(std::ranges::subrange(hashes.begin(), std::ranges::unique(hashes).begin()), " ");
 }
 
 void check(const ImportOptions& options, const Layout& layout) {
@@ -30,6 +32,10 @@ void check(const ImportOptions& options, const Layout& layout) {
     fail(ErrorCode::Usage, "only a snapshot has a span of dates; add {}", option("snapshot"));
   if (options.span.from && options.span.to && options.span.from > options.span.to)
     fail(ErrorCode::Usage, "the snapshot would end before it begins");
+  if (!layout.profile.lacking.empty() && !options.dry_run)
+    fail(ErrorCode::Usage,
+         "the store lacks {}, which the profile declares; add that to ehsx.toml, and run '{}'",
+         join(layout.profile.lacking), command("apply"));
   if (!options.rejects.empty()) Problems::require_replaceable(options.rejects);
 }
 
@@ -48,6 +54,15 @@ void finish(Transaction& transaction, const ImportRun& run, const ImportOptions&
   if (!options.dry_run) report.number = number;
 }
 
+ImportReport import_with(const Store& store, const Layout& layout, const std::vector<Input>& inputs,
+                         const ImportOptions& options) {
+  std::vector<std::string> names;
+  for (const Input& input : inputs) add_once(names, input.file.filename());
+  const std::shared_future<std::string> hashes = std::async(std::launch::async, hashes_of, inputs);
+  Scope all;
+  return run_import(store, layout, options, all, join(names, "\n"), [&] { return hashes.get(); });
+}
+
 }  // namespace
 
 void ImportReport::add_conflict(Conflict conflict) {
@@ -58,29 +73,52 @@ void ImportReport::add_warning(std::string warning) {
   if (warnings.size() < most_listed) warnings.push_back(std::move(warning));
 }
 
+void ImportReport::add_note(std::string note) {
+  if (notes.size() < most_listed && (notes.empty() || notes.back() != note))
+    notes.push_back(std::move(note));
+}
+
+std::string source_of(const Profile& profile, const ImportOptions& options) {
+  return options.source.empty() ? profile.name : options.source;
+}
+
 ImportReport import_files(const Store& store, const std::vector<fs::path>& files,
                           const ImportOptions& options) {
-  return import_inputs(store, inputs_named(files), options);
+  const std::vector<Input> inputs = inputs_named(files);
+  const RememberedImports remembered(store);
+  const auto [layout, chosen] = remembered.layout_for(inputs, options);
+  ImportReport report = import_with(store, layout, inputs, chosen);
+  if (options.dry_run) return report;
+  if (const auto saved = attempt([&] { remembered.add(files, options); }); !saved)
+    report.add_warning(fmt::format("the profile will not be remembered: {}", saved.error()));
+  return report;
 }
 
 ImportReport import_inputs(const Store& store, const std::vector<Input>& inputs,
                            const ImportOptions& options) {
-  const Layout layout = find_layout(store.model(), inputs, options);
+  return import_with(store, find_layout(store.model(), inputs, options), inputs, options);
+}
+
+ImportReport run_import(const Store& store, const Layout& layout, const ImportOptions& options,
+                        Scope& scope, const std::string& files,
+                        const std::function<std::string()>& hashes) {
   check(options, layout);
-  ImportRun run{
-      .source = options.source.empty() ? layout.profile.name : options.source,
-      .files = join(inputs, "\n", [](const Input& each) { return each.path.filename().string(); })};
-  const std::shared_future<std::string> hashes = std::async(std::launch::async, hashes_of, inputs);
+  ImportRun run{.source = source_of(layout.profile, options), .files = files};
 
   // A bad row may come after its incident was written, so setting rows aside takes a second pass.
   Problems rejected;
   for (bool is_second = false;; is_second = true) {
-    ImportReport report{
-        .profile = layout.profile.name, .source = run.source, .warnings = layout.warnings};
+    ImportReport report{.profile = layout.profile.name,
+                        .source = run.source,
+                        .warnings = layout.warnings,
+                        .notes = layout.notes};
+    if (!layout.profile.lacking.empty())
+      report.add_note("these would be added, and are not shown: " + join(layout.profile.lacking));
     Transaction transaction(store, options.user);
     store_of(transaction).write_alone();
     run.after = log_of(store_of(transaction))->newest_number();
-    ImportPass pass(transaction, layout, options, rejected, report);
+    scope.begin(store_of(transaction));
+    ImportPass pass(transaction, layout, options, rejected, scope, report);
     pass.read_files();
     if (!is_second && !pass.problems().empty()) {
       if (options.rejects.empty())
@@ -93,8 +131,9 @@ ImportReport import_inputs(const Store& store, const std::vector<Input>& inputs,
       pass.problems().refuse("The files or the store changed during the import; try again.");
     }
     pass.finish();
-    run.hashes = hashes.get();
+    run.hashes = hashes();
     finish(transaction, run, options, report);
+    scope.end(store_of(transaction), report, rejected);
     report.rejected_rows = rejected.rows();
     if (!options.rejects.empty()) rejected.write(options.rejects);
     if (!options.dry_run) transaction.commit();

@@ -32,12 +32,13 @@ std::vector<const Field*> root_fields_of(const Layout& layout) {
 }  // namespace
 
 IncidentWriter::IncidentWriter(Transaction& transaction, const Layout& layout,
-                               const ImportOptions& options, const Problems& rejected,
+                               const ImportOptions& options, const Problems& rejected, Scope& scope,
                                ImportReport& report)
     : transaction_(transaction),
       store_(store_of(transaction)),
       layout_(layout),
       options_(options),
+      scope_(scope),
       report_(report),
       set_aside_(rejected.incident_ids()),
       root_fields_(root_fields_of(layout)),
@@ -46,7 +47,7 @@ IncidentWriter::IncidentWriter(Transaction& transaction, const Layout& layout,
       lone_roots_(transaction, bulk_),
       predecessors_(root_fields_),
       accidents_(options, report),
-      has_past_(has_imported(store_, report.source)) {
+      has_past_(latest_import_of(store_, report.source) != 0) {
   for (const Binding& binding : layout.bindings) {
     if (rejected.has_nameless_row(binding.sheet)) nameless_.insert(&binding.sheet);
     if (binding.part.rule) note_rules(*binding.part.rule);
@@ -81,17 +82,20 @@ bool IncidentWriter::must_wait(Mapped& mapped) {
 void IncidentWriter::look_for_predecessors() {
   compared_.reset();
   std::size_t absent = 0;
-  predecessors_.search(store_, corrections_, report_.source,
-                       [&](Key root_key, std::string_view id) {
-                         const bool is_gone = is_absent(root_key, id);
-                         if (is_gone) ++absent;
-                         return is_gone;
-                       });
+  const auto is_counted_absent = [&](Key root_key, std::string_view id) {
+    const bool is_gone = is_absent(root_key, id);
+    if (is_gone) ++absent;
+    return is_gone;
+  };
+  predecessors_.search_deleted(corrections_, report_.source, is_counted_absent);
+  if (!scope_.keeps_all())
+    predecessors_.search_stored(store_, corrections_, report_.source, is_counted_absent);
   files_have_most_ = seen_.size() >= absent;
 }
 
 bool IncidentWriter::is_absent(Key root_key, std::string_view incident_id) const {
-  return !seen_.contains(root_key) && !set_aside_.contains(std::string(incident_id)) &&
+  return !seen_.contains(root_key) && !scope_.keeps(incident_id) &&
+         !set_aside_.contains(std::string(incident_id)) &&
          !still_deleted_.contains(std::string(incident_id));
 }
 
@@ -136,6 +140,7 @@ bool IncidentWriter::take_lone_root(Mapped& mapped) {
     result = lone_roots_.take(mapped.rows.front());
   }
   if (result->kind == Kind::Differs || !seen_.insert(result->root_key)) return false;
+  if (result->kind == Kind::Added) scope_.note_write(mapped.incident_id);
   ++(result->kind == Kind::Added ? report_.added : report_.unchanged);
   return true;
 }
@@ -195,7 +200,9 @@ bool IncidentWriter::may_write(Mapped& mapped, const std::optional<Incident>& st
   const Value owner = owner_of(first);
   if (stored && seen_.contains(stored->root_key())) {
     refuse(first, stored->id() == mapped.incident_id
-                      ? "is in an earlier row too"
+                      ? "is in an earlier row too. If the file has a row for each person, map a "
+                        "column of theirs below [[person]] in the profile; if for something else, "
+                        "add repeats = true below [incident]"
                       : fmt::format("was renumbered to {} in the store, which an earlier row has",
                                     shown(stored->id())));
   } else if (!has_root(mapped) && (!stored || options_.snapshot)) {
@@ -243,6 +250,7 @@ bool IncidentWriter::reconcile_and_save(Incident& incident, Mapped& mapped) {
   const bool written = transaction_.save(incident);
   seen_.insert(incident.root_key());
   if (before && written) accidents_.note_edit(incident.id(), *before, Likeness(incident.root()));
+  if (written) scope_.note_write(mapped.incident_id);
   ++(is_new ? report_.added : written ? report_.edited : report_.unchanged);
   return true;
 }
@@ -277,6 +285,8 @@ bool IncidentWriter::maps(const Field& field) const {
 }
 
 void IncidentWriter::finish() {
+  const std::optional<std::size_t> before = scope_.incidents_before();
+  if (before) report_.unchanged = *before - std::min(*before, report_.edited);
   accidents_.check_reused_ids();
   for (const Binding& binding : layout_.bindings) {
     const Part& part = binding.part;
@@ -287,13 +297,15 @@ void IncidentWriter::finish() {
                       binding.sheet.path.string(), part.rule->node->name));
     }
     const auto [gone, had] = gone_and_had_[part.rule->node];
-    accidents_.check_mass_delete(gone, had, *part.rule->node);
+    accidents_.check_mass_delete(gone, std::max(had, scope_.rows_before(binding.sheet)),
+                                 *part.rule->node);
   }
-  if (options_.snapshot && !may_stand_for(layout_.model->root())) {
+  if (options_.snapshot && !scope_.keeps_all() && !may_stand_for(layout_.model->root())) {
     delete_absent_incidents(
         store_, corrections_, options_, report_,
         [this](Key root_key, std::string_view id) { return is_absent(root_key, id); });
   }
+  if (before) report_.unchanged -= std::min(report_.unchanged, report_.gone);
   corrections_.settle([&](Key root_key, const Field& field) {
     return seen_.contains(root_key) && !undecided_.contains(root_key) && maps(field);
   });

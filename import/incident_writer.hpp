@@ -9,6 +9,7 @@
 #include "import/lone_roots.hpp"
 #include "import/predecessors.hpp"
 #include "import/reconcile.hpp"
+#include "import/scope.hpp"
 
 namespace ehsx {
 
@@ -16,7 +17,7 @@ class IncidentWriter {
  public:
   // Nothing is deleted that one of the `rejected` rows may stand for.
   IncidentWriter(Transaction& transaction, const Layout& layout, const ImportOptions& options,
-                 const Problems& rejected, ImportReport& report);
+                 const Problems& rejected, Scope& scope, ImportReport& report);
 
   // Whether the incident's ID is new, so that it must wait for look_for_predecessors().
   bool must_wait(Mapped& mapped);
@@ -48,6 +49,7 @@ class IncidentWriter {
   StoreWriter& store_;
   const Layout& layout_;
   const ImportOptions& options_;
+  Scope& scope_;
   ImportReport& report_;
   const std::set<std::string> set_aside_;
   std::set<const Sheet*> nameless_;  // those that have a rejected row with no sure ID

@@ -8,6 +8,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "import/cell_reader.hpp"
+#include "import/readers/month_columns.hpp"
 #include "store/schema.hpp"
 
 namespace ehsx {
@@ -19,18 +20,34 @@ std::vector<std::wstring> loose_names(const InputRecord& header) {
   return {std::from_range, std::views::transform(header.cells(), loose_name)};
 }
 
-Binding bind_to(const Part& part, const Sheet& sheet) {
-  Binding binding{.sheet = sheet};
-  const std::vector<std::wstring> names = loose_names(sheet.header);
-  for (const Part::Column& column : part.columns) {
-    auto found = names.end();
-    for (const std::string& name : column.names) {
-      if (found == names.end()) found = std::ranges::find(names, loose_name(name));
+// By its own name, or else by that with its group's before it.
+std::size_t cell_named(const Part::Column& column, const Sheet& sheet,
+                       const std::vector<std::wstring>& names) {
+  for (const std::string& name : column.names) {
+    const std::wstring wanted = loose_name(name);
+    if (wanted == L"@sheet") return Binding::sheet_name;
+    if (const auto found = std::ranges::find(names, wanted); found != names.end())
+      return static_cast<std::size_t>(found - names.begin());
+    for (std::size_t cell = 0; cell < sheet.groups.size(); ++cell) {
+      if (loose_name(sheet.name_with_group(cell)) == wanted) return cell;
     }
-    const bool absent = found == names.end();
-    binding.cells.push_back(absent ? Binding::absent
-                                   : static_cast<std::size_t>(found - names.begin()));
-    if (absent && !column.optional) binding.missing.push_back(shown(column.names.front()));
+  }
+  return Binding::absent;
+}
+
+Binding bind_to(const Part& part, const Sheet& sheet) {
+  const auto is_month = [](const Part::Column& column) { return column.names[0] == month_column; };
+  Binding binding{.sheet = std::ranges::any_of(part.columns, is_month)
+                               ? with_a_row_per_month(sheet).value_or(sheet)
+                               : sheet};
+  const std::vector<std::wstring> names = loose_names(binding.sheet.header);
+  for (const Part::Column& column : part.columns) {
+    binding.cells.push_back(cell_named(column, binding.sheet, names));
+    if (binding.cells.back() != Binding::absent || column.optional ||
+        column.names[0] == cell_column)
+      continue;
+    binding.missing.push_back(is_month(column) ? "a column for each month, named with its year"
+                                               : shown(column.names[0]));
   }
   return binding;
 }
@@ -72,7 +89,9 @@ bool drop_absent(Rule& rule, Binding& binding) {
 Binding bind(const Part& part, const std::vector<Sheet>& candidates) {
   Binding best = bind_to(part, candidates.front());
   for (const Sheet& sheet : candidates) {
-    if (sheet.header.size() < best.found()) continue;
+    // Columns such as @sheet and @month are not in the header.
+    if (sheet.header.size() + 2 < best.found()) continue;
+    if (best.found() == part.columns.size()) break;
     Binding binding = bind_to(part, sheet);
     if (binding.found() > best.found()) best = std::move(binding);
   }
@@ -96,60 +115,79 @@ Binding bind(const Part& part, const std::vector<Sheet>& candidates) {
 void refuse_repeated_columns(const Binding& binding) {
   const std::vector<std::wstring> names = loose_names(binding.sheet.header);
   for (const std::size_t cell : binding.cells) {
-    if (cell == Binding::absent || std::ranges::count(names, names[cell]) == 1) continue;
+    if (cell >= names.size() || std::ranges::count(names, names[cell]) == 1) continue;
     fail(ErrorCode::BadInput, "{}: two columns are named {}; rename or remove one",
          binding.sheet.file_and_line(binding.sheet.header.line), shown(binding.sheet.header[cell]));
   }
 }
 
-// Those that fit or, if none does, the one that comes nearest.
+// Those that fit or, if none does, the one that comes nearest. A part that is meant for this very
+// sheet must fit.
 std::vector<Binding> bindings_for(const Profile& profile, const std::vector<Sheet>& candidates) {
+  const Sheet& sheet = candidates.front();
   std::vector<Binding> all;
   for (const Part& part : profile.parts) {
-    if (part.only_file.empty() || part.only_file == candidates.front().path) {
+    if ((part.only_file.empty() || part.only_file == sheet.path) &&
+        (part.from.empty() || loose_name(part.from) == loose_name(sheet.name)))
       all.push_back(ehsx::bind(part, candidates));
-    }
   }
+  if (all.empty()) return all;
   const Binding nearest = *std::ranges::max_element(all, {}, &Binding::found);
-  std::erase_if(all, [](const Binding& binding) { return !binding.missing.empty(); });
+  std::erase_if(
+      all, [](const Binding& each) { return !each.missing.empty() && each.part.from.empty(); });
   return all.empty() ? std::vector{nearest} : all;
+}
+
+bool fit(const std::vector<Binding>& bindings) {
+  return !bindings.empty() && bindings[0].missing.empty();
+}
+
+// Then a column was renamed, rather than that the sheet holds something else.
+bool nearly_fit(const std::vector<Binding>& bindings) {
+  return !bindings.empty() && bindings[0].found() > bindings[0].missing.size();
 }
 
 Profile choose_profile(const Model& model, const std::vector<Input>& inputs,
                        const ImportOptions& options) {
   if (!options.profile.empty()) return load_profile(model, options.profile);
-  const std::vector files(std::from_range, std::views::transform(inputs, &Input::path));
-  const auto unnamed = std::ranges::find_if(
-      inputs, [&](const Input& each) { return table_named_by(model, each.path) == nullptr; });
+  const auto is_named = [&](const Input& each) { return table_named_by(model, each) != nullptr; };
+  const auto unnamed = std::ranges::find_if(inputs, [&](const Input& each) {
+    return !is_named(each) && !(each.is_optional && std::ranges::any_of(inputs, is_named));
+  });
   const bool are_all_named = unnamed == inputs.end();
-  const Input& input = are_all_named ? inputs.front() : *unnamed;
-  const std::vector<Sheet> candidates = input.possible_sheets(options.spelling.encoding);
-  if (are_all_named &&
-      bindings_for(plain_profile(model, files), candidates).front().missing.empty()) {
-    return plain_profile(model, files);
+  const std::filesystem::path& file = (are_all_named ? inputs.front() : *unnamed).file;
+  std::vector<std::vector<Sheet>> sheets;
+  for (const Input& input : inputs) {
+    if (input.file == file) sheets.push_back(input.possible_sheets(options.spelling.encoding));
   }
+  Profile plain = plain_profile(model, inputs);
+  if (are_all_named &&
+      std::ranges::any_of(sheets, fit, std::bind_front(bindings_for, std::cref(plain))))
+    return plain;
   std::string near_miss;
   for (Profile& profile : shipped_profiles(model)) {
-    const Binding nearest = bindings_for(profile, candidates).front();
-    if (nearest.missing.empty()) return std::move(profile);
-    if (nearest.found() > nearest.missing.size()) {
-      near_miss = fmt::format(" (for {} it lacks {})", profile.name, join(nearest.missing));
+    for (const std::vector<Sheet>& candidates : sheets) {
+      const std::vector<Binding> nearest = bindings_for(profile, candidates);
+      if (fit(nearest)) return std::move(profile);
+      if (nearly_fit(nearest))
+        near_miss = fmt::format(" (for {} it lacks {})", profile.name, join(nearest[0].missing));
     }
   }
-  if (are_all_named) return plain_profile(model, files);
+  if (are_all_named) return plain;
   fail(
       ErrorCode::BadInput,
       "{0} fits no shipped profile{1}, and is not named after a table such as incident.csv. Draft a"
-      " profile with '{2} > my.toml', edit it, and import with {3}",
-      input.path.string(), near_miss, command("profile", {input.path.string()}),
-      option("profile", "my.toml"));
+      " profile with '{2} > my.toml', check it, and import with {3}",
+      file.string(), near_miss, command("profile", {file.string()}), option("profile", "my.toml"));
 }
 
-void warn_of_unused_columns(Layout& layout, std::span<const Binding> of_one_file) {
+std::vector<std::string> unused_columns(const Profile& profile,
+                                        std::span<const Binding> of_one_file) {
   const Binding& first = of_one_file.front();
-  std::set<std::wstring> expected;
-  for (const std::string& name : layout.profile.ignored_columns) expected.insert(loose_name(name));
-  if (layout.profile.is_plain) {
+  std::set<std::wstring> expected{loose_name(profile.changed_at)};
+  expected.erase(L"");
+  for (const std::string& name : profile.ignored_columns) expected.insert(loose_name(name));
+  if (profile.is_plain) {
     for (const char* name : {"record_mode", "root_key", "node_key", "occurred_on", "location_id"}) {
       if (first.sheet.is_extract()) expected.insert(loose_name(name));
     }
@@ -163,9 +201,48 @@ void warn_of_unused_columns(Layout& layout, std::span<const Binding> of_one_file
     if (expected.contains(loose_name(name)) || std::ranges::any_of(of_one_file, uses)) continue;
     unused.push_back(name.empty() ? fmt::format("number {}", cell + 1) : shown(name));
   }
-  if (unused.empty()) return;
-  layout.warnings.push_back(
-      fmt::format("{}: nothing uses these columns: {}", first.sheet.path.string(), join(unused)));
+  return unused;
+}
+
+[[noreturn]] void fail_as_unfit(const Profile& profile, const Input& input,
+                                const std::vector<Binding>& bindings) {
+  const auto unfit =
+      std::ranges::find_if(bindings, [](const Binding& each) { return !each.missing.empty(); });
+  if (unfit == bindings.end())
+    fail(ErrorCode::BadInput, "{}: no table of profile {} is for it", input.path.string(),
+         profile.name);
+  std::string remedy;
+  if (const auto unused = unused_columns(profile, bindings);
+      !profile.is_plain && unfit->found() > 0) {
+    remedy = fmt::format(
+        "{}. If a column was renamed, give its new name in the profile; if it is gone, list it in "
+        "optional",
+        unused.empty() ? "" : ", and has " + printable(join(unused), 300) + ", which nothing uses");
+  }
+  fail(ErrorCode::BadInput, "{}: the header lacks {}, which {} needs{}",
+       unfit->sheet.file_and_line(unfit->sheet.header.line), join(unfit->missing),
+       profile.is_plain ? "a file of that name" : "profile " + profile.name, remedy);
+}
+
+void add_input(Layout& layout, const Input& input, std::vector<Binding> bindings) {
+  if (bindings.empty() ||
+      !std::ranges::all_of(bindings, [](const Binding& each) { return each.missing.empty(); }))
+    fail_as_unfit(layout.profile, input, bindings);
+  for (Binding& binding : bindings) {
+    refuse_repeated_columns(binding);
+    binding.shares_file = bindings.size() > 1;
+    // What `extract` wrote is exact, to the last space.
+    binding.sheet.is_exact =
+        layout.profile.is_plain && binding.sheet.separator == ',' && binding.sheet.is_extract();
+  }
+  const Sheet& sheet = bindings[0].sheet;
+  if (sheet.kind == Sheet::Kind::Workbook && !sheet.title.empty())
+    layout.notes.push_back(fmt::format("{} is the header, and what stands above it is passed over",
+                                       sheet.file_and_line(sheet.header.line)));
+  if (const auto unused = unused_columns(layout.profile, bindings); !unused.empty())
+    layout.warnings.push_back(
+        fmt::format("{}: nothing uses these columns: {}", sheet.path.string(), join(unused)));
+  layout.bindings.append_range(std::move(bindings));
 }
 
 }  // namespace
@@ -178,32 +255,44 @@ Layout find_layout(const Model& model, std::vector<Input> inputs, const ImportOp
   // These are computed from the others, and come along when a whole extract is named.
   if (inputs.size() > 1)
     std::erase_if(inputs, [](const Input& each) {
-      return each.path.filename() == "DS12.csv" || each.path.filename() == "MD04.csv";
+      return each.file.stem() == "DS12" || each.file.stem() == "MD04";
     });
   if (inputs.empty()) fail(ErrorCode::Usage, "name at least one file to import");
+  const std::vector<Input> chosen = with_chosen_sheets(inputs, options.sheets);
+  return layout_by(choose_profile(model, chosen.empty() ? inputs : chosen, options), model, inputs,
+                   options);
+}
+
+Layout layout_by(Profile profile, const Model& model, std::vector<Input> inputs,
+                 const ImportOptions& options) {
   check_spelling(options.spelling);
-  Layout layout{.model = &model, .profile = choose_profile(model, inputs, options)};
+  Layout layout{.model = &model, .profile = std::move(profile)};
   const std::string& encoding = options.spelling.encoding.empty() ? layout.profile.spelling.encoding
                                                                   : options.spelling.encoding;
+  const std::vector<Input> chosen =
+      with_chosen_sheets(inputs, options.sheets.empty() ? layout.profile.sheets : options.sheets);
   std::set<fs::path> taken;
-  for (const Input& input : inputs) {
+  std::set<fs::path> used_files;
+  for (const Input& input : chosen) {
     std::vector<Binding> bindings = bindings_for(layout.profile, input.possible_sheets(encoding));
     if (!taken.insert(fs::weakly_canonical(input.path)).second)
       fail(ErrorCode::Usage, "{} is named twice", input.path.string());
-    for (Binding& binding : bindings) {
-      if (!binding.missing.empty()) {
-        fail(ErrorCode::BadInput, "{}: the header lacks {}, which {} needs",
-             binding.sheet.file_and_line(binding.sheet.header.line), join(binding.missing),
-             layout.profile.is_plain ? "a file of that name" : "profile " + layout.profile.name);
-      }
-      refuse_repeated_columns(binding);
-      binding.shares_file = bindings.size() > 1;
-      // What `extract` wrote is exact, to the last space.
-      binding.sheet.is_exact =
-          layout.profile.is_plain && binding.sheet.separator == ',' && binding.sheet.is_extract();
+    if (input.is_optional && std::ranges::count(chosen, input.file, &Input::file) > 1 &&
+        !fit(bindings) && !nearly_fit(bindings)) {
+      layout.notes.push_back(input.path.string() + " holds something else, and is passed over");
+      continue;
     }
-    warn_of_unused_columns(layout, bindings);
-    layout.bindings.insert(layout.bindings.end(), bindings.begin(), bindings.end());
+    add_input(layout, input, std::move(bindings));
+    used_files.insert(input.file);
+  }
+  for (const Input& input : inputs) {
+    if (!used_files.contains(input.file)) {
+      fail(ErrorCode::BadInput,
+           "{}: no sheet has the columns of profile {}. To see what one lacks, name it with {}",
+           input.file.string(), layout.profile.name, option("sheet", "NAME"));
+    }
+    if (input.is_hidden && !std::ranges::contains(chosen, input.path, &Input::path))
+      layout.notes.push_back(input.path.string() + " is hidden, and is passed over");
   }
   return layout;
 }

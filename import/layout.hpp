@@ -9,6 +9,7 @@ namespace ehsx {
 // A file as one part of a profile sees it.
 struct Binding {
   static constexpr auto absent = static_cast<std::size_t>(-1);
+  static constexpr auto sheet_name = absent - 1;  // where @sheet stands
 
   Part part;  // without the rules and mappings whose optional columns are absent
   Sheet sheet;
@@ -25,9 +26,12 @@ struct Layout {
   Profile profile;
   std::vector<Binding> bindings;
   std::vector<std::string> warnings;
+  std::vector<std::string> notes;
 };
 
 // Chooses the profile if the options do not, and gives each file to the parts that it fits.
 Layout find_layout(const Model& model, std::vector<Input> inputs, const ImportOptions& options);
+Layout layout_by(Profile profile, const Model& model, std::vector<Input> inputs,
+                 const ImportOptions& options);
 
 }  // namespace ehsx

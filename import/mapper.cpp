@@ -5,8 +5,11 @@
 #include <utility>
 
 #include "base/fail.hpp"
+#include "base/hash.hpp"
 #include "base/text.hpp"
+#include "base/toml_reader.hpp"
 #include "base/value_text.hpp"
+#include "import/words.hpp"
 
 namespace ehsx {
 namespace {
@@ -49,11 +52,14 @@ std::string_view doubt_about(const Field& field, const Value& value) {
   return {};
 }
 
-// "2024-03", in a field that holds months.
-std::optional<Date> read_month(const Field& field, const std::string& text) {
-  if (field.name != "month" || field.type != Type::Date) return std::nullopt;
-  return parse_date(text + "-01");
+std::string ask_for_a_map(const std::string& text, const std::vector<std::string>& choices) {
+  return fmt::format(
+      R"(is a word that ehsx does not know. In the profile, add map = {{ {} = "..." }} with one of {})",
+      toml_text(printable(text, 60)), join(choices));
 }
+
+// It fits a double, as a key in JSON should.
+Key key_of_text(std::string_view text) { return static_cast<Key>(hash_of(text) >> 12); }
 
 }  // namespace
 
@@ -68,6 +74,8 @@ Mapper::Mapper(const Binding& binding, const Profile& profile, const ImportOptio
       profile_(profile),
       codes_(codes),
       id_prefix_(options.id_prefix),
+      passes_over_footers_(binding.sheet.kind == Sheet::Kind::Workbook ||
+                           (profile.skips_footers && binding.sheet.kind == Sheet::Kind::Csv)),
       shape_(binding.sheet, profile.is_plain || !binding.part.incident_id, id_comes_first(binding)),
       cells_(binding.sheet, options.spelling, profile.spelling),
       expressions_([this](std::string_view text) {
@@ -103,20 +111,52 @@ void Mapper::identify(const InputRecord& record, Mapped& mapped) {
   auto fault = shape_.quote_fault(record);
   mapped.skipped = !fault && part.rule && !part.rule->repeats() && !holds(part.rule->when, {});
   if (mapped.skipped) return;
-  const std::string id =
-      part.incident_id ? to_string(value_of(*part.incident_id, any_text, {})) : "";
+  const std::string id = part.incident_id ? id_of(*part.incident_id) : "";
+  // Of an ID such as "2025-Total", the last part is the one to judge.
+  const bool is_joined = part.incident_id && part.incident_id->kind == Formula::Kind::Joined;
+  const std::string_view key = is_joined ? trim(cell_text(part.incident_id->columns.back()))
+                               : part.incident_id ? std::string_view(id)
+                                                  : trim(record[0]);
+  if (!fault && passes_over_footers_ &&
+      (shape_.is_total_or_note(record, key) || is_header_again(key))) {
+    mapped.problems.clear();
+    mapped.skipped = mapped.is_footer = true;
+    return;
+  }
   if (!id.empty()) mapped.incident_id.append(id_prefix_).append(id);
   if (!fault && mapped.problems.empty()) {
     fault = part.incident_id && id.empty()
-                ? RowShape::Fault{fmt::format("the row has no {}; is it a footer?",
-                                              problem(*part.incident_id, {}).column)}
-                : shape_.fault(record, part.incident_id ? id : trim(record[0]));
+                ? RowShape::Fault{fmt::format(
+                      "the row has no {}{}", problem(*part.incident_id, {}).column,
+                      binding_.sheet.kind == Sheet::Kind::Csv ? "; is it a footer?" : "")}
+                : shape_.fault(record, key);
   }
   if (!fault) return;
   mapped.problems.push_back({.sheet = &binding_.sheet,
                              .line = record.line,
                              .cause = std::move(fault->cause),
                              .id_in_doubt = fault->id_in_doubt});
+}
+
+std::string Mapper::id_of(const Formula& formula) {
+  Value id;
+  if (formula.is_plain_column()) {
+    fill_with_cell(id, formula.columns.front());
+  } else {
+    id = value_of(formula, any_text, {});
+  }
+  if (is_null(id)) return {};
+  auto& text = std::get<std::string>(id);
+  return binding_.sheet.kind == Sheet::Kind::Query && trim(text).size() < text.size()
+             ? std::string(trim(text))
+             : std::move(text);
+}
+
+// A header may go on in a second row, or be repeated for each page.
+bool Mapper::is_header_again(std::string_view key) const {
+  const std::optional<Formula>& id = binding_.part.incident_id;
+  const std::size_t cell = id && !id->columns.empty() ? binding_.cells[id->columns.back()] : 0;
+  return !key.empty() && key == trim(binding_.sheet.header[cell]);
 }
 
 void Mapper::map(const InputRecord& record, Mapped& mapped) {
@@ -143,6 +183,8 @@ void Mapper::add_drafts(const Rule& rule, const Value& outer_item, std::vector<D
       fill(value, formula, *field, item);
       has_content |= formula.kind != Formula::Kind::Constant && !is_null(value);
     }
+    if (rule.unless_zero != nullptr && draft.values[rule.unless_zero->index] == Value(Key{0}))
+      continue;
     if (!currency_signs_.empty()) check_currency(draft);
     for (const Rule& child : rule.children) add_drafts(child, item, draft.children);
     if (has_content || !draft.children.empty()) drafts.push_back(std::move(draft));
@@ -167,15 +209,14 @@ void Mapper::check_currency(const Draft& draft) {
 }
 
 void Mapper::fill(Value& value, const Formula& formula, const Field& field, const Value& item) {
-  if (field.type == Type::Text && formula.kind == Formula::Kind::Column && formula.map.empty() &&
-      !formula.type) {
+  if (field.type == Type::Text && formula.is_plain_column()) {
     fill_with_cell(value, formula.columns.front());
   } else {
     value = value_of(formula, field, item);
     point_out(formula, field, value);
   }
-  const bool as_it_stands =
-      binding_.sheet.is_exact || (!profile_.new_codes.empty() && formula.map.empty());
+  const bool as_it_stands = binding_.sheet.is_exact || formula.is_class ||
+                            (!profile_.new_codes.empty() && formula.map.empty());
   if (!field.codes.empty() && !is_null(value) && !as_it_stands)
     respell_code(std::get<std::string>(value), formula, field);
 }
@@ -187,9 +228,11 @@ void Mapper::respell_code(std::string& text, const Formula& formula, const Field
     return;
   }
   const auto code = codes_.find(field.codes, text);
+  if (!code && profile_.adds_unknown && figures_depend_on(field.codes))
+    return add_problem(problem(formula, ask_for_a_map(text, codes_.of(field.codes)), text));
   if (known.size() < max_codes) {
     known[text] = code.value_or(text);
-    if (!code)
+    if (!code && !profile_.adds_unknown)
       warn(formula, field, text,
            message("is not in the code list {}, and was imported as it is", field.codes));
   }
@@ -223,11 +266,14 @@ bool Mapper::holds(const std::optional<Formula>& condition, const Value& item) {
 
 // The text in `value`, in the type of `field`.
 Value Mapper::read_text(const Formula& formula, const Field& field, const Value& value) {
-  std::string text = std::get<std::string>(value);
+  std::string text(trim(std::get<std::string>(value)));
   if (text.empty()) return {};
   if (const CurrencySign* sign = field.type == Type::Decimal ? take_currency_sign(text) : nullptr)
     currency_signs_.emplace_back(sign, &formula);
-  if (const auto month = read_month(field, text)) return *month;
+  if (formula.is_days) text = std::string(without_remark(text));
+  if (const auto month =
+          field.name == "month" && field.type == Type::Date ? read_month(text) : std::nullopt)
+    return *month;
   const bool from_cell = formula.kind == Formula::Kind::Column;
   Value typed = cells_.read(text, field.type,
                             from_cell ? binding_.cells[formula.columns[0]] : CellReader::no_cell);
@@ -237,7 +283,7 @@ Value Mapper::read_text(const Formula& formula, const Field& field, const Value&
     const std::string example = field.personal ? "" : ", which is " + to_string(typed);
     warn(formula, field, value, "was read as a spreadsheet's number of a day" + example);
   }
-  if (is_null(typed))
+  if (is_null(typed) && text.find_first_of("123456789") != std::string::npos)
     warn(formula, field, value, "falls in a clock change, so the instant is left unknown");
   return typed;
 }
@@ -251,7 +297,10 @@ Value Mapper::value_of(const Formula& formula, const Field& field, const Value& 
   }
   Value value;
   try {
-    value = untyped_value_of(formula, item);
+    value =
+        untyped_value_of(formula, item, /*as_text=*/field.type == Type::Text || formula.is_hashed);
+    if (formula.is_hashed && !is_null(value)) value = key_of_text(to_string(value));
+    if (formula.is_class && !is_null(value)) value = class_value(formula, to_string(value), field);
     if (is_null(value) || (type_of(value) == Type::Text && field.type == Type::Text)) return value;
     if (type_of(value) != Type::Text) return cells_.convert(value, field.type);
     return read_text(formula, field, value);
@@ -260,12 +309,45 @@ Value Mapper::value_of(const Formula& formula, const Field& field, const Value& 
     Message cause = error;
     if (is_null(value))
       cause = field.personal ? "makes the SQL fail" : message("makes the SQL fail: {}", error);
-    result_->problems.push_back(problem(formula, cause, unless_personal(field, value)));
+    add_problem(problem(formula, cause, unless_personal(field, value)));
     return {};
   }
 }
 
-Value Mapper::untyped_value_of(const Formula& formula, const Value& item) {
+Value Mapper::class_value(const Formula& formula, const std::string& text, const Field& field) {
+  const auto [known, is_new] = respelt_[&field].try_emplace(text);
+  if (!is_new) return known->second.empty() ? Value() : known->second;
+  const std::string case_class = class_meant_by(text);
+  if (!case_class.empty()) {
+    known->second = what_class_says(case_class, field.name);
+    return class_value(formula, text, field);
+  }
+  respelt_[&field].erase(known);
+  add_problem(problem(formula, ask_for_a_map(text, case_classes()), text));
+  return {};
+}
+
+// Several fields may come from one cell.
+void Mapper::add_problem(Problem found) {
+  const auto is_same = [&](const Problem& each) {
+    return each.column == found.column && each.cause.text == found.cause.text;
+  };
+  if (std::ranges::none_of(result_->problems, is_same))
+    result_->problems.push_back(std::move(found));
+}
+
+// "2025-7" of 2025 and 7. It is NULL if any part is.
+Value Mapper::joined_value(const Formula& formula) {
+  std::string joined;
+  for (Value part; const std::size_t column : formula.columns) {
+    fill_with_cell(part, column);
+    if (is_null(part)) return {};
+    joined.append(joined.empty() ? "" : "-").append(trim(std::get<std::string>(part)));
+  }
+  return joined;
+}
+
+Value Mapper::untyped_value_of(const Formula& formula, const Value& item, bool as_text) {
   Value value;
   if (formula.kind == Formula::Kind::Sql) {
     std::vector<Value> arguments{item};
@@ -273,41 +355,59 @@ Value Mapper::untyped_value_of(const Formula& formula, const Value& item) {
     value = expressions_.evaluate(formula.sql, arguments);
   } else if (formula.kind == Formula::Kind::Item) {
     value = item;
+  } else if (formula.kind == Formula::Kind::Joined) {
+    value = joined_value(formula);
+  } else if (as_text) {
+    fill_with_cell(value, formula.columns.front());
   } else {
     value = cell_value(formula.columns.front());
   }
   if (formula.map.empty() || is_null(value)) return value;
-  const auto mapped = formula.map.find(fold_case(to_string(value)));
+  const auto mapped = formula.map.find(fold_case(trim(to_string(value))));
   if (mapped == formula.map.end()) return value;
   return mapped->second.empty() ? Value() : mapped->second;
 }
 
-Value Mapper::cell_value(std::size_t column) const {
+Value Mapper::cell_value(std::size_t column) {
+  const std::size_t cell = binding_.cells[column];
+  const Type type = record_->type(cell);
+  if (type != Type::Text && profile_.null_words.empty()) {
+    if (auto typed = parse_value(type, (*record_)[cell])) return *std::move(typed);
+  }
   Value text;
   fill_with_cell(text, column);
-  const Type type = record_->type(binding_.cells[column]);
   if (type == Type::Text || is_null(text)) return text;
   return parse_value(type, std::get<std::string>(text)).value_or(text);
 }
 
-// With the cell's text, whatever its type; or with NULL.
-void Mapper::fill_with_cell(Value& value, std::size_t column) const {
+std::string_view Mapper::cell_text(std::size_t column) const {
   const std::size_t cell = binding_.cells[column];
-  const bool exact = binding_.sheet.is_exact;
-  std::string_view text = exact ? (*record_)[cell] : trim((*record_)[cell]);
+  return cell == Binding::sheet_name ? binding_.sheet.name : (*record_)[cell];
+}
+
+// With the cell's text, whatever its type; or with NULL.
+void Mapper::fill_with_cell(Value& value, std::size_t column) {
+  const InputRecord::Mark mark = record_->mark(binding_.cells[column]);
+  const bool exact = binding_.sheet.is_exact || binding_.sheet.kind == Sheet::Kind::Query;
+  std::string_view text = binding_.sheet.is_exact ? cell_text(column) : trim(cell_text(column));
   // Exports write ="007" to keep a spreadsheet from dropping the zeros.
   if (!exact && text.size() > 2 && text.starts_with("=\"") &&
       text.find('"', 2) == text.size() - 1) {
     text = text.substr(2, text.size() - 3);
   }
   const auto same_length = [&](const std::string& word) { return word.size() == text.size(); };
-  const bool means_null = text.empty() ? !(exact && record_->is_empty_string(cell))
+  const bool means_null = text.empty() ? !(exact && mark == InputRecord::Mark::EmptyString)
                                        : std::ranges::any_of(profile_.null_words, same_length) &&
                                              std::ranges::contains(null_words_, fold_case(text));
-  if (means_null) {
+  if (mark == InputRecord::Mark::Error && !means_null)
+    add_problem(problem({.columns = {column}},
+                        "is a formula's error; mend the formula, and save the workbook again",
+                        std::string(text)));
+  if (means_null || mark == InputRecord::Mark::Error) {
     value = Null();
     return;
   }
+  if (exact) text = cell_text(column);
   auto* const held = std::get_if<std::string>(&value);
   std::string& stored = held == nullptr ? value.emplace<std::string>(text) : held->assign(text);
   if (exact || !text.contains('\r')) return;

@@ -38,6 +38,8 @@ struct Mapped {
   std::vector<Problem> problems;
   std::vector<std::string> warnings;
   bool skipped = false;
+  bool is_footer = false;  // and so skipped
+  bool is_out_of_scope = false;
 
   void clear() {
     incident_id.clear();
@@ -45,6 +47,7 @@ struct Mapped {
     master_data.clear();
     problems.clear();
     warnings.clear();
+    is_footer = is_out_of_scope = false;
   }
 };
 
@@ -67,11 +70,17 @@ class Mapper {
   bool holds(const std::optional<Formula>& condition, const Value& item);
   Value value_of(const Formula& formula, const Field& field, const Value& item);
   Value read_text(const Formula& formula, const Field& field, const Value& value);
-  Value untyped_value_of(const Formula& formula, const Value& item);
+  Value untyped_value_of(const Formula& formula, const Value& item, bool as_text);
+  Value joined_value(const Formula& formula);
+  Value class_value(const Formula& formula, const std::string& text, const Field& field);
+  std::string id_of(const Formula& formula);
+  bool is_header_again(std::string_view key) const;
   void fill(Value& value, const Formula& formula, const Field& field, const Value& item);
   void check_currency(const Draft& draft);
-  Value cell_value(std::size_t column) const;
-  void fill_with_cell(Value& value, std::size_t column) const;
+  Value cell_value(std::size_t column);
+  std::string_view cell_text(std::size_t column) const;
+  void fill_with_cell(Value& value, std::size_t column);
+  void add_problem(Problem found);
   void respell_code(std::string& text, const Formula& formula, const Field& field);
   void point_out(const Formula& formula, const Field& field, const Value& value);
   // It quotes `value`, unless the field is personal.
@@ -84,6 +93,7 @@ class Mapper {
   std::map<const Field*, std::map<std::string, std::string>> respelt_;
   std::set<const Formula*> day_numbers_;  // that have given one, and were pointed out
   const std::string id_prefix_;
+  const bool passes_over_footers_;
   RowShape shape_;
   std::vector<std::wstring> null_words_;
   std::map<const Node*, std::vector<const Field*>> fields_;

@@ -29,10 +29,10 @@ Value stored_value(Connection& store, const Field& field, const std::vector<Valu
 
 }  // namespace
 
-MasterDataWriter::MasterDataWriter(StoreWriter& store, std::string new_codes,
+MasterDataWriter::MasterDataWriter(StoreWriter& store, const Profile& profile,
                                    const ImportOptions& options, ImportReport& report)
     : store_(store),
-      language_(std::move(new_codes)),
+      profile_(profile),
       options_(options),
       report_(report),
       began_after_(log_of(store)->newest_number()) {}
@@ -79,27 +79,48 @@ void MasterDataWriter::add(const Draft& draft) {
     additions_.push_back(std::move(row));
 }
 
-void MasterDataWriter::add_codes(const Draft& draft) {
-  if (language_.empty()) return;
+void MasterDataWriter::add_unknown(const Draft& draft) {
+  if (profile_.new_codes.empty() && !profile_.adds_unknown) return;
   for (const auto& [field, formula] : draft.rule->mappings) {
-    const Value& code = draft.values[field->index];
-    // What a map does not know is for the user to look at, not to be made a code.
-    if (!field->codes.empty() && formula.map.empty() && !is_null(code))
-      codes_.emplace(field->codes, code);
+    const Value& value = draft.values[field->index];
+    if (is_null(value)) continue;
+    // With new_codes, what a map does not know is for the user to look at.
+    if (!field->codes.empty() && (formula.map.empty() || profile_.adds_unknown))
+      codes_[field->codes].insert(value);
+    if (profile_.adds_unknown && field->name == "location_id") sites_.insert(value);
   }
-  for (const Draft& child : draft.children) add_codes(child);
+  for (const Draft& child : draft.children) add_unknown(child);
 }
 
 void MasterDataWriter::finish() {
   for (MasterRow& row : additions_) write(std::move(row), false);
+  add_to("location", {}, sites_);
+  for (const auto& [list, codes] : codes_) add_to("code_text", list, codes);
+}
+
+void MasterDataWriter::add_to(std::string_view table_name, const std::string& list,
+                              const std::set<Value>& values) {
+  const Node& table = store_.model().master_table(table_name);
   std::vector<const Field*> fields;
-  for (const Field& field : store_.model().master_table("code_text").fields)
-    fields.push_back(&field);
-  for (const auto& [list, code] : codes_) {
-    if (store_.sql().integer("SELECT count(*) FROM code_text WHERE list = ? AND code = ?",
-                             {list, code}) == 0)
-      write({fields, {list, code, language_, code}}, false);
+  for (const Field& field : table.fields) {
+    if (!list.empty() || field.index == 0 || field.name == "name") fields.push_back(&field);
   }
+  const std::string language = profile_.new_codes.empty() ? "en" : profile_.new_codes;
+  std::vector<std::string> added;
+  for (const Value& value : values) {
+    const std::size_t before = report_.master_rows;
+    if (list.empty()) {
+      write({fields, {value, value}}, false);
+    } else if (store_.sql().integer("SELECT count(*) FROM code_text WHERE list = ? AND code = ?",
+                                    {list, value}) == 0) {
+      write({fields, {list, value, language, value}}, false);
+    }
+    if (report_.master_rows > before) added.push_back(shown(to_string(value)));
+  }
+  if (added.empty() || !profile_.adds_unknown) return;
+  report_.add_note(fmt::format("added {}: {}",
+                               counted(added.size(), list.empty() ? "new site" : list + " code"),
+                               printable(join(added), 600)));
 }
 
 // Unless the row `edits`, a stored one with its key stays as it is.

@@ -14,17 +14,17 @@ namespace ehsx {
 
 class MasterDataWriter {
  public:
-  // With a language in `new_codes`, add_codes() adds to the code lists.
-  MasterDataWriter(StoreWriter& store, std::string new_codes, const ImportOptions& options,
+  MasterDataWriter(StoreWriter& store, const Profile& profile, const ImportOptions& options,
                    ImportReport& report);
 
   // From a file of master data: adds the row, or sets the fields that the file has.
   std::optional<Problem> put(const Draft& draft);
   // From a file of incidents: adds the row if its key is new, and changes none.
   void add(const Draft& draft);
-  // Adds the codes in `draft` and below it that their lists lack, each with itself as its text.
-  void add_codes(const Draft& draft);
-  // Writes what add() and add_codes() have kept: until now, the triggers may have been off.
+  // If the profile says so, adds the codes and the site in `draft` and below it that the store
+  // lacks, each with itself as its text.
+  void add_unknown(const Draft& draft);
+  // Writes what add() and add_unknown() have kept: until now, the triggers may have been off.
   void finish();
 
  private:
@@ -37,18 +37,20 @@ class MasterDataWriter {
   };
 
   static MasterRow row_of(const Draft& draft);
+  void add_to(std::string_view table_name, const std::string& list, const std::set<Value>& values);
   void write(MasterRow row, bool edits);
   bool keep_corrections(MasterRow& row, const MasterCorrection& correction);
 
   StoreWriter& store_;
-  const std::string language_;
+  const Profile& profile_;
   const ImportOptions& options_;
   ImportReport& report_;
   const std::int64_t began_after_;
   std::optional<MasterCorrections> corrections_;
   std::set<std::pair<const Node*, std::vector<Value>>> seen_;
   std::vector<MasterRow> additions_;
-  std::set<std::pair<std::string, Value>> codes_;
+  std::map<std::string, std::set<Value>> codes_;  // by list
+  std::set<Value> sites_;
 };
 
 }  // namespace ehsx

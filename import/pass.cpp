@@ -22,24 +22,36 @@ std::deque<Mapper> mappers_for(const Layout& layout, const ImportOptions& option
 }  // namespace
 
 ImportPass::ImportPass(Transaction& transaction, const Layout& layout, const ImportOptions& options,
-                       const Problems& rejected, ImportReport& report)
+                       const Problems& rejected, Scope& scope, ImportReport& report)
     : layout_(layout),
       options_(options),
+      scope_(scope),
       report_(report),
       codes_(store_of(transaction).sql()),
+      sites_(store_of(transaction).sql(), layout.profile.adds_unknown),
       mappers_(mappers_for(layout, options, codes_)),
       readers_(mappers_for(layout, options, codes_)),
-      master_data_(store_of(transaction), layout.profile.new_codes, options, report),
-      writer_(transaction, layout, options, rejected, report),
+      master_data_(store_of(transaction), layout.profile, options, report),
+      writer_(transaction, layout, options, rejected, scope, report),
       set_aside_(rejected.incident_ids()) {}
 
+// Locations come first, since all else is spelt by them, and incidents come last.
 void ImportPass::read_files() {
-  for (std::size_t file = 0; file < layout_.bindings.size(); ++file) {
-    if (!layout_.bindings[file].part.holds_roots()) read_children_or_master_data(file);
-  }
-  for (std::size_t file = 0; file < layout_.bindings.size(); ++file) {
-    if (layout_.bindings[file].part.holds_roots()) read_incidents(file);
-  }
+  const auto turn_of = [&](std::size_t file) {
+    const Part& part = layout_.bindings[file].part;
+    return part.holds_roots()                                           ? 2
+           : !part.rule && part.master_data[0].node->name == "location" ? 0
+                                                                        : 1;
+  };
+  auto files = std::views::iota(0UZ, layout_.bindings.size()) | std::ranges::to<std::vector>();
+  std::erase_if(files, [&](std::size_t file) {
+    const Part& part = layout_.bindings[file].part;
+    return part.rule ? scope_.passes_over_all() : part.master_data.empty();
+  });
+  std::ranges::stable_sort(files, {}, turn_of);
+  for (const std::size_t file : files)
+    layout_.bindings[file].part.holds_roots() ? read_incidents(file)
+                                              : read_children_or_master_data(file);
   take_new_incidents();
   take_children_without_root();
   writer_.end_writes();
@@ -49,9 +61,11 @@ void ImportPass::read_files() {
 void ImportPass::finish() { writer_.finish(); }
 
 void ImportPass::for_each_row(std::size_t file, bool ids_only, const RowVisitor& visit) {
-  ReadAhead reader(readers_[file], ids_only);
+  ReadAhead reader(readers_[file], ids_only, scope_);
   for (auto rows = reader.next(); !rows.empty(); rows = reader.next()) {
-    for (auto& [record, mapped] : rows) visit(record, mapped);
+    for (auto& [record, mapped] : rows) {
+      if (!mapped.is_out_of_scope) visit(record, mapped);
+    }
     if (options_.progress) options_.progress(rows.back().record.line, reader.progress());
   }
 }
@@ -59,11 +73,11 @@ void ImportPass::for_each_row(std::size_t file, bool ids_only, const RowVisitor&
 void ImportPass::read_children_or_master_data(std::size_t file) {
   const bool holds_children = layout_.bindings[file].part.rule.has_value();
   for_each_row(file, holds_children, [&](const InputRecord& record, Mapped& mapped) {
-    if (mapped.skipped) ++report_.skipped_rows;
-    if (mapped.skipped || !accept(mapped, mapped.incident_id)) return;
+    if (is_skipped(file, record, mapped) || !accept(mapped, mapped.incident_id)) return;
     if (holds_children) waiting_rows_.add(mapped.incident_id, file, record);
     for (const Draft& draft : mapped.master_data) {
       if (auto problem = master_data_.put(draft)) problems_.add(*std::move(problem));
+      master_data_.add_unknown(draft);
     }
   });
 }
@@ -72,7 +86,8 @@ void ImportPass::read_children_or_master_data(std::size_t file) {
 KeySet ImportPass::set_repeats_aside(std::size_t file) {
   const Binding& binding = layout_.bindings[file];
   KeySet lines;
-  if (!binding.shares_file && binding.part.rule->children.empty()) return lines;
+  if (!binding.shares_file && !binding.part.may_repeat && binding.part.rule->children.empty())
+    return lines;
   std::unordered_set<std::uint64_t> ids;
   for_each_row(file, true, [&](const InputRecord& record, Mapped& mapped) {
     if (mapped.skipped || !mapped.problems.empty() ||
@@ -88,8 +103,7 @@ void ImportPass::read_incidents(std::size_t file) {
   const KeySet repeats = set_repeats_aside(file);
   for_each_row(file, false, [&](const InputRecord& record, Mapped& mapped) {
     const std::string& id = mapped.incident_id;
-    if (mapped.skipped) ++report_.skipped_rows;
-    if (mapped.skipped || set_aside_.contains(id)) return;
+    if (is_skipped(file, record, mapped) || set_aside_.contains(id)) return;
     if (repeats.contains(static_cast<Key>(record.line))) return;
     if (!accept(mapped, id)) {
       if (!id.empty()) add_waiting_rows(mapped, &record);  // to list their faults too
@@ -109,6 +123,7 @@ void ImportPass::take_new_incidents() {
     mapped.rows.clear();
     mappers_[file].map(record, mapped);
     mapped.warnings.clear();  // They were listed when it was first read.
+    sites_.respell(mapped);
     take_incident(mapped, &record);
   });
 }
@@ -133,12 +148,15 @@ bool ImportPass::add_waiting_rows(Mapped& mapped, const InputRecord* first) {
     mappers_[file].map(record, more);
     // A row that is there twice to the letter is more likely a mistake than a second person.
     if (first != nullptr && binding.part.holds_roots() && !binding.shares_file &&
+        !binding.part.may_repeat &&
         (record.text() == first->text() || !copies.emplace(record.text()).second)) {
       more.problems.push_back(
           {.sheet = &binding.sheet,
            .line = record.line,
-           .cause = fmt::format("incident {} is in an earlier row too, with the same cells",
-                                shown(mapped.incident_id))});
+           .cause = fmt::format(
+               "incident {} is in an earlier row too, with the same cells. Take one out; or if the "
+               "rows are meant so, add repeats = true below [incident] in the profile",
+               shown(mapped.incident_id))});
     }
     are_sound = accept(more, mapped.incident_id) && are_sound;
     std::ranges::move(more.rows, std::back_inserter(mapped.rows));
@@ -156,12 +174,23 @@ void ImportPass::take_incident(Mapped& mapped, const InputRecord* first) {
     return;
   }
   for (const Draft& draft : mapped.master_data) master_data_.add(draft);
-  for (const Draft& draft : mapped.rows) master_data_.add_codes(draft);
+  for (const Draft& draft : mapped.rows) master_data_.add_unknown(draft);
+}
+
+bool ImportPass::is_skipped(std::size_t file, const InputRecord& record, const Mapped& mapped) {
+  if (mapped.is_footer) {
+    report_.add_note(layout_.bindings[file].sheet.file_and_line(record.line) +
+                     " is a total or a note, and is passed over");
+  } else if (mapped.skipped) {
+    ++report_.skipped_rows;
+  }
+  return mapped.skipped;
 }
 
 // Takes over a record's problems and warnings, and returns whether it had no problem.
 bool ImportPass::accept(Mapped& mapped, const std::string& incident_id) {
   const bool is_sound = mapped.problems.empty();
+  sites_.respell(mapped);
   for (Problem& problem : std::exchange(mapped.problems, {})) {
     problem.incident_id = incident_id;
     problems_.add(std::move(problem));

@@ -8,6 +8,7 @@
 #include "import/child_rows.hpp"
 #include "import/incident_writer.hpp"
 #include "import/master_data.hpp"
+#include "import/sites.hpp"
 
 namespace ehsx {
 
@@ -16,7 +17,7 @@ class ImportPass {
  public:
   // The incidents that have a row in `rejected` are left as they are.
   ImportPass(Transaction& transaction, const Layout& layout, const ImportOptions& options,
-             const Problems& rejected, ImportReport& report);
+             const Problems& rejected, Scope& scope, ImportReport& report);
 
   void read_files();
   // What can be done only once every row is known to be sound.
@@ -35,12 +36,15 @@ class ImportPass {
   void take_children_without_root();
   bool add_waiting_rows(Mapped& mapped, const InputRecord* first);
   void take_incident(Mapped& mapped, const InputRecord* first);
+  bool is_skipped(std::size_t file, const InputRecord& record, const Mapped& mapped);
   bool accept(Mapped& mapped, const std::string& incident_id);
 
   const Layout& layout_;
   const ImportOptions& options_;
+  const Scope& scope_;
   ImportReport& report_;
   const CodeLists codes_;
+  Sites sites_;
   // One of each for every file and part. The first maps the rows that waited, while the second may
   // be at work on another thread.
   std::deque<Mapper> mappers_;

@@ -32,18 +32,22 @@ Part plain_part(const std::filesystem::path& file, const Node& table) {
 
 }  // namespace
 
-const Node* table_named_by(const Model& model, const std::filesystem::path& file) {
-  const std::wstring stem = loose_name(file.stem().string());
-  for (const Node* table : model.tables()) {
-    if (stem == loose_name(table->name) || stem == loose_name(table->source)) return table;
+const Node* table_named_by(const Model& model, const Input& input) {
+  const std::filesystem::path& file = input.file.empty() ? input.path : input.file;
+  for (const std::wstring& name : {loose_name(input.name), loose_name(file.stem().string())}) {
+    for (const Node* table : model.tables()) {
+      if (name == loose_name(table->name) || name == loose_name(table->source)) return table;
+    }
   }
   return nullptr;
 }
 
-Profile plain_profile(const Model& model, const std::vector<std::filesystem::path>& files) {
+Profile plain_profile(const Model& model, const std::vector<Input>& inputs) {
   Profile profile{.name = "csv", .is_plain = true};
-  for (const auto& file : files)
-    profile.parts.push_back(plain_part(file, *table_named_by(model, file)));
+  for (const Input& input : inputs) {
+    if (const Node* const table = table_named_by(model, input))
+      profile.parts.push_back(plain_part(input.path, *table));
+  }
   return profile;
 }
 

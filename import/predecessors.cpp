@@ -44,15 +44,19 @@ void Predecessors::expect(const Draft& new_root) {
   for (const std::uint64_t mark : marks_of(new_root.values)) by_mark_[mark];
 }
 
-void Predecessors::search(StoreWriter& store, CorrectionFinder& corrections,
-                          const std::string& source,
-                          const std::function<bool(Key, std::string_view)>& is_absent) {
+void Predecessors::search_deleted(CorrectionFinder& corrections, const std::string& source,
+                                  const IsAbsent& is_absent) {
   if (by_mark_.empty() || fields_.empty()) return;
   for (const auto& [id, root_key] : corrections.former_ids()) {
     const std::vector<Value> root = corrections.deleted_root(root_key);
     if (!root.empty() && root[source_field().index] == Value(source) && is_absent(root_key, id))
       deleted_[marks_of(root)[0]] = root_key;
   }
+}
+
+void Predecessors::search_stored(StoreWriter& store, CorrectionFinder& corrections,
+                                 const std::string& source, const IsAbsent& is_absent) {
+  if (by_mark_.empty() || fields_.empty()) return;
   Query row = store.sql().stream(
       fmt::format("SELECT root_key, incident_id, {} FROM incident WHERE source = ? ORDER BY 1 DESC",
                   join(fields_, ", ", [](const Field* field) { return sql_name(field->name); })),

@@ -19,10 +19,12 @@ class Predecessors {
   explicit Predecessors(std::vector<const Field*> fields) : fields_(std::move(fields)) {}
 
   void expect(const Draft& new_root);
-  // Goes once through the incidents of `source`, the deleted ones too, for those that `is_absent`
-  // from the files.
-  void search(StoreWriter& store, CorrectionFinder& corrections, const std::string& source,
-              const std::function<bool(Key root_key, std::string_view incident_id)>& is_absent);
+  // These go once through the incidents of `source`, for those that are absent from the files.
+  using IsAbsent = std::function<bool(Key root_key, std::string_view incident_id)>;
+  void search_deleted(CorrectionFinder& corrections, const std::string& source,
+                      const IsAbsent& is_absent);
+  void search_stored(StoreWriter& store, CorrectionFinder& corrections, const std::string& source,
+                     const IsAbsent& is_absent);
 
   // The key of one that someone deleted, and whose root had just these values.
   std::optional<Key> deleted_twin_of(const Draft& new_root) const;

@@ -5,13 +5,17 @@
 #include <ranges>
 #include <regex>
 
+#include "base/clock.hpp"
 #include "base/embedded.hpp"
 #include "base/fail.hpp"
 #include "base/files.hpp"
+#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "base/toml_reader.hpp"
 #include "base/value_text.hpp"
+#include "bo/extension.hpp"
 #include "bo/fields.hpp"
+#include "db/sql_tokens.hpp"
 #include "import/cell_reader.hpp"
 #include "import/expressions.hpp"
 #include "store/schema.hpp"
@@ -30,8 +34,11 @@ class ProfileReader : TomlReader {
 
   Profile read(std::string_view text) && {
     const toml::table top = parse(text);
+    profile_.digest = digest_of(text);
+    if (model_.find("node") == nullptr)
+      note_what_the_store_lacks(extension_in(*this, top.get("node")));
     for (const auto& [key, value] : top) {
-      if (model_.find_table(key) == nullptr) read_setting(key, value);
+      if (model_.find_table(key) == nullptr && !is_lacking(key)) read_setting(key, value);
     }
     if (const toml::node* root = top.get("incident")) add_part(model_.root(), table_of(*root));
     for (const auto& [key, value] : top) {
@@ -43,6 +50,35 @@ class ProfileReader : TomlReader {
   }
 
  private:
+  void note_what_the_store_lacks(const Extension& declared) {
+    for (const Extension::CustomNode& node : declared.nodes) {
+      if (model_.find(node.name) == nullptr) profile_.lacking.push_back(node.name);
+    }
+    for (const Extension::CustomField& field : declared.fields) {
+      const Node* const node = model_.find(field.node);
+      if (node != nullptr && node->find(field.name) == nullptr)
+        profile_.lacking.push_back(field.path());
+    }
+  }
+
+  bool is_lacking(std::string_view path) const {
+    return std::ranges::contains(profile_.lacking, path);
+  }
+
+  void read_queries(const toml::node& table) {
+    for (const auto& [name, value] : entries(&table)) {
+      std::string sql = text_of(*value);
+      sql.erase(sql.find_last_not_of("; \t\r\n") + 1);
+      std::string_view rest = sql;
+      SqlToken first{SqlToken::Kind::Space};
+      while (!rest.empty() && first.kind != SqlToken::Kind::Word) first = take_sqlite_token(rest);
+      if (!std::ranges::contains(std::array{"select", "with", "values", "table"},
+                                 ascii_lower(first.text)))
+        refuse(*value, "a query must be a SELECT");
+      profile_.queries.emplace_back(name, std::move(sql));
+    }
+  }
+
   void read_setting(std::string_view key, const toml::node& value) {
     const std::map<std::string_view, std::string*> texts{
         {"name", &profile_.name},
@@ -50,31 +86,48 @@ class ProfileReader : TomlReader {
         {"dates", &profile_.spelling.dates},
         {"decimal_mark", &profile_.spelling.decimal_mark},
         {"time_zone", &profile_.spelling.time_zone},
-        {"new_codes", &profile_.new_codes}};
+        {"new_codes", &profile_.new_codes},
+        {"changed_at", &profile_.changed_at}};
+    const std::map<std::string_view, bool*> flags{{"add_unknown", &profile_.adds_unknown},
+                                                  {"skip_footers", &profile_.skips_footers}};
+    const std::map<std::string_view, std::chrono::seconds*> durations{
+        {"overlap", &profile_.overlap}, {"full_every", &profile_.full_every}};
     const std::map<std::string_view, std::vector<std::string>*> lists{
         {"null", &profile_.null_words},
         {"ignore", &profile_.ignored_columns},
-        {"optional", &optional_}};
+        {"optional", &optional_},
+        {"sheets", &profile_.sheets}};
     if (texts.contains(key)) {
       *texts.at(key) = text_of(value);
       located(value, [&] { check_spelling(profile_.spelling); });
     } else if (lists.contains(key)) {
       for (const std::string& text : texts_of(value)) lists.at(key)->emplace_back(trim(text));
+    } else if (flags.contains(key)) {
+      *flags.at(key) = flag_of(value);
+    } else if (durations.contains(key)) {
+      *durations.at(key) = located(value, [&] { return parse_duration(text_of(value)); });
+    } else if (key == "query") {
+      read_queries(value);
     } else if (key == "aliases") {
       for (const auto& [name, others] : table_of(value))
         aliases_[loose_name(name)] = texts_of(others);
-    } else {
+    } else if (key != "node") {
       const auto name = [](const auto& entry) { return entry.first; };
-      refuse(value, fmt::format("{} is neither a setting ({}, {}, aliases) nor a table ({}, {})",
-                                shown(key), join(texts, ", ", name), join(lists, ", ", name),
-                                names_of(model_.nodes()), names_of(model_.master_data())));
+      refuse(
+          value,
+          fmt::format(
+              "{} is neither a setting ({}, {}, {}, {}, aliases, query, node) nor a table ({}, {})",
+              shown(key), join(texts, ", ", name), join(lists, ", ", name), join(flags, ", ", name),
+              join(durations, ", ", name), names_of(model_.nodes()),
+              names_of(model_.master_data())));
     }
   }
 
   void read_section(const Node& node, const toml::node& value) {
     const bool has_root = !profile_.parts.empty() && profile_.parts.front().holds_roots();
     for (const toml::table* table : tables_of(value)) {
-      if (table->contains("incident_id") || (node.is_master && !has_root)) {
+      if (table->contains("incident_id") ||
+          (node.is_master && (!has_root || table->contains("from")))) {
         add_part(node, *table);
         continue;
       }
@@ -95,6 +148,8 @@ class ProfileReader : TomlReader {
 
   void add_part(const Node& node, const toml::table& table) {
     Part& part = profile_.parts.emplace_back();
+    if (std::ranges::contains(profile_.queries | std::views::keys, node.name))
+      part.from = node.name;
     if (node.is_master) return part.master_data.push_back(read_rule(part, node, table));
     if (!table.contains("incident_id")) refuse(table, "[incident] needs an incident_id");
     part.incident_id = read_formula(part, *table.get("incident_id"));
@@ -122,7 +177,10 @@ class ProfileReader : TomlReader {
         for (const toml::table* nested : tables_of(value)) {
           rule.children.push_back(read_rule(part, *child, *nested));
         }
-      } else if (key != "incident_id" && !read_directive(part, rule, key, value)) {
+      } else if (key != "incident_id" && !is_lacking(key) &&
+                 !is_lacking(fmt::format("{}.{}", node.name, key)) &&
+                 !read_directive(part, rule, key, value) &&
+                 !read_shorthand(part, rule, table, key)) {
         rule.mappings.push_back(
             read_mapping(part, located(value, [&] { return &node.field(key); }), value));
       }
@@ -159,6 +217,39 @@ class ProfileReader : TomlReader {
     return true;
   }
 
+  // A custom field of such a name comes first.
+  bool read_shorthand(Part& part, Rule& rule, const toml::table& table, std::string_view key) {
+    const Node& node = *rule.node;
+    const toml::node& value = *table.get(key);
+    if (node.find(key) != nullptr) return false;
+    if (key == "from") {
+      part.from = text_of(value);
+    } else if (key == "repeats" && node.is_root()) {
+      part.may_repeat = flag_of(value);
+    } else if (key == "class" && (node.is_root() || node.name == "person")) {
+      Formula formula = read_formula(part, value);
+      formula.is_class = true;
+      for (const char* name : {"category", "outcome", "treatment", "recordable", "work_related"}) {
+        const bool is_standard = Model::standard().node(node.name).find(name) != nullptr;
+        if (is_standard && !table.contains(name))
+          rule.mappings.push_back({&node.field(name), formula});
+      }
+    } else if ((key == "days_away" || key == "days_restricted") && node.name == "person") {
+      const Node& absence = model_.node("absence");
+      const Field* const days = &absence.field("days");
+      const Formula kind{.kind = Formula::Kind::Constant,
+                         .constant = std::string(key.substr(key.find('_') + 1))};
+      Formula count = read_formula(part, value);
+      count.is_days = true;
+      rule.children.push_back({.node = &absence,
+                               .mappings = {{&absence.field("kind"), kind}, {days, count}},
+                               .unless_zero = days});
+    } else {
+      return false;
+    }
+    return true;
+  }
+
   Mapping read_mapping(Part& part, const Field* field, const toml::node& value) {
     if (field->name == "root_key") refuse(value, "root_key is given by the store; map incident_id");
     if (field->is(source_field()))
@@ -170,15 +261,15 @@ class ProfileReader : TomlReader {
   }
 
   Formula read_formula(Part& part, const toml::node& value, std::string_view also_allowed = "map") {
-    if (value.is_string()) return column_formula(part, text_of(value));
+    if (value.is_string() || value.is_array()) return column_formula(part, value);
     const char* const usage =
         R"(write "Column", or a table with one of column, sql and value, and perhaps map and type)";
     if (!value.is_table()) refuse(value, usage);
     std::optional<Formula> formula;
     for (const auto& [key, given] : *value.as_table()) {
-      if (key == "map" || key == "type" || key == also_allowed) continue;
+      if (key == "map" || key == "type" || key == "hash" || key == also_allowed) continue;
       if (formula || (key != "column" && key != "sql" && key != "value")) refuse(given, usage);
-      if (key == "column") formula = column_formula(part, text_of(given));
+      if (key == "column") formula = column_formula(part, given);
       if (key == "sql") formula = sql_formula(part, given);
       if (key == "value")
         formula = {.kind = Formula::Kind::Constant, .constant = constant_of(given)};
@@ -191,6 +282,7 @@ class ProfileReader : TomlReader {
     if (const toml::node* type = value.as_table()->get("type")) {
       formula->type = located(*type, [&] { return type_named(text_of(*type)); });
     }
+    formula->is_hashed = flag_at(*value.as_table(), "hash");
     return *formula;
   }
 
@@ -200,9 +292,13 @@ class ProfileReader : TomlReader {
     return value.is_floating_point() ? to_string(value.ref<double>()) : text_of(value);
   }
 
-  Formula column_formula(Part& part, const std::string& name) {
-    if (name == "@item") return {.kind = Formula::Kind::Item};
-    return {.columns = {column_place(part, name)}};
+  Formula column_formula(Part& part, const toml::node& value) {
+    const std::vector<std::string> names = texts_of(value);
+    if (names.empty()) refuse(value, "name a column");
+    if (names[0] == "@item" && names.size() == 1) return {.kind = Formula::Kind::Item};
+    Formula formula{.kind = names.size() == 1 ? Formula::Kind::Column : Formula::Kind::Joined};
+    for (const std::string& name : names) formula.columns.push_back(column_place(part, name));
+    return formula;
   }
 
   Formula sql_formula(Part& part, const toml::node& value) {
@@ -260,6 +356,10 @@ Profile load_profile(const Model& model, const std::string& name_or_path) {
   }
   return ProfileReader(model, std::filesystem::path(name_or_path).stem(), name_or_path)
       .read(is_shipped ? std::string(shipped->second) : read_small_file(name_or_path));
+}
+
+bool is_shipped_profile(const std::string& name) {
+  return std::ranges::contains(shipped_names(), name);
 }
 
 std::vector<Profile> shipped_profiles(const Model& model) {

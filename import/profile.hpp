@@ -9,12 +9,13 @@
 
 #include "ehsx/import.hpp"
 #include "ehsx/model.hpp"
+#include "import/readers/sheet.hpp"
 
 namespace ehsx {
 
 // Where a value comes from.
 struct Formula {
-  enum class Kind { Column, Constant, Item, Sql };
+  enum class Kind { Column, Joined, Constant, Item, Sql };
 
   Kind kind = Kind::Column;
   std::vector<std::size_t> columns;  // places in Part::columns
@@ -22,6 +23,13 @@ struct Formula {
   std::optional<Type> type;  // to read a text field's value as, so that it has one spelling
   std::string sql;           // a SELECT, with ?1 for the item and then `columns`
   std::map<std::wstring, std::string> map;  // by fold_case(); "" for NULL
+  bool is_hashed = false;                   // to make a key of any text
+  bool is_class = false;  // it names a class of case, and the value is what that says of the field
+  bool is_days = false;   // a count that may have a remark after it
+
+  bool is_plain_column() const {
+    return kind == Kind::Column && map.empty() && !type && !is_hashed && !is_class;
+  }
 };
 
 struct Mapping {
@@ -45,6 +53,8 @@ struct Rule {
   std::optional<Formula> count;  // or 1 to a number,
   std::vector<Flag> flags;       // or one for each column that says yes
 
+  const Field* unless_zero = nullptr;  // no row is made where this field is 0 or NULL
+
   std::vector<const Field*> key;  // the fields by which a row is known again
   std::vector<Rule> children;
 
@@ -63,6 +73,8 @@ struct Part {
   std::optional<Rule> rule;
   std::vector<Rule> master_data;
   std::filesystem::path only_file;  // if it was made for one
+  std::string from;                 // the one query or sheet that it is for, if any
+  bool may_repeat = false;          // an incident may have several rows, even equal ones
 
   bool holds_roots() const { return rule && rule->node->is_root(); }
 };
@@ -73,17 +85,30 @@ struct Profile {
   Spelling spelling;
   std::vector<std::string> null_words;
   std::vector<std::string> ignored_columns;
-  std::string new_codes;  // the language in which to add codes that their list lacks
+  std::string new_codes;       // the language in which to add codes that their list lacks
+  bool adds_unknown = false;   // sites and codes
+  bool skips_footers = false;  // in CSV files too
+  std::vector<std::string> sheets;
   std::vector<Part> parts;
+
+  std::vector<std::pair<std::string, std::string>> queries;  // by name
+  std::string changed_at;
+  std::chrono::seconds overlap = std::chrono::hours{2};
+  std::chrono::seconds full_every = std::chrono::hours{24};
+
+  std::string digest;  // of its text
+  // The nodes and fields that it declares and the store does not have. Its parts are without them.
+  std::vector<std::string> lacking;
 };
 
 // A shipped profile by name, or else a file. A fault is an Error that names the line.
 Profile load_profile(const Model& model, const std::string& name_or_path);
+bool is_shipped_profile(const std::string& name);
 std::vector<Profile> shipped_profiles(const Model& model);
 
-// The table that `file` is named after, such as injury for "injury.csv" or "DS03.csv", if any.
-const Node* table_named_by(const Model& model, const std::filesystem::path& file);
-// For files that are named after their tables and headed by field names.
-Profile plain_profile(const Model& model, const std::vector<std::filesystem::path>& files);
+// The table that `input` is named after, such as injury for "injury.csv" or a sheet "DS03", if any.
+const Node* table_named_by(const Model& model, const Input& input);
+// For those inputs that are named after their tables, and headed by field names.
+Profile plain_profile(const Model& model, const std::vector<Input>& inputs);
 
 }  // namespace ehsx

@@ -7,6 +7,7 @@
 
 #include "base/pipeline.hpp"
 #include "import/mapper.hpp"
+#include "import/scope.hpp"
 
 namespace ehsx {
 
@@ -18,7 +19,7 @@ class ReadAhead {
   };
 
   // Nobody else may use `mapper` while this lives. With `ids_only`, rows are only identified.
-  ReadAhead(Mapper& mapper, bool ids_only);
+  ReadAhead(Mapper& mapper, bool ids_only, const Scope& scope);
 
   // The next rows, which are the caller's until the next call; none at the end.
   std::span<Row> next();
@@ -37,6 +38,7 @@ class ReadAhead {
 
   Mapper& mapper_;
   bool ids_only_;
+  const Scope& scope_;
   std::unique_ptr<RecordReader> file_;
   Batch current_;
   Batch mapping_;

@@ -1,5 +1,7 @@
 #include "import/spellings.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
@@ -17,16 +19,21 @@ namespace chrono = std::chrono;
 constexpr std::array<std::string_view, 12> months{"january",   "february", "march",    "april",
                                                   "may",       "june",     "july",     "august",
                                                   "september", "october",  "november", "december"};
+constexpr std::array<std::string_view, 12> german_months{
+    "januar", "februar", "maerz",     "april",   "mai",      "juni",
+    "juli",   "august",  "september", "oktober", "november", "dezember"};
 constexpr std::array<std::string_view, 7> weekdays{"monday", "tuesday",  "wednesday", "thursday",
                                                    "friday", "saturday", "sunday"};
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return c >= 'a' && c <= 'z'; }
 
-// Lower case, with the no-break spaces that spreadsheets write as plain ones.
+// Lower case, with the no-break spaces that spreadsheets write as plain ones, and "März" in ASCII.
 std::string simplified(std::string_view text) {
   std::string plain = ascii_lower(text);
+  if (is_ascii(plain)) return plain;
   for (const char* space : {"\u00a0", "\u202f"}) boost::replace_all(plain, space, " ");
+  for (const char* umlaut : {"ä", "Ä"}) boost::replace_all(plain, umlaut, "ae");
   return plain;
 }
 
@@ -63,6 +70,10 @@ int place_of(std::string_view word, const Names& names) {
   return word.size() < 3 || found == names.end() ? 0 : static_cast<int>(found - names.begin()) + 1;
 }
 
+int month_of(std::string_view word) {
+  return word == "mrz" ? 3 : std::max(place_of(word, months), place_of(word, german_months));
+}
+
 std::optional<Date> date_of(std::string_view year_text, int month, std::string_view day_text) {
   int year = number_of(year_text, 4);
   const int day = number_of(day_text, 2);
@@ -94,8 +105,8 @@ Readings<Date> scan_date(Scanner& text) {
 
   const auto certain = [](std::optional<Date> day) { return Readings<Date>{day, day}; };
   const auto& [a, b, c] = parts;
-  const int named_second = place_of(b, months);
-  if (const int named = place_of(a, months)) return certain(date_of(c, named, b));
+  const int named_second = month_of(b);
+  if (const int named = month_of(a)) return certain(date_of(c, named, b));
   if (a.size() == 4)
     return certain(date_of(a, named_second != 0 ? named_second : number_of(b, 2), c));
   if (named_second != 0) return certain(date_of(c, named_second, a));
@@ -173,11 +184,7 @@ std::optional<std::string> respelt(std::string_view text, char decimal_mark) {
 
 Readings<DateTime> read_date(std::string_view text) {
   if (const auto day = parse_date(text)) return {DateTime{*day}, DateTime{*day}};
-  if (const auto time = parse_timestamp(text)) {
-    const Date day = chrono::floor<chrono::days>(*time);
-    const DateTime in_utc{day, *time - day, chrono::minutes{0}};
-    return {in_utc, in_utc};
-  }
+  if (const auto time = parse_timestamp(text)) return {in_utc(*time), in_utc(*time)};
   const std::string plain = simplified(text);
   Scanner scanner{plain};
   const Readings<Date> days = scan_date(scanner);
@@ -192,6 +199,54 @@ Readings<DateTime> read_date(std::string_view text) {
     return day ? std::optional(DateTime{*day, rest.time, rest.offset}) : std::nullopt;
   };
   return {on(days.first), on(days.second)};
+}
+
+int month_named(std::string_view word) {
+  return month_of(simplified(word.substr(0, word.find_last_not_of('.') + 1)));
+}
+
+std::optional<Date> read_month(std::string_view text) {
+  const std::string plain = simplified(text);
+  Scanner scanner{plain};
+  std::array<std::string_view, 2> parts;
+  for (std::string_view& part : parts) {
+    scanner.any_of(" ,./-'");
+    part = scanner.run(is_digit);
+    if (part.empty()) part = scanner.run(is_letter);
+  }
+  if (parts[0].size() == 4 && is_digit(parts[0][0])) std::swap(parts[0], parts[1]);
+  const auto& [month, year] = parts;
+  if (!scanner.rest.empty()) return std::nullopt;
+  if (const int named = month_of(month)) return date_of(year, named, "1");
+  return year.size() == 4 ? date_of(year, number_of(month, 2), "1") : std::nullopt;
+}
+
+std::optional<DateTime> read_time_number(std::string_view text) {
+  Scanner scanner{text};
+  const std::string_view whole = scanner.run(is_digit);
+  const auto fraction = fraction_of_second(scanner.take(".") ? scanner.run(is_digit) : "");
+  std::int64_t count = 0;
+  std::from_chars(whole.begin(), whole.end(), count);
+  if (!scanner.rest.empty()) return std::nullopt;
+  std::optional<Timestamp> instant;
+  switch (whole.size()) {
+    case 8: return read_date(whole).first;
+    case 10: instant = Timestamp(chrono::seconds{count} + fraction); break;
+    case 13: instant = Timestamp(chrono::milliseconds{count}); break;
+    case 14:
+      instant = parse_timestamp(fmt::format(
+          "{}-{}-{}T{}:{}:{}Z", whole.substr(0, 4), whole.substr(4, 2), whole.substr(6, 2),
+          whole.substr(8, 2), whole.substr(10, 2), whole.substr(12)));
+      if (instant) *instant += fraction;
+      break;
+    default: break;
+  }
+  return instant ? std::optional(in_utc(*instant)) : std::nullopt;
+}
+
+DateTime in_utc(Timestamp instant) {
+  const Date day = chrono::floor<chrono::days>(instant);
+  return {day, instant - day, chrono::minutes{0}};
 }
 
 std::optional<DateTime> read_day_number(std::string_view text) {
@@ -263,6 +318,17 @@ Readings<std::string> read_number(std::string_view text) {
     return (negative ? "-" : "") + *number + std::string(digits.substr(exponent));
   };
   return {under('.'), under(',')};
+}
+
+std::string_view without_remark(std::string_view days) {
+  constexpr std::array remarks{"+", "d", "day", "days", "tag", "tage", "ongoing", "so far"};
+  Scanner scanner{days};
+  const std::string_view number = scanner.run(is_digit);
+  const std::string remark = ascii_lower(trim(scanner.rest));
+  const bool is_in_brackets =
+      remark.starts_with('(') && remark.ends_with(')') && std::ranges::none_of(remark, is_digit);
+  return !number.empty() && (is_in_brackets || std::ranges::contains(remarks, remark)) ? number
+                                                                                       : days;
 }
 
 std::optional<bool> read_yes_or_no(std::string_view text) {

@@ -28,8 +28,19 @@ struct DateTime {
   bool operator==(const DateTime&) const = default;
 };
 
+DateTime in_utc(Timestamp instant);
+
 // A year of two digits is the latest that is at most five years ahead.
 Readings<DateTime> read_date(std::string_view text);
+
+// From 1 to 12 for a month's name or its start, in English or German; otherwise 0.
+int month_named(std::string_view word);
+// "2025-01", "01/2025", "Jan-25" or "2025 Januar", as its first day.
+std::optional<Date> read_month(std::string_view text);
+
+// A database's number for a time: 20240331, or in UTC 20240331081500 as SAP has it, or the seconds
+// or milliseconds since 1970. The count of digits tells which.
+std::optional<DateTime> read_time_number(std::string_view text);
 
 // A spreadsheet counts days from 1900, and a time is the fraction: 45382.5 is noon on 2024-03-31.
 // This takes five digits, which reach from 1927 to 2173.
@@ -47,6 +58,9 @@ const CurrencySign* take_currency_sign(std::string& amount);
 
 // Respelt for parse_value(): "1.234,50" is "1234.50".
 Readings<std::string> read_number(std::string_view text);
+
+// "9" of "9 (ongoing)", "9 days" or "9+".
+std::string_view without_remark(std::string_view days);
 
 std::optional<bool> read_yes_or_no(std::string_view text);
 

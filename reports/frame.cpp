@@ -8,6 +8,7 @@
 #include "base/clock.hpp"
 #include "base/fail.hpp"
 #include "base/json_list.hpp"
+#include "base/text.hpp"
 #include "base/value_text.hpp"
 #include "reports/case_rows.hpp"
 #include "reports/freshness.hpp"
@@ -76,6 +77,11 @@ Frame::Frame(const Workspace& workspace, const ReportOptions& options,
   const Hierarchy hierarchy(*warehouse_);
   if (!options.location.empty()) {
     const auto top = hierarchy.locations().find(options.location);
+    const auto ids = hierarchy.locations() | std::views::keys;
+    if (const auto alike = std::ranges::find(ids, fold_case(trim(options.location)), fold_case);
+        top == hierarchy.locations().end() && alike != ids.end())
+      fail(ErrorCode::NotFound, "the warehouse has no location {}; write {}",
+           shown(options.location), shown(*alike));
     if (top == hierarchy.locations().end())
       fail(ErrorCode::NotFound, "the warehouse has no location {}; see '{}'",
            shown(options.location), command("extract", {"MD04"}));

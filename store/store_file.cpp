@@ -24,6 +24,10 @@ std::optional<std::filesystem::path> store_in(const std::filesystem::path& works
 
 DatabaseAddress DatabaseAddress::named(const std::string& name,
                                        const std::filesystem::path& folder) {
+  if (name.starts_with("odbc:"))
+    fail(ErrorCode::Usage,
+         "only SQLite and PostgreSQL can be attached. Import this one; begin with: {}",
+         command("profile", {"URL"}).with("root", "TABLE"));
   if (seems_meant_for_a_server(name)) return {.server = PostgresAddress(name)};
   return {.file = absolute(folder / name).lexically_normal()};
 }

@@ -53,6 +53,9 @@ inline std::unique_ptr<StoreWriter> open_writer(const Store& store) {
   return open_writer(layout_of(store));
 }
 
+// An Error for an attached database.
+void require_own_tables(const Store& store);
+
 // For the library's own writers, which need more of a Transaction than its public interface.
 StoreWriter& store_of(Transaction& transaction);
 

@@ -69,10 +69,14 @@ struct Transaction::State {
   bool saving = false;  // stays set if a save fails half-way
 };
 
-Transaction::Transaction(const Store& store, const std::string& user) {
-  if (layout_of(store)->is_attached())
+void require_own_tables(const Store& store) {
+  if (store.is_attached())
     fail(ErrorCode::Forbidden, "{} is attached, and ehsx never writes to your own tables",
          store.name());
+}
+
+Transaction::Transaction(const Store& store, const std::string& user) {
+  require_own_tables(store);
   state_ = std::make_unique<State>(store);
   state_->store->begin_write(user);
 }

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/faults.cpp|/fuzz/")
+list(FILTER sources EXCLUDE REGEX "/faults.cpp|/fuzz/|/imports/")
 add_library(ehsx_faults MODULE support/faults.cpp)
 target_compile_options(ehsx_faults PRIVATE -fno-sanitize=all)
 target_link_options(ehsx_faults PRIVATE -fno-sanitize=all)
@@ -33,6 +33,22 @@ foreach(name api page)
   add_test(NAME Web.${name} COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/web/${name}_test.py)
   set_tests_properties(Web.${name} PROPERTIES ENVIRONMENT EHSX_PROGRAM=$<TARGET_FILE:ehsx>)
 endforeach()
+
+add_executable(ehsx_cells imports/cells.cpp)
+target_link_libraries(ehsx_cells PRIVATE ehsx_import)
+add_dependencies(ehsx_tests ehsx_cells)
+
+# Each further argument is a class of tests in imports/`file`_test.py.
+function(ehsx_import_tests file)
+  foreach(suite ${ARGN})
+    add_test(NAME Imports.${suite}
+             COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/imports/${file}_test.py ${suite})
+    set_tests_properties(Imports.${suite} PROPERTIES ENVIRONMENT EHSX_PROGRAM=$<TARGET_FILE:ehsx>)
+  endforeach()
+endfunction()
+ehsx_import_tests(databases Sqlite SqliteByOdbc Postgres PostgresByOdbc Mariadb MyIsam)
+ehsx_import_tests(workbooks Workbooks RealWorkbooks)
+ehsx_import_tests(drafts Drafts Folders RealDrafts)
 
 add_test(NAME Soak COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/soak.py --kills 60
                            --program $<TARGET_FILE:ehsx> --faults $<TARGET_FILE:ehsx_faults>)

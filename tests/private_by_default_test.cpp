@@ -115,7 +115,8 @@ TEST_F(PrivateProfile, ADraftTakesNoPersonalNumberForTheIdAndOffersItAsNoAttribu
   const std::string draft = draft_profile(
       write("x.csv", "SSN,Date,Home phone,Shift\n000-00-0001,2024-03-01,555-0199,late\n"));
   EXPECT_THAT(draft, AllOf(Not(HasSubstr("000-00")), Not(HasSubstr(R"(= "SSN")")),
-                           Not(HasSubstr(R"(= "Home phone")")), HasSubstr(R"(#   "Home phone")"),
+                           Not(HasSubstr(R"(= "Home phone")")),
+                           HasSubstr(R"(left out: "SSN", "Home phone")"),
                            HasSubstr(R"(# "Shift" = "Shift")")));
 }
 

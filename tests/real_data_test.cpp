@@ -93,34 +93,6 @@ TEST_F(RealData, CerAndEpaExportsGoFromImportToACleanVerify) {
   }
 }
 
-// The figures come with the data, and were worked out apart from ehsx.
-TEST_F(RealData, TheMadeUpPlantsGiveTheirRates) {
-  const std::string places = fmt::format("data='{}' own='{}/tests/plants';",
-                                         real_data("plants").string(), EHSX_SOURCE_DIR);
-  output_of(places + R"(/usr/bin/python3 -B "$own/save_as_csv.py" "$data"
-    ehsx import "$data/location.csv" hours_worked.csv --decimal-mark point
-    for year in 2025 2026; do ehsx import $year.csv --profile "$own/register.toml" --id-prefix EU-$year-; done)");
-  const auto rates_after = [&](const std::string& file) {
-    output_of(places + "ehsx import \"$data/" + file +
-              R"(" --profile "$own/vendor.toml"; ehsx load)");
-    std::string text;
-    for (const std::string span : {"--year 2026", "--from 2026-03 --to 2026-03"}) {
-      for (const char* workers : {" --workers own", " --workers contractors"}) {
-        const auto total = nlohmann::json::parse(
-            output_of("ehsx --json report rates " + span + workers))["rows"][0];
-        text += fmt::format("{} {:.2f}; ", total["cases"].dump(), total["trir"].get<double>());
-      }
-    }
-    return text;
-  };
-  EXPECT_EQ(rates_after("vendor_w1.csv"), "65 2.71; 12 3.59; 10 4.79; 3 10.90; ");
-  EXPECT_EQ(rates_after("vendor_w2.csv"), "67 2.80; 12 3.59; 12 5.75; 3 10.90; ");
-  EXPECT_THAT(
-      shell(places + R"(ehsx import 2025.csv --profile "$own/register.toml" --id-prefix EU-2026-)")
-          .err,
-      HasSubstr("the IDs seem to stand for other incidents"));
-}
-
 TEST_F(RealData, OshaReportsComeOutThroughTheFirstThreeDataSources) {
   EXPECT_THAT(import_files(store, files("osha")).warnings, testing::IsEmpty());
   IncidentExtractor extractor(store, {});

@@ -66,6 +66,10 @@ bool is_postgres_url(std::string_view text) {
   return text.starts_with("postgresql://") || text.starts_with("postgres://");
 }
 
+bool is_database_url(std::string_view text) {
+  return text.starts_with("sqlite:") || seems_meant_for_a_server(text);
+}
+
 bool seems_meant_for_a_server(std::string_view text) {
   const std::string small = ascii_lower(text);
   const auto has = [&](std::string_view part) { return small.contains(part); };
@@ -78,7 +82,7 @@ bool seems_meant_for_a_server(std::string_view text) {
     }
     return false;
   };
-  return std::ranges::any_of(std::array{"://", "postgres:", "postgresql:"}, has) ||
+  return std::ranges::any_of(std::array{"://", "postgres:", "postgresql:", "odbc:"}, has) ||
          std::ranges::any_of(std::array{"password=", "pwd=", "dbname="}, has_setting);
 }
 

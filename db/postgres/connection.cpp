@@ -334,16 +334,11 @@ std::string PostgresConnection::current_schema() {
   fail(ErrorCode::NotFound, "{}: no schema on the search_path exists and may be used", url_);
 }
 
-// The server sends a message for each row. The format's header comes with the first, and a count
-// of -1 cells ends it.
-void PostgresConnection::copy_out(const std::string& select, Arguments arguments,
-                                  const std::function<void(const char*)>& take) {
-  constexpr int header_size = 19;
-  const ConnectionLog::Timer timer{log_, select};
-  run_unlogged(
-      fmt::format("COPY ({}) TO STDOUT (FORMAT binary)", with_literals(select, arguments)));
+// The server sends a message for each row.
+template <class Take>
+void PostgresConnection::receive_copy(const Take& take) {
   std::exception_ptr failure;
-  for (int skip = header_size;;) {
+  while (true) {
     char* data = nullptr;
     const int size = LIBPQ(PQgetCopyData)(handle(), &data, 1);
     if (size < 0) break;
@@ -352,15 +347,34 @@ void PostgresConnection::copy_out(const std::string& select, Arguments arguments
       continue;
     }
     const std::unique_ptr<char, void (*)(void*)> owned(data, LIBPQ(PQfreemem));
-    const int first_cell = std::exchange(skip, 0) + 2;
     try {
-      if (size > first_cell && !failure) take(data + first_cell);
+      if (!failure) take(std::string_view(data, static_cast<std::size_t>(size)));
     } catch (...) {
       failure = std::current_exception();  // the connection is of no use until the COPY has ended
     }
   }
   finish(1);
   if (failure) std::rethrow_exception(failure);
+}
+
+// The format's header comes with the first row, and a count of -1 cells ends it.
+void PostgresConnection::copy_out(const std::string& select, Arguments arguments,
+                                  const std::function<void(const char*)>& take) {
+  const ConnectionLog::Timer timer{log_, select};
+  run_unlogged(
+      fmt::format("COPY ({}) TO STDOUT (FORMAT binary)", with_literals(select, arguments)));
+  std::size_t header_size = 19;
+  receive_copy([&](std::string_view row) {
+    const std::size_t first_cell = std::exchange(header_size, 0) + 2;
+    if (row.size() > first_cell) take(&row[first_cell]);
+  });
+}
+
+void PostgresConnection::copy_lines(const std::string& select,
+                                    const std::function<void(std::string_view)>& take) {
+  const ConnectionLog::Timer timer{log_, select};
+  run_unlogged(fmt::format("COPY ({}\n) TO STDOUT", select));
+  receive_copy(take);
 }
 
 std::int64_t PostgresConnection::copy_in(const std::string& copy, std::string_view data) {

@@ -49,6 +49,8 @@ class PostgresConnection final : public Connection {
   // Hands over each row of `select` in COPY's binary format, from its first cell's length on.
   void copy_out(const std::string& select, Arguments arguments,
                 const std::function<void(const char* cells)>& take);
+  // The same in the text format, a line at a time.
+  void copy_lines(const std::string& select, const std::function<void(std::string_view)>& take);
   // Runs a COPY ... FROM STDIN, and returns the number of rows.
   std::int64_t copy_in(const std::string& copy, std::string_view data);
   // Within a transaction. Such rows go to the server many at a time, and before any other
@@ -72,6 +74,8 @@ class PostgresConnection final : public Connection {
   pg_conn* handle() const { return handle_.get(); }
   void connect(const PostgresAddress& address);
   void send_waiting_rows();
+  template <class Take>
+  void receive_copy(const Take& take);
   // Unlike run_script(), this takes only one statement.
   Result run(const std::string& sql);
   Result run_unlogged(const std::string& sql);

@@ -1,18 +1,14 @@
-// libpq, loaded on first use: with all that it needs, loading takes as long as a small extract.
+// libpq, which is loaded on first use.
 #pragma once
 
 #include <libpq-fe.h>
 
+#include "base/library.hpp"
+
 namespace ehsx {
 
-// An Error if the library is not installed.
-void* libpq_function(const char* name);
+inline constexpr Library libpq{"libpq.so.5", "libpq5", "PostgreSQL"};
 
 }  // namespace ehsx
 
-// LIBPQ(PQfinish)(connection) stands for PQfinish(connection).
-#define LIBPQ(name)                                                                         \
-  ([] {                                                                                     \
-    static auto* const function = reinterpret_cast<decltype(name)*>(libpq_function(#name)); \
-    return function;                                                                        \
-  }())
+#define LIBPQ(name) EHSX_LOADED(libpq, name)

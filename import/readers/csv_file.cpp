@@ -19,10 +19,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t max_rows_above_header = 50;
-constexpr std::size_t max_columns = 2000;
 constexpr std::size_t block_size = 64 << 10;
-constexpr std::size_t longest_record = 16 << 20;
 constexpr unsigned char strict = CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL | CSV_EMPTY_IS_NULL;
 
 // Quotes that do not pair up, which may only mean that the separator is another.
@@ -54,10 +51,6 @@ class Decoder {
     raw_.resize(kept + file_.read(std::span(raw_).subspan(kept)));
     ++blocks_;
     at_end_ = raw_.size() < block_size;
-    if (is_first_ && (raw_.starts_with("PK\3\4") || raw_.starts_with("\xd0\xcf\x11\xe0"))) {
-      fail(ErrorCode::BadInput, "{} is a workbook or an archive; save it as CSV and import that",
-           file_.path().string());
-    }
 
     char* in = raw_.data();
     char* out = text_.data();
@@ -102,7 +95,8 @@ class CsvReader final : public RecordReader {
   // With an empty header, it starts at the top of the file.
   CsvReader(const Sheet& sheet, const std::string& encoding)
       : name_(sheet.path),
-        header_(sheet.header),
+        header_line_(sheet.header.line),
+        header_text_(sheet.header_as_saved),
         encoding_(encoding.empty() ? "UTF-8" : encoding),
         decoder_(sheet.path, encoding_) {
     csv_init(&csv_, strict);
@@ -138,13 +132,14 @@ class CsvReader final : public RecordReader {
   // Files that were joined end to end repeat their header.
   bool is_data(const InputRecord& record) const {
     const std::string_view text = record.text().substr(record.text().starts_with("\ufeff") ? 3 : 0);
-    return header_.size() == 0 || (record.line > header_.line && text != header_.text());
+    return record.line > header_line_ && (header_line_ == 0 || text != header_text_);
   }
 
   static void end_cell(void* text, std::size_t size, void* self) {
     auto& parser = *static_cast<CsvReader*>(self);
     const std::string_view cell(static_cast<const char*>(text), size);
-    parser.open_.add(cell, /*empty_string=*/size == 0 && text != nullptr);
+    using enum InputRecord::Mark;
+    parser.open_.add(cell, Type::Text, size == 0 && text != nullptr ? EmptyString : None);
     parser.has_content_ = parser.has_content_ || !trim(cell).empty();
     parser.after_return_ = false;
   }
@@ -188,7 +183,7 @@ class CsvReader final : public RecordReader {
     csv_set_opts(&csv_, 0);
     csv_fini(&csv_, nullptr, nullptr, nullptr);
     csv_set_opts(&csv_, strict);
-    open_.add("", false);
+    open_.add(Null());
     open_.is_broken = has_content_ = true;
     after_return_ = false;
   }
@@ -217,7 +212,8 @@ class CsvReader final : public RecordReader {
   }
 
   std::string name_;
-  InputRecord header_;
+  std::size_t header_line_;
+  std::string header_text_;
   std::string encoding_;
   Decoder decoder_;
   csv_parser csv_{};
@@ -235,18 +231,13 @@ class CsvReader final : public RecordReader {
 };
 
 std::vector<Sheet> possible_sheets(const fs::path& path, const std::string& encoding) {
-  if (std::error_code unreadable;
-      fs::exists(path, unreadable) && !fs::is_regular_file(path, unreadable)) {
-    fail(ErrorCode::BadInput, "{} is not a regular file; an import reads it more than once",
-         path.string());
-  }
   const auto open = [encoding](const Sheet& sheet) {
     return std::make_unique<CsvReader>(sheet, encoding);
   };
   std::vector<Sheet> sheets;
   std::optional<Error> fault;
   for (const char separator : {',', ';', '\t', '|'}) {
-    Sheet sheet{.path = path, .open = open, .separator = separator};
+    Sheet sheet{.path = path, .open = open, .separator = separator, .name = path.stem()};
     CsvReader file(sheet, encoding);
     try {
       for (std::size_t row = 0; row <= max_rows_above_header && file.next(sheet.header); ++row) {
@@ -272,7 +263,7 @@ std::vector<Sheet> possible_sheets(const fs::path& path, const std::string& enco
     std::erase_if(sheets, [](const Sheet& sheet) {
       return sheet.header.size() == 1 && sheet.header[0].size() > max_columns;
     });
-  if (!sheets.empty()) return sheets;
+  if (!sheets.empty()) return with_rows_above(std::move(sheets));
   if (fault) throw Error(*fault);
   fail(ErrorCode::BadInput, "{} is empty", path.string());
 }
@@ -280,7 +271,8 @@ std::vector<Sheet> possible_sheets(const fs::path& path, const std::string& enco
 }  // namespace
 
 Input csv_input(const fs::path& path) {
-  return {path, std::bind_front(possible_sheets, path), std::bind_front(digest_of_file, path)};
+  return {path, std::bind_front(possible_sheets, path), std::bind_front(digest_of_file, path),
+          path};
 }
 
 }  // namespace ehsx

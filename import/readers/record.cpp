@@ -2,18 +2,21 @@
 
 #include <cstring>
 
+#include "base/hash.hpp"
 #include "base/value_text.hpp"
 
 namespace ehsx {
 
 void InputRecord::add(const Value& value) {
-  add(to_string(value), false, is_null(value) ? Type::Text : type_of(value));
+  add(to_string(value), is_null(value) ? Type::Text : type_of(value));
 }
 
-std::string InputRecord::pack() const {
-  std::string packed = bytes_;
-  packed.append(reinterpret_cast<const char*>(cells_.data()), cells_.size() * sizeof(Cell));
-  return packed;
+std::uint64_t InputRecord::hash(std::uint64_t seed) const {
+  return hash_of(bytes_, hash_of(cell_bytes(), seed));
+}
+
+void InputRecord::pack_into(std::string& packed) const {
+  packed.append(bytes_).append(cell_bytes());
 }
 
 // The last cell says where the text ends, which is where the cells begin.

@@ -12,10 +12,16 @@
 
 namespace ehsx {
 
-// Every cell has a text. One that is not of Type::Text has it as to_string() writes its value, so
-// nobody need guess how it is spelt.
+// Every cell has a text. One that is not of Type::Text has it as parse_value() reads it, so nobody
+// need guess how it is spelt.
 class InputRecord {
  public:
+  enum class Mark : std::uint8_t {
+    None,
+    EmptyString,  // "" rather than nothing
+    Error         // a spreadsheet's, such as #REF!
+  };
+
   std::size_t line = 0;  // where it begins
   // In a CSV file: the last cell has a misplaced quote, so it is empty and the line ends with it.
   bool is_broken = false;
@@ -32,23 +38,25 @@ class InputRecord {
            std::views::transform([this](std::size_t cell) { return (*this)[cell]; });
   }
   Type type(std::size_t cell) const { return cell < size() ? Type{cells_[cell].type} : Type::Text; }
-  // Whether the cell is "" rather than nothing.
-  bool is_empty_string(std::size_t cell) const {
-    return cell < size() && cells_[cell].empty_string;
-  }
+  Mark mark(std::size_t cell) const { return cell < size() ? cells_[cell].mark : Mark::None; }
   std::string_view text() const { return bytes_; }  // all cells, end to end
   std::size_t bytes() const { return bytes_.size() + cells_.size(); }
 
   // To and from bytes, for a temporary file.
-  std::string pack() const;
+  void pack_into(std::string& packed) const;  // at its end
   void unpack(std::string_view packed);
+  // Equal for records with equal cells.
+  std::uint64_t hash(std::uint64_t seed) const;
 
-  void add(std::string_view text, bool empty_string, Type type = Type::Text) {
+  void add(std::string_view text, Type type, Mark mark = Mark::None) {
     bytes_ += text;
     cells_.push_back(
-        {static_cast<std::uint32_t>(bytes_.size()), empty_string, static_cast<std::uint8_t>(type)});
+        {static_cast<std::uint32_t>(bytes_.size()), static_cast<std::uint8_t>(type), mark});
   }
   void add(const Value& value);
+  void add_cell_of(const InputRecord& other, std::size_t cell) {
+    add(other[cell], other.type(cell), other.mark(cell));
+  }
   void clear() {
     bytes_.clear();
     cells_.clear();
@@ -58,9 +66,14 @@ class InputRecord {
  private:
   struct Cell {
     std::uint32_t end;
-    bool empty_string;
     std::uint8_t type;
+    Mark mark;
+    std::uint16_t padding = 0;  // so that all its bytes can be hashed
   };
+
+  std::string_view cell_bytes() const {
+    return {reinterpret_cast<const char*>(cells_.data()), cells_.size() * sizeof(Cell)};
+  }
 
   std::string bytes_;
   std::vector<Cell> cells_;
@@ -70,7 +83,7 @@ class RecordReader {
  public:
   virtual ~RecordReader() = default;
 
-  // Replaces what `record` holds, unless there is no more. Each has a higher line than the last.
+  // Replaces what `record` holds, unless there is no more. None has a lower line than the last.
   virtual bool next(InputRecord& record) = 0;
   // The share of the records that has been read.
   virtual double progress() const = 0;

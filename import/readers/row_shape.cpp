@@ -7,21 +7,26 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "import/readers/csv_file.hpp"
+#include "import/readers/month_columns.hpp"
+#include "import/spellings.hpp"
 
 namespace ehsx {
 namespace {
 
-bool begins_like_a_sum(std::string_view text) {
-  constexpr std::array<std::wstring_view, 8> words{L"total", L"totals", L"subtotal", L"grand",
-                                                   L"sum",   L"summe",  L"gesamt",   L"count"};
-  const std::string_view word = text.substr(0, text.find_first_of(" :"));
-  return word.find_first_of("0123456789") == std::string_view::npos &&
-         std::ranges::contains(words, fold_case(word));
-}
-
 // As a spreadsheet shows a long number: 1.23457E+11.
 bool was_rounded(std::string_view id) {
   return id.size() > 2 && (id[1] == '.' || id[1] == ',') && id.contains("E+");
+}
+
+// A spreadsheet keeps 15 digits of a number.
+bool has_lost_digits(const InputRecord& record, std::string_view id) {
+  if (id.size() <= 15 && !id.contains("e+")) return false;
+  for (std::size_t cell = 0; cell < record.size(); ++cell) {
+    if (record[cell] == id && !id.starts_with('0') &&
+        (record.type(cell) == Type::Integer || record.type(cell) == Type::Real))
+      return true;
+  }
+  return false;
 }
 
 // "INC-104" is "a-9", and "3/31/2024" is "9/9/9".
@@ -35,6 +40,33 @@ std::string pattern_of(std::string_view text) {
 }
 
 }  // namespace
+
+bool names_a_total(std::string_view text) {
+  constexpr std::array<std::string_view, 10> words{
+      "total", "totals", "subtotal",  "sum",         "count",
+      "summe", "gesamt", "insgesamt", "gesamtsumme", "zwischensumme"};
+  constexpr std::size_t longest_label = 40;
+  text = trim(text.substr(0, text.find(':')));
+  const auto is_one = [&](std::string_view word) {
+    return word.size() > 2 && word.back() > '9' && std::ranges::contains(words, ascii_lower(word));
+  };
+  return text.size() <= longest_label &&
+         (is_one(text.substr(0, text.find(' '))) || is_one(text.substr(text.rfind(' ') + 1)));
+}
+
+bool RowShape::is_total_or_note(const InputRecord& record, std::string_view id) const {
+  auto filled = record.cells() | std::views::filter([](auto cell) { return !trim(cell).empty(); });
+  if (filled.empty() || names_a_total(id.empty() ? filled.front() : id)) return true;
+  // Hours may have a plant's name in the first column, and "Total" in the next.
+  if (id_is_enough_ && sheet_.header[width_ - 1] == cell_column)
+    return std::ranges::any_of(filled, names_a_total);
+  if (id_is_enough_ || width_ <= 2) return false;
+  const auto count =
+      static_cast<std::size_t>(std::ranges::distance(filled | std::views::take(width_ / 6 + 2)));
+  // Such as "Printed by" or the day of printing, with little beside it.
+  return count == 1 ||
+         (count <= width_ / 6 && (id.empty() || id.contains(' ') || read_date(id).first));
+}
 
 // A quote that opens a cell by mistake runs on to the next stray one. The cell then has further
 // lines with about the separators of a row, and with a cell that is shaped as in the row itself.
@@ -83,17 +115,25 @@ std::optional<RowShape::Fault> RowShape::quote_fault(const InputRecord& record) 
 }
 
 std::optional<RowShape::Fault> RowShape::fault(const InputRecord& record, std::string_view id) {
+  if (sheet_.kind == Sheet::Kind::Query) {
+    for (std::size_t cell = is_utf8(record.text()) ? record.size() : 0; cell < record.size();
+         ++cell) {
+      if (!is_utf8(record[cell]))
+        return Fault{fmt::format("{} is not UTF-8 text", shown(sheet_.header[cell]))};
+    }
+    return std::nullopt;
+  }
   if (sheet_.is_extract()) {
     if (record[0] != "U") return Fault{"the row is a deletion from a delta; import a full extract"};
   } else if (is_footer(record, id)) {
     return Fault{fmt::format("the row with {} looks like a footer", shown(id))};
   }
-  if (was_rounded(id))
+  if (was_rounded(id) || (sheet_.kind == Sheet::Kind::Workbook && has_lost_digits(record, id)))
     return Fault{fmt::format("a spreadsheet has rounded the key {}; export it as text", shown(id)),
                  true};
   std::size_t used = record.size();
   while (used > width_ && trim(record[used - 1]).empty()) --used;
-  if (used == width_) return std::nullopt;
+  if (used == width_ || sheet_.kind != Sheet::Kind::Csv) return std::nullopt;
   // Its cells may have shifted, or it may have been cut within the ID.
   return Fault{fmt::format("the row has {} and the header {}", counted(used, "cell"), width_),
                !id_comes_first_ || used == 1};
@@ -104,7 +144,7 @@ bool RowShape::is_footer(const InputRecord& record, std::string_view id) {
   const bool is_plain = !id.contains(' ');
   const bool is_odd = !is_plain && had_plain_id_;
   had_plain_id_ = had_plain_id_ || is_plain;
-  if (begins_like_a_sum(id) && (is_plain || is_odd)) return true;
+  if (names_a_total(id) && (is_plain || is_odd)) return true;
   if (width_ <= 2 || (!is_odd && (id_is_enough_ || !trim(record[1]).empty()))) return false;
   return std::ranges::count_if(record.cells(), [](auto cell) { return !trim(cell).empty(); }) <=
          (is_odd ? 2 : 1);

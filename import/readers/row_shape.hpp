@@ -9,6 +9,9 @@
 
 namespace ehsx {
 
+// "Total", "Grand total" or "Summe Ulm".
+bool names_a_total(std::string_view text);
+
 class RowShape {
  public:
   struct Fault {
@@ -25,6 +28,8 @@ class RowShape {
 
   // Ask this first, since such a row's cells are not what they seem.
   std::optional<Fault> quote_fault(const InputRecord& record) const;
+  // Whether `record` is plainly a total or a note. `id` is its incident's, or else its first cell.
+  bool is_total_or_note(const InputRecord& record, std::string_view id) const;
   // What is wrong with `record`, whose key is `id`. Rows must come in order.
   std::optional<Fault> fault(const InputRecord& record, std::string_view id);
 

@@ -20,4 +20,9 @@ struct ExtensionReport {
 // the model that they had.
 ExtensionReport apply_extension(const std::filesystem::path& workspace, bool dry_run = false);
 
+// Adds the fields and nodes that an import profile declares to ehsx.toml, unless it has them, and
+// applies that.
+ExtensionReport declare_fields_of(const std::filesystem::path& profile,
+                                  const std::filesystem::path& workspace);
+
 }  // namespace ehsx

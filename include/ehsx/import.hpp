@@ -1,4 +1,5 @@
-// From exported CSV files to the store, writing only what differs. See docs/importing.md.
+// From CSV files, workbooks and other databases to the store, writing only what differs. See
+// docs/importing.md and docs/databases.md.
 #pragma once
 
 #include <cstddef>
@@ -35,7 +36,7 @@ struct SnapshotSpan {
 
 struct ImportOptions {
   // A shipped profile's name or a TOML file. If empty, the files are named after their nodes, or
-  // their headers fit a shipped profile.
+  // their headers fit a shipped profile or one that this workspace has used before.
   std::string profile;
   Spelling spelling;
   std::string source;     // who owns the incidents; by default the profile's name
@@ -56,6 +57,10 @@ struct ImportOptions {
 
   SnapshotSpan span;
   bool allow_reused_ids = false;  // let the files make other incidents of stored ones
+
+  // Of workbooks, by name or by a pattern such as "20*". By default those that fit the profile.
+  std::vector<std::string> sheets;
+  bool full = false;  // read all of a database, and compare every incident with the store
 };
 
 // Something that was done by hand in the store and stands, although the files say otherwise.
@@ -99,20 +104,52 @@ struct ImportReport {
   std::size_t conflict_count = 0;
   std::vector<Conflict> conflicts;
   std::vector<std::string> warnings;  // unused columns, and values that can hardly be right
+  // What was passed over, such as titles and totals, and which sites and codes were added.
+  std::vector<std::string> notes;
 
   std::size_t renumbered = 0;  // of those that were edited
   std::vector<Renumbering> renumberings;
 
+  // Of a database whose profile has changed_at.
+  bool read_changes_only = false;
+  std::size_t missed = 0;  // incidents that had changed, although that column did not say so
+
   // These keep to the limit above.
   void add_conflict(Conflict conflict);
   void add_warning(std::string warning);
+  void add_note(std::string note);
 };
 
 // All or nothing. An Error with ErrorCode::BadInput lists the bad rows by file, line and column.
 ImportReport import_files(const Store& store, const std::vector<std::filesystem::path>& files,
                           const ImportOptions& options = {});
 
-// The text of a profile for `file`, with a guess at each column, for the user to edit.
-std::string draft_profile(const std::filesystem::path& file, const std::string& encoding = {});
+// The same from the profile's queries, as a snapshot. `url` is sqlite:PATH, postgresql://... or
+// odbc:CONNECTION STRING. It only reads that database.
+ImportReport import_database(const Store& store, const std::string& url,
+                             const ImportOptions& options);
+
+// The imports that take what is new in a folder, each for import_files().
+struct FolderPlan {
+  struct Step {
+    std::vector<std::filesystem::path> files;
+    ImportOptions options;
+  };
+
+  std::vector<Step> steps;            // in the order in which to run them
+  std::vector<std::string> left_out;  // for each new file that cannot be imported, why not
+  // New files that are older than an imported one whose name differs only in its digits.
+  std::vector<std::filesystem::path> older;
+};
+FolderPlan plan_folder_import(const Store& store, const std::filesystem::path& folder,
+                              const ImportOptions& options = {});
+
+// The text of a profile for `file`, for the user to check.
+std::string draft_profile(const std::filesystem::path& file, const std::string& encoding = {},
+                          const std::vector<std::string>& sheets = {});
+// The same with queries, for the tables that hang on `root`. That may have its schema before it.
+std::string draft_database_profile(const std::string& url, const std::string& root);
+// What a draft could not decide, and a figure depends on.
+std::vector<std::string> questions_in(const std::string& draft);
 
 }  // namespace ehsx

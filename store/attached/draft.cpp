@@ -80,6 +80,7 @@ std::string draft_new_tables(Connection& database, const DraftedTables& tables,
   }
   for (const auto& [table, cause] : tables.left_out())
     text += fmt::format("\n# {} is left out: {}.\n", printable(table, 100), cause);
+  if (!tables.left_out().empty()) text += fmt::format("# {}\n", import_instead());
   return text;
 }
 

@@ -53,6 +53,11 @@ ColumnNames key_names(const MappedTable& table, std::size_t key) {
 
 }  // namespace
 
+Message import_instead() {
+  return message("An import reads any schema, and needs no right but SELECT; begin with: {}",
+                 command("profile", {"URL"}).with("root", "TABLE"));
+}
+
 bool DraftedTable::is_of_persons() const {
   const bool is_below_persons =
       parent != nullptr && parent->parent != nullptr && parent->is_of_persons();
@@ -91,7 +96,8 @@ void DraftedTables::add_root(const TableFacts& facts) {
   if (!facts.may_be_read) fail(ErrorCode::Forbidden, "this role may not read {}", name);
   if (!facts.can_be_captured) {
     fail(ErrorCode::Usage,
-         "{} is a view, or has tables that inherit from it; the root must be a plain table", name);
+         "{} is a view, or has tables that inherit from it; the root must be a plain table. {}",
+         name, import_instead());
   }
   std::vector<ColumnNames> candidates;
   for (const ForeignKey& key : keys_) {
@@ -107,7 +113,8 @@ void DraftedTables::add_root(const TableFacts& facts) {
                               .standard = &Model::standard().root()});
   }
   fail(ErrorCode::Usage,
-       "{} needs a primary key, or a unique one, of a single column that is no float", name);
+       "{} needs a primary key, or a unique one, of a single column that is no float. {}", name,
+       import_instead());
 }
 
 // A table that must refer to a child of the root belongs below that, even if it names the root too.

@@ -7,9 +7,13 @@
 #include <string>
 #include <vector>
 
+#include "base/message.hpp"
 #include "store/attached/mapping.hpp"
 
 namespace ehsx {
+
+// The remedy for a database that cannot be attached.
+Message import_instead();
 
 struct DraftedTable {
   TableFacts facts;

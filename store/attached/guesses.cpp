@@ -50,13 +50,14 @@ std::string without_accents(const std::string& name) {
   return plain;
 }
 
+}  // namespace
+
 std::string singular(std::string word) {
   if (word.ends_with("ies")) return word.replace(word.size() - 3, 3, "y");
-  if (word.ends_with('s') && !word.ends_with("ss")) word.pop_back();
+  if (word.ends_with("sses") || word.ends_with("tuses")) word.resize(word.size() - 2);
+  if (word.ends_with('s') && !word.ends_with("ss") && !word.ends_with("tus")) word.pop_back();
   return word;
 }
-
-}  // namespace
 
 std::string snake_name(const std::string& name) {
   static const std::regex hump("([a-z0-9])([A-Z])");
@@ -93,17 +94,23 @@ const Node* guess_node(const Node& parent, const std::string& table) {
   return nullptr;
 }
 
-std::vector<const ColumnFacts*> guess_columns(const TableFacts& table, const Field& field) {
+std::vector<std::string> likely_names(const std::string& table, const Field& field) {
   std::vector<std::string> names = listed_words("column." + field.path());
   names.insert(names.begin(), field.name);
-  const std::string prefix = singular(split(snake_name(table.name.name), "_").back()) + '_';
+  const std::string prefix = singular(split(snake_name(table), "_").back()) + '_';
+  std::vector<std::string> all;
+  for (const std::string& name : names)
+    all.insert(all.end(), {name, prefix + name, field.node->name + '_' + name, name + "_utc"});
+  return all;
+}
+
+std::vector<const ColumnFacts*> guess_columns(const TableFacts& table, const Field& field) {
+  std::vector<std::string> own_names;
+  for (const ColumnFacts& column : table.columns) own_names.push_back(snake_name(column.name));
   std::vector<const ColumnFacts*> found;
-  for (const std::string& name : names) {
-    for (const ColumnFacts& column : table.columns) {
-      const std::string own = snake_name(column.name);
-      const bool is_meant = own == name || own == prefix + name ||
-                            own == field.node->name + '_' + name || own == name + "_utc";
-      if (is_meant) found.push_back(&column);
+  for (const std::string& name : likely_names(table.name.name, field)) {
+    for (std::size_t i = 0; i < own_names.size(); ++i) {
+      if (own_names[i] == name) found.push_back(&table.columns[i]);
     }
   }
   return found;

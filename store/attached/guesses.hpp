@@ -16,9 +16,15 @@ std::string snake_name(const std::string& name);
 std::string free_name(const std::string& name,
                       const std::function<bool(const std::string&)>& is_free);
 
+// Of an English word.
+std::string singular(std::string word);
+
 // The standard child of `parent` that `table` seems to hold, if any.
 const Node* guess_node(const Node& parent, const std::string& table);
 
+// What a column of `table` that holds `field` may be called, as snake_name() gives it. The
+// likeliest come first.
+std::vector<std::string> likely_names(const std::string& table, const Field& field);
 // Those of `table` that seem to hold `field`, the likeliest first.
 std::vector<const ColumnFacts*> guess_columns(const TableFacts& table, const Field& field);
 

@@ -1,0 +1,20 @@
+// A table with a column for each month, as one with a row for each.
+#pragma once
+
+#include <optional>
+
+#include "import/readers/sheet.hpp"
+
+namespace ehsx {
+
+inline constexpr std::string_view month_column = "@month";
+inline constexpr std::string_view cell_column = "@cell";
+
+// Whether that cell of the header names a month, with or without its year.
+bool names_a_month(const Sheet& sheet, std::size_t cell);
+
+// It has the other columns of `sheet`, and then @month and @cell. An empty cell makes no row.
+// Nothing if no column is a month whose year is known.
+std::optional<Sheet> with_a_row_per_month(const Sheet& sheet);
+
+}  // namespace ehsx

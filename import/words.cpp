@@ -1,0 +1,105 @@
+#include "import/words.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <map>
+#include <set>
+
+#include "base/embedded.hpp"
+#include "base/text.hpp"
+#include "bo/fields.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr std::size_t longest_term = 100;
+
+const toml::table& words_file() {
+  static const toml::table file = toml::parse(embedded_files().at("words.toml"));
+  return file;
+}
+
+// Only its letters and digits, in lower case.
+std::wstring bare_term(std::string_view text) {
+  std::wstring bare = loose_name(text);
+  std::erase_if(bare, [](wchar_t c) { return std::wstring_view(L"/.,:;()&'?!").contains(c); });
+  return bare;
+}
+
+// From a list's name and a term to the code. The classes are the list "class".
+using Meanings = std::map<std::pair<std::string, std::wstring>, std::string>;
+
+const Meanings& meanings() {
+  static const Meanings all = [] {
+    Meanings found;
+    const auto add = [&](std::string_view list, std::string_view code, std::string_view term) {
+      found.emplace(std::pair(std::string(list), bare_term(term)), code);
+    };
+    for (const CodeText& each : standard_codes()) {
+      add(each.list, each.code, each.code);
+      add(each.list, each.code, each.text);
+    }
+    for (const auto& [list, codes] : *words_file()["value"].as_table()) {
+      for (const auto& [code, terms] : *codes.as_table()) {
+        add(list, code, code);
+        for (const toml::node& term : *terms.as_array()) add(list, code, term.value_or(""));
+      }
+    }
+    return found;
+  }();
+  return all;
+}
+
+std::string meaning_of(const std::string& list, std::string_view term) {
+  std::wstring bare = bare_term(term);
+  auto found = meanings().find({list, bare});
+  if (found == meanings().end() && bare.size() > 3 && bare.ends_with(L's'))
+    found = meanings().find({list, bare.substr(0, bare.size() - 1)});
+  return found == meanings().end() ? "" : found->second;
+}
+
+}  // namespace
+
+std::vector<std::string> words_at(const std::string& path) {
+  std::vector<std::string> words;
+  if (const toml::array* const list = words_file().at_path(path).as_array()) {
+    for (const toml::node& word : *list) words.emplace_back(word.value_or(""));
+  }
+  return words;
+}
+
+// "2 - Lost time (LTI)" counts if all its parts, other than numbers, mean the same.
+std::string code_meant_by(const std::string& list, const std::string& text) {
+  if (text.size() > longest_term) return {};
+  if (std::string whole = meaning_of(list, text); !whole.empty()) return whole;
+  std::string parts = text;
+  for (const char* mark : {" - ", " – ", "(", ")", "/", ":", ". "})
+    boost::replace_all(parts, mark, "|");
+  std::set<std::string> meant;
+  for (const std::string& part : split(parts, "|")) {
+    if (part.find_first_not_of("0123456789") != std::string::npos)
+      meant.insert(meaning_of(list, part));
+  }
+  return meant.size() == 1 ? *meant.begin() : "";
+}
+
+bool figures_depend_on(const std::string& list) {
+  static const std::vector<std::string> lists = words_at("figures_depend_on");
+  return std::ranges::contains(lists, list);
+}
+
+std::string class_meant_by(const std::string& text) { return code_meant_by("class", text); }
+
+std::string what_class_says(const std::string& case_class, const std::string& field) {
+  return words_file()["class"][case_class][field].value_or(field == "category" ? "incident" : "");
+}
+
+std::vector<std::string> case_classes() {
+  std::vector<std::string> names;
+  for (const auto& [name, says] : *words_file()["class"].as_table()) names.emplace_back(name.str());
+  return names;
+}
+
+}  // namespace ehsx

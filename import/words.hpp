@@ -1,0 +1,26 @@
+// The trade's words, which are in data/words.toml.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ehsx {
+
+// The list at a path such as "header.person.name".
+std::vector<std::string> words_at(const std::string& path);
+
+// The standard code of `list` that `text` stands for, as "Laceration" does for cut. Empty if none.
+std::string code_meant_by(const std::string& list, const std::string& text);
+
+// Whether a wrong code in that list would move a rate. Nothing is added to those unasked.
+bool figures_depend_on(const std::string& list);
+
+// The class of case that `text` names, as "LTI" does lost_time. Empty if none.
+std::string class_meant_by(const std::string& text);
+// What that class says of a field, such as "days_away" of outcome. Empty if nothing.
+std::string what_class_says(const std::string& case_class, const std::string& field);
+std::vector<std::string> case_classes();
+
+}  // namespace ehsx

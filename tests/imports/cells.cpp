@@ -1,0 +1,23 @@
+// Prints each cell of a workbook as a line of JSON: its sheet, row, column, type and text.
+#include <fmt/core.h>
+
+#include "base/json_list.hpp"
+#include "import/readers/sheet.hpp"
+
+int main(int /*count*/, char** arguments) {
+  using namespace ehsx;
+  for (const Input& input : inputs_named({arguments[1]})) {
+    Sheet whole = input.possible_sheets({}).front();
+    whole.header = {};
+    InputRecord record;
+    for (const auto rows = whole.rows(); rows->next(record);) {
+      for (std::size_t cell = 0; cell < record.size(); ++cell) {
+        if (record[cell].empty()) continue;
+        fmt::print(
+            "{}\n",
+            list_text({input.name, std::to_string(record.line), std::to_string(cell + 1),
+                       std::string(type_name(record.type(cell))), std::string(record[cell])}));
+      }
+    }
+  }
+}

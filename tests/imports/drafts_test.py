@@ -1,0 +1,192 @@
+"""Drafts that work as they stand, the trade's words, and the weekly import of a folder."""
+
+import os
+import shutil
+import unittest
+
+from program import SOURCE, WorkspaceTest, real_data
+
+WEEK = """Case No,Date,Site,Employee,Worker type,Class,Days lost,Body part,Injury type
+A-1,3/14/2025,Akron,Al,Employee,LTI,4,Wrist,Laceration
+A-2,3/2/2025,AKRON,Bo,Temp (agency),First Aid,0,Lower back,Frostbite
+"""
+
+GERMAN = """Unfallstatistik;;;;;;;
+lfd. Nr.;Unfalltag;Werk;Vorname;Nachname;Art;Ausfalltage;Körperteil
+1;04.03.2025;Ulm;Al;Alt;Unfall mit Ausfall;3 Tage;Handgelenk
+2;5. März 2025;Ulm;Bo;Berg;Verbandbuch;-;Daumen
+3;06.03.2025;Ulm;Cy;Cohn;Wegeunfall;12;Knie
+Summe;;;;;;15;
+"""
+
+
+class Drafts(WorkspaceTest):
+    def take(self, text, name="w1.csv"):
+        self.text = self.draft(self.write(name, text))
+        return self.counts(name, "--profile", "p.toml")
+
+    def test_it_says_what_it_made_of_the_values_and_adds_what_is_new(self):
+        self.assertEqual((self.take(WEEK), self.report["warnings"]), ((2, 0, 0), []))
+        for said in '"LTI" is lost_time', '"Laceration" is cut', 'of their own: "Frostbite"':
+            self.assertIn(said, self.text)
+        self.assertNotIn("QUESTION", self.text)
+        self.assertEqual(
+            self.report["notes"], ["added 1 new site: 'Akron'", "added 1 nature code: 'Frostbite'"]
+        )
+        self.assertEqual(
+            self.rows(
+                """SELECT occurred_on, location_id, employment_type, outcome, treatment, body_part
+                FROM incident JOIN person USING (root_key) JOIN injury USING (root_key)"""
+            ),
+            [
+                ("2025-03-14", "Akron", "employee", "days_away", None, "wrist"),
+                ("2025-03-02", "Akron", "temporary", None, "first_aid", "back"),
+            ],
+        )
+        self.assertEqual(self.rows("SELECT kind, days FROM absence"), [("away", 4)])
+        self.ehsx("load")
+        self.assertIn("write 'Akron'", self.refusal("report", "rates", "--location", "akron"))
+
+    def test_a_german_list_is_judged_by_its_values(self):
+        self.assertEqual(self.take(GERMAN), (3, 0, 0))
+        self.assertEqual(
+            self.rows(
+                """SELECT name, outcome, work_related, body_part FROM person
+                JOIN injury USING (root_key)"""
+            ),
+            [
+                ("Al Alt", "days_away", None, "wrist"),
+                ("Bo Berg", None, None, "finger"),
+                ("Cy Cohn", None, 0, "knee"),
+            ],
+        )
+        self.assertIn("w1.csv line 6 is a total or a note, and is passed over", self.report["notes"])
+
+    def test_it_asks_where_a_figure_depends_on_a_word(self):
+        self.write("w1.csv", WEEK.replace("LTI", "Cat 3").replace(",Employee,Cat", ",Lent,Cat"))
+        asked = self.ehsx("profile", "w1.csv")
+        self.assertRegex(asked.stderr, '(?s)what do these mean: "Lent".*what do these mean: "Cat 3"')
+        self.write("p.toml", asked.stdout)
+        self.assertRegex(
+            self.refusal("import", "w1.csv", "--profile", "p.toml"),
+            "line 2, Class: 'Cat 3' is a word that ehsx does not know.*lost_time",
+        )
+        answers = {
+            "Class": '{ column = "Class", map = { "Cat 3" = "lost time" } }',
+            "Worker type": '{ column = "Worker type", map = { Lent = "temporary" } }',
+        }
+        text = asked.stdout
+        for column, answer in answers.items():
+            text = text.replace(f'= "{column}"\n', f"= {answer}\n")
+        self.assertEqual(self.counts("w1.csv", "--profile", self.write("p.toml", text)), (2, 0, 0))
+
+    def test_it_asks_if_nothing_says_who_is_a_case_or_which_day_it_is(self):
+        text = self.draft(self.write("a.csv", "Ref,Date,Site\nA1,01/02/2025,Ulm\n"))
+        self.assertIn("QUESTION: which column says who is a recordable case", text)
+        self.assertIn("QUESTION: is 01/02/2025 in February", text)
+
+    def test_a_repeated_id_gets_its_remedy(self):
+        self.write("p.toml", "[incident]\nincident_id = 'No'")
+        self.write("a.csv", "No,Name\n1,Al\n1,Bo\n")
+        self.assertIn("below [[person]]", self.refusal("import", "a.csv", "--profile", "p.toml"))
+
+    def test_the_manuals_week_goes_as_it_says(self):
+        page = (SOURCE / "docs/drafts.md").read_text()
+        self.take(page.split("```text\n")[1].split("```")[0])
+        for line in page.split("```toml\n")[1].split("```")[0].splitlines():
+            self.assertIn(line, self.text)
+
+
+class Folders(WorkspaceTest):
+    def put(self, name, text, day):
+        self.write("in/" + name, text)
+        os.utime(self.folder / "in" / name, (day * 86400, day * 86400))
+
+    def taken(self, status=0):
+        self.plan = self.ask("import", "in", status=status)
+        return [(each["new"], each["edited"], each["gone"]) for each in self.plan["imports"]]
+
+    def test_it_takes_what_is_new_as_it_was_taken_before(self):
+        self.put("week1.csv", WEEK, 1)
+        self.draft("in/week1.csv")
+        self.counts("in/week1.csv", "--profile", "p.toml", "--snapshot")
+        self.assertEqual(self.taken(), [])
+        third = "A-3,3/20/2025,akron,Cy,Employee,MTC,0,Eye,Burn\n"
+        self.put("week10.csv", "".join(WEEK.splitlines(True)[:2]) + third, 3)
+        self.put("week9.csv", WEEK.replace("LTI", "RWC") + third, 3)
+        self.put("~$week9.xlsx", "a lock", 3)
+        self.put("week0.csv", WEEK.replace("Al", "Alf"), 0)
+        self.assertEqual(self.taken(), [(1, 1, 0), (0, 1, 1)])
+        self.assertEqual(self.plan["older"], ["in/week0.csv"])
+        self.assertEqual(self.taken(), [])
+        self.assertEqual(self.counts(self.write("other.csv", WEEK.replace("Bo", "Ben"))), (1, 0, 0))
+
+    def test_the_files_of_one_export_go_together_and_a_strange_one_is_named(self):
+        self.put("person.csv", "incident_id,name\nA,Al\n", 1)
+        self.put("incident.csv", "incident_id,location_id\nA,ulm\n", 2)
+        self.put("location.csv", "location_id\nUlm\n", 3)
+        self.put("menu.csv", "dish,price\nsoup,3\n", 4)
+        self.assertEqual(self.taken(status=3), [(0, 0, 0), (1, 0, 0)])
+        self.assertIn("ehsx profile in/menu.csv", self.plan["left_out"][0].replace("'", ""))
+        self.assertEqual(self.column("SELECT location_id FROM incident"), ["Ulm"])
+
+    def test_another_plants_file_does_not_get_this_ones_source(self):
+        self.put("north 1.csv", WEEK, 1)
+        self.draft("in/north 1.csv")
+        self.counts("in/north 1.csv", "--profile", "p.toml", "--source", "n", "--id-prefix", "N")
+        self.put("south 1.csv", WEEK.replace("Al", "Sy"), 2)
+        self.put("north 2.csv", WEEK.replace("LTI", "MTC"), 2)
+        self.assertEqual(self.taken(status=3), [(0, 1, 0)])
+        self.assertIn("south 1.csv", self.plan["left_out"][0])
+
+
+class RealDrafts(WorkspaceTest):
+    def rates(self):
+        self.ehsx("load")
+        totals = [
+            self.ask("report", "rates", *span.split(), "--workers", workers)["rows"][0]
+            for span in ("--year 2026", "--from 2026-03 --to 2026-03")
+            for workers in ("own", "contractors")
+        ]
+        return [(each["cases"], round(each["trir"], 2)) for each in totals]
+
+    def test_the_made_up_plants_give_their_rates_with_no_line_edited(self):
+        """The figures come with the data, and were worked out apart from ehsx."""
+        plants = real_data("plants")
+        (self.folder / "in").mkdir()
+        self.counts(shutil.copy(plants / "location.csv", self.folder / "in"))
+        for name in "hours.xlsx", "hours_wide.csv", "EU register.xlsx", "vendor_w1.csv":
+            file = shutil.copy(plants / name, self.folder / "in")
+            self.assertNotIn("QUESTION", self.draft(file, name=f"{name}.toml"))
+            self.counts(file, "--profile", f"{name}.toml")
+            self.assertEqual(self.report["warnings"], [])
+            self.assertEqual(self.report["master_rows"], 384 if name == "hours.xlsx" else 0)
+        self.assertEqual(self.rates(), [(65, 2.71), (12, 3.59), (10, 4.79), (3, 10.90)])
+        shutil.copy(plants / "vendor_w2.csv", self.folder / "in")
+        self.assertEqual(self.ask("import", "in")["imports"][0]["renumbered"], 1)
+        self.assertEqual(self.rates(), [(67, 2.80), (12, 3.59), (12, 5.75), (3, 10.90)])
+
+    def test_the_draft_of_every_real_export_loads_with_none_held(self):
+        exports = {
+            "cer/incidents_en_2023-08-02.csv": ("", 1795),
+            "cer/incidents_fr_2021-03-27.csv": ("utf-16", 1427),
+            "cer/comprehensive_2020-12-17.csv": ("latin1", 1397),
+            "osha/severe_injuries.csv": ("", 195),
+            "epa-rmp/accidents_2025-01-04.csv": ("", 7186),
+            "barcelona/2015_accidents_gu_bcn.csv": ("latin1", 10008),
+            "barcelona/accidents_causes_gu_bcn_2015.csv": ("latin1", 10008),
+            "barcelona/accidents_persones_gu_bcn_2015.csv": ("latin1", None),
+            "psni/collision2016.csv": ("", 6225),
+            "psni/casualty2016.csv": ("", 6225),
+        }
+        for number, (name, (encoding, count)) in enumerate(exports.items()):
+            with self.subTest(name):
+                self.draft(real_data(name), "--encoding", encoding or "utf-8")
+                own = "--source", number, "--id-prefix", f"{number}:"
+                new, _, _ = self.counts(real_data(name), "--profile", "p.toml", *own)
+                self.assertEqual(new, count or new)
+        self.ehsx("load")
+
+
+if __name__ == "__main__":
+    unittest.main()

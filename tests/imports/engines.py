@@ -1,0 +1,153 @@
+"""Databases to import from. Each has an owner, who writes with its own client, and a reader."""
+
+import getpass
+import os
+import secrets
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+
+
+def run(command, script):
+    done = subprocess.run(command, input=script, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+class Engine:
+    password = "p" + secrets.token_hex(8)
+    types = {"KEY": "BLOB", "LONG": "TEXT", "INSTANT": "TEXT", "LOCAL": "DATETIME", "OPTIONS": ""}
+    begin, commit = "BEGIN;", "COMMIT;"
+
+    def sql(self, script):
+        return run(self.client, script)
+
+    def create(self, script):
+        self.sql(script.format(**self.types))
+
+    def binary(self, digits):
+        return f"X'{digits}'"
+
+    def instant(self, utc):
+        return f"'{utc}+00:00'"
+
+
+class Sqlite(Engine):
+    def __init__(self, folder):
+        self.file = folder / "theirs.db"
+        self.url = f"sqlite:{self.file}"
+        self.client = ["sqlite3", "-bail", "-cmd", ".timeout 5000", str(self.file)]
+        self.sql("PRAGMA journal_mode = WAL;")
+
+
+class SqliteByOdbc(Sqlite):
+    def __init__(self, folder):
+        super().__init__(folder)
+        self.url = f"odbc:DRIVER=SQLite3;Database={self.file};BigInt=1"
+
+
+class Postgres(Engine):
+    """In the server that libpq's variables lead to."""
+
+    types = dict(Engine.types, KEY="bytea", INSTANT="timestamptz", LOCAL="timestamp")
+
+    def __init__(self, folder):
+        self.name = "source_" + secrets.token_hex(4)
+        self.client = ["psql", "-qAtX", "-v", "ON_ERROR_STOP=1"]
+        self.sql(f"CREATE DATABASE {self.name};")
+        self.client.append(self.name)
+        self.sql(
+            f"""CREATE ROLE {self.name} LOGIN PASSWORD '{self.password}';
+            ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO {self.name};"""
+        )
+        self.port = os.environ["PGPORT"]
+        self.url = f"postgresql://{self.name}:{self.password}@localhost:{self.port}/{self.name}"
+
+    def binary(self, digits):
+        return f"'\\x{digits}'"
+
+    def cut_slow_reader(self):
+        return "t" in self.sql(
+            f"""SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+            WHERE usename = '{self.name}' AND wait_event = 'PgSleep';"""
+        )
+
+    sleep = "pg_sleep(20)"
+
+
+class PostgresByOdbc(Postgres):
+    def __init__(self, folder):
+        super().__init__(folder)
+        self.url = (
+            f"odbc:DRIVER={{PostgreSQL Unicode}};Server=localhost;Port={self.port};"
+            f"Database={self.name};UID={self.name};PWD={self.password}"
+        )
+
+
+@contextmanager
+def mariadb_server(*options):
+    """A throwaway one on loopback, in an unusual time zone."""
+    with tempfile.TemporaryDirectory(prefix="ehsx-mariadb-") as folder:
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            Mariadb.port = free.getsockname()[1]
+        Mariadb.socket = f"{folder}/socket"
+        common = ["--no-defaults", f"--datadir={folder}/data", f"--user={getpass.getuser()}"]
+        common += ["--innodb-flush-log-at-trx-commit=0", "--skip-name-resolve", *options]
+        run(["mariadb-install-db", *common, "--skip-test-db"], "")
+        own = [f"--socket={Mariadb.socket}", f"--port={Mariadb.port}", "--bind-address=127.0.0.1"]
+        own += ["--default-time-zone=+09:00", "--character-set-server=utf8mb4"]
+        command = ["/usr/sbin/mariadbd", *common, *own]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
+            try:
+                while subprocess.run(Mariadb.owner(), input=b"", capture_output=True).returncode:
+                    assert server.poll() is None, "MariaDB did not start"
+                    time.sleep(0.1)
+                yield
+            finally:
+                server.kill()
+
+
+class Mariadb(Engine):
+    types = dict(Engine.types, KEY="binary(16)", LONG="longtext", LOCAL="datetime(6)")
+    types["INSTANT"] = "timestamp(6) NULL"
+    sleep = "sleep(20)"
+
+    @classmethod
+    def owner(cls):
+        plain = ["--no-defaults", "--default-character-set=utf8mb4", "--batch", "-N"]
+        session = "SET time_zone = '+00:00', sql_mode = 'NO_BACKSLASH_ESCAPES,PIPES_AS_CONCAT'"
+        return ["mariadb", *plain, f"--socket={cls.socket}", f"--init-command={session}"]
+
+    def __init__(self, folder):
+        self.name = "source_" + secrets.token_hex(4)
+        self.client = self.owner()
+        self.sql(
+            f"""CREATE DATABASE {self.name};
+            GRANT SELECT ON {self.name}.* TO {self.name} IDENTIFIED BY '{self.password}';"""
+        )
+        self.client.append(self.name)
+        self.url = (
+            f"odbc:DRIVER={{MariaDB Unicode}};Server=127.0.0.1;Port={self.port};"
+            f"Database={self.name};UID={self.name};PWD={self.password}"
+        )
+
+    def instant(self, utc):
+        return f"'{utc}'"
+
+    def cut_slow_reader(self):
+        asleep = self.sql(
+            f"""SELECT id FROM information_schema.processlist
+            WHERE user = '{self.name}' AND state = 'User sleep';"""
+        )
+        return asleep and not self.sql(f"KILL {asleep};")
+
+
+class MyIsam(Mariadb):
+    """Its tables have no transactions, and so no snapshot."""
+
+    types = dict(Mariadb.types, OPTIONS="ENGINE = MyISAM")
+    tables = "incident", "incident_text", "person", "injury", "dressing"
+    begin = "LOCK TABLES " + ", ".join(f"{table} WRITE" for table in tables) + ";"
+    commit = "UNLOCK TABLES;"
