@@ -17,6 +17,7 @@ from contenders import (
     Contender,
     Read,
     google_benchmarks,
+    in_python,
     peak_memory,
     timed,
     write_alone,
@@ -25,6 +26,7 @@ from loads import Loads, with_own_table
 from monitor import views
 from postgres import WRITES, Server
 from scale import every_command
+from sources import sources, workbook
 from stores import EHSX, WORK, connect, run_ehsx
 
 SOURCES = ("DS01", "DS03")
@@ -216,6 +218,55 @@ class Comparison:
         shutil.rmtree(target)
         file.unlink()
 
+    def children(self) -> None:
+        files = [WORK / f"DS0{number}.csv" for number in (1, 2, 3)]
+        target = WORK / "imported"
+        for file in files:
+            timed([EHSX, "-C", str(self.store), "extract", file.stem], out=file)
+
+        def fresh(command: list[str]) -> tuple[float, int]:
+            shutil.rmtree(target, ignore_errors=True)
+            run_ehsx(target, "init")
+            return timed(command)[0], 0
+
+        ours = [EHSX, "-C", str(target), "import", *map(str, files)]
+        bare = ["sqlite3", str(target / "bare.db")]
+        bare += [f".import --csv '{file}' {file.stem}" for file in files]
+        first, shell = self.medians([lambda: fresh(ours), lambda: fresh(bare)])
+        self.bound("a first import with persons and injuries", first, ".import", shell, 1.25)
+        shutil.rmtree(target)
+        for file in files:
+            file.unlink()
+
+    def databases(self) -> None:
+        for source in sources(self.store):
+            first, _ = source.first()
+            contenders = [source.importing("changes.toml"), source.dump]
+            changes, dump = self.medians(contenders, same_rows=False)
+            self.bound(f"{source.name}: a first import", first, "its client", dump, 0)
+            self.bound(f"{source.name}: by changed_at", changes, "its client", dump, 0.2)
+            contenders = [source.importing("all.toml"), source.dump]
+            if source.url.startswith("odbc:"):
+                contenders.append(source.turbodbc())
+            unchanged, dump, *peer = self.medians(contenders, same_rows=False)
+            work = f"{source.name}: unchanged, in {peak_memory(source.command('all.toml')):.0f} MiB"
+            self.bound(work, unchanged, "its client", dump, 1.5)
+            for seconds in peer:
+                self.bound(work, unchanged, "turbodbc into Arrow", seconds, 1)
+            shutil.rmtree(source.workspace())
+
+    def workbooks(self) -> None:
+        file = workbook(self.store, self.options.incidents // 2)
+        read = [str(stores.BUILD / "release/tests/ehsx_cells"), str(file), "--count"]
+
+        def ours() -> tuple[float, int]:
+            return timed(read)[0], int(OUT.read_text())
+
+        work = f"reading a workbook, in {peak_memory(read):.0f} MiB"
+        self.race(work, ours, {"calamine": in_python("calamine", {"file": str(file)})}, 0)
+        slow, _ = in_python("openpyxl", {"file": str(file)})()  # once, since it takes so long
+        self.bound(work, ours()[0], "openpyxl", slow, 0.2)
+
     def queue(self) -> None:
         feed = WORK / "feed"
 
@@ -383,6 +434,9 @@ def main() -> None:
         "library",
         "capture",
         "imports",
+        "children",
+        "databases",
+        "workbooks",
         "queue",
         "catalog",
         "warehouse",

@@ -13,6 +13,8 @@ from stores import BUILD, EHSX, WORK, connect
 
 Contender = Callable[[], tuple[float, int]]
 OUT = WORK / "out"
+ENVIRONMENTS = dict.fromkeys(("turbodbc", "openpyxl", "calamine", "save_workbook"), "importers")
+ENVIRONMENTS["connectorx"] = "connectorx"
 CORES = len(os.sched_getaffinity(0))
 
 
@@ -58,7 +60,7 @@ def google_benchmarks(store: Path, pattern: str) -> dict[str, dict[str, float]]:
 
 def in_python(reader: str, job: Mapping[str, object]) -> Contender:
     """See readers.py."""
-    environment = "connectorx" if reader == "connectorx" else "adbc"
+    environment = ENVIRONMENTS.get(reader, "adbc")
     whole = dict(job, reader=reader, out=str(OUT), library=str(BUILD / "release/lib/ehsx"))
     script = Path(__file__).with_name("readers.py")
     command = [str(BUILD / "conda" / environment / "bin/python"), str(script), json.dumps(whole)]

@@ -1,12 +1,14 @@
-"""Times one read into Arrow, in the Python environment of its library.
+"""Times one read, in the Python environment of its library.
 
 The job comes as JSON in the argument. Start-up, imports and a first read are not timed.
 """
 
 import json
+import sqlite3
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
 from typing import Any, Dict
 
 import pyarrow
@@ -85,6 +87,43 @@ def adbc_reload(job: Job) -> int:
     return rows
 
 
+def turbodbc(job: Job) -> int:
+    import turbodbc
+
+    options = turbodbc.make_options(use_async_io=True, varchar_max_character_limit=2048)
+    cursor = turbodbc.connect(connection_string=job["url"], turbodbc_options=options).cursor()
+    batches = (cursor.execute(query).fetcharrowbatches() for query in job["queries"])
+    return sum(batch.num_rows for each in batches for batch in each)
+
+
+def calamine(job: Job) -> int:
+    from python_calamine import CalamineWorkbook
+
+    return int(CalamineWorkbook.from_path(job["file"]).get_sheet_by_index(0).height)
+
+
+def openpyxl(job: Job) -> int:
+    import openpyxl
+
+    sheet = openpyxl.load_workbook(job["file"], read_only=True, data_only=True).worksheets[0]
+    return sum(1 for _ in sheet.iter_rows(values_only=True))
+
+
+def save_workbook(job: Job) -> int:
+    import xlsxwriter
+
+    columns = "incident_id occurred_on location_id category status type severity latitude"
+    names = [*columns.split(), "injured_count", "title"]
+    select = f"SELECT {', '.join(names)} FROM incident LIMIT {job['rows']}"
+    with xlsxwriter.Workbook(job["file"], {"default_date_format": "yyyy-mm-dd"}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, names)
+        rows = sqlite3.connect(job["store"] + "/incidents.db").execute(select)
+        for number, (name, day, *rest) in enumerate(rows, 1):
+            sheet.write_row(number, 0, [name, day and date.fromisoformat(day), *rest])
+    return 0
+
+
 def main() -> None:
     job = json.loads(sys.argv[1])
     readers = {
@@ -93,7 +132,9 @@ def main() -> None:
         "connectorx": connectorx,
         "ehsx": read_with_ehsx,
     }
-    read = readers.get(job["reader"], adbc_reload)
+    # These take long enough without a first read.
+    slow = (turbodbc, calamine, openpyxl, save_workbook)
+    read = {**readers, **{each.__name__: each for each in slow}}.get(job["reader"], adbc_reload)
     if job["reader"] in readers:
         read(job)
     start = time.perf_counter()

@@ -56,6 +56,19 @@ struct Export {
   }
 };
 
+// A new week's export leaves most of what it has as it is. Another plant's file with the same
+// columns and the same numbers does not.
+bool would_overwrite(const Store& store, const fs::path& file, ImportOptions options) {
+  bool edits_hours = false;
+  options.dry_run = true;
+  options.rejects.clear();
+  options.preview = [&](const ChangeDocument& each) {
+    edits_hours |= each.node->name == "hours_worked" && each.field != nullptr;
+  };
+  const auto report = attempt([&] { return import_files(store, {file}, options); });
+  return report && (edits_hours || report->edited > report->unchanged);
+}
+
 // A file joins the first export of its profile that has none of its tables yet.
 void add_to_an_export(std::vector<Export>& exports, const fs::path& file, const Layout& layout,
                       const ImportOptions& options) {
@@ -85,26 +98,34 @@ FolderPlan plan_folder_import(const Store& store, const fs::path& folder,
                        [reader = std::shared_ptr(open_reader(store))](const fs::path& file) {
                          return has_imported_file(*reader, digest_of_file(file));
                        });
+  const RememberedImports remembered(store);
   FolderPlan plan;
   std::vector<Export> exports;
   for (auto file = files.begin(); file != files.end(); ++file) {
     if (std::ranges::contains(known, *file)) continue;
-    // Last week's export would undo this week's.
-    const auto later = std::find_if(file, files.end(), [&](const fs::path& each) {
-      return std::ranges::contains(known, each) &&
-             name_without_digits(each) == name_without_digits(*file);
-    });
-    if (later != files.end()) {
-      plan.older.push_back(*file);
-      continue;
-    }
-    const auto found = attempt(
-        [&] { return RememberedImports(store).layout_in_folder(inputs_named({*file}), options); });
+    const auto found =
+        attempt([&] { return remembered.layout_in_folder(inputs_named({*file}), options); });
     throw_if_interrupted();
-    if (found) {
-      add_to_an_export(exports, *file, found->first, found->second);
-    } else {
+    // Its columns alone have chosen the profile.
+    const bool is_a_stranger =
+        found && found->second.profile != options.profile && !remembered.knows_the_name_of(*file);
+    // Last week's export would undo this week's.
+    const bool is_older = std::any_of(file, files.end(), [&](const fs::path& each) {
+      return std::ranges::contains(known, each) &&
+             (is_a_stranger ? last_write_time(each) > last_write_time(*file) + std::chrono::hours{1}
+                            : name_without_digits(each) == name_without_digits(*file));
+    });
+    if (is_older) {
+      plan.older.push_back(*file);
+    } else if (!found) {
       plan.left_out.emplace_back(found.error().what());
+    } else if (is_a_stranger && would_overwrite(store, *file, found->second)) {
+      plan.left_out.push_back(
+          fmt::format("{} has the columns of profile {} but another name, and would overwrite what "
+                      "that has brought; if that is meant, import it by name",
+                      file->string(), found->first.profile.name));
+    } else {
+      add_to_an_export(exports, *file, found->first, found->second);
     }
   }
   std::ranges::stable_sort(exports, {}, &Export::turn);

@@ -8,6 +8,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "import/cell_reader.hpp"
+#include "import/readers/fill_down.hpp"
 #include "import/readers/month_columns.hpp"
 #include "store/schema.hpp"
 
@@ -213,10 +214,10 @@ std::vector<std::string> unused_columns(const Profile& profile,
          profile.name);
   std::string remedy;
   if (const auto unused = unused_columns(profile, bindings);
-      !profile.is_plain && unfit->found() > 0) {
+      !profile.is_plain && unfit->found() > 0 && unfit->missing[0].starts_with('\'')) {
     remedy = fmt::format(
-        "{}. If a column was renamed, give its new name in the profile; if it is gone, list it in "
-        "optional",
+        "{}. If a column was renamed, change its name in the profile, or add the new one to its "
+        "aliases; if it is gone, list it in optional",
         unused.empty() ? "" : ", and has " + printable(join(unused), 300) + ", which nothing uses");
   }
   fail(ErrorCode::BadInput, "{}: the header lacks {}, which {} needs{}",
@@ -230,6 +231,7 @@ void add_input(Layout& layout, const Input& input, std::vector<Binding> bindings
     fail_as_unfit(layout.profile, input, bindings);
   for (Binding& binding : bindings) {
     refuse_repeated_columns(binding);
+    binding.sheet = filled_down(binding.sheet, layout.profile.filled_down);
     binding.shares_file = bindings.size() > 1;
     // What `extract` wrote is exact, to the last space.
     binding.sheet.is_exact =

@@ -105,7 +105,9 @@ void Mapper::take_note_of(const Rule& rule) {
 void Mapper::identify(const InputRecord& record, Mapped& mapped) {
   record_ = &record;
   result_ = &mapped;
-  if (!mapped.rows.empty()) spare_values_ = std::move(mapped.rows.front().values);
+  if (!mapped.rows.empty() && binding_.part.rule &&
+      mapped.rows.front().rule == &*binding_.part.rule)
+    spare_values_ = std::move(mapped.rows.front().values);
   mapped.clear();
   const Part& part = binding_.part;
   auto fault = shape_.quote_fault(record);
@@ -117,6 +119,10 @@ void Mapper::identify(const InputRecord& record, Mapped& mapped) {
   const std::string_view key = is_joined ? trim(cell_text(part.incident_id->columns.back()))
                                : part.incident_id ? std::string_view(id)
                                                   : trim(record[0]);
+  if (!fault && !part.incident_id && passes_over_footers_ && is_header_again(key))
+    fault = RowShape::Fault{
+        "a second table begins here; give it a sheet of its own, or tell the rows apart by a "
+        "column"};
   if (!fault && passes_over_footers_ &&
       (shape_.is_total_or_note(record, key) || is_header_again(key))) {
     mapped.problems.clear();
@@ -128,7 +134,10 @@ void Mapper::identify(const InputRecord& record, Mapped& mapped) {
     fault = part.incident_id && id.empty()
                 ? RowShape::Fault{fmt::format(
                       "the row has no {}{}", problem(*part.incident_id, {}).column,
-                      binding_.sheet.kind == Sheet::Kind::Csv ? "; is it a footer?" : "")}
+                      binding_.sheet.kind == Sheet::Kind::Query
+                          ? ""
+                          : "; is it a footer? If it continues the row above, list that column in "
+                            "the profile's fill_down")}
                 : shape_.fault(record, key);
   }
   if (!fault) return;
@@ -336,6 +345,19 @@ void Mapper::add_problem(Problem found) {
     result_->problems.push_back(std::move(found));
 }
 
+// A count above zero, as of days, is as good as a tick.
+Value Mapper::ticked_value(const Formula& formula) {
+  Value cell;
+  for (const auto& [column, meaning] : std::views::zip(formula.columns, formula.ticked)) {
+    fill_with_cell(cell, column);
+    const std::string text(trim(to_string(cell)));
+    const std::optional<bool> is_ticked = text.empty() ? false : read_tick(text);
+    if (!is_ticked) add_problem(problem({.columns = {column}}, "is neither yes nor no", cell));
+    if (is_ticked.value_or(false)) return meaning;
+  }
+  return {};
+}
+
 // "2025-7" of 2025 and 7. It is NULL if any part is.
 Value Mapper::joined_value(const Formula& formula) {
   std::string joined;
@@ -355,6 +377,8 @@ Value Mapper::untyped_value_of(const Formula& formula, const Value& item, bool a
     value = expressions_.evaluate(formula.sql, arguments);
   } else if (formula.kind == Formula::Kind::Item) {
     value = item;
+  } else if (formula.kind == Formula::Kind::Ticks) {
+    value = ticked_value(formula);
   } else if (formula.kind == Formula::Kind::Joined) {
     value = joined_value(formula);
   } else if (as_text) {

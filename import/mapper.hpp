@@ -38,8 +38,8 @@ struct Mapped {
   std::vector<Problem> problems;
   std::vector<std::string> warnings;
   bool skipped = false;
-  bool is_footer = false;  // and so skipped
-  bool is_out_of_scope = false;
+  bool is_footer = false;        // and so skipped
+  bool is_out_of_scope = false;  // the pass has no use for it
 
   void clear() {
     incident_id.clear();
@@ -72,6 +72,7 @@ class Mapper {
   Value read_text(const Formula& formula, const Field& field, const Value& value);
   Value untyped_value_of(const Formula& formula, const Value& item, bool as_text);
   Value joined_value(const Formula& formula);
+  Value ticked_value(const Formula& formula);
   Value class_value(const Formula& formula, const std::string& text, const Field& field);
   std::string id_of(const Formula& formula);
   bool is_header_again(std::string_view key) const;

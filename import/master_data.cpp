@@ -62,9 +62,18 @@ std::optional<Problem> MasterDataWriter::put(const Draft& draft) {
   if (const auto lacking = std::ranges::find_if(key, is_null); lacking != key.end()) {
     problem.cause =
         "the row needs " + row.fields[static_cast<std::size_t>(lacking - key.begin())]->name;
+  } else if (draft.rule->adds_up && row.fields.back()->name == "hours") {
+    const auto [sum, is_first] = sums_.try_emplace(key, row);
+    Value& hours = sum->second.values.back();
+    if (!is_first && !is_null(row.values.back()))
+      hours = std::get<double>(row.values.back()) + (is_null(hours) ? 0 : std::get<double>(hours));
+    return std::nullopt;
   } else if (!seen_.emplace(&row.table(), key).second) {
     problem.cause =
         "an earlier row has the same " + names_of(std::span(row.table().fields).first(key.size()));
+    if (row.table().name == "hours_worked")
+      problem.cause +=
+          ". To sum such rows, write add_up = true below [hours_worked] in the profile";
   } else {
     write(std::move(row), true);
     return std::nullopt;
@@ -93,6 +102,7 @@ void MasterDataWriter::add_unknown(const Draft& draft) {
 }
 
 void MasterDataWriter::finish() {
+  for (auto& [key, row] : sums_) write(std::move(row), true);
   for (MasterRow& row : additions_) write(std::move(row), false);
   add_to("location", {}, sites_);
   for (const auto& [list, codes] : codes_) add_to("code_text", list, codes);

@@ -49,6 +49,7 @@ class MasterDataWriter {
   std::optional<MasterCorrections> corrections_;
   std::set<std::pair<const Node*, std::vector<Value>>> seen_;
   std::vector<MasterRow> additions_;
+  std::map<std::vector<Value>, MasterRow> sums_;  // of hours, by their key
   std::map<std::string, std::set<Value>> codes_;  // by list
   std::set<Value> sites_;
 };

@@ -4,7 +4,6 @@
 
 #include "base/fail.hpp"
 #include "base/hash.hpp"
-#include "import/read_ahead.hpp"
 #include "import/repeated_rows.hpp"
 #include "store/store_writer.hpp"
 
@@ -60,8 +59,21 @@ void ImportPass::read_files() {
 
 void ImportPass::finish() { writer_.finish(); }
 
-void ImportPass::for_each_row(std::size_t file, bool ids_only, const RowVisitor& visit) {
-  ReadAhead reader(readers_[file], ids_only, scope_);
+// Returns whether the row is still of interest.
+bool ImportPass::map_row(std::size_t file, bool id_only, const InputRecord& record,
+                         Mapped& mapped) {
+  if (id_only || scope_.passes_over_any()) {
+    readers_[file].identify(record, mapped);
+    mapped.is_out_of_scope = !mapped.incident_id.empty() && scope_.passes_over(mapped.incident_id);
+    if (id_only || mapped.is_out_of_scope) return !mapped.is_out_of_scope;
+  }
+  readers_[file].map(record, mapped);
+  sites_.respell(mapped);
+  return true;
+}
+
+void ImportPass::for_each_row(std::size_t file, ReadAhead::Step map, const ReadAhead::Step& visit) {
+  ReadAhead reader(layout_.bindings[file].sheet, std::move(map));
   for (auto rows = reader.next(); !rows.empty(); rows = reader.next()) {
     for (auto& [record, mapped] : rows) {
       if (!mapped.is_out_of_scope) visit(record, mapped);
@@ -72,8 +84,9 @@ void ImportPass::for_each_row(std::size_t file, bool ids_only, const RowVisitor&
 
 void ImportPass::read_children_or_master_data(std::size_t file) {
   const bool holds_children = layout_.bindings[file].part.rule.has_value();
-  for_each_row(file, holds_children, [&](const InputRecord& record, Mapped& mapped) {
-    if (is_skipped(file, record, mapped) || !accept(mapped, mapped.incident_id)) return;
+  const auto map = std::bind_front(&ImportPass::map_row, this, file, holds_children);
+  for_each_row(file, map, [&](const InputRecord& record, Mapped& mapped) {
+    if (is_skipped(file, record, mapped) || !accept(mapped)) return;
     if (holds_children) waiting_rows_.add(mapped.incident_id, file, record);
     for (const Draft& draft : mapped.master_data) {
       if (auto problem = master_data_.put(draft)) problems_.add(*std::move(problem));
@@ -89,30 +102,30 @@ KeySet ImportPass::set_repeats_aside(std::size_t file) {
   if (!binding.shares_file && !binding.part.may_repeat && binding.part.rule->children.empty())
     return lines;
   std::unordered_set<std::uint64_t> ids;
-  for_each_row(file, true, [&](const InputRecord& record, Mapped& mapped) {
-    if (mapped.skipped || !mapped.problems.empty() ||
-        ids.insert(hash_of(mapped.incident_id)).second)
-      return;
-    waiting_rows_.add(mapped.incident_id, file, record);
-    lines.insert(static_cast<Key>(record.line));
-  });
+  for_each_row(file, std::bind_front(&ImportPass::map_row, this, file, true),
+               [&](const InputRecord& record, Mapped& mapped) {
+                 if (mapped.skipped || !mapped.problems.empty() ||
+                     ids.insert(hash_of(mapped.incident_id)).second)
+                   return;
+                 waiting_rows_.add(mapped.incident_id, file, record);
+                 lines.insert(static_cast<Key>(record.line));
+               });
   return lines;
 }
 
+// An incident is put together on another thread, while this one writes those before it.
 void ImportPass::read_incidents(std::size_t file) {
   const KeySet repeats = set_repeats_aside(file);
-  for_each_row(file, false, [&](const InputRecord& record, Mapped& mapped) {
-    const std::string& id = mapped.incident_id;
-    if (is_skipped(file, record, mapped) || set_aside_.contains(id)) return;
-    if (repeats.contains(static_cast<Key>(record.line))) return;
-    if (!accept(mapped, id)) {
-      if (!id.empty()) add_waiting_rows(mapped, &record);  // to list their faults too
-      mapped.rows.clear();
-    } else if (writer_.must_wait(mapped)) {
-      new_incidents_.add(id, file, record);
-    } else {
-      take_incident(mapped, &record);
-    }
+  const auto map = [&](const InputRecord& record, Mapped& mapped) {
+    if (!map_row(file, false, record, mapped) || mapped.skipped) return;
+    mapped.is_out_of_scope =
+        set_aside_.contains(mapped.incident_id) || repeats.contains(static_cast<Key>(record.line));
+    if (!mapped.is_out_of_scope && !mapped.incident_id.empty()) add_waiting_rows(mapped, &record);
+  };
+  for_each_row(file, map, [&](const InputRecord& record, Mapped& mapped) {
+    if (is_skipped(file, record, mapped) || !accept(mapped)) return;
+    writer_.must_wait(mapped) ? new_incidents_.add(mapped.incident_id, file, record)
+                              : take_incident(mapped);
   });
 }
 
@@ -122,9 +135,10 @@ void ImportPass::take_new_incidents() {
   new_incidents_.for_each_row([&](std::size_t file, const InputRecord& record) {
     mapped.rows.clear();
     mappers_[file].map(record, mapped);
-    mapped.warnings.clear();  // They were listed when it was first read.
     sites_.respell(mapped);
-    take_incident(mapped, &record);
+    add_waiting_rows(mapped, &record);
+    mapped.warnings.clear();  // They were listed when it was first read.
+    take_incident(mapped);
   });
 }
 
@@ -134,18 +148,20 @@ void ImportPass::take_children_without_root() {
         writer_.has_taken(incident_id))
       return;
     Mapped children{.incident_id = incident_id};
-    take_incident(children, nullptr);
+    add_waiting_rows(children, nullptr);
+    take_incident(children);
   });
 }
 
-// `first` is the incident's first row in a file of incidents, if any. Returns false for a bad row.
-bool ImportPass::add_waiting_rows(Mapped& mapped, const InputRecord* first) {
-  bool are_sound = true;
+// `first` is the incident's first row in a file of incidents, if any.
+void ImportPass::add_waiting_rows(Mapped& mapped, const InputRecord* first) {
   std::set<std::string> copies;
+  Mapped more;
   waiting_rows_.for_incident(mapped.incident_id, [&](std::size_t file, const InputRecord& record) {
     const Binding& binding = layout_.bindings[file];
-    Mapped more;
+    more.rows.clear();
     mappers_[file].map(record, more);
+    sites_.respell(more);
     // A row that is there twice to the letter is more likely a mistake than a second person.
     if (first != nullptr && binding.part.holds_roots() && !binding.shares_file &&
         !binding.part.may_repeat &&
@@ -158,21 +174,17 @@ bool ImportPass::add_waiting_rows(Mapped& mapped, const InputRecord* first) {
                "rows are meant so, add repeats = true below [incident] in the profile",
                shown(mapped.incident_id))});
     }
-    are_sound = accept(more, mapped.incident_id) && are_sound;
     std::ranges::move(more.rows, std::back_inserter(mapped.rows));
     std::ranges::move(more.master_data, std::back_inserter(mapped.master_data));
+    std::ranges::move(more.problems, std::back_inserter(mapped.problems));
+    std::ranges::move(more.warnings, std::back_inserter(mapped.warnings));
   });
-  return are_sound;
+  if (mapped.problems.empty()) merge_repeated_rows(mapped);
 }
 
-void ImportPass::take_incident(Mapped& mapped, const InputRecord* first) {
-  const bool are_sound = add_waiting_rows(mapped, first);
-  if (are_sound) merge_repeated_rows(mapped);
-  const bool is_taken = are_sound && mapped.problems.empty() && writer_.take(mapped);
-  if (!accept(mapped, mapped.incident_id) || !is_taken) {
-    mapped.rows.clear();  // Its Mapper must not take a child's values for its own to reuse.
-    return;
-  }
+void ImportPass::take_incident(Mapped& mapped) {
+  const bool is_taken = mapped.problems.empty() && writer_.take(mapped);
+  if (!accept(mapped) || !is_taken) return;
   for (const Draft& draft : mapped.master_data) master_data_.add(draft);
   for (const Draft& draft : mapped.rows) master_data_.add_unknown(draft);
 }
@@ -188,13 +200,12 @@ bool ImportPass::is_skipped(std::size_t file, const InputRecord& record, const M
 }
 
 // Takes over a record's problems and warnings, and returns whether it had no problem.
-bool ImportPass::accept(Mapped& mapped, const std::string& incident_id) {
+bool ImportPass::accept(Mapped& mapped) {
   const bool is_sound = mapped.problems.empty();
-  sites_.respell(mapped);
   for (Problem& problem : std::exchange(mapped.problems, {})) {
-    problem.incident_id = incident_id;
+    problem.incident_id = mapped.incident_id;
     problems_.add(std::move(problem));
-    refused_.insert(incident_id);
+    refused_.insert(mapped.incident_id);
   }
   for (std::string& warning : std::exchange(mapped.warnings, {}))
     report_.add_warning(std::move(warning));

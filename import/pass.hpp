@@ -8,6 +8,7 @@
 #include "import/child_rows.hpp"
 #include "import/incident_writer.hpp"
 #include "import/master_data.hpp"
+#include "import/read_ahead.hpp"
 #include "import/sites.hpp"
 
 namespace ehsx {
@@ -26,18 +27,17 @@ class ImportPass {
   Problems& problems() { return problems_; }
 
  private:
-  using RowVisitor = std::function<void(const InputRecord&, Mapped&)>;
-
-  void for_each_row(std::size_t file, bool ids_only, const RowVisitor& visit);
+  bool map_row(std::size_t file, bool id_only, const InputRecord& record, Mapped& mapped);
+  void for_each_row(std::size_t file, ReadAhead::Step map, const ReadAhead::Step& visit);
   void read_children_or_master_data(std::size_t file);
   KeySet set_repeats_aside(std::size_t file);
   void read_incidents(std::size_t file);
   void take_new_incidents();
   void take_children_without_root();
-  bool add_waiting_rows(Mapped& mapped, const InputRecord* first);
-  void take_incident(Mapped& mapped, const InputRecord* first);
+  void add_waiting_rows(Mapped& mapped, const InputRecord* first);
+  void take_incident(Mapped& mapped);
   bool is_skipped(std::size_t file, const InputRecord& record, const Mapped& mapped);
-  bool accept(Mapped& mapped, const std::string& incident_id);
+  bool accept(Mapped& mapped);
 
   const Layout& layout_;
   const ImportOptions& options_;
@@ -45,8 +45,7 @@ class ImportPass {
   ImportReport& report_;
   const CodeLists codes_;
   Sites sites_;
-  // One of each for every file and part. The first maps the rows that waited, while the second may
-  // be at work on another thread.
+  // One of each for every file and part. The first maps the rows that waited.
   std::deque<Mapper> mappers_;
   std::deque<Mapper> readers_;
   MasterDataWriter master_data_;

@@ -33,6 +33,11 @@ std::string Problem::message() const {
 }
 
 void Problems::add(Problem problem) {
+  // A row with a column for each month would have its fault twelve times.
+  const auto place_and_cause = [](const Problem& each) {
+    return std::tie(each.sheet, each.line, each.column, each.value, each.cause.text);
+  };
+  if (!all_.empty() && place_and_cause(all_.back()) == place_and_cause(problem)) return;
   all_.push_back(std::move(problem));
   if (all_.size() > max_problems) refuse("That is too many to go on; is it the right profile?");
 }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <ranges>
 #include <regex>
+#include <sstream>
 
 #include "base/clock.hpp"
 #include "base/embedded.hpp"
@@ -25,6 +26,11 @@ namespace {
 
 constexpr std::string_view profile_folder = "profiles/";
 
+std::string digest_of_meaning(toml::table top) {
+  for (const char* key : {"changed_at", "overlap", "full_every", "ignore"}) top.erase(key);
+  return digest_of((std::ostringstream() << top).str());
+}
+
 class ProfileReader : TomlReader {
  public:
   ProfileReader(const Model& model, std::string name, std::string file)
@@ -34,7 +40,7 @@ class ProfileReader : TomlReader {
 
   Profile read(std::string_view text) && {
     const toml::table top = parse(text);
-    profile_.digest = digest_of(text);
+    profile_.digest = digest_of_meaning(top);
     if (model_.find("node") == nullptr)
       note_what_the_store_lacks(extension_in(*this, top.get("node")));
     for (const auto& [key, value] : top) {
@@ -63,6 +69,10 @@ class ProfileReader : TomlReader {
 
   bool is_lacking(std::string_view path) const {
     return std::ranges::contains(profile_.lacking, path);
+  }
+
+  bool has_query(const std::string& name) const {
+    return std::ranges::contains(profile_.queries | std::views::keys, name);
   }
 
   void read_queries(const toml::node& table) {
@@ -96,6 +106,7 @@ class ProfileReader : TomlReader {
         {"null", &profile_.null_words},
         {"ignore", &profile_.ignored_columns},
         {"optional", &optional_},
+        {"fill_down", &profile_.filled_down},
         {"sheets", &profile_.sheets}};
     if (texts.contains(key)) {
       *texts.at(key) = text_of(value);
@@ -127,7 +138,7 @@ class ProfileReader : TomlReader {
     const bool has_root = !profile_.parts.empty() && profile_.parts.front().holds_roots();
     for (const toml::table* table : tables_of(value)) {
       if (table->contains("incident_id") ||
-          (node.is_master && (!has_root || table->contains("from")))) {
+          (node.is_master && (!has_root || table->contains("from") || has_query(node.name)))) {
         add_part(node, *table);
         continue;
       }
@@ -148,8 +159,7 @@ class ProfileReader : TomlReader {
 
   void add_part(const Node& node, const toml::table& table) {
     Part& part = profile_.parts.emplace_back();
-    if (std::ranges::contains(profile_.queries | std::views::keys, node.name))
-      part.from = node.name;
+    if (has_query(node.name)) part.from = node.name;
     if (node.is_master) return part.master_data.push_back(read_rule(part, node, table));
     if (!table.contains("incident_id")) refuse(table, "[incident] needs an incident_id");
     part.incident_id = read_formula(part, *table.get("incident_id"));
@@ -224,6 +234,8 @@ class ProfileReader : TomlReader {
     if (node.find(key) != nullptr) return false;
     if (key == "from") {
       part.from = text_of(value);
+    } else if (key == "add_up" && node.name == "hours_worked") {
+      rule.adds_up = flag_of(value);
     } else if (key == "repeats" && node.is_root()) {
       part.may_repeat = flag_of(value);
     } else if (key == "class" && (node.is_root() || node.name == "person")) {
@@ -268,7 +280,9 @@ class ProfileReader : TomlReader {
     std::optional<Formula> formula;
     for (const auto& [key, given] : *value.as_table()) {
       if (key == "map" || key == "type" || key == "hash" || key == also_allowed) continue;
-      if (formula || (key != "column" && key != "sql" && key != "value")) refuse(given, usage);
+      if (formula || (key != "column" && key != "sql" && key != "value" && key != "ticks"))
+        refuse(given, usage);
+      if (key == "ticks") formula = ticks_formula(part, given);
       if (key == "column") formula = column_formula(part, given);
       if (key == "sql") formula = sql_formula(part, given);
       if (key == "value")
@@ -298,6 +312,15 @@ class ProfileReader : TomlReader {
     if (names[0] == "@item" && names.size() == 1) return {.kind = Formula::Kind::Item};
     Formula formula{.kind = names.size() == 1 ? Formula::Kind::Column : Formula::Kind::Joined};
     for (const std::string& name : names) formula.columns.push_back(column_place(part, name));
+    return formula;
+  }
+
+  Formula ticks_formula(Part& part, const toml::node& table) {
+    Formula formula{.kind = Formula::Kind::Ticks};
+    for (const auto& [column, meaning] : entries(&table)) {
+      formula.columns.push_back(column_place(part, column));
+      formula.ticked.push_back(text_of(*meaning));
+    }
     return formula;
   }
 

@@ -15,11 +15,13 @@ namespace ehsx {
 
 // Where a value comes from.
 struct Formula {
-  enum class Kind { Column, Joined, Constant, Item, Sql };
+  enum class Kind { Column, Joined, Ticks, Constant, Item, Sql };
 
   Kind kind = Kind::Column;
   std::vector<std::size_t> columns;  // places in Part::columns
   Value constant;
+  std::vector<std::string>
+      ticked;                // what each of those columns stands for; the first that is set counts
   std::optional<Type> type;  // to read a text field's value as, so that it has one spelling
   std::string sql;           // a SELECT, with ?1 for the item and then `columns`
   std::map<std::wstring, std::string> map;  // by fold_case(); "" for NULL
@@ -57,6 +59,7 @@ struct Rule {
 
   std::vector<const Field*> key;  // the fields by which a row is known again
   std::vector<Rule> children;
+  bool adds_up = false;  // the hours of rows that have one key
 
   bool repeats() const { return split || count || !flags.empty(); }
 };
@@ -89,6 +92,7 @@ struct Profile {
   bool adds_unknown = false;   // sites and codes
   bool skips_footers = false;  // in CSV files too
   std::vector<std::string> sheets;
+  std::vector<std::string> filled_down;  // columns in which an empty cell means "as above"
   std::vector<Part> parts;
 
   std::vector<std::pair<std::string, std::string>> queries;  // by name
@@ -96,7 +100,7 @@ struct Profile {
   std::chrono::seconds overlap = std::chrono::hours{2};
   std::chrono::seconds full_every = std::chrono::hours{24};
 
-  std::string digest;  // of its text
+  std::string digest;  // of all in it that decides what a row comes to
   // The nodes and fields that it declares and the store does not have. Its parts are without them.
   std::vector<std::string> lacking;
 };

@@ -11,8 +11,8 @@ constexpr std::size_t max_bytes_kept = 1 << 10;
 
 }  // namespace
 
-ReadAhead::ReadAhead(Mapper& mapper, bool ids_only, const Scope& scope)
-    : mapper_(mapper), ids_only_(ids_only), scope_(scope), file_(mapper.binding().sheet.rows()) {
+ReadAhead::ReadAhead(const Sheet& sheet, Step map_row)
+    : map_(std::move(map_row)), file_(sheet.rows()) {
   parse(mapping_);
   map(mapping_);
   parse(parsing_);
@@ -43,15 +43,7 @@ void ReadAhead::parse(Batch& batch) {
 }
 
 void ReadAhead::map(Batch& batch) {
-  for (auto& [record, mapped] : std::span(batch.rows).first(batch.size)) {
-    if (ids_only_ || scope_.passes_over_any()) {
-      mapper_.identify(record, mapped);
-      mapped.is_out_of_scope =
-          !mapped.incident_id.empty() && scope_.passes_over(mapped.incident_id);
-    }
-    if (!ids_only_ && !(scope_.passes_over_any() && mapped.is_out_of_scope))
-      mapper_.map(record, mapped);
-  }
+  for (auto& [record, mapped] : std::span(batch.rows).first(batch.size)) map_(record, mapped);
 }
 
 }  // namespace ehsx

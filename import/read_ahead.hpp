@@ -7,7 +7,6 @@
 
 #include "base/pipeline.hpp"
 #include "import/mapper.hpp"
-#include "import/scope.hpp"
 
 namespace ehsx {
 
@@ -18,8 +17,11 @@ class ReadAhead {
     Mapped mapped;
   };
 
-  // Nobody else may use `mapper` while this lives. With `ids_only`, rows are only identified.
-  ReadAhead(Mapper& mapper, bool ids_only, const Scope& scope);
+  using Step = std::function<void(const InputRecord&, Mapped&)>;
+
+  // `map_row` runs on another thread, for one row after the other. Nobody else may use what it uses
+  // while this lives.
+  ReadAhead(const Sheet& sheet, Step map_row);
 
   // The next rows, which are the caller's until the next call; none at the end.
   std::span<Row> next();
@@ -36,9 +38,7 @@ class ReadAhead {
   void parse(Batch& batch);
   void map(Batch& batch);
 
-  Mapper& mapper_;
-  bool ids_only_;
-  const Scope& scope_;
+  Step map_;
   std::unique_ptr<RecordReader> file_;
   Batch current_;
   Batch mapping_;

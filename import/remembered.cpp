@@ -1,6 +1,7 @@
 #include "import/remembered.hpp"
 
 #include <algorithm>
+#include <regex>
 
 #include "base/fail.hpp"
 #include "base/files.hpp"
@@ -65,7 +66,9 @@ void save_in_imports_folder(const Store& store, const std::string& name, std::st
 }
 
 std::string name_without_digits(const fs::path& file) {
-  std::string name = ascii_lower(file.stem().string());
+  static const std::regex month(
+      R"((^|[ _.-])(jan|feb|mar|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])(uary?|ruary?|ch|il|[eiy]|ust|t|tember|ober|ember)?(?![a-z]))");
+  std::string name = std::regex_replace(ascii_lower(file.stem().string()), month, "$1");
   std::erase_if(name, [](char c) { return std::string_view("0123456789 ().-").contains(c); });
   return as_utf8(name);
 }
@@ -84,6 +87,12 @@ std::vector<RememberedImports::Entry> RememberedImports::read() const {
     options.span.from_oldest = reader.flag_at(*table, "from_oldest");
   }
   return entries;
+}
+
+bool RememberedImports::knows_the_name_of(const fs::path& file) const {
+  return std::ranges::any_of(read(), [&](const Entry& each) {
+    return std::ranges::contains(each.names, name_without_digits(file));
+  });
 }
 
 void RememberedImports::add(const std::vector<fs::path>& files,

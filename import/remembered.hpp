@@ -26,6 +26,8 @@ class RememberedImports {
   std::pair<Layout, ImportOptions> layout_in_folder(const std::vector<Input>& inputs,
                                                     const ImportOptions& options) const;
 
+  bool knows_the_name_of(const std::filesystem::path& file) const;
+
   void add(const std::vector<std::filesystem::path>& files, const ImportOptions& options) const;
 
  private:

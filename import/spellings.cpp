@@ -321,14 +321,24 @@ Readings<std::string> read_number(std::string_view text) {
 }
 
 std::string_view without_remark(std::string_view days) {
-  constexpr std::array remarks{"+", "d", "day", "days", "tag", "tage", "ongoing", "so far"};
+  constexpr std::array other_units{"w", "mo", "h", "std", "stunde", "k", "shift", "year", "jahr"};
   Scanner scanner{days};
   const std::string_view number = scanner.run(is_digit);
-  const std::string remark = ascii_lower(trim(scanner.rest));
-  const bool is_in_brackets =
-      remark.starts_with('(') && remark.ends_with(')') && std::ranges::none_of(remark, is_digit);
-  return !number.empty() && (is_in_brackets || std::ranges::contains(remarks, remark)) ? number
-                                                                                       : days;
+  scanner.any_of(" +(");
+  const std::string remark = ascii_lower(scanner.rest);
+  const bool is_of_days =
+      std::ranges::none_of(remark, is_digit) &&
+      (remark.starts_with("work") || std::ranges::none_of(other_units, [&](const char* unit) {
+         return remark.starts_with(unit);
+       }));
+  return !number.empty() && is_of_days ? number : days;
+}
+
+std::optional<bool> read_tick(std::string_view text) {
+  if (text == "✓" || text == "✔" || text == "☑" || text == "☒") return true;
+  if (text == "☐") return false;
+  const auto count = parse_value(Type::Real, without_remark(text));
+  return count ? std::optional(std::get<double>(*count) > 0) : read_yes_or_no(text);
 }
 
 std::optional<bool> read_yes_or_no(std::string_view text) {

@@ -62,6 +62,8 @@ Readings<std::string> read_number(std::string_view text);
 // "9" of "9 (ongoing)", "9 days" or "9+".
 std::string_view without_remark(std::string_view days);
 
+// Also a check mark, or a count.
+std::optional<bool> read_tick(std::string_view text);
 std::optional<bool> read_yes_or_no(std::string_view text);
 
 }  // namespace ehsx

@@ -43,7 +43,8 @@ function(ehsx_import_tests file)
   foreach(suite ${ARGN})
     add_test(NAME Imports.${suite}
              COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/imports/${file}_test.py ${suite})
-    set_tests_properties(Imports.${suite} PROPERTIES ENVIRONMENT EHSX_PROGRAM=$<TARGET_FILE:ehsx>)
+    set_tests_properties(Imports.${suite} PROPERTIES ENVIRONMENT
+                         "EHSX_PROGRAM=$<TARGET_FILE:ehsx>;PYTHONPATH=${PROJECT_SOURCE_DIR}/bench")
   endforeach()
 endfunction()
 ehsx_import_tests(databases Sqlite SqliteByOdbc Postgres PostgresByOdbc Mariadb MyIsam)

@@ -51,8 +51,10 @@ const std::vector<OdbcProduct>& odbc_products() {
          WHERE name = db_name() AND snapshot_isolation_state <> 1)",
        .begin_snapshot = {"SET TRANSACTION ISOLATION LEVEL SNAPSHOT"}},
       {.name = "Oracle",
-       .set_up = {"ALTER SESSION SET NLS_NUMERIC_CHARACTERS = '.,'"},
-       .begin_snapshot = {"SET TRANSACTION READ ONLY"}},
+       .set_up = {"ALTER SESSION SET NLS_NUMERIC_CHARACTERS = '.,'",
+                  "ALTER SESSION SET TIME_ZONE = 'UTC'"},
+       .begin_snapshot = {"SET TRANSACTION READ ONLY"},
+       .instant_type = "time zone"},
       {}};
   return all;
 }

@@ -18,8 +18,9 @@ struct OdbcProduct {
   // A query that gives 0 if the database can give a snapshot. Without one, it always can.
   const char* snapshot_obstacles = nullptr;
   std::vector<const char*> begin_snapshot;
-  const char* instant_type = "";  // the type of those timestamps that have a time zone
-  bool gives_utf8 = false;        // as SQL_C_CHAR, which is quicker than UTF-16
+  const char* instant_type =
+      "with time zone";     // how the type ends of those timestamps that have a time zone
+  bool gives_utf8 = false;  // as SQL_C_CHAR, which is quicker than UTF-16
   bool exceeds_declared_sizes = false;
 };
 

@@ -112,8 +112,8 @@ OdbcRows::Column OdbcRows::describe(SQLUSMALLINT number) const {
                                               nullptr));
       if (name_size > 0 &&
           ascii_lower(from_odbc_text(type_name.data(),
-                                     static_cast<std::size_t>(name_size) / sizeof(SQLWCHAR))) ==
-              connection_.product().instant_type)
+                                     static_cast<std::size_t>(name_size) / sizeof(SQLWCHAR)))
+              .ends_with(connection_.product().instant_type))
         column.type = SourceType::Instant;
       [[fallthrough]];
     case SourceType::Date:
@@ -228,6 +228,12 @@ std::optional<std::string_view> OdbcRows::get_whole(std::size_t index) {
     const auto known = static_cast<std::size_t>(left);
     if (left != SQL_NO_TOTAL && known <= room)
       return std::string_view(column.whole).substr(0, size + known);
+    // A driver may hold back half a surrogate pair, and put the terminator in its place.
+    const bool ends_early =
+        column.c_type == SQL_C_WCHAR &&
+        copied_from<SQLWCHAR>(
+            std::string_view(column.whole).substr(size + room - sizeof(SQLWCHAR))) == 0;
+    if (ends_early) room -= sizeof(SQLWCHAR);
     size += room;
     room = left == SQL_NO_TOTAL ? size : known - room;
   }

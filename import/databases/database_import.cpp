@@ -23,14 +23,15 @@ constexpr std::size_t largest_changed_share = 20;
 
 std::size_t bucket_of(std::string_view incident_id) { return Buckets::of(hash_of(incident_id)); }
 
-std::string settings_digest(const std::string& database, const Profile& profile,
+std::string settings_digest(const std::string& database, const Queries& queries,
                             const ImportOptions& options) {
   const auto& [encoding, dates, decimal_mark, time_zone] = options.spelling;
   const auto& [from, to, from_oldest] = options.span;
-  return digest_of(list_text({"format 1", digest_of(database), profile.digest, options.id_prefix,
-                              dates, decimal_mark, time_zone, to_string(value_or_null(from)),
-                              to_string(value_or_null(to)), to_string(from_oldest),
-                              digest_of(embedded_files().at("words.toml"))}));
+  return digest_of(
+      list_text({"format 1", digest_of(database), queries.layout().profile.digest,
+                 digest_of(queries.headers()), options.id_prefix, dates, decimal_mark, time_zone,
+                 to_string(value_or_null(from)), to_string(value_or_null(to)),
+                 to_string(from_oldest), digest_of(embedded_files().at("words.toml"))}));
 }
 
 class DatabaseImport final : Scope {
@@ -42,18 +43,21 @@ class DatabaseImport final : Scope {
     Profile profile = load_profile(store_.model(), options_.profile);
     source_ = source_of(profile, options_);
     // This comes before the snapshot, so that begin() knows of any import that read a later one.
-    const auto reader = open_reader(store_);
+    auto reader = open_reader(store_);
     number_before_ = latest_import_of(*reader, source_);
     const std::unique_ptr<SourceDatabase> database = open_source_database(url);
-    next_.settings = settings_digest(database->name(), profile, options_);
+    Queries queries(*database, std::move(profile), store_.model(), options_);
+    next_.settings = settings_digest(database->name(), queries, options_);
+    reader->begin_read();
     if (!options_.full && !options_.overwrite)
       last_ = LastImport::load(store_, *reader, source_, next_.settings);
+    if (last_) forget_what_others_changed(*reader);
+    reader = open_reader(store_);
 
-    Queries queries(*database, std::move(profile), store_.model(), options_);
     options_.snapshot |=
         std::ranges::any_of(queries.layout().bindings, &Part::holds_roots, &Binding::part);
     options_.allow_superseded = true;
-    copy(*database, queries);
+    copy(*database, queries, *reader);
     database->finish();
 
     ImportReport report = run_import(store_, queries.layout(), options_, *this, database->name(),
@@ -85,27 +89,44 @@ class DatabaseImport final : Scope {
     return reading;
   }
 
-  void copy(SourceDatabase& database, Queries& queries) {
+  void copy(SourceDatabase& database, Queries& queries, StoreReader& store) {
     const Profile& profile = queries.layout().profile;
+    next_.changed_at = profile.changed_at;
+    if (last_ && last_->changed_at != profile.changed_at) last_->mark = {};
     const bool has_mark = last_ && !last_->mark.text.empty() && options_.snapshot;
     const std::string since = has_mark ? last_->mark.literal_before(profile.overlap, database) : "";
-    const bool has_few_changes =
-        has_mark &&
-        queries.count_changed(since) <= few_changes + last_->incidents / largest_changed_share;
-    changes_only_ = has_few_changes && now() >= last_->read_in_full &&
-                    now() - last_->read_in_full < profile.full_every;
-    if (has_few_changes && !changes_only_) {
+    if (has_mark &&
+        queries.count_changed(since) <= few_changes + last_->incidents / largest_changed_share) {
       announced_.emplace();
       queries.read_ids(since, [&](const std::string& id) { announced_->insert(hash_of(id)); });
+      changes_only_ =
+          now() >= last_->read_in_full && now() - last_->read_in_full < profile.full_every;
     }
-
-    reading_ = read(queries, changes_only_ ? since : "", /*keep=*/true);
+    if (changes_only_) {
+      reading_ = read(queries, since, /*keep=*/true);
+      changes_only_ = note_new_ids(store);
+    }
+    if (!changes_only_) reading_ = read(queries, {}, /*keep=*/true);
     if (database.has_snapshot()) return;
     // If each query gives the same rows of an incident twice, it had just those between the two
     // readings. Any other incident waits for the next import.
     const Queries::Reading again = read(queries, changes_only_ ? since : "", /*keep=*/false);
     for (std::size_t bucket = 0; bucket < Buckets::count; ++bucket)
       is_unsteady_[bucket] = again.buckets[bucket] != reading_.buckets[bucket];
+  }
+
+  // Returns false if changed_at has not announced one of them. That may be an incident's new ID,
+  // and the old one must then not be taken for gone.
+  bool note_new_ids(StoreReader& store) {
+    InputRecord record;
+    for (const auto ids = all_ids_->records_after(0); ids->next(record);) {
+      const std::uint64_t id = hash_of(record[0]);
+      if (has_same_ids(Buckets::of(id)) || store.root_key_of(std::string(record[0]))) continue;
+      sums_of_new_ids_[Buckets::of(id)] += id;
+      if (!announced_->contains(id) && last_->buckets[Buckets::of(id)] != Buckets::unknown)
+        return false;
+    }
+    return true;
   }
 
   std::string no_snapshot_note() const {
@@ -133,11 +154,11 @@ class DatabaseImport final : Scope {
       keeps_all_ = keeps_all_ && last_->buckets[bucket].ids == sums.ids;
     }
     passes_over_any_ = std::ranges::contains(is_passed_over_, true);
-    if (changes_only_ && !keeps_all_) look_for_missing_ids(store);
+    if (changes_only_ && !keeps_all_) look_for_missing_ids();
   }
 
   // A new code or site may change how any row is read.
-  void forget_what_others_changed(StoreWriter& store) {
+  void forget_what_others_changed(StoreReader& store) {
     Query row = store.sql().stream(R"(
       SELECT DISTINCT node, incident_id,
         CASE WHEN node = 'incident' AND (operation = 'D' OR field = 'incident_id') THEN old_value END
@@ -155,28 +176,25 @@ class DatabaseImport final : Scope {
     }
     for (std::size_t bucket = 0; has_new_spellings && bucket < Buckets::count; ++bucket)
       last_->buckets[bucket].rows = Buckets::unknown.rows;
+    if (has_new_spellings) last_->read_in_full = {};
     if (has_any) last_->incidents = count_incidents(store);
   }
 
-  std::size_t count_incidents(StoreWriter& store) const {
+  std::size_t count_incidents(StoreReader& store) const {
     return static_cast<std::size_t>(
         store.sql().integer("SELECT count(*) FROM incident WHERE source = ?", {source_}));
   }
 
   // If new IDs account for all that differs, none is gone, and the store need not be searched.
-  void look_for_missing_ids(StoreWriter& store) {
-    std::map<std::size_t, std::uint64_t> of_new_ids;
-    InputRecord record;
-    for (const auto ids = all_ids_->records_after(0); ids->next(record);) {
-      const std::uint64_t id = hash_of(record[0]);
-      if (has_same_ids(Buckets::of(id))) continue;
-      listed_.insert(id);
-      if (!store.root_key_of(std::string(record[0]))) of_new_ids[Buckets::of(id)] += id;
-    }
+  void look_for_missing_ids() {
     keeps_all_ = true;
     for (std::size_t bucket = 0; keeps_all_ && bucket < Buckets::count; ++bucket)
-      keeps_all_ = has_same_ids(bucket) ||
-                   last_->buckets[bucket].ids + of_new_ids[bucket] == reading_.buckets[bucket].ids;
+      keeps_all_ = has_same_ids(bucket) || last_->buckets[bucket].ids + sums_of_new_ids_[bucket] ==
+                                               reading_.buckets[bucket].ids;
+    InputRecord record;
+    for (const auto ids = all_ids_->records_after(0); !keeps_all_ && ids->next(record);) {
+      if (!has_same_ids(bucket_of(record[0]))) listed_.insert(hash_of(record[0]));
+    }
   }
 
   bool has_same_ids(std::size_t bucket) const {
@@ -203,7 +221,8 @@ class DatabaseImport final : Scope {
   }
 
   void note_write(const std::string& incident_id) override {
-    if (announced_ && !announced_->contains(hash_of(incident_id))) missed_.push_back(incident_id);
+    if (announced_ && !changes_only_ && !announced_->contains(hash_of(incident_id)))
+      missed_.push_back(incident_id);
   }
 
   void end(StoreWriter& store, ImportReport& report, const Problems& rejected) override {
@@ -216,7 +235,8 @@ class DatabaseImport final : Scope {
     }
     next_.number = latest_import_of(store, source_);
     next_.position = log_of(store)->position().token;
-    next_.read_in_full = changes_only_ ? last_->read_in_full : began_;
+    // A bad row must be read again, however old it is.
+    if (rejected.empty()) next_.read_in_full = changes_only_ ? last_->read_in_full : began_;
     next_.incidents =
         last_ ? last_->incidents + report.added - report.gone : count_incidents(store);
     next_.rows = changes_only_ ? last_->rows : reading_.rows;
@@ -224,6 +244,12 @@ class DatabaseImport final : Scope {
     const bool may_advance = !std::ranges::contains(is_unsteady_, true);
     if (last_ && (changes_only_ || !may_advance)) next_.mark = last_->mark;
     if (may_advance && reading_.mark.text > next_.mark.text) next_.mark = reading_.mark;
+    if (reading_.has_unlike_ids) {
+      next_.mark = {};
+      report.add_warning(
+          "changed_at cannot be used, since the queries' IDs differ in type or have spaces around "
+          "them; cast or trim them there");
+    }
     remember_buckets(report, rejected);
   }
 
@@ -264,7 +290,8 @@ class DatabaseImport final : Scope {
   bool has_nameless_root_ = false;
   std::unordered_set<std::uint64_t>
       listed_;  // those of all IDs whose bucket has other IDs than before
-  // If all was read, although the profile has changed_at.
+  std::map<std::size_t, std::uint64_t> sums_of_new_ids_;  // by bucket
+  // The IDs that changed_at has named, and the incidents that have changed without it.
   std::optional<std::unordered_set<std::uint64_t>> announced_;
   std::vector<std::string> missed_;
 

@@ -47,9 +47,10 @@ std::optional<LastImport> LastImport::load(const Store& store, StoreReader& read
                   std::stoll(texts[1]),
                   texts[2],
                   parse_timestamp(texts.at(3)).value(),
+                  texts.at(7),
                   {texts.at(4), texts.at(5) == "number"},
                   std::stoul(texts.at(6))};
-  for (std::size_t i = 7; i + 1 < texts.size(); i += 2)
+  for (std::size_t i = 8; i + 1 < texts.size(); i += 2)
     last.rows[texts[i]] = std::stoul(texts[i + 1]);
   last.buckets.unpack(content.substr(head.size() + 1));
   return last;
@@ -62,7 +63,8 @@ void LastImport::save(const Store& store, const std::string& source) const {
                                  to_string(read_in_full),
                                  mark.text,
                                  mark.is_number ? "number" : "text",
-                                 std::to_string(incidents)};
+                                 std::to_string(incidents),
+                                 changed_at};
   for (const auto& [query, count] : rows) texts.insert(texts.end(), {query, std::to_string(count)});
   std::string content = list_text(texts) + '\n';
   buckets.pack_into(content);

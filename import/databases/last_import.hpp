@@ -22,6 +22,7 @@ struct LastImport {
   std::int64_t number = 0;
   std::string position;  // of the store, at its end
   Timestamp read_in_full;
+  std::string changed_at;  // the column that has the mark
   ChangeMark mark;
   std::size_t incidents = 0;                // of the source, in the store
   std::map<std::string, std::size_t> rows;  // by query, when all were last read

@@ -23,6 +23,20 @@ auto in_query(const std::string& name, Call call) {
 
 }  // namespace
 
+void Queries::Reading::note_id(const Binding& binding, const InputRecord& record) {
+  for (std::size_t part = 0; const std::size_t column : binding.part.incident_id->columns) {
+    const std::size_t cell = binding.cells[column];
+    if (part == id_types.size()) id_types.push_back(record.type(cell));
+    has_unlike_ids |=
+        id_types[part++] != record.type(cell) || trim(record[cell]).size() < record[cell].size();
+  }
+}
+
+std::string Queries::headers() const {
+  return join(layout_.bindings, "\n",
+              [](const Binding& each) { return join(each.sheet.header.cells(), "\t"); });
+}
+
 Queries::Queries(SourceDatabase& database, Profile profile, const Model& model,
                  const ImportOptions& options)
     : database_(database), options_(options) {
@@ -82,7 +96,8 @@ void Queries::find_changed_at() {
       fail(ErrorCode::BadInput, "query {} lacks {}, which is the profile's changed_at", name,
            shown(wanted));
     const Formula& id = *binding.part.incident_id;
-    const bool is_of_columns = id.kind == Formula::Kind::Column || id.kind == Formula::Kind::Joined;
+    const bool is_of_columns =
+        id.is_plain_column() || (id.kind == Formula::Kind::Joined && id.map.empty());
     if (!is_of_columns ||
         id.columns.size() != std::exchange(id_size, id.columns.size()).value_or(id.columns.size()))
       fail(
@@ -165,6 +180,7 @@ void Queries::read_one(const std::string& name, const std::string& sql, bool kee
   std::deque<Mapper> mappers;
   for (const Binding* binding : query.bindings)
     mappers.emplace_back(*binding, layout_.profile, options_, no_codes);
+  if (keep) query.rows->clear();
   const std::uint64_t seed = hash_of(name);
   std::size_t& rows = reading.rows[name];
   Mapped mapped;
@@ -183,6 +199,7 @@ void Queries::read_one(const std::string& name, const std::string& sql, bool kee
       mapper.identify(record, mapped);
       reading.has_row_without_id |= mapped.incident_id.empty();
       if (mapped.incident_id.empty()) continue;
+      if (!layout_.profile.changed_at.empty()) reading.note_id(mapper.binding(), record);
       const std::uint64_t id = hash_of(mapped.incident_id);
       Buckets::Sums& sums = reading.buckets[Buckets::of(id)];
       sums.rows += record.hash(seed);

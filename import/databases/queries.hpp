@@ -18,6 +18,12 @@ class Queries {
     ChangeMark mark;
     std::map<std::string, std::size_t> rows;  // by query
     bool has_row_without_id = false;
+    // The database can match the queries' IDs only if they have one type, and no spaces around
+    // them.
+    std::vector<Type> id_types;
+    bool has_unlike_ids = false;
+
+    void note_id(const Binding& binding, const InputRecord& record);
   };
   using VisitId = std::function<void(const std::string& incident_id)>;
 
@@ -27,6 +33,8 @@ class Queries {
 
   // Its sheets have the rows of the reading that was kept.
   const Layout& layout() const { return layout_; }
+  // The names of all their columns.
+  std::string headers() const;
 
   // `since` is SQL for a time. With it, these are about the incidents that have a row whose
   // changed-at column is no earlier. Master data is always read whole.

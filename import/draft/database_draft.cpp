@@ -6,6 +6,7 @@
 #include "base/toml_reader.hpp"
 #include "bo/extension.hpp"
 #include "ehsx/import.hpp"
+#include "import/draft/case_columns.hpp"
 #include "import/draft/draft_text.hpp"
 #include "import/draft/query_draft.hpp"
 #include "import/spellings.hpp"
@@ -71,7 +72,7 @@ class DatabaseDraft {
           "# Take the # away to read only what has changed, and all of it once a day.\n# "
           "changed_at = {}\n",
           toml_text(changed_at_));
-    text += list_setting("ignore", ignored_) + question_on_cases(all_guesses_);
+    text += list_setting("ignore", ignored_) + question_;
     for (const auto& [cause, tables] : tree_.left_out())
       text += draft_comment(
           fmt::format("Tables that are left out, since {}: {}.", cause, join(tables)));
@@ -95,9 +96,7 @@ class DatabaseDraft {
   ColumnNames choose_incident_id() {
     const TableFacts& root = schema_.tables[0];
     ColumnNames key = primary_key_of(root);
-    const std::string table =
-        (root.name.schema.empty() ? "" : database_.quoted(root.name.schema) + '.') +
-        database_.quoted(root.name.name);
+    const std::string table = table_in_sql(database_, root);
     for (const ColumnFacts* column : guess_columns(root, Model::standard().field("incident_id"))) {
       if (!column->may_be_read || !column->type) continue;
       ColumnNames id(key.begin(), key.end() - (key.empty() ? 0 : 1));
@@ -160,16 +159,43 @@ class DatabaseDraft {
                : fmt::format("{} = {{ column = {}, hash = true }}\n", field, columns_text(key));
   }
 
+  std::size_t count_rows(const std::string& from) {
+    std::size_t count = 0;
+    database_.read("SELECT count(*) FROM " + from, 0,
+                   [&](const InputRecord& row) { count = std::stoul(std::string(row[0])); });
+    return count;
+  }
+
+  // A join may lose rows, or repeat them.
+  std::string remark_on_rows(const TreeTable& table, const std::string& sql) {
+    const std::size_t stored = count_rows(table_in_sql(database_, *table.facts));
+    const std::size_t given = count_rows('(' + sql + ") q");
+    if (given == stored) return {};
+    const std::string counts =
+        fmt::format("table {} has {}, and its query gives {}", table.facts->name.name,
+                    counted(stored, "row"), grouped(given));
+    if (given > stored)
+      return draft_question(counts +
+                            ". Which lookup has several rows for one key? Add a condition to its "
+                            "join, such as the language.");
+    if (given > 0 && sql.contains(" IS NULL"))
+      return draft_comment("The " + counts + ". The others count as deleted, or have no parent.");
+    return draft_question(
+        counts +
+        ". Should the others be left out? They count as deleted, or have no parent to join.");
+  }
+
   void add_node(const TreeTable& table) {
     const QueryDraft query(database_, tree_, table, incident_id_);
     const std::string sql = query.sql();
     const std::string quotes(3, '\'');
-    queries_ += fmt::format(
-        "{} = {}\n", table.node,
-        sql.contains(quotes) ? toml_text(sql) : fmt::format("{0}\n{1}\n{0}", quotes, sql));
+    queries_ += remark_on_rows(table, sql) +
+                fmt::format("{} = {}\n", table.node,
+                            sql.contains(quotes) ? toml_text(sql)
+                                                 : fmt::format("{0}\n{1}\n{0}", quotes, sql));
     unread_.append_range(query.unread);
 
-    const Sample& sample = samples_.emplace_back(sample_of(query));
+    const Sample sample = sample_of(query);
     std::set<const SampledColumn*> taken;
     for (const auto& [declared, column] : std::views::zip(query.columns, sample.columns)) {
       const bool is_changed_at =
@@ -183,21 +209,25 @@ class DatabaseDraft {
       if ((declared.is_a_link || is_changed_at) && !is_the_id) add_once(ignored_, column.name);
     }
     const std::vector<const Node*> nodes = nodes_in(table);
+    const bool has_persons = std::ranges::contains(nodes, "person", &Node::name);
     std::vector<FieldGuess> guesses = guess_fields(sample, table.facts->name.name, nodes, taken);
     // The days of a person's row would take the place of a table of absences.
     if (std::ranges::contains(tree_.tables(), "absence", &TreeTable::node))
       std::erase_if(guesses,
                     [](const FieldGuess& each) { return each.target.name.starts_with("days_"); });
     for (const FieldGuess& guess : guesses) taken.insert(guess.column);
-    all_guesses_.append_range(guesses);
+    TickColumns ticks = has_persons ? tick_columns(sample) : TickColumns();
+    const std::string ticked_class = class_from_ticks(ticks, guesses);
+    if (has_persons) question_ = ticked_class.empty() ? question_on_cases(guesses) : "";
 
     sections_ += fmt::format("\n{}\nincident_id = {}\n",
                              table.parent == nullptr ? "[incident]" : "[[" + table.node + "]]",
                              columns_text(query.incident_id));
     sections_ += key_line("node_key", query.node_key, query) +
                  key_line("parent_key", query.parent_key, query) +
-                 mapping_lines(guesses, table.node) + custom_lines(table, query, sample, taken) +
-                 nested_lines(nodes, guesses);
+                 mapping_lines(guesses, table.node) + (table.node == "person" ? ticked_class : "") +
+                 custom_lines(table, query, sample, taken) +
+                 nested_lines(nodes, guesses, ticked_class);
     const SampledColumn* const site = column_for(guesses, "incident.location_id");
     if (site != nullptr && !query.site_name.empty())
       sections_ += fmt::format("\n[location]\nlocation_id = {}\nname = {}\n", toml_text(site->name),
@@ -205,10 +235,12 @@ class DatabaseDraft {
   }
 
   static std::string nested_lines(const std::vector<const Node*>& nodes,
-                                  const std::vector<FieldGuess>& guesses) {
+                                  const std::vector<FieldGuess>& guesses,
+                                  const std::string& ticked_class) {
     std::string lines;
     for (const Node* node : nodes | std::views::drop(1) | std::views::reverse) {
-      const std::string own = mapping_lines(guesses, node->name);
+      const std::string own =
+          mapping_lines(guesses, node->name) + (node->name == "person" ? ticked_class : "");
       if (!own.empty() || !lines.empty())
         lines.insert(0,
                      fmt::format("\n[[{}]]\n{}",
@@ -260,8 +292,7 @@ class DatabaseDraft {
   const SourceSchema schema_;
   const TableTree tree_{schema_};
   const ColumnNames incident_id_ = choose_incident_id();
-  std::list<Sample> samples_;  // to which the guesses point
-  std::vector<FieldGuess> all_guesses_;
+  std::string question_;
   std::string changed_at_;
   std::vector<std::string> ignored_;
   std::vector<std::string> unread_;

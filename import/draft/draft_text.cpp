@@ -88,8 +88,18 @@ std::string site_lines(const SampledColumn& column) {
          '\n';
 }
 
+std::string question_on_rivals(const FieldGuess& guess) {
+  constexpr std::array decisive{"class", "recordable", "days_away", "days_restricted",
+                                "employment_type"};
+  if (guess.rivals.empty() || !std::ranges::contains(decisive, guess.target.name)) return {};
+  return draft_question(fmt::format(
+      "is {} the column that counts for {}, or {}?", toml_text(guess.column->name),
+      guess.target.name,
+      join(guess.rivals, " or ", [](const SampledColumn* each) { return toml_text(each->name); })));
+}
+
 std::string line_of(const FieldGuess& guess, const std::vector<FieldGuess>& all) {
-  const auto& [target, column] = guess;
+  const auto& [target, column, rivals] = guess;
   if (target.name == "location_id" && target.node != "location") return site_lines(*column);
   if (target.name == "first_name" || target.name == "last_name") {
     const SampledColumn* const first = column_for(all, "person.first_name");
@@ -145,7 +155,7 @@ std::string list_setting(std::string_view key, const std::vector<std::string>& n
 std::string mapping_lines(const std::vector<FieldGuess>& guesses, const std::string& node) {
   std::string lines;
   for (const FieldGuess& guess : guesses) {
-    if (guess.target.node == node) lines += line_of(guess, guesses);
+    if (guess.target.node == node) lines += question_on_rivals(guess) + line_of(guess, guesses);
   }
   return lines;
 }
@@ -156,15 +166,6 @@ std::string flag_formula(const SampledColumn& column) {
   return is_crossed
              ? fmt::format("{{ sql = {} }}", toml_text(fmt::format("[{}] IS 'X'", column.name)))
              : "";
-}
-
-std::string question_on_cases(const std::vector<FieldGuess>& guesses) {
-  for (const char* path :
-       {"person.class", "person.recordable", "person.outcome", "person.work_related"}) {
-    if (column_for(guesses, path) != nullptr) return {};
-  }
-  return draft_question(
-      R"(which column says who is a recordable case? Until one does, the rates count no case. Below [[person]], write class = "Column" if it has words such as LTI or first aid, or recordable = "Column" if it has yes or no.)");
 }
 
 }  // namespace ehsx

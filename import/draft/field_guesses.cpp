@@ -58,7 +58,7 @@ bool has_fitting_values(const DraftTarget& target, const SampledColumn& column) 
   if (target.name.starts_with("days_"))
     return fails([](const std::string& text) {
              return can_be_read_as(Type::Integer, std::string(without_remark(text)), false);
-           }) <= 0.1;
+           }) < 0.5;
   // A file's times have no zone, and nobody has said which it is.
   if (target.type == Type::Timestamp && !column.is_of_a_database) return false;
   const bool is_a_flag = column.filled > 0 && column.reads_as(Type::Boolean);
@@ -87,13 +87,13 @@ int coded_score(const DraftTarget& target, const SampledColumn& column, int by_n
   // "Near miss" and "Property damage" alone are a category.
   if (is_class)
     std::erase_if(codes, [](const std::string& code) {
-      return code == "no_injury" || what_class_says(code, "category") != "incident";
+      return code == "no_injury" || code == "work_injury" ||
+             what_class_says(code, "category") != "incident";
     });
+  const bool one_will_do =
+      known == 1 && (target.list == "employment_type" || (is_class && column.values.size() > 2));
   if (by_name == 0)
-    return known >= 0.7 &&
-                   codes.size() > (is_class && column.values.size() > 2 && known == 1 ? 0 : 1)
-               ? static_cast<int>(known * 260)
-               : 0;
+    return known >= 0.7 && codes.size() > (one_will_do ? 0 : 1) ? static_cast<int>(known * 260) : 0;
   if (column.filled == 0) return by_name;
   // Where a figure depends on a column whose name is beyond doubt, the draft asks what its words
   // mean.
@@ -115,6 +115,8 @@ int coded_score(const DraftTarget& target, const SampledColumn& column, int by_n
 int score_of(const DraftTarget& target, const SampledColumn& column,
              const std::vector<std::string>& names) {
   const int by_name = name_score(column, "header." + target.path(), names);
+  // "Estimated days" and "Budget hours" are not what happened.
+  if (name_score(column, "header.not_the_facts") > 0) return 0;
   if ((by_name == 0 && target.list.empty()) || !has_fitting_values(target, column)) return 0;
   return target.list.empty() ? by_name - (column.filled == 0 ? 20 : 0)
                              : coded_score(target, column, by_name);
@@ -176,6 +178,9 @@ std::vector<FieldGuess> guess_fields(const Sample& sample, const std::string& ta
     if (all[index].column == nullptr &&
         (all[index].target.name == "occurred_at" || used.insert(column).second))
       all[index].column = column;
+  }
+  for (const auto& [score, index, column] : pairs) {
+    if (!used.contains(column) && column->filled > 0) all[index].rivals.push_back(column);
   }
   std::erase_if(all, [](const FieldGuess& each) { return each.column == nullptr; });
   return all;

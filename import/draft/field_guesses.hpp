@@ -22,6 +22,7 @@ struct DraftTarget {
 struct FieldGuess {
   DraftTarget target;
   const SampledColumn* column;
+  std::vector<const SampledColumn*> rivals;  // other columns that are named alike
 };
 
 // How well the column's name fits the words at a path of data/words.toml, or `more`. It is above

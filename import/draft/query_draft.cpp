@@ -62,9 +62,9 @@ bool QueryDraft::has_column(const std::string& name) const {
                                [](const Column& each) { return loose_name(each.name); });
 }
 
-std::string QueryDraft::table_sql(const TableFacts& table) const {
-  return (table.name.schema.empty() ? "" : database_.quoted(table.name.schema) + '.') +
-         database_.quoted(table.name.name);
+std::string table_in_sql(const SourceDatabase& database, const TableFacts& table) {
+  return (table.name.schema.empty() ? "" : database.quoted(table.name.schema) + '.') +
+         database.quoted(table.name.name);
 }
 
 std::string QueryDraft::not_deleted(const TableFacts& table, const std::string& alias) const {
@@ -73,10 +73,12 @@ std::string QueryDraft::not_deleted(const TableFacts& table, const std::string& 
   const std::string mark = alias + '.' + database_.quoted(marks[0]);
   const std::string name = snake_name(marks[0]);
   const std::optional<Type> type = table.find(marks[0])->type;
-  if (type == Type::Integer || type == Type::Boolean)
-    return fmt::format("({0} IS NULL OR {0} = '0')", mark);
-  if (type != Type::Text || name.ends_with("_at") || name.ends_with("_on"))
-    return mark + " IS NULL";
+  const bool is_a_time = name.ends_with("_at") || name.ends_with("_on");
+  if (type == Type::Date || type == Type::Timestamp) return mark + " IS NULL";
+  if (type == Type::Text && is_a_time) return fmt::format("({0} IS NULL OR {0} = '')", mark);
+  // PostgreSQL compares no boolean with a number.
+  if (type != Type::Text)
+    return fmt::format("({0} IS NULL OR {0} = {1})", mark, type == Type::Boolean ? "'0'" : "0");
   return fmt::format("({0} IS NULL OR upper({0}) NOT IN ('X', 'Y', 'YES', 'T', 'TRUE', '1'))",
                      mark);
 }
@@ -90,8 +92,8 @@ std::string QueryDraft::add_join(std::string_view kind, const TableFacts& table,
   for (const auto& [its, own] : std::views::zip(its_columns, from_columns))
     conditions.push_back(
         fmt::format("{}.{} = {}.{}", alias, database_.quoted(its), from, database_.quoted(own)));
-  joins_.push_back(
-      fmt::format("{} {} {} ON {}", kind, table_sql(table), alias, join(conditions, " AND ")));
+  joins_.push_back(fmt::format("{} {} {} ON {}", kind, table_in_sql(database_, table), alias,
+                               join(conditions, " AND ")));
   return alias;
 }
 
@@ -134,7 +136,12 @@ void QueryDraft::select_all(const std::string& alias, const TableFacts& table,
 
 void QueryDraft::add_table(const TreeTable& table, const std::string& alias) {
   ColumnNames links = guess_deleted_if(*table.facts);
-  links.append_range(primary_key_of(*table.facts));
+  // A word in a key, such as a role, says something.
+  std::ranges::copy_if(
+      primary_key_of(*table.facts), std::back_inserter(links), [&](const std::string& name) {
+        return table.parent == nullptr || table.facts->find(name)->type != Type::Text ||
+               seems_a_row_id(name) || snake_name(name).ends_with("uid");
+      });
   if (table.key != nullptr) links.append_range(table.key->columns);
   for (const TreeTable::Lookup& lookup : table.lookups) links.append_range(lookup.key->columns);
   select_all(alias, *table.facts, links, table.is_of_persons());
@@ -159,7 +166,8 @@ void QueryDraft::add_lookup(const TreeTable& table, const std::string& alias,
   const std::string name = without_key_word(own.name);
   // A link table has nothing of its own, and a person's row may be just a link to an employee.
   const bool is_of_persons = seems_of_persons(*facts);
-  const bool is_a_link_table = table.parent != nullptr && table.own_key() == ColumnNames{own.name};
+  const bool is_a_link_table =
+      table.parent != nullptr && std::ranges::contains(table.own_key(), own.name);
   if (is_a_link_table ||
       (table.node == "person" && is_of_persons && !has_column("name") && !has_column("last_name") &&
        guess_node(Model::standard().root(), name) == table.standard))
@@ -206,7 +214,7 @@ void QueryDraft::add_ancestors(const ColumnNames& root_id) {
 std::string QueryDraft::sql() const {
   const std::string condition = not_deleted(*table_.facts, own_alias);
   return fmt::format("SELECT {}\nFROM {} {}{}{}", join(selected_, ",\n  "),
-                     table_sql(*table_.facts), own_alias,
+                     table_in_sql(database_, *table_.facts), own_alias,
                      join(joins_, "", [](const std::string& each) { return '\n' + each; }),
                      condition.empty() ? "" : "\nWHERE " + condition);
 }

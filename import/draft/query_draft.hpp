@@ -5,6 +5,8 @@
 
 namespace ehsx {
 
+std::string table_in_sql(const SourceDatabase& database, const TableFacts& table);
+
 // It joins the node's table up to the root, so orphans and the rows of deleted incidents stay out.
 // It selects * where it can, so that an import notices a new column.
 class QueryDraft {
@@ -44,7 +46,7 @@ class QueryDraft {
                   const TreeTable::Lookup& lookup);
   void add_ancestors(const ColumnNames& root_id);
   std::string not_deleted(const TableFacts& table, const std::string& alias) const;
-  std::string table_sql(const TableFacts& table) const;
+
   bool has_column(const std::string& name) const;
 
   const SourceDatabase& database_;

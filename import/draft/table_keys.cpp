@@ -25,6 +25,12 @@ const std::vector<ForeignKey>& TableKeys::between(const TableFacts& from, const 
   std::ranges::copy_if(schema_.keys, std::back_inserter(entry->second), [&](const ForeignKey& key) {
     return key.from == from.name && key.to == to.name && to.is_unique(key.referenced);
   });
+  // Of incident_id and related_incident_id, the first leads to the parent.
+  std::ranges::stable_sort(entry->second, {}, [&](const ForeignKey& key) {
+    const ColumnFacts& column = *from.find(key.columns.back());
+    return std::tuple(!column.not_null, !may_refer(from, column, to, key.referenced.back()),
+                      column.name.size(), column.number);
+  });
   const std::optional<ForeignKey> guessed = entry->second.empty() ? guess(from, to) : std::nullopt;
   const auto takes_its_column = [&](const ForeignKey& key) {
     return key.from == from.name && key.columns.back() == guessed->columns.back();
@@ -55,13 +61,16 @@ std::optional<ForeignKey> TableKeys::guess(const TableFacts& from, const TableFa
   ForeignKey key{from.name, {}, to.name, primary_key_of(to)};
   for (const std::string& referenced : key.referenced) {
     const std::optional<Type> type = to.find(referenced)->type;
-    const auto found = std::ranges::find_if(from.columns, [&](const ColumnFacts& column) {
-      if (column.type != type || std::ranges::contains(key.columns, column.name)) return false;
-      return &referenced == &key.referenced.back() ? may_refer(from, column, to, referenced)
-                                                   : snake(column.name) == snake(referenced);
-    });
-    if (found == from.columns.end()) return std::nullopt;
-    key.columns.push_back(found->name);
+    auto fitting = from.columns | std::views::filter([&](const ColumnFacts& column) {
+                     if (column.type != type || std::ranges::contains(key.columns, column.name))
+                       return false;
+                     return &referenced == &key.referenced.back()
+                                ? may_refer(from, column, to, referenced)
+                                : snake(column.name) == snake(referenced);
+                   });
+    if (fitting.empty()) return std::nullopt;
+    key.columns.push_back(std::ranges::min(fitting | std::views::transform(&ColumnFacts::name), {},
+                                           &std::string::size));
   }
   return key.columns.empty() ? std::nullopt : std::optional(key);
 }

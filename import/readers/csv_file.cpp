@@ -31,7 +31,9 @@ struct CsvSyntaxError : Error {
 class Decoder {
  public:
   Decoder(const std::filesystem::path& path, const std::string& encoding)
-      : file_(path, O_RDONLY), iconv_(::iconv_open("UTF-8", encoding.c_str()), ::iconv_close) {
+      : file_(path, O_RDONLY),
+        iconv_(::iconv_open("UTF-8", encoding.c_str()), ::iconv_close),
+        is_utf8_(ascii_lower(encoding) == "utf-8") {
     if (reinterpret_cast<std::intptr_t>(iconv_.get()) == -1) {
       static_cast<void>(iconv_.release());
       fail(ErrorCode::Usage, "there is no encoding {}; try windows-1252, latin1 or utf-16",
@@ -56,7 +58,12 @@ class Decoder {
     char* out = text_.data();
     std::size_t in_left = raw_.size();
     std::size_t out_left = text_.size();
-    ::iconv(iconv_.get(), &in, &in_left, &out, &out_left);
+    // Converting from UTF-8 to itself would take as long as parsing does.
+    if (is_utf8_ && is_utf8(raw_)) {
+      out = std::ranges::copy(raw_, out).out;
+      in_left = 0;
+    }
+    if (in_left > 0) ::iconv(iconv_.get(), &in, &in_left, &out, &out_left);
     // Short of the end, a character may just be cut by the block.
     at_bad_bytes_ = in_left > 0 && (at_end_ || errno != EINVAL);
     raw_.erase(0, raw_.size() - in_left);
@@ -78,6 +85,7 @@ class Decoder {
   std::uintmax_t size_ = std::filesystem::file_size(file_.path());
   std::uintmax_t blocks_ = 0;
   std::unique_ptr<void, int (*)(iconv_t)> iconv_;
+  bool is_utf8_;
   std::string raw_;
   std::string text_ = std::string(4 * block_size, '\0');
   bool is_first_ = true;

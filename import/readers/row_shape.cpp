@@ -50,13 +50,21 @@ bool names_a_total(std::string_view text) {
   const auto is_one = [&](std::string_view word) {
     return word.size() > 2 && word.back() > '9' && std::ranges::contains(words, ascii_lower(word));
   };
-  return text.size() <= longest_label &&
-         (is_one(text.substr(0, text.find(' '))) || is_one(text.substr(text.rfind(' ') + 1)));
+  if (text.size() > longest_label) return false;
+  if (is_one(text.substr(text.rfind(' ') + 1))) return true;
+  if (!text.contains(' ')) return false;
+  // "Total Wash Dayton" is a site, and "Total hours worked" is none.
+  constexpr std::array after_total{"hours", "all", "for", "of", "number", "days", "recordable"};
+  const std::vector<std::string> parts = split(ascii_lower(text), " ");
+  if (parts[0] == "all" || parts[0] == "alle") return true;
+  return is_one(parts[0]) && (parts.size() == 2 || std::ranges::contains(after_total, parts[1]));
 }
 
 bool RowShape::is_total_or_note(const InputRecord& record, std::string_view id) const {
   auto filled = record.cells() | std::views::filter([](auto cell) { return !trim(cell).empty(); });
   if (filled.empty() || names_a_total(id.empty() ? filled.front() : id)) return true;
+  // A form has a letter below each column's name.
+  if (id.size() == 3 && id.starts_with('(') && id.ends_with(')')) return true;
   // Hours may have a plant's name in the first column, and "Total" in the next.
   if (id_is_enough_ && sheet_.header[width_ - 1] == cell_column)
     return std::ranges::any_of(filled, names_a_total);

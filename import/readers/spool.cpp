@@ -72,6 +72,13 @@ void Spool::add(const InputRecord& record) {
   newest_.clear();
 }
 
+void Spool::clear() {
+  file_.reset();
+  block_sizes_.clear();
+  written_ = 0;
+  newest_.clear();
+}
+
 std::unique_ptr<RecordReader> Spool::records_after(std::size_t line) const {
   return std::make_unique<Reader>(shared_from_this(), line);
 }

@@ -14,6 +14,7 @@ class Spool : public std::enable_shared_from_this<Spool> {
  public:
   // `record` has at least one cell.
   void add(const InputRecord& record);
+  void clear();
   std::size_t bytes() const { return written_ + newest_.size(); }
   // After the last add(), on any thread. It gives the records whose line is above `line`.
   std::unique_ptr<RecordReader> records_after(std::size_t line) const;

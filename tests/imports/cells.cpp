@@ -1,17 +1,20 @@
-// Prints each cell of a workbook as a line of JSON: its sheet, row, column, type and text.
+// Prints each cell of a workbook as a line of JSON: its sheet, row, column, type and text. With
+// --count after the file, it prints just the number of rows.
 #include <fmt/core.h>
 
 #include "base/json_list.hpp"
 #include "import/readers/sheet.hpp"
 
-int main(int /*count*/, char** arguments) {
+int main(int count, char** arguments) {
   using namespace ehsx;
+  const bool only_counts = count > 2;
+  std::size_t row_count = 0;
   for (const Input& input : inputs_named({arguments[1]})) {
     Sheet whole = input.possible_sheets({}).front();
     whole.header = {};
     InputRecord record;
-    for (const auto rows = whole.rows(); rows->next(record);) {
-      for (std::size_t cell = 0; cell < record.size(); ++cell) {
+    for (const auto rows = whole.rows(); rows->next(record); ++row_count) {
+      for (std::size_t cell = 0; cell < record.size() && !only_counts; ++cell) {
         if (record[cell].empty()) continue;
         fmt::print(
             "{}\n",
@@ -20,4 +23,5 @@ int main(int /*count*/, char** arguments) {
       }
     }
   }
+  if (only_counts) fmt::print("{}\n", row_count);
 }

@@ -10,6 +10,7 @@ import time
 import unittest
 
 import engines
+from mariadb_server import mariadb_server
 from program import PROGRAM, SOURCE, WorkspaceTest
 
 # A client in every key, binary keys, four levels, a title in a table of its own, lookups, a link
@@ -168,11 +169,9 @@ class Conformance:
         )
         self.assertEqual((self.take(), self.report["incidents"]), ((0, 1, 0), 6))
         self.write("p.toml", "full_every = '1s'" + PLAIN_PROFILE)
-        self.assertEqual((self.take(), self.report["missed"]), ((0, 1, 0), 0))
-        self.theirs.sql("UPDATE event SET title = 'silent' WHERE no = 5;")
         time.sleep(1.1)
         self.assertEqual((self.take(), self.report["missed"]), ((0, 1, 0), 1))
-        self.assertIn("changed_at had missed, such as '5'", self.report["warnings"][0])
+        self.assertIn("changed_at had missed, such as '2'", self.report["warnings"][0])
 
     def test_a_change_of_columns_is_named_and_costs_no_init(self):
         self.plain()
@@ -269,11 +268,11 @@ class Conformance:
         )
         self.assertEqual(
             self.rows(
-                """SELECT count(*), recordable, body_part, price FROM person p
+                """SELECT count(*), recordable, body_part, price + 0 FROM person p
                 JOIN injury j ON j.root_key = p.root_key AND j.parent_key = p.node_key
                 JOIN dressing d ON d.root_key = p.root_key AND d.parent_key = p.node_key"""
             ),
-            [(12, 1, "wrist", "0.00")],
+            [(12, 1, "wrist", 0)],
         )
         self.assertEqual(self.column("SELECT name FROM incident_hazard"), ["Noise"])
         self.assertEqual(self.column("SELECT name FROM location"), ["Akron works", "Ulm works"])
@@ -330,7 +329,7 @@ class Conformance:
                 self.assertEqual(sorted(copy.values()), sorted(list(csv.reader(io.StringIO(text)))[1:]))
             text = (self.folder / "p.toml").read_text()
             self.write("p.toml", text.replace("# changed_at", "overlap = '900d'\nchanged_at"))
-        self.assertTrue(self.report["read_changes_only"])
+        self.assertEqual((self.take(), self.report["read_changes_only"]), ((0, 0, 0), True))
 
 
 class Sqlite(Conformance, WorkspaceTest):
@@ -349,6 +348,35 @@ class Sqlite(Conformance, WorkspaceTest):
         for _ in range(2):
             self.take("--rejects", "bad.csv", status=3)
             self.assertEqual(self.report["rejected_rows"], 1)
+
+    def test_columns_that_swap_their_names_are_noticed(self):
+        self.plain()
+        self.theirs.sql("ALTER TABLE event ADD new DEFAULT 'other';")
+        self.take()
+        self.theirs.sql("ALTER TABLE event RENAME title TO old; ALTER TABLE event RENAME new TO title;")
+        self.assertEqual(self.take(), (0, 3, 0))
+
+    def test_changed_at_gives_way_where_it_would_lose_rows(self):
+        self.plain(changed_at=True)
+        self.theirs.sql("UPDATE event SET no = 9 WHERE no = 1; UPDATE hurt SET event_no = 9 WHERE event_no = 1;")
+        self.assertEqual((self.take(), self.report["renumbered"]), ((0, 1, 0), 1))
+        padded = "SELECT event_no || ' ' AS event_no, name FROM hurt"
+        self.write("p.toml", PLAIN_PROFILE.replace("SELECT * FROM hurt", padded))
+        for _ in range(2):
+            self.assertEqual(self.take(), (0, 0, 0))
+            self.assertIn("changed_at cannot be used", self.report["warnings"][0])
+
+    def test_a_draft_follows_the_right_key_and_asks_about_lost_rows(self):
+        self.theirs.sql(
+            """CREATE TABLE Incidents (ID INTEGER PRIMARY KEY, IsDeleted NUMERIC(1) DEFAULT 0);
+            CREATE TABLE Witness (ID INTEGER PRIMARY KEY, IncidentID NOT NULL REFERENCES Incidents,
+              RelatedIncidentID REFERENCES Incidents);
+            INSERT INTO Incidents (ID) VALUES (1), (2); INSERT INTO Witness VALUES (1, 1, 2);
+            INSERT INTO Witness VALUES (2, 7, NULL);"""
+        )
+        self.assertIn("has 2 rows, and its query gives 1", self.draft(self.theirs.url, "--root", "incidents"))
+        self.assertEqual(self.take(), (2, 0, 0))
+        self.assertEqual(self.column("SELECT root_key FROM witness"), [1])
 
     def test_a_restored_store_is_compared_whole(self):
         self.plain()
@@ -398,7 +426,7 @@ class Mariadb(Conformance, WorkspaceTest):
 
     @classmethod
     def setUpClass(cls):
-        cls.enterClassContext(engines.mariadb_server())
+        engines.Mariadb.server = cls.enterClassContext(mariadb_server())
 
 
 class MyIsam(Mariadb):

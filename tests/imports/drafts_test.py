@@ -85,6 +85,40 @@ class Drafts(WorkspaceTest):
         self.assertIn("QUESTION: which column says who is a recordable case", text)
         self.assertIn("QUESTION: is 01/02/2025 in February", text)
 
+    def outcomes(self):
+        return self.column("SELECT outcome FROM person ORDER BY root_key, node_key")
+
+    def test_recordable_alone_or_ticks_give_the_class(self):
+        head = "Case No,Date,Site,Employee,"
+        rows = "{0}1,2025-03-01,Ulm,Al,{1}\n{0}2,2025-03-02,Ulm,Bo,{2}\n,,,Cy,{3}\n"
+        self.take(head + "Recordable,Days lost\n" + rows.format("A", "Y,", "Y,12+ ongoing", "N,0"))
+        self.assertEqual(self.outcomes(), ["other", "days_away", None])
+        ticks = "Death (G),Days away from work (H),Other recordable cases (J)\n(A),,,,(G),(H),(J)\n"
+        self.take(head + ticks + rows.format("B", "X,,", ",X,", ",,X"), "form.csv")
+        self.assertEqual(self.outcomes()[3:], ["death", "days_away", "other"])
+
+    def test_of_rival_columns_it_takes_the_facts_or_asks(self):
+        head = "Ref,Date,Estimated days lost,Actual days lost,Days lost per HR\n"
+        text = self.draft(self.write("a.csv", head + "A1,2025-01-02,1,2,3\n"))
+        self.assertRegex(text, r'(?s)QUESTION: is "Actual days lost".*"Days lost.*per HR"\?')
+
+    def test_hours_in_the_forms_that_people_keep(self):
+        layouts = [
+            "Site,Month,Department,Hours\nUlm,Jan-25,A,10\nUlm,Jan-25,B,20\n",
+            "Site,Month,Regular hours,Overtime hours,YTD hours\nUlm,2025-01,20,10,999\n",
+            "Site,Measure,Jan-25,Feb-25,Mar-25\nUlm,Hours,30,,\nUlm,Headcount,2,,\n",
+            "Site,Month,Hours\nUlm,2025-01,30\nAll sites,2025-01,30\n",
+            "Site,Month,Hours\nA,2025-01,10\nTotal Wash B,2025-01,20\nACME,2025-01,30\n",
+            "Site,Month,Employee hours,Contractor hours\nUlm,2025-01,30,7\n",
+        ]
+        for number, layout in enumerate(layouts):
+            self.rows("DELETE FROM hours_worked")
+            self.draft(self.write("h.csv", layout))
+            self.counts("h.csv", "--profile", "p.toml", "--overwrite")
+            own = "SELECT sum(hours) FROM hours_worked WHERE employment_type = 'employee'"
+            self.assertEqual(self.column(own), [30], layout)
+        self.assertEqual(self.column("SELECT sum(hours) FROM hours_worked"), [37])
+
     def test_a_repeated_id_gets_its_remedy(self):
         self.write("p.toml", "[incident]\nincident_id = 'No'")
         self.write("a.csv", "No,Name\n1,Al\n1,Bo\n")
@@ -119,7 +153,7 @@ class Folders(WorkspaceTest):
         self.assertEqual(self.taken(), [(1, 1, 0), (0, 1, 1)])
         self.assertEqual(self.plan["older"], ["in/week0.csv"])
         self.assertEqual(self.taken(), [])
-        self.assertEqual(self.counts(self.write("other.csv", WEEK.replace("Bo", "Ben"))), (1, 0, 0))
+        self.assertEqual(self.counts(self.write("other.csv", WEEK.replace(",Bo,", ",Ben,"))), (1, 0, 0))
 
     def test_the_files_of_one_export_go_together_and_a_strange_one_is_named(self):
         self.put("person.csv", "incident_id,name\nA,Al\n", 1)
@@ -129,6 +163,17 @@ class Folders(WorkspaceTest):
         self.assertEqual(self.taken(status=3), [(0, 0, 0), (1, 0, 0)])
         self.assertIn("ehsx profile in/menu.csv", self.plan["left_out"][0].replace("'", ""))
         self.assertEqual(self.column("SELECT location_id FROM incident"), ["Ulm"])
+
+    def test_a_file_of_a_new_name_is_taken_unless_it_would_overwrite(self):
+        self.put("akron.csv", WEEK, 1)
+        self.draft("in/akron.csv")
+        self.counts("in/akron.csv", "--profile", "p.toml")
+        self.put("backup.csv", WEEK.replace("LTI", "MTC"), 0)
+        self.put("canton.csv", WEEK.replace("Akron", "Canton").replace("AKRON", "Canton"), 2)
+        self.put("more.csv", WEEK.replace("A-", "B-").replace("2025", "2026"), 2)
+        self.assertEqual(self.taken(status=3), [(2, 0, 0)])
+        self.assertEqual(self.plan["older"], ["in/backup.csv"])
+        self.assertIn("canton.csv has the columns of profile p", self.plan["left_out"][0])
 
     def test_another_plants_file_does_not_get_this_ones_source(self):
         self.put("north 1.csv", WEEK, 1)

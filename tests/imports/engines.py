@@ -1,13 +1,8 @@
 """Databases to import from. Each has an owner, who writes with its own client, and a reader."""
 
-import getpass
 import os
 import secrets
-import socket
 import subprocess
-import tempfile
-import time
-from contextlib import contextmanager
 
 
 def run(command, script):
@@ -86,50 +81,23 @@ class PostgresByOdbc(Postgres):
         )
 
 
-@contextmanager
-def mariadb_server(*options):
-    """A throwaway one on loopback, in an unusual time zone."""
-    with tempfile.TemporaryDirectory(prefix="ehsx-mariadb-") as folder:
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            Mariadb.port = free.getsockname()[1]
-        Mariadb.socket = f"{folder}/socket"
-        common = ["--no-defaults", f"--datadir={folder}/data", f"--user={getpass.getuser()}"]
-        common += ["--innodb-flush-log-at-trx-commit=0", "--skip-name-resolve", *options]
-        run(["mariadb-install-db", *common, "--skip-test-db"], "")
-        own = [f"--socket={Mariadb.socket}", f"--port={Mariadb.port}", "--bind-address=127.0.0.1"]
-        own += ["--default-time-zone=+09:00", "--character-set-server=utf8mb4"]
-        command = ["/usr/sbin/mariadbd", *common, *own]
-        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as server:
-            try:
-                while subprocess.run(Mariadb.owner(), input=b"", capture_output=True).returncode:
-                    assert server.poll() is None, "MariaDB did not start"
-                    time.sleep(0.1)
-                yield
-            finally:
-                server.kill()
-
-
 class Mariadb(Engine):
     types = dict(Engine.types, KEY="binary(16)", LONG="longtext", LOCAL="datetime(6)")
     types["INSTANT"] = "timestamp(6) NULL"
     sleep = "sleep(20)"
-
-    @classmethod
-    def owner(cls):
-        plain = ["--no-defaults", "--default-character-set=utf8mb4", "--batch", "-N"]
-        session = "SET time_zone = '+00:00', sql_mode = 'NO_BACKSLASH_ESCAPES,PIPES_AS_CONCAT'"
-        return ["mariadb", *plain, f"--socket={cls.socket}", f"--init-command={session}"]
+    server = None  # of the test class
 
     def __init__(self, folder):
         self.name = "source_" + secrets.token_hex(4)
-        self.client = self.owner()
+        session = "SET time_zone = '+00:00', sql_mode = 'NO_BACKSLASH_ESCAPES'"
+        self.client = [*self.server.client, f"--init-command={session}"]
         self.sql(
             f"""CREATE DATABASE {self.name};
             GRANT SELECT ON {self.name}.* TO {self.name} IDENTIFIED BY '{self.password}';"""
         )
         self.client.append(self.name)
         self.url = (
-            f"odbc:DRIVER={{MariaDB Unicode}};Server=127.0.0.1;Port={self.port};"
+            f"odbc:DRIVER={{MariaDB Unicode}};Server=127.0.0.1;Port={self.server.port};"
             f"Database={self.name};UID={self.name};PWD={self.password}"
         )
 

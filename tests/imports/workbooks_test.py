@@ -169,7 +169,7 @@ class Workbooks(WorkspaceTest):
                     [("Ulm", "2025-01-01", 10), ("Ulm", "2025-03-01", 30.5)],
                 )
         fiscal = self.save({"2025": [["Site", "Nov", "Dec", "Jan"], ["Ulm", 1, 2, 3]]})
-        self.assertIn("of which year are these months", self.draft(fiscal))
+        self.assertIn("of which years are these months", self.draft(fiscal))
         self.assertIn("named with its year", self.refusal("import", fiscal, "--profile", "p.toml"))
 
     def test_an_ods_file_is_read_alike(self):

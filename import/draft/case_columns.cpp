@@ -1,0 +1,85 @@
+#include "import/draft/case_columns.hpp"
+
+#include <algorithm>
+
+#include "base/fail.hpp"
+#include "base/toml_reader.hpp"
+#include "import/draft/draft_text.hpp"
+#include "import/spellings.hpp"
+
+namespace ehsx {
+namespace {
+
+constexpr std::array ticked_classes{"fatality",          "lost_time",        "restricted_work",
+                                    "medical_treatment", "other_recordable", "first_aid"};
+
+// A column of days is none, even while it has only 0 and 1, or nothing.
+bool holds_ticks(const SampledColumn& column) {
+  const auto is_a_number = [](const std::string& text) {
+    return parse_value(Type::Real, text).has_value();
+  };
+  const bool may_count_days =
+      column.filled == 0 ? column.snake_names[1].ends_with("days")
+                         : column.snake_names[1].contains("day") && column.share(is_a_number) > 0;
+  return !may_count_days && column.share([&](const std::string& text) {
+    return is_a_number(text) ? text != "0" && text != "1" : !read_tick(text);
+  }) <= 0.1;
+}
+
+}  // namespace
+
+TickColumns tick_columns(const Sample& sample) {
+  TickColumns found;
+  for (const std::string case_class : ticked_classes) {
+    for (const SampledColumn& column : sample.columns) {
+      if (name_score(column, "header.tick." + case_class) > 0 && holds_ticks(column) &&
+          !std::ranges::contains(found | std::views::keys, &column))
+        found.emplace_back(&column, case_class);
+    }
+  }
+  return found;
+}
+
+std::string class_from_ticks(TickColumns& ticks, const std::vector<FieldGuess>& guesses) {
+  if (column_for(guesses, "person.class") != nullptr ||
+      column_for(guesses, "person.outcome") != nullptr) {
+    ticks.clear();
+    return {};
+  }
+  const SampledColumn* const recordable = column_for(guesses, "person.recordable");
+  const auto says_who_is_a_case = [](const auto& tick) {
+    return tick.second != "fatality" && tick.second != "first_aid";
+  };
+  if (recordable == nullptr && std::ranges::none_of(ticks, says_who_is_a_case)) {
+    ticks.clear();
+    return {};
+  }
+  TickColumns all = ticks;
+  for (const auto& [path, case_class] : {std::pair{"person.fatality", "fatality"},
+                                         {"person.days_away", "lost_time"},
+                                         {"person.days_restricted", "restricted_work"},
+                                         {"person.recordable", "other_recordable"}}) {
+    if (const SampledColumn* column = column_for(guesses, path))
+      all.emplace_back(column, case_class);
+  }
+  std::ranges::stable_sort(
+      all, {}, [](const auto& tick) { return std::ranges::find(ticked_classes, tick.second); });
+  return draft_comment(
+             "The first of these columns that says yes, or has a number above 0, gives the "
+             "class.") +
+         join(all, "", [](const auto& tick) {
+           return fmt::format("class.ticks.{} = \"{}\"\n", toml_text(tick.first->name),
+                              tick.second);
+         });
+}
+
+std::string question_on_cases(const std::vector<FieldGuess>& guesses) {
+  for (const char* path :
+       {"person.class", "person.recordable", "person.outcome", "person.work_related"}) {
+    if (column_for(guesses, path) != nullptr) return {};
+  }
+  return draft_question(
+      R"(which column says who is a recordable case? Until one does, the rates count no case. Below [[person]], write class = "Column" if it has words such as LTI or first aid. For a column with ticks, or yes and no, write class.ticks."Column" = "lost_time" or "other_recordable".)");
+}
+
+}  // namespace ehsx

@@ -1,0 +1,75 @@
+#include "import/draft/file_sections.hpp"
+
+#include <algorithm>
+
+#include "import/spellings.hpp"
+
+namespace ehsx {
+
+void FileSections::guess(const std::string& table, std::initializer_list<const char*> nodes) {
+  std::vector<const Node*> found;
+  for (const char* name : nodes) found.push_back(Model::standard().find_table(name));
+  guesses = guess_fields(sample, table, found, used);
+}
+
+std::string FileSections::use(const SampledColumns& columns) {
+  used.insert(columns.begin(), columns.end());
+  return columns_text({std::from_range, std::views::transform(columns, &SampledColumn::name)});
+}
+
+const SampledColumn* FileSections::part_of_date(const std::string& part) const {
+  const auto [lowest, highest] =
+      part == "year" ? std::pair(1900, 2100) : std::pair(1, part == "month" ? 12 : 31);
+  const auto fits = [&](const std::string& cell) {
+    const Key number = std::get<Key>(
+        parse_value(Type::Integer, cell).value_or(Key{part == "month" ? month_named(cell) : 0}));
+    return number >= lowest && number <= highest;
+  };
+  const SampledColumn* best = nullptr;
+  for (int best_score = 0; const SampledColumn& column : sample.columns) {
+    const int score = name_score(column, "header.date." + part);
+    if (score > best_score && column.share(fits) > 0.95)
+      std::tie(best_score, best) = std::pair(score, &column);
+  }
+  return best;
+}
+
+const SampledColumn* FileSections::spare_date() const {
+  const auto found = std::ranges::find_if(sample.columns, [&](const SampledColumn& column) {
+    return column.filled * 2 > sample.rows && !column.reads_as(Type::Real) &&
+           column.reads_as(Type::Date) && !column.seems_personal() &&
+           !std::ranges::contains(guesses, &column, &FieldGuess::column);
+  });
+  return found == sample.columns.end() ? nullptr : &*found;
+}
+
+std::string FileSections::site_lines() const {
+  const std::set sheets(std::from_range, sample.sheet_names.cells);
+  const auto has_a_digit = [](const std::string& name) {
+    return name.find_first_of("0123456789") != std::string::npos;
+  };
+  const auto is_a_time = [&](const std::string& name) {
+    return has_a_digit(name) || month_named(name) != 0;
+  };
+  if (sheets.size() > 1 && std::ranges::none_of(sheets, is_a_time))
+    return draft_question("is each sheet a site? No column has one.") +
+           "location_id = \"@sheet\"\n";
+  return draft_question(
+      R"(which is the site? Write location_id = "Column", or "@sheet" for the sheet's name, or { value = "Site" } if there is only one.)");
+}
+
+std::optional<FileSections> location_sections(const FileSample& sample) {
+  FileSections draft(sample);
+  draft.guess("location", {"location"});
+  const SampledColumn* const id = column_for(draft.guesses, "location.location_id");
+  const bool says_more = column_for(draft.guesses, "location.parent_id") != nullptr ||
+                         (id != nullptr && id->snake_names[0] != "id" &&
+                          column_for(draft.guesses, "location.name") != nullptr);
+  if (id == nullptr || !says_more || has_repeats({id}) || draft.spare_date() != nullptr ||
+      draft.part_of_date("year") != nullptr)
+    return std::nullopt;
+  draft.text = "\n[location]\n" + mapping_lines(draft.guesses, "location");
+  return draft;
+}
+
+}  // namespace ehsx
