@@ -246,7 +246,8 @@ class Comparison:
             self.bound(f"{source.name}: a first import", first, "its client", dump, 0)
             self.bound(f"{source.name}: by changed_at", changes, "its client", dump, 0.2)
             contenders = [source.importing("all.toml"), source.dump]
-            if source.url.startswith("odbc:"):
+            # With Debian's driver for MariaDB, turbodbc never comes to the end of the rows.
+            if source.name == "PostgreSQL by ODBC":
                 contenders.append(source.turbodbc())
             unchanged, dump, *peer = self.medians(contenders, same_rows=False)
             work = f"{source.name}: unchanged, in {peak_memory(source.command('all.toml')):.0f} MiB"

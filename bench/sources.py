@@ -68,8 +68,10 @@ class Source:
 
     def turbodbc(self) -> Contender:
         """With the settings that ehsx gives PostgreSQL's driver."""
-        os.environ["ODBCSYSINI"] = "/etc"  # where Debian's drivers are listed
         url = self.url.removeprefix("odbc:") + ";UseDeclareFetch=1;Fetch=5000"
+        # Conda's unixODBC does not know Debian's drivers by name.
+        driver = next(Path("/usr/lib").glob("*/odbc/psqlodbcw.so"))
+        url = url.replace("{PostgreSQL Unicode}", str(driver))
         return in_python("turbodbc", {"url": url, "queries": QUERIES})
 
 

@@ -200,11 +200,13 @@ bool IncidentWriter::may_write(Mapped& mapped, const std::optional<Incident>& st
   const Value owner = owner_of(first);
   if (stored && seen_.contains(stored->root_key())) {
     refuse(first, stored->id() == mapped.incident_id
-                      ? "is in an earlier row too. If the file has a row for each person, map a "
-                        "column of theirs below [[person]] in the profile; if for something else, "
-                        "add repeats = true below [incident]"
+                      ? "is in an earlier row too"
                       : fmt::format("was renumbered to {} in the store, which an earlier row has",
                                     shown(stored->id())));
+    if (stored->id() == mapped.incident_id)
+      mapped.problems.back().advice =
+          "If the file has a row for each person, map a column of theirs below [[person]] in the "
+          "profile.";
   } else if (!has_root(mapped) && (!stored || options_.snapshot)) {
     for (const Draft& draft : mapped.rows) {
       refuse(draft, stored ? "is not in the snapshot's list of incidents"

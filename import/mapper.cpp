@@ -134,10 +134,7 @@ void Mapper::identify(const InputRecord& record, Mapped& mapped) {
     fault = part.incident_id && id.empty()
                 ? RowShape::Fault{fmt::format(
                       "the row has no {}{}", problem(*part.incident_id, {}).column,
-                      binding_.sheet.kind == Sheet::Kind::Query
-                          ? ""
-                          : "; is it a footer? If it continues the row above, list that column in "
-                            "the profile's fill_down")}
+                      binding_.sheet.kind == Sheet::Kind::Query ? "" : "; is it a footer?")}
                 : shape_.fault(record, key);
   }
   if (!fault) return;
@@ -145,6 +142,10 @@ void Mapper::identify(const InputRecord& record, Mapped& mapped) {
                              .line = record.line,
                              .cause = std::move(fault->cause),
                              .id_in_doubt = fault->id_in_doubt});
+  if (part.incident_id && id.empty() && !profile_.is_plain &&
+      binding_.sheet.kind != Sheet::Kind::Query)
+    mapped.problems.back().advice =
+        "If such a row continues the one above, list that column in the profile's fill_down.";
 }
 
 std::string Mapper::id_of(const Formula& formula) {

@@ -72,8 +72,7 @@ std::optional<Problem> MasterDataWriter::put(const Draft& draft) {
     problem.cause =
         "an earlier row has the same " + names_of(std::span(row.table().fields).first(key.size()));
     if (row.table().name == "hours_worked")
-      problem.cause +=
-          ". To sum such rows, write add_up = true below [hours_worked] in the profile";
+      problem.advice = "To sum such rows, write add_up = true below [hours_worked] in the profile.";
   } else {
     write(std::move(row), true);
     return std::nullopt;

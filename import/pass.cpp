@@ -169,10 +169,10 @@ void ImportPass::add_waiting_rows(Mapped& mapped, const InputRecord* first) {
       more.problems.push_back(
           {.sheet = &binding.sheet,
            .line = record.line,
-           .cause = fmt::format(
-               "incident {} is in an earlier row too, with the same cells. Take one out; or if the "
-               "rows are meant so, add repeats = true below [incident] in the profile",
-               shown(mapped.incident_id))});
+           .cause = fmt::format("incident {} is in an earlier row too, with the same cells",
+                                shown(mapped.incident_id)),
+           .advice =
+               "If equal rows are meant, add repeats = true below [incident] in the profile."});
     }
     std::ranges::move(more.rows, std::back_inserter(mapped.rows));
     std::ranges::move(more.master_data, std::back_inserter(mapped.master_data));

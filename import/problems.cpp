@@ -78,6 +78,10 @@ void Problems::refuse(const Message& remedy) {
     list.add_remedies_of(problem.cause);
   }
   if (size() > max_shown) list += fmt::format("  and {} more\n", size() - max_shown);
+  for (const std::string_view advice :
+       std::set(std::from_range, std::views::transform(all_, &Problem::advice))) {
+    if (!advice.empty()) list += fmt::format("{}\n", advice);
+  }
   fail(ErrorCode::BadInput, "nothing was imported, because of {}:\n{}{}",
        counted(rows(), "bad row"), list, remedy);
 }

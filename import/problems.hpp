@@ -21,6 +21,7 @@ struct Problem {
   Message cause;                     // follows the value: "is not a number"
   std::string incident_id;           // if the row has one
   bool id_in_doubt = false;
+  std::string_view advice;  // a sentence that is said once for all such problems
 
   std::string message() const;
 };

@@ -129,15 +129,14 @@ void RememberedImports::add(const std::vector<fs::path>& files,
 // A file's name decides between imports that fit. It must be the same for a snapshot or a source
 // of its own, since another plant's file has the same columns.
 std::optional<std::pair<Layout, ImportOptions>> RememberedImports::recall(
-    const std::vector<Input>& inputs, const ImportOptions& given) const {
+    const std::vector<Input>& inputs, const ImportOptions& given, bool needs_a_profile) const {
   std::vector<std::pair<Layout, ImportOptions>> named;
   std::vector<std::pair<Layout, ImportOptions>> others;
   std::optional<Error> failure;
   for (const auto& [names, earlier] : read()) {
     const bool has_its_name = std::ranges::contains(names, name_without_digits(inputs.at(0).file));
-    if (!has_its_name &&
-        (earlier.profile.empty() || !earlier.source.empty() || !earlier.id_prefix.empty()))
-      continue;
+    if (earlier.profile.empty() && (needs_a_profile || !has_its_name)) continue;
+    if (!has_its_name && (!earlier.source.empty() || !earlier.id_prefix.empty())) continue;
     if (!given.source.empty() && !earlier.source.empty() && given.source != earlier.source)
       continue;
     ImportOptions options = given;
@@ -178,9 +177,10 @@ std::pair<Layout, ImportOptions> RememberedImports::layout_for(const std::vector
                                                                const ImportOptions& options) const {
   auto layout = attempt([&] { return find_layout(store_.model(), inputs, options); });
   if (layout) return {*std::move(layout), options};
-  auto recalled =
-      options.profile.empty() && !inputs.empty() ? recall(inputs, options) : std::nullopt;
-  if (!recalled || recalled->second.profile.empty()) throw Error(layout.error());
+  auto recalled = options.profile.empty() && !inputs.empty()
+                      ? recall(inputs, options, /*needs_a_profile=*/true)
+                      : std::nullopt;
+  if (!recalled) throw Error(layout.error());
   std::tie(recalled->second.snapshot, recalled->second.span) =
       std::tie(options.snapshot, options.span);
   return *std::move(recalled);
@@ -188,7 +188,8 @@ std::pair<Layout, ImportOptions> RememberedImports::layout_for(const std::vector
 
 std::pair<Layout, ImportOptions> RememberedImports::layout_in_folder(
     const std::vector<Input>& inputs, const ImportOptions& options) const {
-  auto recalled = options.profile.empty() ? recall(inputs, options) : std::nullopt;
+  auto recalled =
+      options.profile.empty() ? recall(inputs, options, /*needs_a_profile=*/false) : std::nullopt;
   if (recalled) return *std::move(recalled);
   return {find_layout(store_.model(), inputs, options), options};
 }

@@ -37,7 +37,8 @@ class RememberedImports {
   };
 
   std::optional<std::pair<Layout, ImportOptions>> recall(const std::vector<Input>& inputs,
-                                                         const ImportOptions& given) const;
+                                                         const ImportOptions& given,
+                                                         bool needs_a_profile) const;
   std::vector<Entry> read() const;
 
   const Store& store_;

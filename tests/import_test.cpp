@@ -94,6 +94,8 @@ TEST_F(Import, BadRowsAreReportedTogetherAndNothingIsImported) {
             "  incident.csv line 9: the row with 'Total' looks like a footer\n"
             "  person.csv line 2, birth_date: the value is not a date such as 2024-03-31\n"
             "  person.csv line 3: incident 'Z' is neither in the files nor in the store\n"
+            "If the file has a row for each person, map a column of theirs below [[person]] in the "
+            "profile.\n"
             "Mend them, or set them aside with --rejects FILE.");
   EXPECT_EQ(documents() + rows("SELECT * FROM import_run"), "0");
 }
@@ -118,13 +120,13 @@ TEST_F(Import, ARejectedValueIsNoFormulaInASpreadsheet) {
 TEST_F(Import, PointsOutUnusedColumnsImpossibleValuesAndUnknownCodes) {
   incidents(
       "incident_id,occurred_on,colour,status\nA,2202-11-21,red,In "
-      "Progress\nB,,,pending\nC,,,pending\n");
+      "Progress\nB,,,parked\nC,,,parked\n");
   EXPECT_THAT(
       report.warnings,
       testing::ElementsAre(HasSubstr("nothing uses these columns: 'colour'"),
                            HasSubstr("line 2, occurred_on: '2202-11-21' is far in the future"),
-                           HasSubstr("line 3, status: 'pending' is not in the code list status")));
-  EXPECT_EQ(rows("SELECT status FROM incident"), "in_progress; pending; pending");
+                           HasSubstr("line 3, status: 'parked' is not in the code list status")));
+  EXPECT_EQ(rows("SELECT status FROM incident"), "in_progress; parked; parked");
 }
 
 TEST_F(Import, ACorrectionInTheStoreIsKeptAndListed) {

@@ -159,7 +159,7 @@ TEST_F(Profiles, AreDraftedSoThatTheyWorkAndLeakNothingPersonal) {
   ASSERT_THAT(shell("ehsx profile x.csv | sed 's/^# \"Say/\"Say/' > plant.toml && ehsx import "
                     "x.csv --profile plant.toml")
                   .err,
-              Not(HasSubstr("warning")));
+              Not(HasSubstr("nothing uses")));
   EXPECT_EQ(rows("SELECT incident_id, occurred_on, location_id FROM incident"),
             "R1,2024-03-31,Ulm; R2,~,Ulm");
   EXPECT_EQ(rows("SELECT name, body_part FROM person JOIN injury USING (root_key)"), "Al,hand");

@@ -139,7 +139,8 @@ TEST_F(SavedFiles, ACharacterMayLieAcrossTwoBlocks) {
 }
 
 TEST_F(SavedFiles, WhatIsNoSoundCsvIsRefusedByName) {
-  EXPECT_THAT(import({{"week.xlsx", "PK\3\4..."}}), HasSubstr("save it as CSV"));
+  EXPECT_THAT(import({{"week.xlsx", "PK\3\4..."}}),
+              HasSubstr("week.xlsx is not a workbook that can be read"));
   EXPECT_THAT(incidents(""), HasSubstr("incident.csv is empty"));
   EXPECT_THAT(incidents("incident_id,title\nA,\"open\nB,\"x\"\n"),
               HasSubstr("line 2, cell 2: its quote is not closed"));

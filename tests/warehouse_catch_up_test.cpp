@@ -188,14 +188,14 @@ TEST_F(CatchingUp, ASourceMayLoseItsDeltasAndGainThemAgain) {
 
 TEST_F(CatchingUp, AnIncidentThatWaitedForMasterDataOrSettingsLoadsOnceTheyCome) {
   sql("UPDATE incident SET location_id = 'NEW' WHERE root_key = 2");
-  hurt_a("elbow");
+  hurt_a("spleen");
   load();
   EXPECT_THAT(warehouse.load().requests, testing::IsEmpty());
   sql("INSERT INTO location (location_id) VALUES ('NEW')");
   EXPECT_EQ(load(), "1 loaded, 0 new, 1 still");
   write("ehsx.toml", "warehouse.open_lists = ['body_part']");
   reloaded();
-  EXPECT_EQ(parts(), "A,elbow; B,knee");
+  EXPECT_EQ(parts(), "A,spleen; B,knee");
 }
 
 TEST_F(CatchingUp, ALoadDoesNotLetThroughWhatAnotherProgramsRuleHolds) {

@@ -6,6 +6,7 @@
 #include "changedoc/capture/kinds.hpp"
 #include "db/postgres/connection.hpp"
 #include "store/attached/draft.hpp"
+#include "store/attached/draft_tables.hpp"
 #include "store/attached/links.hpp"
 #include "workspace/queue_file.hpp"
 
@@ -126,8 +127,13 @@ AttachPlan plan_detachment(const fs::path& workspace) {
 }
 
 void carry_out(const fs::path& workspace, const AttachPlan& plan) {
-  if (!plan.ddl.empty())
+  if (plan.ddl.empty()) return;
+  try {
     attached_store_file(workspace).database().connect(Access::Write)->run_script(plan.ddl);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::Forbidden) throw;
+    fail(ErrorCode::Forbidden, "{}. {}", error, import_instead());
+  }
 }
 
 }  // namespace ehsx

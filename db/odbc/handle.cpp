@@ -61,14 +61,24 @@ std::vector<SQLWCHAR> odbc_text(std::string_view text) {
   return {wide.c_str(), wide.c_str() + wide.size() + 1};
 }
 
-// Half of a surrogate pair becomes U+FFFD. Nearly all text is ASCII, which is simply narrowed.
 std::string from_odbc_text(const SQLWCHAR* text, std::size_t size) {
+  std::string narrow;
+  assign_odbc_text(narrow, text, size);
+  return narrow;
+}
+
+// Half of a surrogate pair becomes U+FFFD. Nearly all text is ASCII, which is simply narrowed.
+void assign_odbc_text(std::string& narrow, const SQLWCHAR* text, std::size_t size) {
   namespace utf = boost::locale::utf;
   const SQLWCHAR* const end = text + size;
   unsigned all_bits = 0;
+  narrow.resize_and_overwrite(size, [&](char* out, std::size_t /*room*/) {
+    for (std::size_t i = 0; i < size; ++i) out[i] = static_cast<char>(text[i]);
+    return size;
+  });
   for (std::size_t i = 0; i < size; ++i) all_bits |= text[i];
-  if (all_bits < 0x80) return {text, end};
-  std::string narrow;
+  if (all_bits < 0x80) return;
+  narrow.clear();
   while (text != end) {
     const SQLWCHAR* const start = text;
     const utf::code_point character = utf::utf_traits<char16_t>::decode(text, end);
@@ -76,7 +86,6 @@ std::string from_odbc_text(const SQLWCHAR* text, std::size_t size) {
     utf::utf_traits<char>::encode(is_sound ? character : 0xfffd, std::back_inserter(narrow));
     if (!is_sound) text = start + 1;
   }
-  return narrow;
 }
 
 }  // namespace ehsx

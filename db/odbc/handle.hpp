@@ -49,5 +49,7 @@ inline SQLPOINTER odbc_number(SQLULEN number) {
 // As UTF-16, which is the one encoding on which all drivers agree. It ends with a zero.
 std::vector<SQLWCHAR> odbc_text(std::string_view text);
 std::string from_odbc_text(const SQLWCHAR* text, std::size_t size);
+// The same in the memory that `narrow` has.
+void assign_odbc_text(std::string& narrow, const SQLWCHAR* text, std::size_t size);
 
 }  // namespace ehsx

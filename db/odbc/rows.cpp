@@ -246,8 +246,8 @@ SourceCell OdbcRows::cell_of(Column& column, std::string_view bytes) {
   if (column.c_type == SQL_C_BIT) return source_cell(column.type, bytes[0] != 0 ? "true" : "false");
   if (column.c_type == SQL_C_CHAR) return source_cell(column.type, bytes);
   if (column.c_type == SQL_C_WCHAR) {
-    column.text = from_odbc_text(reinterpret_cast<const SQLWCHAR*>(bytes.data()),
-                                 bytes.size() / sizeof(SQLWCHAR));
+    assign_odbc_text(column.text, reinterpret_cast<const SQLWCHAR*>(bytes.data()),
+                     bytes.size() / sizeof(SQLWCHAR));
   } else if (column.c_type == SQL_C_BINARY) {
     column.text = hex_of(bytes);
   } else {

@@ -1,8 +1,6 @@
 // An import from a database. It copies the rows first, so that the database's snapshot and the
 // store's lock are each held for a short time, and a lost connection has changed nothing. Then it
 // compares only those incidents with the store whose bucket differs from the last import's.
-#include <unordered_set>
-
 #include "base/clock.hpp"
 #include "base/embedded.hpp"
 #include "base/fail.hpp"
@@ -10,16 +8,11 @@
 #include "base/json_list.hpp"
 #include "base/value_text.hpp"
 #include "bo/fields.hpp"
-#include "import/databases/last_import.hpp"
-#include "import/databases/queries.hpp"
+#include "import/databases/database_copy.hpp"
 #include "import/import.hpp"
 
 namespace ehsx {
 namespace {
-
-// If more have changed, reading all is quicker, since most of those need no comparison.
-constexpr std::size_t few_changes = 1000;
-constexpr std::size_t largest_changed_share = 20;
 
 std::size_t bucket_of(std::string_view incident_id) { return Buckets::of(hash_of(incident_id)); }
 
@@ -54,11 +47,10 @@ class DatabaseImport final : Scope {
     if (last_) forget_what_others_changed(*reader);
     reader = open_reader(store_);
 
-    options_.snapshot |=
-        std::ranges::any_of(queries.layout().bindings, &Part::holds_roots, &Binding::part);
+    copy_.emplace(*database, queries, last_ ? &*last_ : nullptr, *reader);
+    options_.snapshot |= queries.have_roots();
     options_.allow_superseded = true;
-    copy(*database, queries, *reader);
-    database->finish();
+    next_.changed_at = queries.layout().profile.changed_at;
 
     ImportReport report = run_import(store_, queries.layout(), options_, *this, database->name(),
                                      [] { return std::string(); });
@@ -71,66 +63,8 @@ class DatabaseImport final : Scope {
   }
 
  private:
-  // `since` is empty for all incidents. Then their IDs need no query of their own.
-  Queries::Reading read(Queries& queries, const std::string& since, bool keep) {
-    Queries::Reading reading = queries.read(since, keep);
-    if (since.empty()) return reading;
-    for (std::size_t bucket = 0; bucket < Buckets::count; ++bucket) reading.buckets[bucket].ids = 0;
-    InputRecord record;
-    queries.read_ids({}, [&](const std::string& id) {
-      has_nameless_root_ |= id.empty();
-      if (id.empty()) return;
-      reading.buckets[bucket_of(id)].ids += hash_of(id);
-      record.clear();
-      ++record.line;
-      record.add(id, Type::Text);
-      if (keep) all_ids_->add(record);
-    });
-    return reading;
-  }
-
-  void copy(SourceDatabase& database, Queries& queries, StoreReader& store) {
-    const Profile& profile = queries.layout().profile;
-    next_.changed_at = profile.changed_at;
-    if (last_ && last_->changed_at != profile.changed_at) last_->mark = {};
-    const bool has_mark = last_ && !last_->mark.text.empty() && options_.snapshot;
-    const std::string since = has_mark ? last_->mark.literal_before(profile.overlap, database) : "";
-    if (has_mark &&
-        queries.count_changed(since) <= few_changes + last_->incidents / largest_changed_share) {
-      announced_.emplace();
-      queries.read_ids(since, [&](const std::string& id) { announced_->insert(hash_of(id)); });
-      changes_only_ =
-          now() >= last_->read_in_full && now() - last_->read_in_full < profile.full_every;
-    }
-    if (changes_only_) {
-      reading_ = read(queries, since, /*keep=*/true);
-      changes_only_ = note_new_ids(store);
-    }
-    if (!changes_only_) reading_ = read(queries, {}, /*keep=*/true);
-    if (database.has_snapshot()) return;
-    // If each query gives the same rows of an incident twice, it had just those between the two
-    // readings. Any other incident waits for the next import.
-    const Queries::Reading again = read(queries, changes_only_ ? since : "", /*keep=*/false);
-    for (std::size_t bucket = 0; bucket < Buckets::count; ++bucket)
-      is_unsteady_[bucket] = again.buckets[bucket] != reading_.buckets[bucket];
-  }
-
-  // Returns false if changed_at has not announced one of them. That may be an incident's new ID,
-  // and the old one must then not be taken for gone.
-  bool note_new_ids(StoreReader& store) {
-    InputRecord record;
-    for (const auto ids = all_ids_->records_after(0); ids->next(record);) {
-      const std::uint64_t id = hash_of(record[0]);
-      if (has_same_ids(Buckets::of(id)) || store.root_key_of(std::string(record[0]))) continue;
-      sums_of_new_ids_[Buckets::of(id)] += id;
-      if (!announced_->contains(id) && last_->buckets[Buckets::of(id)] != Buckets::unknown)
-        return false;
-    }
-    return true;
-  }
-
   std::string no_snapshot_note() const {
-    const auto waiting = static_cast<std::size_t>(std::ranges::count(is_unsteady_, true));
+    const auto waiting = static_cast<std::size_t>(std::ranges::count(copy_->is_unsteady, true));
     return "this database gives no snapshot, so it was read twice" +
            (waiting == 0
                 ? ""
@@ -144,17 +78,18 @@ class DatabaseImport final : Scope {
            "nothing was imported: another import of source {} ran meanwhile; try again", source_);
     missed_.clear();
     if (last_) forget_what_others_changed(store);
-    passes_over_all_ = !changes_only_ && !reading_.has_row_without_id;
+    passes_over_all_ = !copy_->has_changes_only && !copy_->reading.has_row_without_id;
     keeps_all_ = last_.has_value();
     for (std::size_t bucket = 0; bucket < Buckets::count; ++bucket) {
-      const Buckets::Sums& sums = reading_.buckets[bucket];
-      const bool is_same = last_ && !changes_only_ && last_->buckets[bucket] == sums;
-      is_passed_over_[bucket] = is_same || is_unsteady_[bucket];
+      const Buckets::Sums& sums = copy_->reading.buckets[bucket];
+      const bool is_same = last_ && !copy_->has_changes_only && last_->buckets[bucket] == sums;
+      is_passed_over_[bucket] = is_same || copy_->is_unsteady[bucket];
       passes_over_all_ &= is_passed_over_[bucket];
       keeps_all_ = keeps_all_ && last_->buckets[bucket].ids == sums.ids;
     }
     passes_over_any_ = std::ranges::contains(is_passed_over_, true);
-    if (changes_only_ && !keeps_all_) look_for_missing_ids();
+    if (copy_->has_changes_only) keeps_all_ = !copy_->may_lack_an_id();
+    if (copy_->has_changes_only && !keeps_all_) listed_ = copy_->ids_in_changed_buckets();
   }
 
   // A new code or site may change how any row is read.
@@ -185,22 +120,6 @@ class DatabaseImport final : Scope {
         store.sql().integer("SELECT count(*) FROM incident WHERE source = ?", {source_}));
   }
 
-  // If new IDs account for all that differs, none is gone, and the store need not be searched.
-  void look_for_missing_ids() {
-    keeps_all_ = true;
-    for (std::size_t bucket = 0; keeps_all_ && bucket < Buckets::count; ++bucket)
-      keeps_all_ = has_same_ids(bucket) || last_->buckets[bucket].ids + sums_of_new_ids_[bucket] ==
-                                               reading_.buckets[bucket].ids;
-    InputRecord record;
-    for (const auto ids = all_ids_->records_after(0); !keeps_all_ && ids->next(record);) {
-      if (!has_same_ids(bucket_of(record[0]))) listed_.insert(hash_of(record[0]));
-    }
-  }
-
-  bool has_same_ids(std::size_t bucket) const {
-    return last_->buckets[bucket].ids == reading_.buckets[bucket].ids;
-  }
-
   bool passes_over(std::string_view incident_id) const override {
     return is_passed_over_[bucket_of(incident_id)];
   }
@@ -209,9 +128,10 @@ class DatabaseImport final : Scope {
   bool keeps(std::string_view incident_id) const override {
     const std::uint64_t id = hash_of(incident_id);
     return is_passed_over_[Buckets::of(id)] ||
-           (changes_only_ && (has_same_ids(Buckets::of(id)) || listed_.contains(id)));
+           (copy_->has_changes_only &&
+            (copy_->has_same_ids(Buckets::of(id)) || listed_.contains(id)));
   }
-  bool keeps_all() const override { return keeps_all_ || has_nameless_root_; }
+  bool keeps_all() const override { return keeps_all_ || copy_->has_root_without_id; }
 
   std::optional<std::size_t> incidents_before() const override {
     return last_ ? std::optional(last_->incidents) : std::nullopt;
@@ -221,12 +141,13 @@ class DatabaseImport final : Scope {
   }
 
   void note_write(const std::string& incident_id) override {
-    if (announced_ && !changes_only_ && !announced_->contains(hash_of(incident_id)))
+    if (copy_->announced && !copy_->has_changes_only &&
+        !copy_->announced->contains(hash_of(incident_id)))
       missed_.push_back(incident_id);
   }
 
   void end(StoreWriter& store, ImportReport& report, const Problems& rejected) override {
-    report.read_changes_only = changes_only_;
+    report.read_changes_only = copy_->has_changes_only;
     report.missed = missed_.size();
     if (!missed_.empty()) {
       report.add_warning(
@@ -236,15 +157,17 @@ class DatabaseImport final : Scope {
     next_.number = latest_import_of(store, source_);
     next_.position = log_of(store)->position().token;
     // A bad row must be read again, however old it is.
-    if (rejected.empty()) next_.read_in_full = changes_only_ ? last_->read_in_full : began_;
+    if (rejected.empty())
+      next_.read_in_full = copy_->has_changes_only ? last_->read_in_full : began_;
     next_.incidents =
         last_ ? last_->incidents + report.added - report.gone : count_incidents(store);
-    next_.rows = changes_only_ ? last_->rows : reading_.rows;
+    next_.rows = copy_->has_changes_only ? last_->rows : copy_->reading.rows;
     // What waits for the next import must still count as changed then.
-    const bool may_advance = !std::ranges::contains(is_unsteady_, true);
-    if (last_ && (changes_only_ || !may_advance)) next_.mark = last_->mark;
-    if (may_advance && reading_.mark.text > next_.mark.text) next_.mark = reading_.mark;
-    if (reading_.has_unlike_ids) {
+    const bool may_advance = !std::ranges::contains(copy_->is_unsteady, true);
+    if (last_ && last_->changed_at == next_.changed_at && (copy_->has_changes_only || !may_advance))
+      next_.mark = last_->mark;
+    if (may_advance && copy_->reading.mark.text > next_.mark.text) next_.mark = copy_->reading.mark;
+    if (copy_->reading.has_unlike_ids) {
       next_.mark = {};
       report.add_warning(
           "changed_at cannot be used, since the queries' IDs differ in type or have spaces around "
@@ -256,15 +179,15 @@ class DatabaseImport final : Scope {
   // Whatever the store does not have just as the database does is compared again next time.
   void remember_buckets(const ImportReport& report, const Problems& rejected) {
     const std::set<std::string> rejected_ids = rejected.incident_ids();
-    const bool is_all_in_doubt = rejected_ids.contains("") || has_nameless_root_ ||
+    const bool is_all_in_doubt = rejected_ids.contains("") || copy_->has_root_without_id ||
                                  report.conflict_count > report.conflicts.size();
     for (std::size_t bucket = 0; bucket < Buckets::count; ++bucket) {
-      Buckets::Sums& sums = next_.buckets[bucket] = reading_.buckets[bucket];
+      Buckets::Sums& sums = next_.buckets[bucket] = copy_->reading.buckets[bucket];
       // The rows that were read are those of only some of the bucket's incidents.
-      if (changes_only_)
-        sums.rows = sums.rows == 0 && has_same_ids(bucket) ? last_->buckets[bucket].rows
-                                                           : Buckets::unknown.rows;
-      if (is_unsteady_[bucket] || is_all_in_doubt) sums = Buckets::unknown;
+      if (copy_->has_changes_only)
+        sums.rows = sums.rows == 0 && copy_->has_same_ids(bucket) ? last_->buckets[bucket].rows
+                                                                  : Buckets::unknown.rows;
+      if (copy_->is_unsteady[bucket] || is_all_in_doubt) sums = Buckets::unknown;
     }
     for (const std::string& id : rejected_ids) next_.buckets[bucket_of(id)] = Buckets::unknown;
     for (const Conflict& conflict : report.conflicts) {
@@ -282,19 +205,10 @@ class DatabaseImport final : Scope {
   std::optional<LastImport> last_;
   LastImport next_;
 
-  bool changes_only_ = false;
-  Queries::Reading reading_;
-  std::vector<bool> is_unsteady_ = std::vector<bool>(Buckets::count);
-  // If only the changes were read.
-  std::shared_ptr<Spool> all_ids_ = std::make_shared<Spool>();
-  bool has_nameless_root_ = false;
-  std::unordered_set<std::uint64_t>
-      listed_;  // those of all IDs whose bucket has other IDs than before
-  std::map<std::size_t, std::uint64_t> sums_of_new_ids_;  // by bucket
-  // The IDs that changed_at has named, and the incidents that have changed without it.
-  std::optional<std::unordered_set<std::uint64_t>> announced_;
-  std::vector<std::string> missed_;
+  std::optional<DatabaseCopy> copy_;
 
+  std::unordered_set<std::uint64_t> listed_;
+  std::vector<std::string> missed_;  // incidents that have changed unannounced
   std::vector<bool> is_passed_over_ = std::vector<bool>(Buckets::count);
   bool passes_over_any_ = false;
   bool passes_over_all_ = false;

@@ -1,6 +1,7 @@
 // A profile's queries on one database.
 #pragma once
 
+#include <algorithm>
 #include <map>
 
 #include "import/databases/buckets.hpp"
@@ -33,6 +34,9 @@ class Queries {
 
   // Its sheets have the rows of the reading that was kept.
   const Layout& layout() const { return layout_; }
+  bool have_roots() const {
+    return std::ranges::any_of(layout_.bindings, &Part::holds_roots, &Binding::part);
+  }
   // The names of all their columns.
   std::string headers() const;
 

@@ -6,6 +6,7 @@
 #include "base/toml_reader.hpp"
 #include "import/draft/draft_text.hpp"
 #include "import/spellings.hpp"
+#include "import/words.hpp"
 
 namespace ehsx {
 namespace {
@@ -41,7 +42,18 @@ TickColumns tick_columns(const Sample& sample) {
 }
 
 std::string class_from_ticks(TickColumns& ticks, const std::vector<FieldGuess>& guesses) {
-  if (column_for(guesses, "person.class") != nullptr ||
+  const SampledColumn* const classes = column_for(guesses, "person.class");
+  const auto gives_outcome = [](const std::string& text) {
+    return class_meant_by(text).empty() ||
+           !what_class_says(class_meant_by(text), "outcome").empty();
+  };
+  const auto is_vague = [](const std::string& text) {
+    return std::ranges::contains(
+        std::array{"work_injury", "recordable", "hospitalised", "emergency_room"},
+        class_meant_by(text));
+  };
+  if ((classes != nullptr &&
+       (classes->share(gives_outcome) > 0 || classes->share(is_vague) == 0)) ||
       column_for(guesses, "person.outcome") != nullptr) {
     ticks.clear();
     return {};
@@ -64,13 +76,18 @@ std::string class_from_ticks(TickColumns& ticks, const std::vector<FieldGuess>& 
   }
   std::ranges::stable_sort(
       all, {}, [](const auto& tick) { return std::ranges::find(ticked_classes, tick.second); });
-  return draft_comment(
-             "The first of these columns that says yes, or has a number above 0, gives the "
-             "class.") +
-         join(all, "", [](const auto& tick) {
-           return fmt::format("class.ticks.{} = \"{}\"\n", toml_text(tick.first->name),
-                              tick.second);
-         });
+  const char* const field = classes == nullptr ? "class" : "outcome";
+  const auto line_of = [&](const auto& tick) {
+    const std::string meaning =
+        classes == nullptr ? tick.second : what_class_says(tick.second, field);
+    return meaning.empty()
+               ? ""
+               : fmt::format("{}.ticks.{} = \"{}\"\n", field, toml_text(tick.first->name), meaning);
+  };
+  return draft_comment(fmt::format(
+             "The first of these columns that says yes, or has a number above 0, gives the {}.",
+             field)) +
+         join(all, "", line_of);
 }
 
 std::string question_on_cases(const std::vector<FieldGuess>& guesses) {

@@ -9,8 +9,9 @@ namespace ehsx {
 using TickColumns = std::vector<std::pair<const SampledColumn*, std::string>>;
 TickColumns tick_columns(const Sample& sample);
 
-// The person's `class`, if no column has it: from the ticks, the days, and "recordable". It takes
-// out of `ticks` those that it does not use. Empty if there is nothing to go by.
+// The person's `class`, or if a column has only vague ones, the `outcome`: from the ticks, the
+// days, and "recordable". It takes out of `ticks` those that it does not use. Empty if there is
+// nothing to go by.
 std::string class_from_ticks(TickColumns& ticks, const std::vector<FieldGuess>& guesses);
 
 // Empty if some column says who is a case.

@@ -125,6 +125,19 @@ class HoursDraft : public FileSections {
     return std::nullopt;
   }
 
+  bool has_two_words_for_a_type() const {
+    const SampledColumn* const types = column_for(guesses, "hours_worked.employment_type");
+    if (types == nullptr) return false;
+    std::set<std::wstring> words;
+    std::set<std::string> codes;
+    for (const auto& [word, rows] : types->values) {
+      const std::string code = code_meant_by("employment_type", word);
+      if (!code.empty() && words.insert(fold_case(word)).second && !codes.insert(code).second)
+        return true;
+    }
+    return false;
+  }
+
   // Rows may be totals, or count something else, or be those of a site's departments.
   std::string lines_on_rows() {
     std::string lines;
@@ -157,6 +170,8 @@ class HoursDraft : public FileSections {
                  "add_up = true\n";
       }
     }
+    if (!lines.contains("add_up") && has_two_words_for_a_type())
+      lines += "add_up = true  # several kinds of worker count as one type\n";
     return conditions.empty() ? lines
                               : lines + "when = " + toml_text(join(conditions, " AND ")) + '\n';
   }
