@@ -108,12 +108,15 @@ FolderPlan plan_folder_import(const Store& store, const fs::path& folder,
     throw_if_interrupted();
     // Its columns alone have chosen the profile.
     const bool is_a_stranger =
-        found && found->second.profile != options.profile && !remembered.knows_the_name_of(*file);
+        found && found->second.profile != options.profile && !remembered.profile_by_name(*file);
     // Last week's export would undo this week's.
     const bool is_older = std::any_of(file, files.end(), [&](const fs::path& each) {
       return std::ranges::contains(known, each) &&
-             (is_a_stranger ? last_write_time(each) > last_write_time(*file) + std::chrono::hours{1}
-                            : name_without_digits(each) == name_without_digits(*file));
+             (is_a_stranger
+                  ? remembered.profile_by_name(each) ==
+                            fs::path(found->second.profile).filename() &&
+                        last_write_time(each) > last_write_time(*file) + std::chrono::hours{1}
+                  : name_without_digits(each) == name_without_digits(*file));
     });
     if (is_older) {
       plan.older.push_back(*file);
@@ -133,6 +136,7 @@ FolderPlan plan_folder_import(const Store& store, const fs::path& folder,
     if (!each.tables.contains("incident"))
       std::tie(each.step.options.snapshot, each.step.options.span) =
           std::pair(false, SnapshotSpan());
+    each.step.kind = each.profile_and_source + '\n' + std::to_string(each.turn());
     plan.steps.push_back(std::move(each.step));
   }
   return plan;

@@ -231,7 +231,7 @@ void add_input(Layout& layout, const Input& input, std::vector<Binding> bindings
     fail_as_unfit(layout.profile, input, bindings);
   for (Binding& binding : bindings) {
     refuse_repeated_columns(binding);
-    binding.sheet = filled_down(binding.sheet, layout.profile.filled_down);
+
     binding.shares_file = bindings.size() > 1;
     // What `extract` wrote is exact, to the last space.
     binding.sheet.is_exact =
@@ -276,7 +276,9 @@ Layout layout_by(Profile profile, const Model& model, std::vector<Input> inputs,
   std::set<fs::path> taken;
   std::set<fs::path> used_files;
   for (const Input& input : chosen) {
-    std::vector<Binding> bindings = bindings_for(layout.profile, input.possible_sheets(encoding));
+    std::vector<Sheet> candidates = input.possible_sheets(encoding);
+    for (Sheet& sheet : candidates) fill_down(sheet, layout.profile.filled_down);
+    std::vector<Binding> bindings = bindings_for(layout.profile, candidates);
     if (!taken.insert(fs::weakly_canonical(input.path)).second)
       fail(ErrorCode::Usage, "{} is named twice", input.path.string());
     if (input.is_optional && std::ranges::count(chosen, input.file, &Input::file) > 1 &&

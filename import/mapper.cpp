@@ -78,16 +78,23 @@ Mapper::Mapper(const Binding& binding, const Profile& profile, const ImportOptio
                            (profile.skips_footers && binding.sheet.kind == Sheet::Kind::Csv)),
       shape_(binding.sheet, profile.is_plain || !binding.part.incident_id, id_comes_first(binding)),
       cells_(binding.sheet, options.spelling, profile.spelling),
-      expressions_([this](std::string_view text) {
-        try {
-          return std::get<double>(cells_.read(text, Type::Real, CellReader::no_cell));
-        } catch (const Error& error) {
-          fail(ErrorCode::BadInput, "{} {}", shown(text), error);
-        }
-      }) {
+      expressions_(std::bind_front(&Mapper::number_in, this)) {
   for (const std::string& word : profile.null_words) null_words_.push_back(fold_case(word));
   if (binding.part.rule) take_note_of(*binding.part.rule);
   for (const Rule& rule : binding.part.master_data) take_note_of(rule);
+}
+
+// For number() in SQL. The text of a typed cell needs no guess at its decimal mark.
+double Mapper::number_in(std::string_view text) {
+  for (std::size_t cell = 0; cell < record_->size(); ++cell) {
+    if (record_->type(cell) != Type::Real || (*record_)[cell] != text) continue;
+    if (const auto number = parse_value(Type::Real, text)) return std::get<double>(*number);
+  }
+  try {
+    return std::get<double>(cells_.read(text, Type::Real, CellReader::no_cell));
+  } catch (const Error& error) {
+    fail(ErrorCode::BadInput, "{} {}", shown(text), error);
+  }
 }
 
 void Mapper::take_note_of(const Rule& rule) {
@@ -284,6 +291,10 @@ Value Mapper::read_text(const Formula& formula, const Field& field, const Value&
   if (const auto month =
           field.name == "month" && field.type == Type::Date ? read_month(text) : std::nullopt)
     return *month;
+  if (const auto hours = field.name == "hours" && field.type == Type::Real
+                             ? read_hours_and_minutes(text)
+                             : std::nullopt)
+    return *hours;
   const bool from_cell = formula.kind == Formula::Kind::Column;
   Value typed = cells_.read(text, field.type,
                             from_cell ? binding_.cells[formula.columns[0]] : CellReader::no_cell);
@@ -374,7 +385,15 @@ Value Mapper::untyped_value_of(const Formula& formula, const Value& item, bool a
   Value value;
   if (formula.kind == Formula::Kind::Sql) {
     std::vector<Value> arguments{item};
-    for (const std::size_t column : formula.columns) arguments.push_back(cell_value(column));
+    // A profile's SQL means the same for a workbook as for its sheet saved as CSV.
+    for (const std::size_t column : formula.columns) {
+      Value& argument = arguments.emplace_back();
+      if (binding_.sheet.kind == Sheet::Kind::Workbook) {
+        fill_with_cell(argument, column);
+      } else {
+        argument = cell_value(column);
+      }
+    }
     value = expressions_.evaluate(formula.sql, arguments);
   } else if (formula.kind == Formula::Kind::Item) {
     value = item;

@@ -65,6 +65,7 @@ class Mapper {
 
  private:
   void take_note_of(const Rule& rule);
+  double number_in(std::string_view text);
   void add_drafts(const Rule& rule, const Value& outer_item, std::vector<Draft>& drafts);
   std::vector<Value> items_of(const Rule& rule, const Value& outer_item);
   bool holds(const std::optional<Formula>& condition, const Value& item);

@@ -89,10 +89,12 @@ std::vector<RememberedImports::Entry> RememberedImports::read() const {
   return entries;
 }
 
-bool RememberedImports::knows_the_name_of(const fs::path& file) const {
-  return std::ranges::any_of(read(), [&](const Entry& each) {
-    return std::ranges::contains(each.names, name_without_digits(file));
-  });
+std::optional<fs::path> RememberedImports::profile_by_name(const fs::path& file) const {
+  for (const auto& [names, options] : read()) {
+    if (std::ranges::contains(names, name_without_digits(file)))
+      return fs::path(options.profile).filename();
+  }
+  return std::nullopt;
 }
 
 void RememberedImports::add(const std::vector<fs::path>& files,

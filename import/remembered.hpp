@@ -26,7 +26,8 @@ class RememberedImports {
   std::pair<Layout, ImportOptions> layout_in_folder(const std::vector<Input>& inputs,
                                                     const ImportOptions& options) const;
 
-  bool knows_the_name_of(const std::filesystem::path& file) const;
+  // The name of the profile's file with which one named like `file` was imported.
+  std::optional<std::filesystem::path> profile_by_name(const std::filesystem::path& file) const;
 
   void add(const std::vector<std::filesystem::path>& files, const ImportOptions& options) const;
 

@@ -334,6 +334,17 @@ std::string_view without_remark(std::string_view days) {
   return !number.empty() && is_of_days ? number : days;
 }
 
+std::optional<double> read_hours_and_minutes(std::string_view text) {
+  Scanner scanner{text};
+  const int hours = number_of(scanner.run(is_digit), 8);
+  const int minutes = scanner.take(":") ? number_of(scanner.run(is_digit), 2) : -1;
+  const int seconds = scanner.take(":") ? number_of(scanner.run(is_digit), 2) : 0;
+  if (std::min({hours, minutes, seconds}) < 0 || std::max(minutes, seconds) > 59 ||
+      !scanner.rest.empty())
+    return std::nullopt;
+  return hours + (minutes * 60 + seconds) / 3600.0;
+}
+
 std::optional<bool> read_tick(std::string_view text) {
   if (text == "✓" || text == "✔" || text == "☑" || text == "☒") return true;
   if (text == "☐") return false;

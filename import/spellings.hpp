@@ -62,6 +62,9 @@ Readings<std::string> read_number(std::string_view text);
 // "9" of "9 (ongoing)", "9 days" or "9+".
 std::string_view without_remark(std::string_view days);
 
+// 8.5 of "8:30" or "08:30:00".
+std::optional<double> read_hours_and_minutes(std::string_view text);
+
 // Also a check mark, or a count.
 std::optional<bool> read_tick(std::string_view text);
 std::optional<bool> read_yes_or_no(std::string_view text);

@@ -124,10 +124,10 @@ class Import : public Command {
     Json reports = Json::array();
     Exit exit = Exit::Done;
     std::vector<std::string> failed;
-    for (const auto& [files, options] : plan.steps) {
+    for (const auto& [files, options, kind] : plan.steps) {
       const std::string names =
           join(files, ", ", [](const auto& file) { return file.filename().string(); });
-      const std::string kind = options.profile + '\n' + options.source;
+
       if (std::ranges::contains(failed, kind)) {
         plan.left_out.push_back(names + " waits for the export before it");
         continue;

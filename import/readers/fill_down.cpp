@@ -11,22 +11,26 @@ namespace {
 
 class FillingReader final : public RecordReader {
  public:
-  FillingReader(std::unique_ptr<RecordReader> rows, std::map<std::size_t, InputRecord> cells)
-      : rows_(std::move(rows)), above_(std::move(cells)) {}
+  FillingReader(const Sheet& sheet, std::map<std::size_t, InputRecord> cells)
+      : rows_(sheet.rows()),
+        above_(std::move(cells)),
+        // A workbook's row ends with its last filled cell.
+        least_size_(sheet.kind == Sheet::Kind::Workbook ? above_.rbegin()->first + 1 : 0) {}
 
   bool next(InputRecord& record) override {
     if (!rows_->next(own_)) return false;
     record = own_;
     auto filled = own_.cells() | std::views::filter([](auto cell) { return !trim(cell).empty(); });
-    if (own_.is_broken || std::ranges::distance(filled) < 2 || names_a_total(filled.front()))
-      return true;
+    if (own_.is_broken || filled.empty() || names_a_total(filled.front())) return true;
+    for (auto& [cell, value] : above_) {
+      if (trim(own_[cell]).empty()) continue;
+      value.clear();
+      value.add_cell_of(own_, cell);
+    }
+    if (std::ranges::distance(filled) == 1) return true;
     record.clear();
-    for (std::size_t cell = 0; cell < own_.size(); ++cell) {
+    for (std::size_t cell = 0; cell < std::max(own_.size(), least_size_); ++cell) {
       const auto above = above_.find(cell);
-      if (above != above_.end() && !trim(own_[cell]).empty()) {
-        above->second.clear();
-        above->second.add_cell_of(own_, cell);
-      }
       above == above_.end() ? record.add_cell_of(own_, cell) : record.add_cell_of(above->second, 0);
     }
     return true;
@@ -37,22 +41,21 @@ class FillingReader final : public RecordReader {
  private:
   std::unique_ptr<RecordReader> rows_;
   std::map<std::size_t, InputRecord> above_;  // for each such column, its last value
+  std::size_t least_size_;
   InputRecord own_;
 };
 
 }  // namespace
 
-Sheet filled_down(const Sheet& sheet, const std::vector<std::string>& columns) {
+void fill_down(Sheet& sheet, const std::vector<std::string>& columns) {
   std::map<std::size_t, InputRecord> cells;
-  for (std::size_t cell = 0; cell < sheet.width(); ++cell) {
+  for (std::size_t cell = 0; !columns.empty() && cell < sheet.width(); ++cell) {
     if (std::ranges::contains(columns, loose_name(sheet.header[cell]), loose_name)) cells[cell];
   }
-  Sheet filled = sheet;
   if (!cells.empty())
-    filled.open = [=](const Sheet& /*filled*/) {
-      return std::make_unique<FillingReader>(sheet.rows(), cells);
+    sheet.open = [as_saved = sheet, cells](const Sheet& /*filled*/) {
+      return std::make_unique<FillingReader>(as_saved, cells);
     };
-  return filled;
 }
 
 }  // namespace ehsx

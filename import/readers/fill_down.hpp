@@ -6,6 +6,6 @@
 namespace ehsx {
 
 // In the columns of these names. Totals and notes stay as they are.
-Sheet filled_down(const Sheet& sheet, const std::vector<std::string>& columns);
+void fill_down(Sheet& sheet, const std::vector<std::string>& columns);
 
 }  // namespace ehsx

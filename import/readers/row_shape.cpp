@@ -41,23 +41,26 @@ std::string pattern_of(std::string_view text) {
 
 }  // namespace
 
+// "Total Wash Dayton" and "All Saints" are sites.
 bool names_a_total(std::string_view text) {
-  constexpr std::array<std::string_view, 10> words{
-      "total", "totals", "subtotal",  "sum",         "count",
-      "summe", "gesamt", "insgesamt", "gesamtsumme", "zwischensumme"};
   constexpr std::size_t longest_label = 40;
+  constexpr std::array totals{"total",  "totals",    "subtotal",    "summe",
+                              "gesamt", "insgesamt", "gesamtsumme", "zwischensumme"};
+  constexpr std::array only_first{"sum", "count"};
+  constexpr std::array counted_things{"hours",  "all",       "for",        "of",
+                                      "number", "days",      "recordable", "sites",
+                                      "plants", "locations", "standorte",  "werke"};
   text = trim(text.substr(0, text.find(':')));
-  const auto is_one = [&](std::string_view word) {
-    return word.size() > 2 && word.back() > '9' && std::ranges::contains(words, ascii_lower(word));
-  };
-  if (text.size() > longest_label) return false;
-  if (is_one(text.substr(text.rfind(' ') + 1))) return true;
-  if (!text.contains(' ')) return false;
-  // "Total Wash Dayton" is a site, and "Total hours worked" is none.
-  constexpr std::array after_total{"hours", "all", "for", "of", "number", "days", "recordable"};
-  const std::vector<std::string> parts = split(ascii_lower(text), " ");
-  if (parts[0] == "all" || parts[0] == "alle") return true;
-  return is_one(parts[0]) && (parts.size() == 2 || std::ranges::contains(after_total, parts[1]));
+  // Nearly every ID is ruled out here.
+  if (text.empty() || text.size() > longest_label || (!text.contains(' ') && text.back() <= '9'))
+    return false;
+  const std::vector<std::string> words = split(ascii_lower(text), " ");
+  if (std::ranges::contains(totals, words.back())) return true;
+  const bool begins_so =
+      std::ranges::contains(totals, words[0]) || std::ranges::contains(only_first, words[0]);
+  if (words.size() == 1 || (begins_so && words.size() == 2)) return begins_so;
+  return (begins_so || words[0] == "all" || words[0] == "alle") &&
+         std::ranges::contains(counted_things, words[1]);
 }
 
 bool RowShape::is_total_or_note(const InputRecord& record, std::string_view id) const {
@@ -66,8 +69,7 @@ bool RowShape::is_total_or_note(const InputRecord& record, std::string_view id) 
   // A form has a letter below each column's name.
   if (id.size() == 3 && id.starts_with('(') && id.ends_with(')')) return true;
   // Hours may have a plant's name in the first column, and "Total" in the next.
-  if (id_is_enough_ && sheet_.header[width_ - 1] == cell_column)
-    return std::ranges::any_of(filled, names_a_total);
+  if (id_is_enough_ && sheet_.header[width_ - 1] == cell_column) return names_a_total(record[1]);
   if (id_is_enough_ || width_ <= 2) return false;
   const auto count =
       static_cast<std::size_t>(std::ranges::distance(filled | std::views::take(width_ / 6 + 2)));

@@ -134,6 +134,7 @@ struct FolderPlan {
   struct Step {
     std::vector<std::filesystem::path> files;
     ImportOptions options;
+    std::string kind;  // if a step fails, the later ones of its kind should wait
   };
 
   std::vector<Step> steps;            // in the order in which to run them

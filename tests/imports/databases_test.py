@@ -178,7 +178,9 @@ class Conformance:
         self.ehsx("extract", "DS01", "--mode", "init")
         self.theirs.sql("ALTER TABLE event ADD shift varchar(9);")
         self.assertEqual(self.take(), (0, 0, 0))
-        self.assertIn("query incident: nothing uses these columns: 'shift'", self.report["warnings"])
+        self.assertIn(
+            "query incident: nothing uses these columns: 'shift'", self.report["warnings"]
+        )
         self.theirs.sql("ALTER TABLE event RENAME COLUMN title TO headline;")
         self.assertRegex(self.refused(), "query incident: the header lacks 'title'.*'headline'")
         self.write("p.toml", "aliases.title = ['headline']" + PLAIN_PROFILE)
@@ -285,7 +287,9 @@ class Conformance:
     def test_the_delta_law_holds_beside_a_writer(self):
         self.odd()
         self.take()
-        copies = {name: dict(self.extracted(name, "--mode", "init")) for name in ("DS01", "dressing")}
+        copies = {
+            name: dict(self.extracted(name, "--mode", "init")) for name in ("DS01", "dressing")
+        }
         latest = dict.fromkeys(range(11), 0)
         stop = threading.Event()
 
@@ -321,12 +325,16 @@ class Conformance:
                 writer.join()
             step()
             self.assertEqual(
-                dict(self.rows("SELECT incident_id, title FROM incident WHERE location_id = 'ULM'")),
+                dict(
+                    self.rows("SELECT incident_id, title FROM incident WHERE location_id = 'ULM'")
+                ),
                 {f"100-C{n}": f"v{v}" for n, v in latest.items() if v is not None},
             )
             for name, copy in copies.items():
                 text = self.ehsx("extract", name).stdout
-                self.assertEqual(sorted(copy.values()), sorted(list(csv.reader(io.StringIO(text)))[1:]))
+                self.assertEqual(
+                    sorted(copy.values()), sorted(list(csv.reader(io.StringIO(text)))[1:])
+                )
             text = (self.folder / "p.toml").read_text()
             self.write("p.toml", text.replace("# changed_at", "overlap = '900d'\nchanged_at"))
         self.assertEqual((self.take(), self.report["read_changes_only"]), ((0, 0, 0), True))
@@ -353,12 +361,15 @@ class Sqlite(Conformance, WorkspaceTest):
         self.plain()
         self.theirs.sql("ALTER TABLE event ADD new DEFAULT 'other';")
         self.take()
-        self.theirs.sql("ALTER TABLE event RENAME title TO old; ALTER TABLE event RENAME new TO title;")
+        self.theirs.sql(
+            "ALTER TABLE event RENAME title TO old; ALTER TABLE event RENAME new TO title;"
+        )
         self.assertEqual(self.take(), (0, 3, 0))
 
     def test_changed_at_gives_way_where_it_would_lose_rows(self):
         self.plain(changed_at=True)
-        self.theirs.sql("UPDATE event SET no = 9 WHERE no = 1; UPDATE hurt SET event_no = 9 WHERE event_no = 1;")
+        self.theirs.sql("UPDATE event SET no = 9 WHERE no = 1;")
+        self.theirs.sql("UPDATE hurt SET event_no = 9 WHERE event_no = 1;")
         self.assertEqual((self.take(), self.report["renumbered"]), ((0, 1, 0), 1))
         padded = "SELECT event_no || ' ' AS event_no, name FROM hurt"
         self.write("p.toml", PLAIN_PROFILE.replace("SELECT * FROM hurt", padded))
@@ -374,7 +385,9 @@ class Sqlite(Conformance, WorkspaceTest):
             INSERT INTO Incidents (ID) VALUES (1), (2); INSERT INTO Witness VALUES (1, 1, 2);
             INSERT INTO Witness VALUES (2, 7, NULL);"""
         )
-        self.assertIn("has 2 rows, and its query gives 1", self.draft(self.theirs.url, "--root", "incidents"))
+        self.assertIn(
+            "has 2 rows, and its query gives 1", self.draft(self.theirs.url, "--root", "incidents")
+        )
         self.assertEqual(self.take(), (2, 0, 0))
         self.assertEqual(self.column("SELECT root_key FROM witness"), [1])
 
@@ -402,14 +415,16 @@ class Sqlite(Conformance, WorkspaceTest):
 
 
 class SqliteByOdbc(Conformance, WorkspaceTest):
-    """This driver cannot go back to a cell, so rows come one by one, as SQL Server's long ones do."""
+    """Its cells are asked for one by one, as SQL Server's are where one may be long."""
 
     engine = engines.SqliteByOdbc
 
     def test_a_faulty_connection_string_is_not_repeated(self):
         self.write("p.toml", PLAIN_PROFILE)
         for url, status in ("odbc:DSN=x;PWD=sec;ret", 2), ("odbc:DRIVER=none;PWD={sec;ret}", 1):
-            self.assertNotIn("sec", self.refusal("import", url, "--profile", "p.toml", status=status))
+            self.assertNotIn(
+                "sec", self.refusal("import", url, "--profile", "p.toml", status=status)
+            )
 
 
 @unittest.skipUnless("EHSX_TEST_SERVER" in os.environ, "PostgreSQL is started by './run test'")

@@ -60,12 +60,16 @@ class Drafts(WorkspaceTest):
                 ("Cy Cohn", None, 0, "knee"),
             ],
         )
-        self.assertIn("w1.csv line 6 is a total or a note, and is passed over", self.report["notes"])
+        self.assertIn(
+            "w1.csv line 6 is a total or a note, and is passed over", self.report["notes"]
+        )
 
     def test_it_asks_where_a_figure_depends_on_a_word(self):
         self.write("w1.csv", WEEK.replace("LTI", "Cat 3").replace(",Employee,Cat", ",Lent,Cat"))
         asked = self.ehsx("profile", "w1.csv")
-        self.assertRegex(asked.stderr, '(?s)what do these mean: "Lent".*what do these mean: "Cat 3"')
+        self.assertRegex(
+            asked.stderr, '(?s)what do these mean: "Lent".*what do these mean: "Cat 3"'
+        )
         self.write("p.toml", asked.stdout)
         self.assertRegex(
             self.refusal("import", "w1.csv", "--profile", "p.toml"),
@@ -153,7 +157,9 @@ class Folders(WorkspaceTest):
         self.assertEqual(self.taken(), [(1, 1, 0), (0, 1, 1)])
         self.assertEqual(self.plan["older"], ["in/week0.csv"])
         self.assertEqual(self.taken(), [])
-        self.assertEqual(self.counts(self.write("other.csv", WEEK.replace(",Bo,", ",Ben,"))), (1, 0, 0))
+        self.assertEqual(
+            self.counts(self.write("other.csv", WEEK.replace(",Bo,", ",Ben,"))), (1, 0, 0)
+        )
 
     def test_the_files_of_one_export_go_together_and_a_strange_one_is_named(self):
         self.put("person.csv", "incident_id,name\nA,Al\n", 1)

@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import re
 import subprocess
 import unittest
 import zipfile
@@ -14,7 +15,8 @@ DAY = datetime.datetime(2025, 3, 4)
 
 ODS = """<document-content xmlns:t="t" xmlns:o="o" xmlns:x="x" xmlns:c="c"><body>
 <t:table t:name="incident">
-<t:table-row t:number-rows-repeated="2"><t:table-cell t:number-columns-repeated="1024"/></t:table-row>
+<t:table-row t:number-rows-repeated="2">
+  <t:table-cell t:number-columns-repeated="1024"/></t:table-row>
 <t:table-row>{header}</t:table-row>
 <t:table-row>
   <t:table-cell o:value-type="float" o:value="7"><x:p>007</x:p></t:table-cell>
@@ -75,7 +77,9 @@ class Workbooks(WorkspaceTest):
             book.epoch = CALENDAR_MAC_1904
 
         zone = "--time-zone", "Europe/Berlin", "--decimal-mark", "comma"
-        self.assertEqual(self.counts(self.save({"incident": rows}, change=as_ids), *zone), (3, 0, 0))
+        self.assertEqual(
+            self.counts(self.save({"incident": rows}, change=as_ids), *zone), (3, 0, 0)
+        )
         self.assertEqual(
             self.rows(f"SELECT {', '.join(header)} FROM incident ORDER BY root_key"),
             [
@@ -89,10 +93,12 @@ class Workbooks(WorkspaceTest):
 
     def test_a_formula_counts_by_its_saved_value_and_an_error_is_refused(self):
         book = self.save({"incident": [["incident_id", "title", "place"], ["A", "=1+1", "x"]]})
-        self.assertIn("row 2, title: '#NOT CALCULATED' is a formula's", self.refusal("import", book))
+        self.assertIn(
+            "row 2, title: '#NOT CALCULATED' is a formula's", self.refusal("import", book)
+        )
         with zipfile.ZipFile(self.folder / book) as archive:
             sheet = archive.read("xl/worksheets/sheet1.xml").decode()
-        cell = sheet[sheet.index('<c r="B2"') : sheet.index('<c r="C2"')]
+        cell = re.search('<c r="B2".*?</c>', sheet)[0]
         self.counts(self.edited(book, cell, '<c r="B2"><f>1+1</f><v>2</v></c>'))
         self.assertEqual(self.column("SELECT title FROM incident"), ["2"])
         broken = self.edited(book, cell, '<c r="B2" t="e"><v>#REF!</v></c>')
@@ -137,14 +143,22 @@ class Workbooks(WorkspaceTest):
             ],
         )
         said = "\n".join(self.report["notes"])
-        for passed in "'Read me' holds", "'Lists' is hidden", "row 4 is the header", "row 9 is a total":
+        for passed in (
+            "'Read me' holds",
+            "'Lists' is hidden",
+            "row 4 is the header",
+            "row 9 is a total",
+        ):
             self.assertIn(passed, said)
 
     def test_sheets_are_chosen_and_one_that_nearly_fits_is_refused(self):
         self.write("p.toml", "[incident]\nincident_id = ['@sheet', 'No']\ntitle = 'T'\nplace = 'P'")
         rows = [["No", "T", "P"], [1, "a", "b"]]
         book = self.save({"2024": rows, "2025": rows, "2026": [["No", "Text", "P"], [1, "a", "b"]]})
-        self.assertIn("'2026' row 1: the header lacks 'T'", self.refusal("import", book, "--profile", "p.toml"))
+        self.assertIn(
+            "'2026' row 1: the header lacks 'T'",
+            self.refusal("import", book, "--profile", "p.toml"),
+        )
         self.counts(book, "--profile", "p.toml", "--sheet", "2025")
         self.assertEqual(self.column("SELECT incident_id FROM incident"), ["2025-1"])
         self.assertIn("there are '2024', '2025'", self.refusal("import", book, "--sheet", "x"))
@@ -172,6 +186,30 @@ class Workbooks(WorkspaceTest):
         self.assertIn("of which years are these months", self.draft(fiscal))
         self.assertIn("named with its year", self.refusal("import", fiscal, "--profile", "p.toml"))
 
+    def test_sql_sees_a_cell_as_it_would_in_a_csv_file(self):
+        lines = (
+            "incident_id = 'No'",
+            """significant.sql = "[Code] = '1'\"""",
+            "latitude.sql = 'number([X])'",
+        )
+        self.write("p.toml", "\n".join(["decimal_mark = 'comma'", "[incident]", *lines]))
+        self.counts(self.save({"a": [["No", "Code", "X"], [1, 1, 1.234]]}), "--profile", "p.toml")
+        self.assertEqual(self.rows("SELECT significant, latitude FROM incident"), [(1, 1.234)])
+
+    def test_empty_cells_are_filled_down_before_the_months_are_read(self):
+        rows = [
+            ["Plant", "Worker type", "Jan-25", "Feb-25", "Mar-25", "Note"],
+            ["All Saints", "Employee", "8:30", None, None, "from head count"],
+            ["Dayton", "Employee"],
+            [None, "Contractor", 50],
+        ]
+        self.draft(self.save({"a": rows}))
+        self.counts("book.xlsx", "--profile", "p.toml")
+        self.assertEqual(
+            self.rows("SELECT location_id, hours FROM hours_worked"),
+            [("All Saints", 8.5), ("Dayton", 50)],
+        )
+
     def test_an_ods_file_is_read_alike(self):
         names = "incident_id occurred_on reported_on title latitude".split()
         header = "".join(f"<t:table-cell><x:p>{name}</x:p></t:table-cell>" for name in names)
@@ -183,7 +221,8 @@ class Workbooks(WorkspaceTest):
                 ("B", "2025-03-05", None, "a  b\nc", None),
             ],
         )
-        error = '<t:table-cell o:value-type="string" c:value-type="error"><x:p>#DIV/0!</x:p></t:table-cell>'
+        error = """<t:table-cell o:value-type="string" c:value-type="error">
+          <x:p>#DIV/0!</x:p></t:table-cell>"""
         book = self.zipped("b.ods", {"content.xml": ODS.format(header=header, last=error)})
         self.assertIn("row 5, latitude: '#DIV/0!'", self.refusal("import", book))
 
@@ -208,7 +247,9 @@ class Workbooks(WorkspaceTest):
         self.ehsx("generate", "--incidents", 30)
         self.ehsx("extract", "DS01", "--format", "xlsx", "--out", "full")
         self.ehsx("-C", "copy", "init")
-        self.ehsx("-C", "copy", "import", next(self.folder.glob("full/*/DS01.xlsx")), "--time-zone", "UTC")
+        self.ehsx(
+            "-C", "copy", "import", next(self.folder.glob("full/*/DS01.xlsx")), "--time-zone", "UTC"
+        )
         fields = "extract", "DS01", "--fields", "occurred_on,occurred_at,latitude,title"
         self.assertEqual(self.ehsx("-C", "copy", *fields).stdout, self.ehsx(*fields).stdout)
 
@@ -243,7 +284,9 @@ class RealWorkbooks(WorkspaceTest):
     def compare(self, kind, text, theirs):
         if isinstance(theirs, datetime.datetime):
             whole = text if text[4] == "-" else "0001-01-01 " + text
-            self.assertLess(abs(datetime.datetime.fromisoformat(whole) - theirs).total_seconds(), 0.002)
+            self.assertLess(
+                abs(datetime.datetime.fromisoformat(whole) - theirs).total_seconds(), 0.002
+            )
         elif isinstance(theirs, float):
             self.assertEqual((kind in ("integer", "real"), float(text)), (True, theirs))
         elif text != "#NOT CALCULATED" or theirs is not None:
