@@ -265,7 +265,7 @@ Layout find_layout(const Model& model, std::vector<Input> inputs, const ImportOp
                    options);
 }
 
-Layout layout_by(Profile profile, const Model& model, std::vector<Input> inputs,
+Layout layout_by(Profile profile, const Model& model, const std::vector<Input>& inputs,
                  const ImportOptions& options) {
   check_spelling(options.spelling);
   Layout layout{.model = &model, .profile = std::move(profile)};

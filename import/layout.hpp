@@ -31,7 +31,7 @@ struct Layout {
 
 // Chooses the profile if the options do not, and gives each file to the parts that it fits.
 Layout find_layout(const Model& model, std::vector<Input> inputs, const ImportOptions& options);
-Layout layout_by(Profile profile, const Model& model, std::vector<Input> inputs,
+Layout layout_by(Profile profile, const Model& model, const std::vector<Input>& inputs,
                  const ImportOptions& options);
 
 }  // namespace ehsx

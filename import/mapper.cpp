@@ -121,11 +121,7 @@ void Mapper::identify(const InputRecord& record, Mapped& mapped) {
   mapped.skipped = !fault && part.rule && !part.rule->repeats() && !holds(part.rule->when, {});
   if (mapped.skipped) return;
   const std::string id = part.incident_id ? id_of(*part.incident_id) : "";
-  // Of an ID such as "2025-Total", the last part is the one to judge.
-  const bool is_joined = part.incident_id && part.incident_id->kind == Formula::Kind::Joined;
-  const std::string_view key = is_joined ? trim(cell_text(part.incident_id->columns.back()))
-                               : part.incident_id ? std::string_view(id)
-                                                  : trim(record[0]);
+  const std::string_view key = key_of_row(id);
   if (!fault && !part.incident_id && passes_over_footers_ && is_header_again(key))
     fault = RowShape::Fault{
         "a second table begins here; give it a sheet of its own, or tell the rows apart by a "
@@ -167,6 +163,13 @@ std::string Mapper::id_of(const Formula& formula) {
   return binding_.sheet.kind == Sheet::Kind::Query && trim(text).size() < text.size()
              ? std::string(trim(text))
              : std::move(text);
+}
+
+// What tells a row from a total. Of an ID such as "2025-Total", that is the last part.
+std::string_view Mapper::key_of_row(const std::string& id) const {
+  const std::optional<Formula>& formula = binding_.part.incident_id;
+  if (!formula) return trim((*record_)[0]);
+  return formula->kind == Formula::Kind::Joined ? trim(cell_text(formula->columns.back())) : id;
 }
 
 // A header may go on in a second row, or be repeated for each page.

@@ -76,6 +76,7 @@ class Mapper {
   Value ticked_value(const Formula& formula);
   Value class_value(const Formula& formula, const std::string& text, const Field& field);
   std::string id_of(const Formula& formula);
+  std::string_view key_of_row(const std::string& id) const;
   bool is_header_again(std::string_view key) const;
   void fill(Value& value, const Formula& formula, const Field& field, const Value& item);
   void check_currency(const Draft& draft);

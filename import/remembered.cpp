@@ -41,6 +41,30 @@ std::string lines_of(const ImportOptions& options) {
   return lines;
 }
 
+// Another plant's file has the same columns, so an import with a source of its own needs the same
+// name.
+bool may_apply(const ImportOptions& earlier, const ImportOptions& given, bool has_its_name) {
+  if (!given.source.empty() && !earlier.source.empty() && given.source != earlier.source)
+    return false;
+  return has_its_name ||
+         (!earlier.profile.empty() && earlier.source.empty() && earlier.id_prefix.empty());
+}
+
+// What `options` leave open is as it was. Sheets and a snapshot are only for a file of the same
+// name.
+ImportOptions with_earlier(ImportOptions options, const ImportOptions& earlier, bool has_its_name,
+                           const fs::path& workspace) {
+  for (const auto& [mine, its] :
+       std::views::zip(remembered_texts(options), remembered_texts(earlier))) {
+    if (mine.second->empty()) *mine.second = *its.second;
+  }
+  if (earlier.profile.starts_with("./")) options.profile = workspace / earlier.profile;
+  if (has_its_name && options.sheets.empty()) options.sheets = earlier.sheets;
+  if (has_its_name && !options.snapshot)
+    std::tie(options.snapshot, options.span) = std::tie(earlier.snapshot, earlier.span);
+  return options;
+}
+
 // A file within the workspace is named from there, so that the workspace can be moved.
 std::string as_remembered(const std::string& profile, const fs::path& workspace) {
   if (profile.empty() || is_shipped_profile(profile)) return profile;
@@ -128,8 +152,7 @@ void RememberedImports::add(const std::vector<fs::path>& files,
     save_in_imports_folder(store_, remembered_file, after);
 }
 
-// A file's name decides between imports that fit. It must be the same for a snapshot or a source
-// of its own, since another plant's file has the same columns.
+// A file's name decides between imports that fit.
 std::optional<std::pair<Layout, ImportOptions>> RememberedImports::recall(
     const std::vector<Input>& inputs, const ImportOptions& given, bool needs_a_profile) const {
   std::vector<std::pair<Layout, ImportOptions>> named;
@@ -137,27 +160,16 @@ std::optional<std::pair<Layout, ImportOptions>> RememberedImports::recall(
   std::optional<Error> failure;
   for (const auto& [names, earlier] : read()) {
     const bool has_its_name = std::ranges::contains(names, name_without_digits(inputs.at(0).file));
-    if (earlier.profile.empty() && (needs_a_profile || !has_its_name)) continue;
-    if (!has_its_name && (!earlier.source.empty() || !earlier.id_prefix.empty())) continue;
-    if (!given.source.empty() && !earlier.source.empty() && given.source != earlier.source)
+    if ((needs_a_profile && earlier.profile.empty()) || !may_apply(earlier, given, has_its_name))
       continue;
-    ImportOptions options = given;
-    for (const auto& [mine, its] :
-         std::views::zip(remembered_texts(options), remembered_texts(earlier))) {
-      if (mine.second->empty()) *mine.second = *its.second;
-    }
-    if (earlier.profile.starts_with("./"))
-      options.profile = layout_of(store_)->workspace / earlier.profile;
-    if (options.sheets.empty() && has_its_name) options.sheets = earlier.sheets;
-    if (has_its_name && !given.snapshot)
-      std::tie(options.snapshot, options.span) = std::tie(earlier.snapshot, earlier.span);
-    auto layout = attempt([&] { return find_layout(store_.model(), inputs, options); });
+    const ImportOptions options =
+        with_earlier(given, earlier, has_its_name, layout_of(store_)->workspace);
+    const auto layout = attempt([&] { return find_layout(store_.model(), inputs, options); });
     auto& found = has_its_name ? named : others;
     const auto is_alike = [&](const auto& each) {
       return lines_of(each.second) == lines_of(options);
     };
-    if (layout && std::ranges::none_of(found, is_alike))
-      found.emplace_back(*std::move(layout), options);
+    if (layout && std::ranges::none_of(found, is_alike)) found.emplace_back(*layout, options);
     if (!layout && has_its_name) failure = layout.error();
   }
   auto& found = named.empty() ? others : named;

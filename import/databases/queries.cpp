@@ -48,7 +48,7 @@ Queries::Queries(SourceDatabase& database, Profile profile, const Model& model,
   for (const auto& [name, sql] : profile.queries) {
     if (!std::ranges::contains(profile.lacking, name)) inputs.push_back(input_for(name, sql));
   }
-  layout_ = layout_by(std::move(profile), model, std::move(inputs), options);
+  layout_ = layout_by(std::move(profile), model, inputs, options);
   for (const Binding& binding : layout_.bindings) {
     if (binding.part.rule) queries_.at(binding.sheet.name).bindings.push_back(&binding);
   }

@@ -60,7 +60,7 @@ std::string account_of_codes(const DraftTarget& target, const SampledColumn& col
     code.empty() ? unknown.push_back(toml_text(printable(text, 60)))
                  : known.push_back(fmt::format("{} is {}", toml_text(text), code));
   }
-  const std::string said = known.empty() ? "" : draft_comment(some_of(known) + '.');
+  std::string said = known.empty() ? "" : draft_comment(some_of(known) + '.');
   if (unknown.empty()) return said;
   if (target.list != "class" && !figures_depend_on(target.list))
     return said + draft_comment("These become codes of their own: " + some_of(unknown) + '.');
@@ -147,6 +147,7 @@ std::string columns_text(const std::vector<std::string>& names) {
 std::string list_setting(std::string_view key, const std::vector<std::string>& names) {
   if (names.empty()) return {};
   std::vector<std::string> items;
+  items.reserve(names.size());
   for (const std::string& name : names)
     items.push_back(toml_text(name) + (&name == &names.back() ? "]" : ","));
   return wrapped(items, fmt::format("{} = [", key), "  ");

@@ -155,19 +155,20 @@ std::vector<FieldGuess> guess_fields(const Sample& sample, const std::string& ta
                                      const std::vector<const Node*>& nodes,
                                      const std::set<const SampledColumn*>& taken) {
   std::vector<FieldGuess> all;
-  std::vector<std::tuple<int, std::size_t, const SampledColumn*>> pairs;
   for (const Node* node : nodes) {
-    for (const DraftTarget& target : targets_in(*node)) {
-      // "Type" and "Status" are those of the row's own node.
-      const std::vector names = node == nodes[0] && target.field != nullptr
-                                    ? likely_names(table, *target.field)
-                                    : std::vector{target.name};
-      for (const SampledColumn& column : sample.columns) {
-        if (const int score = taken.contains(&column) ? 0 : score_of(target, column, names);
-            score > 0)
-          pairs.emplace_back(score, all.size(), &column);
-      }
-      all.push_back({target});
+    for (const DraftTarget& target : targets_in(*node)) all.push_back({target});
+  }
+  std::vector<std::tuple<int, std::size_t, const SampledColumn*>> pairs;
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    const DraftTarget& target = all[index].target;
+    // "Type" and "Status" are those of the row's own node.
+    const std::vector names = target.node == nodes[0]->name && target.field != nullptr
+                                  ? likely_names(table, *target.field)
+                                  : std::vector{target.name};
+    for (const SampledColumn& column : sample.columns) {
+      if (const int score = taken.contains(&column) ? 0 : score_of(target, column, names);
+          score > 0)
+        pairs.emplace_back(score, index, &column);
     }
   }
   std::ranges::stable_sort(pairs, std::greater(),

@@ -71,7 +71,7 @@ class IncidentDraft : public FileSections {
     if (key_.empty())
       return draft_question(
           R"(which column tells the incidents apart? Write incident_id = "Column", or join several: ["Year", "Number"]. If there is none, add a column that numbers them.)");
-    const std::string line = "incident_id = " + use(key_) + '\n';
+    std::string line = "incident_id = " + use(key_) + '\n';
     if (has_continued_rows()) filled_down = {key_.back()->name};
     if (filled_down.empty() && !has_repeats(key_)) return line;
     // What differs between an incident's rows is no field of the incident.
@@ -121,7 +121,7 @@ class IncidentDraft : public FileSections {
 FileSections incident_sections(const FileSample& sample) {
   IncidentDraft draft(sample);
   draft.write();
-  return FileSections(std::move(draft));
+  return draft;
 }
 
 }  // namespace ehsx

@@ -18,9 +18,9 @@ class QueryDraft {
     bool is_of_persons;
   };
 
-  // `incident_id` has the root's columns that make it.
+  // `root_id` has the root's columns that make the incident_id.
   QueryDraft(const SourceDatabase& database, const TableTree& tree, const TreeTable& table,
-             const ColumnNames& incident_id);
+             const ColumnNames& root_id);
 
   std::string sql() const;
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <ranges>
 #include <regex>
 
 #include "base/embedded.hpp"
@@ -105,8 +106,10 @@ std::vector<std::string> likely_names(const std::string& table, const Field& fie
 }
 
 std::vector<const ColumnFacts*> guess_columns(const TableFacts& table, const Field& field) {
-  std::vector<std::string> own_names;
-  for (const ColumnFacts& column : table.columns) own_names.push_back(snake_name(column.name));
+  const std::vector own_names(std::from_range,
+                              std::views::transform(table.columns, [](const ColumnFacts& each) {
+                                return snake_name(each.name);
+                              }));
   std::vector<const ColumnFacts*> found;
   for (const std::string& name : likely_names(table.name.name, field)) {
     for (std::size_t i = 0; i < own_names.size(); ++i) {
