@@ -25,7 +25,8 @@ constexpr std::size_t max_cell_bytes = 64 << 20;
 template <class T>
 T copied_from(std::string_view bytes) {
   T value{};
-  std::memcpy(&value, bytes.data(), std::min(bytes.size(), sizeof value));
+  const std::string_view fitting = bytes.substr(0, sizeof value);
+  std::memcpy(&value, fitting.data(), fitting.size());
   return value;
 }
 
