@@ -130,7 +130,7 @@ ehsx_optimise_less(store dialects/ attached/draft attached/guesses attached/keys
                    attached/renames attached/seen attached/table_facts attached/update
                    layout orphans sqlite/schema store_file)
 ehsx_optimise_less(changedoc capture capture/ released/ log/attached log/postgres changes continuity
-                   imports kept_values master_corrections purge)
+                   follow imports kept_values master_corrections purge)
 ehsx_optimise_less(extractors authorisation checker/ conditions data_source offers plan position_note
                    selection generic/columns generic/counterexample generic/generic_source
                    generic/locality generic/postgres_outline generic/query_facts generic/sql_words

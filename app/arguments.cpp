@@ -44,8 +44,8 @@ void pass_over_new_sources(const Workspace& workspace, Order& order,
   if (example == order.sources.end()) return;
   std::erase_if(order.sources, [&, like = example->name](const DataSource& source) {
     if (is_subscribed(source) || is_named(source)) return false;
-    warn(fmt::format("{} is left out, since it has had no init; to add it: {}", source.name,
-                     queue.command_to_add(order.subscriber, source.name, like)));
+    warn_once(fmt::format("{} is left out, since it has had no init; to add it: {}", source.name,
+                          queue.command_to_add(order.subscriber, source.name, like)));
     return true;
   });
 }
@@ -75,7 +75,7 @@ std::vector<Parameter> OrderArguments::parameters_with_sizes(const std::vector<U
 
 Order OrderArguments::order(const Workspace& workspace) const {
   Order order{.sources = sources_named(workspace.catalog(), sources_),
-              .options = {.update_mode = update_mode_named(mode_),
+              .options = {.update_mode = mode(),
                           .select = parse_selection(selection_),
                           .fields = names_in("--fields", fields_)},
               .subscriber = subscriber_};

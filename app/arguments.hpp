@@ -20,6 +20,7 @@ class OrderArguments {
   // And --max-size and --threads.
   std::vector<Parameter> parameters_with_sizes(const std::vector<UpdateMode>& modes);
   Order order(const Workspace& workspace) const;
+  UpdateMode mode() const { return update_mode_named(mode_); }
 
  private:
   std::vector<std::string> sources_;

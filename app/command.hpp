@@ -18,6 +18,7 @@ enum class Exit { Done = 0, Failed = 1, WrongUsage = 2, SomeHeld = 3 };
 struct Context {
   std::filesystem::path folder = ".";
   bool json = false;
+  bool follows = false;  // so a run that finds nothing says nothing
 };
 
 struct Parameter {

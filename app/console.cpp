@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -62,6 +63,11 @@ bool is_done() { return has_committed; }
 
 void note(std::string_view message) { say(spdlog::level::info, message); }
 void warn(std::string_view message) { say(spdlog::level::warn, message); }
+
+void warn_once(const std::string& message) {
+  static std::set<std::string> said;
+  if (said.insert(message).second) warn(message);
+}
 
 Json error_json(std::string_view code, std::string_view message, bool retryable) {
   return {{"error", {{"code", code}, {"message", message}, {"retryable", retryable}}}};

@@ -29,6 +29,8 @@ bool is_done();
 
 void note(std::string_view message);
 void warn(std::string_view message);
+// For what --follow would otherwise say with every run.
+void warn_once(const std::string& message);
 Json error_json(std::string_view code, std::string_view message, bool retryable);
 void report(const Error& error, bool as_json);
 

@@ -19,10 +19,17 @@ std::string summary_of(const Receipt::Source& source) {
   return line + ": " + join_numbers(source.packages);
 }
 
+bool has_no_changes(const Receipt& receipt) {
+  return receipt.mode == UpdateMode::Delta && !receipt.request;
+}
+
 void tell(const Receipt& receipt) {
   for (const Receipt& earlier : receipt.earlier) tell(earlier);
-  if (receipt.mode == UpdateMode::Delta && !receipt.request) return note("no changes");
-  for (const Receipt::Source& source : receipt.sources) note(summary_of(source));
+  if (has_no_changes(receipt)) return note("no changes");
+  for (const Receipt::Source& source : receipt.sources) {
+    if (source.rows > 0 || receipt.mode != UpdateMode::Delta) note(summary_of(source));
+  }
+  if (!receipt.request && !receipt.folder.empty()) note("that is in " + receipt.folder.string());
   if (!receipt.request) return;
   const std::string request =
       fmt::format("{} request {}", to_string(receipt.mode), *receipt.request);
@@ -49,7 +56,7 @@ std::string summary_of(const LoadRequest& request) {
 
 }  // namespace
 
-void deliver_and_tell(const Context& context, Delivery delivery,
+bool deliver_and_tell(const Context& context, Delivery delivery,
                       const std::function<Receipt(const Delivery&)>& deliver) {
   flush_output();
   std::optional<Progress> progress(std::in_place);
@@ -62,9 +69,16 @@ void deliver_and_tell(const Context& context, Delivery delivery,
   const Receipt receipt = deliver(delivery);
   mark_done();
   progress.reset();
-  if (!context.json) return tell(receipt);
-  if (delivery.out.empty()) return note(json_text(receipt_json(receipt)));
-  print_json(receipt_json(receipt));
+  const bool found = !has_no_changes(receipt);
+  if (context.follows && !found) return false;
+  if (!context.json) {
+    tell(receipt);
+  } else if (delivery.out.empty()) {
+    note(json_text(receipt_json(receipt)));
+  } else {
+    print_json(receipt_json(receipt));
+  }
+  return found;
 }
 
 Exit tell_load(const Context& context, const LoadReport& report, std::string_view if_nothing) {

@@ -7,8 +7,9 @@
 
 namespace ehsx::app {
 
-// Runs `deliver` on `delivery`, with progress, and reports the receipt.
-void deliver_and_tell(const Context& context, Delivery delivery,
+// Runs `deliver` on `delivery`, with progress, and reports the receipt. Returns false for a delta
+// with no changes.
+bool deliver_and_tell(const Context& context, Delivery delivery,
                       const std::function<Receipt(const Delivery&)>& deliver);
 
 // For a load, a retry or a release. Returns the exit status that goes with it.

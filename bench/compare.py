@@ -22,6 +22,7 @@ from contenders import (
     timed,
     write_alone,
 )
+from deliveries import follower, odbc_receivers
 from loads import Loads, with_own_table
 from monitor import views
 from postgres import WRITES, Server
@@ -296,6 +297,25 @@ class Comparison:
             sizes = f"{stored / 1024:,.0f} KiB", f"uncompressed {raw / 1024:,.0f} KiB"
             row(f"units of {name}", *sizes, "", f"{raw / stored:.1f}x smaller", "")
 
+    def receivers(self) -> None:
+        for each in odbc_receivers(
+            stores.generated(self.options.incidents // 10, self.options.seed)
+        ):
+            self.race(f"DS01 to {each.name} by ODBC", each.ehsx, {"turbodbc": each.turbodbc}, 1)
+
+    def follow(self) -> None:
+        """A delta for each hundred incidents, in ten steps."""
+        with follower(self.store) as run:
+            idle = run.idle_share(30)
+            row("--follow, idle", f"{idle:.2%} of a core", "", "", "", "")
+            for _ in range(10):
+                seconds = run.latencies(self.options.incidents // 1000)
+                percentiles = statistics.quantiles(seconds, n=100)
+                work = f"commit to folder, up to request {run.requests:,}"
+                result = f"median {time_text(percentiles[49])}; {run.resident_mib():.1f} MiB"
+                goal = verdict(percentiles[98] < 0.25, "99th percentile under 250 ms")
+                row(work, time_text(percentiles[98]), "", "", result, goal)
+
     def catalog(self) -> None:
         def check(store: Path, *arguments: str) -> Contender:
             def run() -> tuple[float, int]:
@@ -439,6 +459,8 @@ def main() -> None:
         "databases",
         "workbooks",
         "queue",
+        "receivers",
+        "follow",
         "catalog",
         "warehouse",
         "web",

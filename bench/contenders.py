@@ -14,7 +14,7 @@ from stores import BUILD, EHSX, WORK, connect
 Contender = Callable[[], tuple[float, int]]
 OUT = WORK / "out"
 ENVIRONMENTS = dict.fromkeys(("turbodbc", "openpyxl", "calamine", "save_workbook"), "importers")
-ENVIRONMENTS["connectorx"] = "connectorx"
+ENVIRONMENTS |= {"turbodbc_insert": "importers", "connectorx": "connectorx"}
 CORES = len(os.sched_getaffinity(0))
 
 

@@ -96,6 +96,20 @@ def turbodbc(job: Job) -> int:
     return sum(batch.num_rows for each in batches for batch in each)
 
 
+def turbodbc_insert(job: Job) -> int:
+    import turbodbc
+
+    table = pyarrow.ipc.open_stream(pyarrow.memory_map(job["file"])).read_all()
+    table = table.drop(["record_mode"])
+    connection = turbodbc.connect(connection_string=job["url"])
+    insert = f"INSERT INTO ds01 VALUES ({', '.join('?' * table.num_columns)})"
+    cursor = connection.cursor()
+    for batch in table.to_batches():
+        cursor.executemanycolumns(insert, pyarrow.Table.from_batches([batch]))
+    connection.commit()
+    return int(table.num_rows)
+
+
 def calamine(job: Job) -> int:
     from python_calamine import CalamineWorkbook
 
@@ -133,7 +147,7 @@ def main() -> None:
         "ehsx": read_with_ehsx,
     }
     # These take long enough without a first read.
-    slow = (turbodbc, calamine, openpyxl, save_workbook)
+    slow = (turbodbc, turbodbc_insert, calamine, openpyxl, save_workbook)
     read = {**readers, **{each.__name__: each for each in slow}}.get(job["reader"], adbc_reload)
     if job["reader"] in readers:
         read(job)

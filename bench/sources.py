@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from contenders import OUT, Contender, in_python, timed
-from mariadb_server import mariadb_server
+from mariadb_server import Mariadb, mariadb_server
 from postgres import psql
 from stores import EHSX, WORK, ask_ehsx, connect, run_ehsx
 
@@ -33,6 +33,23 @@ def columns_of(store: Path, table: str) -> dict[str, str]:
         for name in ("incident_id", *stored)
         if name in types and name not in ("root_key", "source")
     }
+
+
+def postgres_odbc_url() -> str:
+    url = "odbc:DRIVER={{PostgreSQL Unicode}};Server=127.0.0.1;Port={PGPORT};Database=theirs;"
+    return (url + "UID={PGUSER};PWD={PGPASSWORD}").format(**os.environ)
+
+
+def mariadb_url(server: Mariadb) -> str:
+    url = f"odbc:DRIVER={{MariaDB Unicode}};Server=127.0.0.1;Port={server.port};"
+    return url + "Database=theirs;UID=ehsx;PWD=ehsx"
+
+
+def with_driver_file(url: str) -> str:
+    """As a connection string for conda's unixODBC, which does not know Debian's drivers by name."""
+    for name, file in ("PostgreSQL", "psqlodbcw.so"), ("MariaDB", "libmaodbc.so"):
+        url = url.replace(f"{{{name} Unicode}}", str(next(Path("/usr/lib").glob(f"*/odbc/{file}"))))
+    return url.removeprefix("odbc:")
 
 
 @dataclass
@@ -68,10 +85,7 @@ class Source:
 
     def turbodbc(self) -> Contender:
         """With the settings that ehsx gives PostgreSQL's driver."""
-        url = self.url.removeprefix("odbc:") + ";UseDeclareFetch=1;Fetch=5000"
-        # Conda's unixODBC does not know Debian's drivers by name.
-        driver = next(Path("/usr/lib").glob("*/odbc/psqlodbcw.so"))
-        url = url.replace("{PostgreSQL Unicode}", str(driver))
+        url = with_driver_file(self.url) + ";UseDeclareFetch=1;Fetch=5000"
         return in_python("turbodbc", {"url": url, "queries": QUERIES})
 
 
@@ -117,12 +131,10 @@ def sources(store: Path) -> Iterator[Source]:
     dumps = [f"COPY ({query}) TO STDOUT" for query in QUERIES]
     url = "postgresql://{PGUSER}:{PGPASSWORD}@127.0.0.1:{PGPORT}/theirs".format(**os.environ)
     yield Source("PostgreSQL", url, client, dumps)
-    url = "odbc:DRIVER={{PostgreSQL Unicode}};Server=127.0.0.1;Port={PGPORT};Database=theirs;"
-    url = (url + "UID={PGUSER};PWD={PGPASSWORD}").format(**os.environ)
-    yield Source("PostgreSQL by ODBC", url, client, dumps)
+    yield Source("PostgreSQL by ODBC", postgres_odbc_url(), client, dumps)
 
     with mariadb_server("--innodb-buffer-pool-size=2G", "--innodb-log-file-size=1G") as server:
-        grant = "CREATE DATABASE theirs; GRANT SELECT ON theirs.* TO reader IDENTIFIED BY 'reader'"
+        grant = "CREATE DATABASE theirs; GRANT SELECT ON theirs.* TO ehsx IDENTIFIED BY 'ehsx'"
         timed([*server.client, "-e", grant])
         own = [*server.client, "--quick", "--local-infile", "theirs", "-e"]
         timed([*own, create.replace("TIME_TYPE", "datetime")])
@@ -132,8 +144,7 @@ def sources(store: Path) -> Iterator[Source]:
         timed([*own, indexes + "ANALYZE TABLE incident, person, injury"])
         psql("DROP DATABASE theirs")
         (WORK / "rows").unlink()
-        url = f"odbc:DRIVER={{MariaDB Unicode}};Server=127.0.0.1;Port={server.port};"
-        yield Source("MariaDB by ODBC", url + "Database=theirs;UID=reader;PWD=reader", own, QUERIES)
+        yield Source("MariaDB by ODBC", mariadb_url(server), own, QUERIES)
 
 
 def workbook(store: Path, rows: int) -> Path:

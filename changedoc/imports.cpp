@@ -15,6 +15,12 @@ std::int64_t latest_import(StoreReader& store) {
 
 std::int64_t record_import(StoreWriter& store, const ImportRun& run) {
   const std::int64_t number = latest_import(store) + 1;
+  // A run takes the place of an equal one before it that changed nothing, or following a database
+  // would add thousands a day.
+  store.sql().execute(R"(
+    DELETE FROM import_run
+    WHERE number = ? AND files = ? AND hashes = ? AND after_number = last_number)",
+                      {latest_import_of(store, run.source), run.files, run.hashes});
   store.sql().execute(
       R"(
     INSERT INTO import_run (number, source, files, hashes, after_number, last_number)
@@ -38,6 +44,7 @@ NumberRange changes_of_import(StoreReader& store, std::int64_t number) {
   Query run = store.sql().query("SELECT after_number, last_number FROM import_run WHERE number = ?",
                                 {number == ChangeFilter::latest_import ? latest : number});
   if (run.next()) return {run.integer(0), run.integer(1)};
+  if (number > 0 && number < latest) return {};
   fail(ErrorCode::NotFound, "there is no import {}; the latest is {}", number, latest);
 }
 

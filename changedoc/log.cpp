@@ -82,6 +82,11 @@ std::string ChangeLog::within_sql(const ChangeWindow& window) const {
                          : fmt::format(" OR {} IN ({})", order_column_, join_numbers(window.open)));
 }
 
+bool ChangeLog::has_any(const ChangeWindow& window) {
+  return sql.integer(fmt::format("SELECT count(*) FROM {} WHERE {}", table, within_sql(window))) >
+         0;
+}
+
 void ChangeLog::scan(const ChangeWindow& window, const std::vector<const Node*>& nodes,
                      const Visit& visit) {
   const StoreLayout& layout = store.layout();

@@ -73,6 +73,9 @@ class ChangeLog {
   virtual void summarise(const std::string& columns, const std::string& condition,
                          const VisitSummary& visit);
   virtual Backlog backlog(const ChangeWindow& window) = 0;
+  // Of all documents that are not committed yet.
+  virtual ChangeWindow future() { return {newest_number_seen(), INT64_MAX}; }
+  bool has_any(const ChangeWindow& window);
   // No document has a higher one. 0 if nothing was ever changed.
   virtual std::int64_t newest_number() { return newest_number_seen(); }
   // Of the documents in the connection's snapshot.

@@ -20,21 +20,24 @@ namespace {
 Receipt run_in_full(const Workspace& workspace, const Delivery& delivery) {
   const IncidentExtractor snapshot(workspace.store(), delivery.options);
   std::deque<IncidentExtractor> extractors;
+  std::vector<Receipt::Source> heads;
+  const std::string format = format_of(delivery);
   for (const DataSource& source : delivery.sources) {
     ExtractOptions options = delivery.options;
     options.fields = fields_for(workspace.store().model(), source, options.fields);
-    static_cast<void>(extractors.emplace_back(snapshot, options).structure(source));
-    if (!limits_rows(delivery.format)) continue;
+    heads.push_back({source.name, extractors.emplace_back(snapshot, options).structure(source)});
+    if (!limits_rows(format)) continue;
     if (options.on_left_out) options.on_left_out = [](const LeftOut&) {};  // the real run will tell
     IncidentExtractor counter(snapshot, options);
     // Counting takes a small part of the time that writing up to the limit would.
     for (std::size_t rows = 0; const auto package = counter.extract(source);)
-      require_rows(delivery.format, rows += package->size());
+      require_rows(format, rows += package->size());
   }
   const auto receiver = Receiver::of(delivery, workspace);
-  for (const DataSource& source : delivery.sources) {
+  receiver->begin(std::move(heads));
+  for (std::size_t index = 0; const DataSource& source : delivery.sources) {
     IncidentExtractor& extractor = extractors.front();
-    receiver->add_source({source.name, extractor.structure(source)}, [&](const auto& take) {
+    receiver->add_source(index++, [&](const auto& take) {
       std::size_t rows = 0;
       while (auto package = extractor.extract(source)) {
         rows += package->size();
@@ -68,9 +71,9 @@ class QueuedDelivery {
   QueuedDelivery(const Workspace& workspace, const Delivery& delivery)
       : workspace_(workspace),
         delivery_(delivery),
-        order_{delivery.sources, delivery.options, delivery.subscriber,
-               std::string(destination_.is_database() ? postgres_subscriber : files_subscriber),
-               delivery.progress},
+        order_{delivery.sources,    delivery.options,
+               delivery.subscriber, destination_.subscriber_type(),
+               delivery.progress,   delivery.with_request},
         queue_(workspace),
         file_(workspace.folder()) {
     require_output(delivery);
@@ -216,14 +219,17 @@ class QueuedDelivery {
   // On standard output, a delta without changes is a file with no rows.
   Receipt no_changes() {
     Receipt receipt{.mode = UpdateMode::Delta};
+    Delivery as_its_init = delivery_;
     for (const DataSource& source : order_.sources) {
-      const Plan plan(source, model(),
-                      {.fields = continued_by(file_, model(), order_, source).delivered_fields()});
+      const Subscription subscription = continued_by(file_, model(), order_, source);
+      const Plan plan(source, model(), {.fields = subscription.delivered_fields()});
       receipt.sources.push_back({source.name, *plan.structure});
+      as_its_init.with_request = subscription.with_request;
     }
     if (destination_.is_standard_output()) {
-      const Receipt::Source& only = receipt.sources.front();
-      new_receiver()->add_source(only, [](const auto&) {});
+      const auto receiver = Receiver::of(as_its_init, workspace_, &file_);
+      receiver->begin(receipt.sources);
+      receiver->add_source(0, [](const auto&) {});
     }
     return receipt;
   }

@@ -1,4 +1,4 @@
-// A request as files: in a numbered folder, or one on standard output.
+// A request as files: in a numbered folder, as one workbook, or as one file on standard output.
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,7 +8,7 @@
 #include "delivery/receiver.hpp"
 #include "delivery/request_folder.hpp"
 #include "ehsx/formats.hpp"
-#include "queue/requests.hpp"
+#include "formats/workbook.hpp"
 
 namespace ehsx {
 namespace {
@@ -26,15 +26,30 @@ class StreamReceiver final : public Receiver {
   using Receiver::Receiver;
 
  private:
-  ReceiverLedger* ledger() override { return nullptr; }
-  std::optional<std::string> look_for() override { return std::nullopt; }
-  void publish(bool /*may_renumber*/) override {}
-
   void write(const Receipt::Source& source, const Packages& packages) override {
     const File file = File::duplicate(STDOUT_FILENO, "standard output");
     write_file(file, delivery, source.structure, packages);
     if (receipt.mode != UpdateMode::Full) file.sync();
   }
+};
+
+class WorkbookReceiver final : public Receiver {
+ public:
+  using Receiver::Receiver;
+
+ private:
+  void write(const Receipt::Source& source, const Packages& packages) override {
+    const auto sheet = workbook_.add_sheet(source.name, source.structure);
+    packages([&](Package package) { sheet->write(std::move(package)); });
+    sheet->finish();
+  }
+
+  void publish() override {
+    replace_file(delivery.out, [&](const File& file) { workbook_.save(file); });
+    receipt.folder = delivery.out;
+  }
+
+  Workbook workbook_;
 };
 
 class FolderReceiver final : public Receiver {
@@ -43,6 +58,7 @@ class FolderReceiver final : public Receiver {
 
  private:
   ReceiverLedger* ledger() override { return &ledger_; }
+  std::optional<std::int64_t> highest_number() const override { return ledger_.highest_number(); }
 
   std::filesystem::path path() const { return request_path(delivery.out, request.number); }
 
@@ -51,8 +67,10 @@ class FolderReceiver final : public Receiver {
     const bool is_confirmed = request.state == RequestState::Confirmed;
     const Manifest there = Manifest::read(path());
     if (there.id != request.id) {
-      const auto last = ledger_.last(request.parts.front().source);
-      const bool did_arrive = is_delta_run() && last && last->id == request.id;
+      const auto is_last_there = [&](const Request::Part& part) {
+        return ledger_.last(part.source).value_or(ReceiverLedger::Entry()).id == request.id;
+      };
+      const bool did_arrive = is_delta_run() && std::ranges::any_of(request.parts, is_last_there);
       return did_arrive ? std::optional(delivery.format) : std::nullopt;
     }
     if (there.format == delivery.format || !is_confirmed) return there.format;
@@ -74,15 +92,16 @@ class FolderReceiver final : public Receiver {
   }
 
   // Other runs may have published there since the rows were admitted, so it looks again, alone.
-  void publish(bool may_renumber) override {
+  void publish() override {
     ledger_.while_alone([&] {
       std::vector<std::string> continued;
       for (const Receipt::Source& source : receipt.sources) {
+        if (source.file.empty()) continue;
         const auto last = ledger_.last(source.name);
         if (receipt.was_there ? last && last->id == request.id : admit(source.name))
           continued.push_back(source.name);
       }
-      if (folder_) show(*folder_, may_renumber, !continued.empty());
+      if (folder_) show(*folder_, !continued.empty());
       if (request.mode == UpdateMode::Full) return;
       Chain rules = chain();
       ledger_.record(continued, {request.number, request.id, request.subscriber, rules.sender()});
@@ -92,22 +111,15 @@ class FolderReceiver final : public Receiver {
   }
 
   // A receiver applies folders in order, so one that it has yet to get must sort last.
-  void show(const RequestFolder& folder, bool may_renumber, bool is_in_chain) {
-    QueueFile& file = queue_file();
-    const std::int64_t highest = ledger_.highest_number();
-    if (request.mode == UpdateMode::Full) {
-      file.write([&] { request.number = new_request_number(file, highest); });
-    } else if (may_renumber && highest >= request.number) {
-      file.write_durably([&] { renumber(file, request, highest); });
-    }
-    receipt.request = request.number;
+  void show(const RequestFolder& folder, bool is_in_chain) {
+    settle_number();
     const auto had_number = [&](const Receipt::Source& source) {
       const auto last = ledger_.last(source.name);
-      return is_in_chain && last && last->number >= request.number;
+      return is_in_chain && !source.file.empty() && last && last->number >= request.number;
     };
     if (std::ranges::none_of(receipt.sources, had_number) &&
         folder.publish(receipt, {request.id, request.subscriber, delivery.format,
-                                 file.workspace_id(), request.extracted_at}))
+                                 queue_file().workspace_id(), request.extracted_at}))
       return;
     fail(ErrorCode::Conflict, "{} is or was another request than this one; name another {}",
          path().string(), option("out"));
@@ -122,6 +134,10 @@ class FolderReceiver final : public Receiver {
 std::unique_ptr<Receiver> standard_output_receiver(const Delivery& delivery,
                                                    const Workspace& workspace) {
   return std::make_unique<StreamReceiver>(delivery, workspace);
+}
+
+std::unique_ptr<Receiver> workbook_receiver(const Delivery& delivery, const Workspace& workspace) {
+  return std::make_unique<WorkbookReceiver>(delivery, workspace);
 }
 
 std::unique_ptr<Receiver> folder_receiver(const Delivery& delivery, const Workspace& workspace) {

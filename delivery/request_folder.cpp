@@ -24,6 +24,7 @@ std::string manifest_text(const Receipt& receipt, const Manifest& manifest) {
       {"workspace", manifest.workspace_id}, {"extracted_at", to_string(manifest.extracted_at)},
       {"format", manifest.format}};
   for (const Receipt::Source& source : receipt.sources) {
+    if (source.file.empty()) continue;
     Json& entry = json["sources"][source.name];
     entry = {{"file", source.file},
              {"previous", source.previous ? Json(*source.previous) : Json()},

@@ -88,7 +88,8 @@ void RowFormatter::deal_out(const Package& package, std::size_t first, std::size
   const std::span<const Cells> all = cells_;
   const std::string_view row_end = row_end_;
   for (std::size_t i = 0; i < rows; ++i) {
-    const bool cut = format_.cuts_deletions && package.is_deletion(first + i);
+    const bool cut = format_.cuts_deletions && package.is_deletion(first + i) &&
+                     package.columns().back().is_null(first + i);
     for (const auto [before, text, ends] : cut ? all.first(Package::leading_fields) : all) {
       const std::string_view cell(text + ends[i], ends[i + 1] - ends[i]);
       if constexpr (is_separated_by_bytes) {

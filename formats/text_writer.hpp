@@ -22,7 +22,7 @@ struct TextFormat {
   std::string row_end;
   std::string null;
   bool quotes_dates_and_amounts = false;
-  bool cuts_deletions = false;  // a "D" row ends after its leading fields
+  bool cuts_deletions = false;  // a "D" row ends after its leading fields, if it has no more
 
   // Whether format_text would leave alone all of these texts, which stand end to end and none of
   // which is empty. Only a format whose NULL is nothing can have this.

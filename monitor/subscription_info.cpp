@@ -109,7 +109,8 @@ SubscriptionInfo describe_group(QueueFile& file, const Workspace& workspace, Sto
                         .has_new_meaning = standing.has_new_meaning,
                         .destination = first.destination,
                         .init_command = to_string(init_command(group, workspace))};
-  if (first.type == files_subscriber || first.type == postgres_subscriber)
+  if (std::ranges::contains(std::array{files_subscriber, postgres_subscriber, odbc_subscriber},
+                            first.type))
     info.delta_command = to_string(extract_command(UpdateMode::Delta, group, workspace.folder()));
   for (const Subscription& each : group) add_source(info, file, each, store.standing_of(each));
   info.is_running = was_running || file.is_locked(subscriber_lock(first.subscriber));

@@ -16,13 +16,17 @@ std::optional<Request> open_request_of(QueueFile& file, const Subscription& subs
 
 }  // namespace
 
+std::string sender_of(const Workspace& workspace) {
+  return fs::canonical(workspace.folder() / ".");
+}
+
 Chain::Chain(QueueFile& file, const Workspace& workspace, ReceiverLedger& ledger,
              std::string destination)
     : file_(file),
       workspace_(workspace),
       ledger_(ledger),
       destination_(std::move(destination)),
-      sender_(fs::canonical(workspace.folder() / ".")) {}
+      sender_(sender_of(workspace)) {}
 
 bool Chain::is_of_this_queue(const std::string& request_id) {
   return request_id.starts_with(file_.workspace_id()) ||

@@ -33,12 +33,20 @@ class ReceiverLedger {
   virtual Message how_to_start_anew() const = 0;
 };
 
+// As ReceiverLedger::Entry::sender.
+std::string sender_of(const Workspace& workspace);
+
+// A delta leaves a DataSource in which nothing has changed out of the chain: a receiver gets
+// nothing of it, and the next delta follows the same request as this one.
+inline bool brings(const Request& request, const Request::Part& part) {
+  return request.mode != UpdateMode::Delta || !part.units.empty();
+}
+
 class Chain {
  public:
   Chain(QueueFile& file, const Workspace& workspace, ReceiverLedger& ledger,
         std::string destination);
 
-  // As ReceiverLedger::Entry::sender.
   const std::string& sender() const { return sender_; }
 
   // An Error if `source` is filled there by another subscriber, another workspace, or the workspace

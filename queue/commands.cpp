@@ -32,6 +32,7 @@ std::vector<Subscription> in_need_of_init(QueueFile& file, const Store& store, c
 
 Remedy with_options_of_init(Remedy init, const std::vector<Subscription>& subscriptions) {
   for (const std::string& line : subscriptions.front().selection) init = init.with("select", line);
+  if (subscriptions.front().with_request) init = init.with("with-request");
   std::vector<std::string> fields;
   bool all_fields = true;
   for (const Subscription& each : subscriptions) {

@@ -82,14 +82,14 @@ class NewRequest {
     std::int64_t index = 0;
     for (const Subscription& each : subscriptions_) {
       file_.execute(R"(
-        INSERT INTO part (request, place, source, selection, fields, shape,
+        INSERT INTO part (request, place, source, selection, fields, shape, with_request,
                           since, previous_id, previous_number)
-        SELECT ?1, ?2, ?3, ?4, ?5, ?6, position, last_id, last_number
+        SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, position, last_id, last_number
         FROM request LEFT JOIN subscription AS s
           ON mode = 'delta' AND s.subscriber = request.subscriber AND s.source = ?3
         WHERE number = ?1)",
                     {number_, index++, each.source, list_text(each.selection),
-                     list_text(each.fields), each.shape});
+                     list_text(each.fields), each.shape, each.with_request});
     }
     log().info(fmt::format("{} of {} for subscriber {}", to_string(mode_), names_of(order_.sources),
                            shown(order_.subscriber)));

@@ -30,7 +30,8 @@ void check_name(std::string_view what, const std::string& name) {
 Order order_of(QueueFile& file, const Request& request, const Catalog& catalog) {
   Order order{.options = {.update_mode = request.mode}, .subscriber = request.subscriber};
   Query part = file.query(R"(
-    SELECT source, selection, fields, type, max_size FROM part JOIN request ON number = request
+    SELECT source, selection, fields, type, max_size, with_request
+    FROM part JOIN request ON number = request
     WHERE request = ? ORDER BY place)",
                           {request.number});
   while (part.next()) {
@@ -38,6 +39,7 @@ Order order_of(QueueFile& file, const Request& request, const Catalog& catalog) 
     order.subscriber_type = part.text(3);
     order.options.max_size = static_cast<std::size_t>(part.integer(4));
     if (!is_init(request.mode)) continue;
+    order.with_request = part.integer(5) != 0;
     order.options.select = parse_selection(list_from(part.text(1)));
     for (const std::string& field : list_from(part.text(2))) {
       order.options.fields.push_back(order.sources.back().name + '.' + field);

@@ -78,7 +78,8 @@ Request request_head(QueueFile& file, std::int64_t number) {
 Request whole_request(QueueFile& file, std::int64_t number) {
   Request request = request_head(file, number);
   Query part = file.query(
-      "SELECT extraction, previous_number FROM part WHERE request = ? ORDER BY place", {number});
+      "SELECT extraction, previous_number, with_request FROM part WHERE request = ? ORDER BY place",
+      {number});
   while (part.next()) {
     if (part.is_null(0) || request.state == RequestState::Extracting) {
       fail(ErrorCode::NotFound, "request {} cannot be fetched: {}", number, why_not_kept(request));
@@ -86,6 +87,7 @@ Request whole_request(QueueFile& file, std::int64_t number) {
     naming_damage(request,
                   [&] { request.parts.push_back(read_extraction(file, part.integer(0))); });
     if (!part.is_null(1)) request.parts.back().previous = part.integer(1);
+    request.parts.back().with_request = part.integer(2) != 0;
   }
   return request;
 }
@@ -175,8 +177,10 @@ void confirm_request(QueueFile& file, const Request& request) {
   move_subscriber(file, request);
   file.execute(R"(
     UPDATE subscription SET last_id = ?1, last_number = ?2
-    WHERE subscriber = ?3 AND source IN (SELECT source FROM part WHERE request = ?2))",
-               {request.id, request.number, request.subscriber});
+    WHERE subscriber = ?3 AND source IN (
+      SELECT part.source FROM part JOIN extraction ON extraction.id = extraction
+      WHERE request = ?2 AND (?4 OR units > 0)))",
+               {request.id, request.number, request.subscriber, is_init(request.mode)});
   end_request(file, request.number, RequestState::Confirmed);
   file.execute("UPDATE request SET error = NULL WHERE number = ?", {request.number});
   RequestLog(file, request.number).info("confirmed");

@@ -64,7 +64,7 @@ std::vector<Subscription> find_subscriptions(QueueFile& file, const std::string&
   std::vector<Subscription> found;
   Query row = file.query(fmt::format(R"(
     SELECT subscriber, source, type, selection, fields, shape, position, lapse, confirmed_at,
-           last_id, destination, format, delivered_id, failure, left_out, in_catalog
+           last_id, destination, format, delivered_id, failure, left_out, in_catalog, with_request
     FROM subscription
     WHERE {} AND (?2 = '' OR source = ?2 COLLATE NOCASE)
     ORDER BY subscriber, source)",
@@ -87,7 +87,8 @@ std::vector<Subscription> find_subscriptions(QueueFile& file, const std::string&
                      .delivered_id = text(12),
                      .failure = text(13),
                      .left_out = left_out_from(text(1), text(14)),
-                     .in_catalog = row.integer(15) != 0});
+                     .in_catalog = row.integer(15) != 0,
+                     .with_request = row.integer(16) != 0});
   }
   return found;
 }
@@ -96,17 +97,18 @@ void subscribe(QueueFile& file, const Subscription& subscription) {
   // The warehouse comes back by itself, which says nothing of the other subscribers.
   if (subscription.type != "warehouse")
     file.execute("UPDATE identity SET replaces_a_lost_queue = FALSE");
-  file.execute(R"(
+  file.execute(
+      R"(
     INSERT INTO subscription (subscriber, source, type, selection, fields, shape, position, lapse,
-                              destination)
-    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, '')
+                              with_request, destination)
+    VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, '')
     ON CONFLICT DO UPDATE
-    SET (type, selection, fields, shape, position, lapse) = (?3, ?4, ?5, ?6, ?7, ?8),
+    SET (type, selection, fields, shape, position, lapse, with_request) = (?3, ?4, ?5, ?6, ?7, ?8, ?9),
         destination = iif(type = ?3, destination, ''))",
-               {subscription.subscriber, subscription.source, subscription.type,
-                list_text(subscription.selection), list_text(subscription.fields),
-                subscription.shape, subscription.position ? subscription.position->token : Value(),
-                subscription.position ? Value() : std::string(unconfirmed_init)});
+      {subscription.subscriber, subscription.source, subscription.type,
+       list_text(subscription.selection), list_text(subscription.fields), subscription.shape,
+       subscription.position ? subscription.position->token : Value(),
+       subscription.position ? Value() : std::string(unconfirmed_init), subscription.with_request});
 }
 
 void end_subscription(QueueFile& file, const Subscription& subscription,
@@ -141,7 +143,8 @@ Subscription wanted_by(const Model& model, const Order& order, const DataSource&
           .type = order.subscriber_type,
           .selection = plan.filter->lines(),
           .fields = options.fields,
-          .shape = shape_of(plan)};
+          .shape = shape_of(plan),
+          .with_request = order.with_request};
 }
 
 Subscription continued_by(QueueFile& file, const Model& model, const Order& order,
@@ -163,6 +166,7 @@ Subscription continued_by(QueueFile& file, const Model& model, const Order& orde
   };
   if (!order.options.select.empty()) keep(option("select"), stored[0].selection, wanted.selection);
   if (!order.options.fields.empty()) keep(option("fields"), stored[0].fields, wanted.fields);
+  if (order.with_request && !stored[0].with_request) keep(option("with-request"), {}, {"given"});
   if (order.options.role) {
     const ExtractOptions kept = options_of(order, stored[0]);
     require_authorised(Plan(source, model, kept), kept);

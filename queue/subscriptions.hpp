@@ -32,6 +32,7 @@ struct Subscription {
   std::string failure;            // why its last run failed, if it did
   std::vector<LeftOut> left_out;  // what its receiver lacks because of bad cells
   bool in_catalog = false;        // otherwise only the program that subscribed knows its DataSource
+  bool with_request = false;      // as Delivery::with_request
 
   // The fields of its init, which stay the same when the DataSource gains one.
   std::vector<std::string> delivered_fields() const;
@@ -44,6 +45,7 @@ std::vector<Subscription> find_subscriptions(QueueFile& file, const std::string&
 // The types of the subscribers that Workspace::deliver() serves.
 inline constexpr std::string_view files_subscriber = "files";
 inline constexpr std::string_view postgres_subscriber = "postgresql";
+inline constexpr std::string_view odbc_subscriber = "odbc";
 
 // The `why_no_position` of a subscription whose init is still open.
 inline constexpr std::string_view unconfirmed_init = "its last init was not confirmed";

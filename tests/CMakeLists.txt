@@ -38,18 +38,24 @@ add_executable(ehsx_cells imports/cells.cpp)
 target_link_libraries(ehsx_cells PRIVATE ehsx_import)
 add_dependencies(ehsx_tests ehsx_cells)
 
-# Each further argument is a class of tests in imports/`file`_test.py.
-function(ehsx_import_tests file)
+# Each further argument is a class of tests in `file`_test.py. `launcher` may go before Python.
+function(ehsx_python_tests group file)
+  set(environment EHSX_PROGRAM=$<TARGET_FILE:ehsx> EHSX_FAULTS=$<TARGET_FILE:ehsx_faults>
+                  PYTHONPATH=${PROJECT_SOURCE_DIR}/bench:${CMAKE_CURRENT_SOURCE_DIR}/support)
   foreach(suite ${ARGN})
-    add_test(NAME Imports.${suite}
-             COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/imports/${file}_test.py ${suite})
-    set_tests_properties(Imports.${suite} PROPERTIES ENVIRONMENT
-                         "EHSX_PROGRAM=$<TARGET_FILE:ehsx>;PYTHONPATH=${PROJECT_SOURCE_DIR}/bench")
+    add_test(NAME ${group}.${suite}
+             COMMAND ${launcher} /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/${file}_test.py ${suite})
+    set_tests_properties(${group}.${suite} PROPERTIES ENVIRONMENT "${environment}")
   endforeach()
 endfunction()
-ehsx_import_tests(databases Sqlite SqliteByOdbc Postgres PostgresByOdbc Mariadb MyIsam)
-ehsx_import_tests(workbooks Workbooks RealWorkbooks)
-ehsx_import_tests(drafts Drafts Folders RealDrafts)
+ehsx_python_tests(Imports imports/databases Sqlite SqliteByOdbc Postgres PostgresByOdbc Mariadb MyIsam)
+ehsx_python_tests(Imports imports/workbooks Workbooks RealWorkbooks)
+ehsx_python_tests(Imports imports/drafts Drafts Folders RealDrafts)
+ehsx_python_tests(Receivers receivers/receivers Folder SqliteByOdbc Postgres PostgresByOdbc Mariadb)
+block()
+  set(launcher env -u PGPORT pg_virtualenv -t -i "-E UTF8")
+  ehsx_python_tests(Receivers receivers/following Following)
+endblock()
 
 add_test(NAME Soak COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/soak.py --kills 60
                            --program $<TARGET_FILE:ehsx> --faults $<TARGET_FILE:ehsx_faults>)

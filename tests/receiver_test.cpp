@@ -1,4 +1,4 @@
-// PostgreSQL as the receiver of requests.
+// What is particular to PostgreSQL as a receiver. receivers/ has the suite for all of them.
 #include "tests/support/server_test.hpp"
 
 namespace ehsx::test {
@@ -43,38 +43,6 @@ TEST_F(PostgresReceiver, GetsTypedTablesWithExactValues) {
       "DS01,1,bi,init,1; DS05,1,bi,init,0; DS11,1,bi,init,1");
 }
 
-TEST_F(PostgresReceiver, FollowsTheDeltaLaw) {
-  run("ehsx generate --incidents 300;" + deliver("init", "'DS*'"));
-  for (int seed = 1; seed < 4; ++seed)
-    run(fmt::format("ehsx generate --changes 200 --seed {}; {}", seed,
-                    deliver("delta", "'DS*' --max-size 7")));
-  expect_equal_to_a_full_run("'DS*'");
-  EXPECT_EQ(server->rows("SELECT count(*) FROM ds03"), rows("SELECT count(*) FROM injury"));
-  server->run("CREATE VIEW theirs AS SELECT * FROM ds01");
-  sql("DELETE FROM incident WHERE root_key % 2 = 0");
-  run(deliver("init", "'DS*'"));
-  expect_equal_to_a_full_run("'DS*'");
-  EXPECT_THAT(shell(deliver("init", "DS01 --fields title")).err,
-              HasSubstr("other objects depend on it"));
-  run(deliver("init", "DS02 --fields role"));
-  EXPECT_THAT(server->refusal("SELECT job_title FROM ds02"), HasSubstr("does not exist"));
-}
-
-TEST_F(PostgresReceiver, AppliesEachRequestOnceWhereverTheRunIsKilled) {
-  run("ehsx generate --incidents 20;" + deliver("init"));
-  int rounds = 0;
-  for_each_fault("kill",
-                 "sqlite3 incidents.db 'UPDATE incident SET injured_count = random() % 99999'",
-                 deliver("delta"), [&](const Outcome&) {
-                   run(deliver("delta"));
-                   EXPECT_EQ(server->rows("SELECT count(*), sum(injured_count) FROM ds01"),
-                             rows("SELECT count(*), sum(injured_count) FROM incident"));
-                   EXPECT_EQ(server->rows("SELECT count(*) FROM ehsx_request WHERE mode = 'delta'"),
-                             std::to_string(++rounds));
-                 });
-  EXPECT_THAT(run(deliver("repeat") + " 2>&1"), HasSubstr("already"));
-}
-
 TEST_F(PostgresReceiver, HasNothingOfARequestWhoseConnectionWasCut) {
   run("ehsx generate --incidents 50;" + deliver("init"));
   sql("UPDATE incident SET title = 'new'");
@@ -92,25 +60,6 @@ TEST_F(PostgresReceiver, HasNothingOfARequestWhoseConnectionWasCut) {
             "50,0");
   run(deliver("delta"));
   expect_equal_to_a_full_run("DS01");
-}
-
-TEST_F(PostgresReceiver, GetsWhatItLacksOrRefusesTheDelta) {
-  run("ehsx generate --incidents 9; ehsx extract DS01 --mode init --subscriber bi --out feed");
-  sql("UPDATE incident SET title = 'a'");
-  EXPECT_THAT(shell(deliver("delta")).err, HasSubstr("has had no init of DS01"));
-  run(deliver("init"));
-  sql("UPDATE incident SET title = 'b' WHERE root_key = 1");
-  run("ehsx extract DS01 --mode delta --subscriber bi");
-  sql("UPDATE incident SET title = 'c' WHERE root_key = 2");
-  run("ehsx extract DS01 --mode delta --subscriber bi");
-  EXPECT_THAT(shell("ehsx queue fetch 4 --out " + database->url()).err,
-              HasSubstr("has DS01 up to request 2, which request 4 does not follow"));
-  EXPECT_THAT(output_of("ehsx status", 3), HasSubstr(" --out '" + database->url()));
-  run(deliver("delta") + "; ehsx status");
-  expect_equal_to_a_full_run("DS01");
-  server->run("DROP TABLE ds01");
-  EXPECT_THAT(shell(deliver("repeat")).err,
-              HasSubstr("init needed: ehsx extract DS01 --mode init --subscriber bi --out "));
 }
 
 TEST_F(PostgresReceiver, KeepsItsRowsInAnEmptyInitAndFromAnotherWorkspace) {

@@ -41,6 +41,7 @@ CREATE TABLE subscription (
   failure TEXT,
   left_out TEXT,
   in_catalog INTEGER,
+  with_request INTEGER,
   PRIMARY KEY (subscriber, source)
 ) STRICT, WITHOUT ROWID;
 CREATE TABLE request (
@@ -71,6 +72,7 @@ CREATE TABLE part (
   previous_id TEXT,
   previous_number INTEGER,
   left_out TEXT,
+  with_request INTEGER,
   PRIMARY KEY (request, place)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX part_by_extraction ON part (extraction);
@@ -123,11 +125,13 @@ ALTER TABLE subscription ADD delivered_id TEXT;
 ALTER TABLE subscription ADD failure TEXT;
 ALTER TABLE subscription ADD left_out TEXT;
 ALTER TABLE subscription ADD in_catalog INTEGER;
+ALTER TABLE subscription ADD with_request INTEGER;
 ALTER TABLE part ADD shape TEXT;
 ALTER TABLE part ADD since TEXT;
 ALTER TABLE part ADD previous_id TEXT;
 ALTER TABLE part ADD previous_number INTEGER;
 ALTER TABLE part ADD left_out TEXT;
+ALTER TABLE part ADD with_request INTEGER;
 CREATE INDEX request_by_subscriber ON request (subscriber, state);
 
 UPDATE subscription AS s SET (last_id, last_number) = (

@@ -6,6 +6,7 @@
 #include "app/arguments.hpp"
 #include "app/change_list.hpp"
 #include "app/command.hpp"
+#include "app/following.hpp"
 #include "app/import_outcome.hpp"
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -17,6 +18,10 @@ namespace {
 SnapshotSpan span_of(const std::string& from, const std::string& to) {
   return {from == "oldest" ? std::nullopt : date_given("--from", from), date_given("--to", to),
           from == "oldest"};
+}
+
+bool found_changes(const ImportReport& report) {
+  return report.added + report.edited + report.gone + report.master_rows > 0;
 }
 
 class Import : public Command {
@@ -56,7 +61,8 @@ class Import : public Command {
              {"--allow-reused-ids", &options_.allow_reused_ids, "",
               "Let the files give stored incidents other dates and texts"},
              {"--allow-superseded", &options_.allow_superseded, "",
-              "Take a file again after a later one"}},
+              "Take a file again after a later one"},
+             follow_parameter(&follow_)},
         .examples = {"ehsx import incident.csv person.csv injury.csv",
                      "ehsx import week12.csv --profile plant.toml --snapshot --dry-run",
                      "ehsx import register.xlsx --profile register.toml --sheet 2026",
@@ -73,17 +79,30 @@ class Import : public Command {
     };
     if (files_.size() > 1 && std::ranges::any_of(files_, stands_alone))
       fail(ErrorCode::Usage, "a folder or a database is imported by itself. Put a URL in quotes");
+    if (follow_ && (!names_a_database(files_[0]) || options_.dry_run))
+      fail(ErrorCode::Usage, "--follow is for a database, and not for a dry run");
     if (!options_.dry_run) {
       const ExtensionReport declared = declare_fields_of(options_.profile, context.folder);
       if (!declared.added.empty() && !context.json)
         note("added to ehsx.toml and the store: " + join(declared.added));
     }
+    if (follow_) return follow(context);
     const Store store(context.folder);
     if (is_a_folder(files_[0])) return import_folder(store, context);
     const ImportReport report =
         import_one(store, {files_.begin(), files_.end()}, options_, context);
     if (context.json) print_json(import_json(report));
     return exit_of(report);
+  }
+
+  Exit follow(const Context& context) const {
+    follow_database(files_[0], followed_job(context, [&](const Context& following) {
+                      const ImportReport report =
+                          import_one(Store(following.folder), {files_[0]}, options_, following);
+                      if (following.json && found_changes(report)) print_json(import_json(report));
+                      return found_changes(report);
+                    }));
+    return Exit::Done;
   }
 
   static bool is_a_folder(const std::string& name) {
@@ -110,7 +129,8 @@ class Import : public Command {
     }();
     if (!options.dry_run) mark_done();
     preview.finish();
-    if (!context.json) tell_of_import(report, rejects_);
+    if (!context.json && (!context.follows || found_changes(report)))
+      tell_of_import(report, rejects_);
     return report;
   }
 
@@ -164,6 +184,7 @@ class Import : public Command {
   std::string from_;
   std::string to_;
   ImportOptions options_;
+  bool follow_ = false;
 };
 
 const Registration<Import> import_commands;

@@ -57,6 +57,11 @@ class PostgresLog final : public ChangeLog {
     return {all.integer(0), all.time(1)};
   }
 
+  ChangeWindow future() override {
+    const LogStart seen = seen_now();
+    return {seen.end - 1, INT64_MAX, seen.spared};
+  }
+
   std::int64_t newest_number() override {
     return sql.integer("SELECT pg_sequence_last_value(pg_get_serial_sequence(?, 'number'))",
                        {table});

@@ -58,6 +58,7 @@ void OdbcAddress::add(std::string_view keyword, std::string_view value) {
   // Oracle's DBQ may be user/password@host.
   if (std::ranges::contains(harmless_keywords, small) && !value.contains('@'))
     name_ += (name_ == odbc_scheme ? "" : ";") + setting;
+  if ((small == "uid" || small == "user") && !value.contains('/')) user_ = ';' + setting;
   const auto is_part = [&](const char* part) { return small.contains(part); };
   if (value.empty() ||
       !(value.contains('@') || std::ranges::any_of(parts_of_secret_keywords, is_part)))

@@ -18,6 +18,8 @@ class OdbcAddress {
   // With nothing but the keywords that say where the database is: the only form that may be stored
   // or shown.
   const std::string& name() const { return name_; }
+  // That with the user's name, for a command that a message suggests.
+  std::string without_password() const { return name_ + user_; }
   // For the driver. It ends with a semicolon.
   const std::string& connection_string() const { return connection_string_; }
   bool has(std::string_view keyword) const;
@@ -28,6 +30,7 @@ class OdbcAddress {
   void add(std::string_view keyword, std::string_view value);
 
   std::string name_{odbc_scheme};
+  std::string user_;  // ";UID=reader"
   std::string connection_string_;
   std::vector<std::string> keywords_;  // in lower case
   std::vector<std::string> secrets_;

@@ -7,26 +7,35 @@
 
 #include "base/fail.hpp"
 #include "db/odbc/rows.hpp"
+#include "db/postgres/types.hpp"
 
 namespace ehsx {
 namespace {
 
 constexpr SQLULEN login_seconds = 15;
 
-// The last stands for all others. Only the first four have been tried.
+OdbcProduct like_mysql(std::string_view name) {
+  return {.name = name,
+          .keywords = {{"CHARSET", "utf8mb4"}, {"NO_CACHE", "1"}},
+          .set_up = {"SET time_zone = '+00:00'"},
+          .uses_utf8 = true,
+          .snapshot_obstacles = R"(
+            SELECT count(*) FROM information_schema.tables
+            WHERE table_schema = database() AND engine <> 'InnoDB')",
+          .begin_snapshot = {"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ",
+                             "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY"},
+          .instant_type = "timestamp",
+          // Otherwise it may cut a value that does not fit, or take an engine without transactions.
+          .before_writes = "SET sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'",
+          .better_types = {{Type::Text, "LONGTEXT"},
+                           {Type::Boolean, "BOOL"},
+                           {Type::Timestamp, "DATETIME(6)"}},
+          .table_options = "ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
+          .holds_nul = true};
+}
+
+// The last stands for all others. Only MariaDB, PostgreSQL and SQLite have been tried.
 const std::vector<OdbcProduct>& odbc_products() {
-  const auto like_mysql = [](std::string_view name) {
-    return OdbcProduct{.name = name,
-                       .keywords = {{"CHARSET", "utf8mb4"}, {"NO_CACHE", "1"}},
-                       .set_up = {"SET time_zone = '+00:00'"},
-                       .snapshot_obstacles = R"(
-          SELECT count(*) FROM information_schema.tables
-          WHERE table_schema = database() AND engine <> 'InnoDB')",
-                       .begin_snapshot = {"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ",
-                                          "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY"},
-                       .instant_type = "timestamp",
-                       .gives_utf8 = true};
-  };
   static const std::vector<OdbcProduct> all{
       like_mysql("MariaDB"),
       like_mysql("MySQL"),
@@ -39,22 +48,29 @@ const std::vector<OdbcProduct>& odbc_products() {
                     {"BoolsAsChar", "0"}},
        .set_up = {"SET TimeZone = 'UTC'", "SET cursor_tuple_fraction = 1"},
        .begin_snapshot = {"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY"},
-       .instant_type = "timestamptz"},
+       .instant_type = "timestamptz",
+       .before_writes = postgres_durable_commits,
+       .current_schema = "SELECT current_schema()"},
       {.name = "SQLite",
-       .set_up = {"PRAGMA query_only = ON"},
+       .uses_utf8 = true,
+       .forbid_writes = "PRAGMA query_only = ON",
        .begin_snapshot = {"SELECT count(*) FROM sqlite_master"},
-       .gives_utf8 = true,
        .exceeds_declared_sizes = true},
       {.name = "Microsoft SQL Server",
        .snapshot_obstacles = R"(
          SELECT count(*) FROM sys.databases
          WHERE name = db_name() AND snapshot_isolation_state <> 1)",
-       .begin_snapshot = {"SET TRANSACTION ISOLATION LEVEL SNAPSHOT"}},
+       .begin_snapshot = {"SET TRANSACTION ISOLATION LEVEL SNAPSHOT"},
+       .current_schema = "SELECT schema_name()",
+       .better_types = {{Type::Text, "nvarchar(max)"}, {Type::Timestamp, "datetime2(6)"}}},
       {.name = "Oracle",
        .set_up = {"ALTER SESSION SET NLS_NUMERIC_CHARACTERS = '.,'",
                   "ALTER SESSION SET TIME_ZONE = 'UTC'"},
        .begin_snapshot = {"SET TRANSACTION READ ONLY"},
-       .instant_type = "time zone"},
+       .instant_type = "time zone",
+       .current_schema = "SELECT sys_context('USERENV', 'CURRENT_SCHEMA') FROM dual"},
+      {.name = "HDB", .current_schema = "SELECT current_schema FROM dummy"},
+      {.name = "Snowflake", .current_schema = "SELECT current_schema()"},
       {}};
   return all;
 }
@@ -74,7 +90,7 @@ std::jthread cancel_when_interrupted(const OdbcHandle& statement) {
 }  // namespace
 
 // Only the driver can tell which database it is for, so further keywords take a second connection.
-OdbcConnection::OdbcConnection(OdbcAddress address) : address_(std::move(address)) {
+OdbcConnection::OdbcConnection(OdbcAddress address, Access access) : address_(std::move(address)) {
   connect(address_.connection_string());
   const std::string database = text_info(SQL_DBMS_NAME);
   product_ = &*std::ranges::find_if(
@@ -85,6 +101,9 @@ OdbcConnection::OdbcConnection(OdbcAddress address) : address_(std::move(address
   }
   if (!further.empty()) connect(address_.connection_string() + further);
   for (const char* statement : product_->set_up) run(statement);
+  const char* const last =
+      access == Access::Read ? product_->forbid_writes : product_->before_writes;
+  if (last != nullptr) run(last);
 }
 
 void OdbcConnection::connect(const std::string& connection_string) {
@@ -101,8 +120,7 @@ bool OdbcConnection::begin_read() {
   // A driver may ignore the first.
   ODBC(SQLSetConnectAttrW)(handle_->get(), SQL_ATTR_ACCESS_MODE, odbc_number(SQL_MODE_READ_ONLY),
                            0);
-  handle_->check(ODBC(SQLSetConnectAttrW)(handle_->get(), SQL_ATTR_AUTOCOMMIT,
-                                          odbc_number(SQL_AUTOCOMMIT_OFF), 0));
+  begin_transactions();
   if (has_obstacles) return false;
   for (const char* statement : product_->begin_snapshot) run(statement);
   return !product_->begin_snapshot.empty();
@@ -110,6 +128,24 @@ bool OdbcConnection::begin_read() {
 
 void OdbcConnection::end_read() {
   handle_->check(ODBC(SQLEndTran)(SQL_HANDLE_DBC, handle_->get(), SQL_ROLLBACK));
+}
+
+void OdbcConnection::begin_transactions() {
+  handle_->check(ODBC(SQLSetConnectAttrW)(handle_->get(), SQL_ATTR_AUTOCOMMIT,
+                                          odbc_number(SQL_AUTOCOMMIT_OFF), 0));
+}
+
+void OdbcConnection::commit() {
+  handle_->check(ODBC(SQLEndTran)(SQL_HANDLE_DBC, handle_->get(), SQL_COMMIT));
+}
+
+void OdbcConnection::with_prepared(const std::string& sql,
+                                   const std::function<void(const OdbcHandle&)>& use) {
+  const ConnectionLog::Timer timer{log_, sql};
+  const OdbcHandle statement(SQL_HANDLE_STMT, *handle_);
+  const std::jthread watcher = cancel_when_interrupted(statement);
+  statement.check(ODBC(SQLPrepareW)(statement.get(), odbc_text(sql).data(), SQL_NTS));
+  use(statement);
 }
 
 std::vector<std::string> OdbcConnection::columns_of(const std::string& select) {
@@ -136,6 +172,7 @@ void OdbcConnection::query(const std::string& select, std::size_t max_rows,
 std::vector<std::vector<std::string>> OdbcConnection::rows_of(
     const std::function<SQLRETURN(SQLHSTMT)>& call) {
   const OdbcHandle statement(SQL_HANDLE_STMT, *handle_);
+  const std::jthread watcher = cancel_when_interrupted(statement);
   std::vector<std::vector<std::string>> all;
   if (!statement.check(call(statement.get()))) return all;
   for (OdbcRows rows(*this, statement); !rows.cells().empty() && rows.next();) {
@@ -155,14 +192,25 @@ std::vector<std::vector<std::string>> OdbcConnection::run(const std::string& sql
 std::string OdbcConnection::text_info(SQLUSMALLINT what) const {
   std::array<SQLWCHAR, 512> text{};
   handle_->check(ODBC(SQLGetInfoW)(handle_->get(), what, text.data(), sizeof text, nullptr));
-  return from_odbc_text(text.data(),
-                        static_cast<std::size_t>(std::ranges::find(text, 0) - text.begin()));
+  return from_odbc_text(text);
 }
 
 SQLUINTEGER OdbcConnection::flags_info(SQLUSMALLINT what) const {
   SQLUINTEGER flags = 0;
   ODBC(SQLGetInfoW)(handle_->get(), what, &flags, sizeof flags, nullptr);
   return flags;
+}
+
+SQLUSMALLINT OdbcConnection::short_info(SQLUSMALLINT what) const {
+  SQLUSMALLINT answer = 0;
+  handle_->check(ODBC(SQLGetInfoW)(handle_->get(), what, &answer, sizeof answer, nullptr));
+  return answer;
+}
+
+std::string OdbcConnection::catalog_as_schema() const {
+  return flags_info(SQL_SCHEMA_USAGE) == 0 && flags_info(SQL_CATALOG_USAGE) != 0
+             ? text_info(SQL_DATABASE_NAME)
+             : "";
 }
 
 }  // namespace ehsx

@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 
+#include "db/connection.hpp"
 #include "db/connection_log.hpp"
 #include "db/odbc/handle.hpp"
 
@@ -15,27 +16,46 @@ struct OdbcProduct {
   // Keywords that the connection string gets, unless it has them.
   std::vector<std::pair<const char*, const char*>> keywords;
   std::vector<const char*> set_up;
+  bool uses_utf8 = false;  // as SQL_C_CHAR, which is quicker than UTF-16
+
+  // For reading.
+  const char* forbid_writes = nullptr;
   // A query that gives 0 if the database can give a snapshot. Without one, it always can.
   const char* snapshot_obstacles = nullptr;
   std::vector<const char*> begin_snapshot;
-  const char* instant_type =
-      "with time zone";     // how the type ends of those timestamps that have a time zone
-  bool gives_utf8 = false;  // as SQL_C_CHAR, which is quicker than UTF-16
+  // How the type ends of those timestamps that have a time zone.
+  const char* instant_type = "with time zone";
   bool exceeds_declared_sizes = false;
+
+  // For writing.
+  const char* before_writes = nullptr;
+  const char* current_schema = nullptr;  // a query
+  // Where the first in the driver's list would lose something, or is out of use.
+  std::vector<std::pair<Type, const char*>> better_types;
+  const char* table_options = "";
+  bool holds_nul = false;
 };
 
 class OdbcRows;
 
-// One thread at a time. It commits nothing.
+// One thread at a time. Closing it rolls back.
 class OdbcConnection {
  public:
-  explicit OdbcConnection(OdbcAddress address);
+  explicit OdbcConnection(OdbcAddress address, Access access = Access::Read);
 
   // From here on, it sees the database as it is now. Returns false if the database cannot do that;
   // each query then sees what has been committed when it runs.
   bool begin_read();
   // An Error if the connection was lost meanwhile.
   void end_read();
+  // From here on, statements wait for commit().
+  void begin_transactions();
+  void commit();
+
+  // Gives its rows as texts, with the empty one for NULL.
+  std::vector<std::vector<std::string>> run(const std::string& sql);
+  // `use` runs it, and interrupt() ends that.
+  void with_prepared(const std::string& sql, const std::function<void(const OdbcHandle&)>& use);
 
   std::vector<std::string> columns_of(const std::string& select);
   // With 0 for `max_rows`, all of them.
@@ -49,10 +69,12 @@ class OdbcConnection {
   // By SQLGetInfo().
   std::string text_info(SQLUSMALLINT what) const;
   SQLUINTEGER flags_info(SQLUSMALLINT what) const;
+  SQLUSMALLINT short_info(SQLUSMALLINT what) const;
+  // The current one, in a database that has catalogs in the place of schemas; else empty.
+  std::string catalog_as_schema() const;
 
  private:
   void connect(const std::string& connection_string);
-  std::vector<std::vector<std::string>> run(const std::string& sql);
 
   OdbcAddress address_;
   ConnectionLog log_{take_sqlite_token, address_.name()};

@@ -47,9 +47,8 @@ void OdbcHandle::fail_with_diagnosis() const {
   SQLSMALLINT size = 0;
   ODBC(SQLGetDiagRecW)(type_, handle_, 1, wide_state.data(), &native_code, text.data(), text.size(),
                        &size);
-  const std::string state = from_odbc_text(wide_state.data(), SQL_SQLSTATE_SIZE);
-  std::string cause = address_.without_secrets(from_odbc_text(
-      text.data(), static_cast<std::size_t>(std::ranges::find(text, 0) - text.begin())));
+  const std::string state = from_odbc_text(wide_state);
+  std::string cause = address_.without_secrets(from_odbc_text(text));
   // A message about a value that does not fit quotes it, and it may be personal.
   if (state.starts_with("22")) cause = cause.substr(0, cause.find_first_of("'\""));
   fail(code_of_odbc_state(state), "{}: {}", address_.name(),
@@ -61,9 +60,16 @@ std::vector<SQLWCHAR> odbc_text(std::string_view text) {
   return {wide.c_str(), wide.c_str() + wide.size() + 1};
 }
 
-std::string from_odbc_text(const SQLWCHAR* text, std::size_t size) {
+SQLWCHAR* write_odbc_text(SQLWCHAR* out, std::string_view text) {
+  if (is_ascii(text)) return std::ranges::copy(text, out).out;
+  const std::vector<SQLWCHAR> wide = odbc_text(text);
+  return std::copy(wide.begin(), wide.end() - 1, out);
+}
+
+std::string from_odbc_text(std::span<const SQLWCHAR> text) {
   std::string narrow;
-  assign_odbc_text(narrow, text, size);
+  assign_odbc_text(narrow, text.data(),
+                   static_cast<std::size_t>(std::ranges::find(text, 0) - text.begin()));
   return narrow;
 }
 

@@ -4,6 +4,7 @@
 
 #include <sqlext.h>
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -48,8 +49,12 @@ inline SQLPOINTER odbc_number(SQLULEN number) {
 
 // As UTF-16, which is the one encoding on which all drivers agree. It ends with a zero.
 std::vector<SQLWCHAR> odbc_text(std::string_view text);
-std::string from_odbc_text(const SQLWCHAR* text, std::size_t size);
-// The same in the memory that `narrow` has.
+// The same without the zero, in room for as many characters as `text` has bytes. Returns its end.
+SQLWCHAR* write_odbc_text(SQLWCHAR* out, std::string_view text);
+
+// Up to its first zero.
+std::string from_odbc_text(std::span<const SQLWCHAR> text);
+// All of it, in the memory that `narrow` has.
 void assign_odbc_text(std::string& narrow, const SQLWCHAR* text, std::size_t size);
 
 }  // namespace ehsx

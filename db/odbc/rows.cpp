@@ -95,26 +95,21 @@ OdbcRows::~OdbcRows() {
 OdbcRows::Column OdbcRows::describe(SQLUSMALLINT number) const {
   std::array<SQLWCHAR, 1024> name{};
   std::array<SQLWCHAR, 256> type_name{};
-  SQLSMALLINT name_size = 0;
+
   SQLSMALLINT sql_type = 0;
   SQLULEN size = 0;
   SQLSMALLINT unused = 0;
   statement_.check(ODBC(SQLDescribeColW)(statement_.get(), number, name.data(), name.size(),
-                                         &name_size, &sql_type, &size, &unused, &unused));
-  Column column{
-      from_odbc_text(name.data(), std::min(name.size() - 1, static_cast<std::size_t>(name_size))),
-      source_type_of_odbc(sql_type), SQL_C_CHAR, number_bytes};
+                                         &unused, &sql_type, &size, &unused, &unused));
+  Column column{from_odbc_text(name), source_type_of_odbc(sql_type), SQL_C_CHAR, number_bytes};
   const bool is_long = sql_type == SQL_LONGVARCHAR || sql_type == SQL_WLONGVARCHAR ||
                        sql_type == SQL_LONGVARBINARY || size > max_bound_bytes;
   switch (column.type) {
     case SourceType::LocalTime:
       statement_.check(ODBC(SQLColAttributeW)(statement_.get(), number, SQL_DESC_TYPE_NAME,
-                                              type_name.data(), sizeof type_name, &name_size,
+                                              type_name.data(), sizeof type_name, &unused,
                                               nullptr));
-      if (name_size > 0 &&
-          ascii_lower(from_odbc_text(type_name.data(),
-                                     static_cast<std::size_t>(name_size) / sizeof(SQLWCHAR)))
-              .ends_with(connection_.product().instant_type))
+      if (ascii_lower(from_odbc_text(type_name)).ends_with(connection_.product().instant_type))
         column.type = SourceType::Instant;
       [[fallthrough]];
     case SourceType::Date:
@@ -131,7 +126,7 @@ OdbcRows::Column OdbcRows::describe(SQLUSMALLINT number) const {
       break;
     case SourceType::Text:
     case SourceType::PaddedText:
-      column.c_type = connection_.product().gives_utf8 ? SQL_C_CHAR : SQL_C_WCHAR;
+      column.c_type = connection_.product().uses_utf8 ? SQL_C_CHAR : SQL_C_WCHAR;
       column.declared_bytes = is_long ? 0 : 4 * size;  // the most that a character takes
       break;
     default: break;

@@ -67,7 +67,7 @@ bool is_postgres_url(std::string_view text) {
 }
 
 bool is_database_url(std::string_view text) {
-  return text.starts_with("sqlite:") || seems_meant_for_a_server(text);
+  return text.starts_with(sqlite_scheme) || seems_meant_for_a_server(text);
 }
 
 bool seems_meant_for_a_server(std::string_view text) {

@@ -11,6 +11,11 @@
 
 namespace ehsx {
 
+// After this, a commit waits for the disk whatever the server's own setting is.
+inline constexpr const char* postgres_durable_commits = R"(
+  SELECT set_config('synchronous_commit', 'on', false)
+  WHERE current_setting('synchronous_commit') = 'off')";
+
 inline std::string_view postgres_type(Type type) {
   constexpr std::array names{"text",    "bigint", "double precision", "numeric",
                              "boolean", "date",   "timestamptz"};

@@ -24,6 +24,7 @@ struct Order {
   std::string subscriber = "default";
   std::string subscriber_type = "program";  // for the monitor
   OnPackage progress;
+  bool with_request = false;  // an init stores it, for Workspace::deliver() and fetch()
 };
 
 // An Error unless there are sources, none of them twice, and each field is one of theirs.
@@ -59,8 +60,10 @@ struct Request {
     std::string source;
     Structure structure;
     std::vector<Unit> units;
-    // Of a delta: the request that the receiver must have applied last of this DataSource.
+    // Of a delta: the request that the receiver must have applied last of this DataSource. A delta
+    // that had no rows of it does not count.
     std::optional<std::int64_t> previous;
+    bool with_request = false;  // as in the Order of its init
 
     // Of all its units.
     std::size_t rows() const;

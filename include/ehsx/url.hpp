@@ -6,6 +6,8 @@
 
 namespace ehsx {
 
+inline constexpr std::string_view sqlite_scheme = "sqlite:";
+
 bool is_postgres_url(std::string_view text);
 // Also if it is mistyped or in another notation. It may have a password, so it is no file name.
 bool seems_meant_for_a_server(std::string_view text);

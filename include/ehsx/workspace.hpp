@@ -33,16 +33,19 @@ struct Delivery {
   std::string subscriber = "default";  // a full run has none
   std::string format = "csv";
   // The request becomes a new folder in here. If empty, the one source goes to standard output. If
-  // it is a postgresql:// URL, the request is applied to that database's tables.
+  // it is a postgresql:// or an odbc: URL, the request is applied to that database's tables. If it
+  // ends in .xlsx, a full run replaces that workbook.
   std::filesystem::path out;
   OnPackage progress;
+  // Each row ends with ehsx_request and ehsx_extracted_at. The deltas of such an init keep that.
+  bool with_request = false;
 };
 
 struct Receipt {
   struct Source {
     std::string name;
     Structure structure;
-    std::string file;                   // within the folder
+    std::string file;                   // within the folder; a delta has none without rows
     std::vector<std::size_t> packages;  // the rows of each
     std::size_t rows = 0;
     std::size_t deletions = 0;             // the "D" rows among them
@@ -55,10 +58,10 @@ struct Receipt {
     }
   };
 
-  // None for a delta with no changes, or for a full run to standard output.
+  // None for a delta with no changes, or for a full run to standard output or a workbook.
   std::optional<std::int64_t> request;
   UpdateMode mode = UpdateMode::Full;  // that the request was extracted in
-  std::filesystem::path folder;        // or the URL, without a password
+  std::filesystem::path folder;        // or the workbook, or the URL without a password
   std::vector<Source> sources;
 
   bool is_again = false;         // it was extracted by an earlier run

@@ -2,8 +2,9 @@
 //
 //   EHSX_FAULT=kill:N   the process is killed just before that call
 //   EHSX_FAULT=full:N   from that call on, the disk is full
+//   EHSX_FAULT=send:N   it is killed just before its Nth message to a server instead
 //
-// Either way the file EHSX_FAULT_MARK is made, so that a test knows when N is past the last call.
+// The file EHSX_FAULT_MARK is made, so that a test knows when N is past the last call.
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -13,16 +14,18 @@
 #include <csignal>
 #include <cstdlib>
 #include <string_view>
+#include <sys/socket.h>
 
 namespace {
 
 // Returns whether the call is to fail.
-bool meets_fault(bool needs_room) {
+bool meets_fault(bool needs_room, bool is_message = false) {
   static const char* const fault = std::getenv("EHSX_FAULT");
   static std::atomic<long> calls = 0;
-  if (fault == nullptr || ++calls < std::strtol(fault + 5, nullptr, 10)) return false;
+  if (fault == nullptr || std::string_view(fault).starts_with("send") != is_message) return false;
+  if (++calls < std::strtol(fault + 5, nullptr, 10)) return false;
   ::close(::open(std::getenv("EHSX_FAULT_MARK"), O_WRONLY | O_CREAT, 0600));
-  if (std::string_view(fault).starts_with("kill")) ::kill(::getpid(), SIGKILL);
+  if (!std::string_view(fault).starts_with("full")) ::kill(::getpid(), SIGKILL);
   errno = ENOSPC;
   return needs_room;
 }
@@ -54,6 +57,11 @@ int fdatasync(int /*file*/) { return meets_fault(true) ? -1 : 0; }
 int renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned flags) {
   if (meets_fault(true)) return -1;
   return real<decltype(renameat2)>("renameat2")(from_folder, from, to_folder, to, flags);
+}
+
+ssize_t send(int socket, const void* bytes, size_t size, int flags) {
+  meets_fault(false, true);
+  return real<decltype(send)>("send")(socket, bytes, size, flags);
 }
 
 int unlink(const char* path) noexcept {

@@ -1,4 +1,4 @@
-"""Databases to import from. Each has an owner, who writes with its own client, and a reader."""
+"""Databases. Each has an owner, who writes with its own client, and a user who may only read."""
 
 import os
 import secrets
@@ -21,6 +21,9 @@ class Engine:
 
     def create(self, script):
         self.sql(script.format(**self.types))
+
+    def let_write(self):
+        """The user may then make tables too."""
 
     def binary(self, digits):
         return f"X'{digits}'"
@@ -63,6 +66,9 @@ class Postgres(Engine):
     def binary(self, digits):
         return f"'\\x{digits}'"
 
+    def let_write(self):
+        self.sql(f"GRANT CREATE ON SCHEMA public TO {self.name};")
+
     def cut_slow_reader(self):
         return "t" in self.sql(
             f"""SELECT pg_terminate_backend(pid) FROM pg_stat_activity
@@ -103,6 +109,9 @@ class Mariadb(Engine):
 
     def instant(self, utc):
         return f"'{utc}'"
+
+    def let_write(self):
+        self.sql(f"GRANT CREATE, ALTER, INSERT, UPDATE, DELETE ON {self.name}.* TO {self.name};")
 
     def cut_slow_reader(self):
         asleep = self.sql(

@@ -34,7 +34,8 @@ class WorkspaceTest(unittest.TestCase):
             text=True,
             env={**os.environ, **env},
         )
-        self.assertEqual(done.returncode, status, done.stderr)
+        if status is not None:
+            self.assertEqual(done.returncode, status, done.stderr)
         return done
 
     def ask(self, *arguments, status=0):
