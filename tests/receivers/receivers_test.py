@@ -44,23 +44,22 @@ class Conformance:
             self.rows(f"UPDATE {table} SET {name} = hex(randomblob(4)) WHERE root_key = 1")
 
     def kills(self, mode, prepare):
-        """Yields after a run was killed: before each write to a file, and each to the server."""
+        """Yields after a run was killed: before each commit, sync, rename and message."""
         mark = self.folder / "mark"
-        for fault in "kill", "send":
-            for step in itertools.count(1):
-                prepare()
-                mark.unlink(missing_ok=True)
-                environment = {
-                    "LD_PRELOAD": os.environ["EHSX_FAULTS"],
-                    "ASAN_OPTIONS": "verify_asan_link_order=0",
-                    "EHSX_FAULT": f"{fault}:{step}",
-                    "EHSX_FAULT_MARK": str(mark),
-                }
-                done = self.send(mode, status=None, env=environment)
-                self.assertEqual(done.returncode, -9 if mark.exists() else 0, done.stderr)
-                if not mark.exists():
-                    break
-                yield f"{fault} {step}"
+        for step in itertools.count(1):
+            prepare()
+            mark.unlink(missing_ok=True)
+            environment = {
+                "LD_PRELOAD": os.environ["EHSX_FAULTS"],
+                "ASAN_OPTIONS": "verify_asan_link_order=0",
+                "EHSX_FAULT": f"step:{step}",
+                "EHSX_FAULT_MARK": str(mark),
+            }
+            done = self.send(mode, status=None, env=environment)
+            self.assertEqual(done.returncode, -9 if mark.exists() else 0, done.stderr)
+            if not mark.exists():
+                return self.assertGreater(step, 10)
+            yield f"killed at step {step}"
 
     def test_a_delta_arrives_whole_and_once_wherever_it_is_killed(self):
         self.begin_with_two_incidents()
@@ -76,7 +75,6 @@ class Conformance:
             self.send("delta")
         self.assertEqual(self.received(), states[-1])
         self.assertEqual(self.there.modes("DS02"), ["init"] + ["delta"] * (len(states) - 1))
-        self.assertGreater(len(states), 2)
 
     def test_a_first_init_is_finished_wherever_it_is_killed(self):
         self.begin_with_two_incidents()

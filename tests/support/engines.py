@@ -3,6 +3,10 @@
 import os
 import secrets
 import subprocess
+from glob import glob
+
+# Debian's own `psql` is a script that takes longer to start than most statements take to run.
+PSQL = max(glob("/usr/lib/postgresql/*/bin/psql"), default="psql")
 
 
 def run(command, script):
@@ -53,7 +57,7 @@ class Postgres(Engine):
 
     def __init__(self, folder):
         self.name = "source_" + secrets.token_hex(4)
-        self.client = ["psql", "-qAtX", "-v", "ON_ERROR_STOP=1"]
+        self.client = [PSQL, "-qAtX", "-v", "ON_ERROR_STOP=1"]
         self.sql(f"CREATE DATABASE {self.name};")
         self.client.append(self.name)
         self.sql(

@@ -2,7 +2,8 @@
 //
 //   EHSX_FAULT=kill:N   the process is killed just before that call
 //   EHSX_FAULT=full:N   from that call on, the disk is full
-//   EHSX_FAULT=send:N   it is killed just before its Nth message to a server instead
+//   EHSX_FAULT=step:N   as kill, but it counts only the calls that make a change last or show it,
+//                       and also each message to a server
 //
 // The file EHSX_FAULT_MARK is made, so that a test knows when N is past the last call.
 #include <dlfcn.h>
@@ -18,16 +19,24 @@
 
 namespace {
 
+enum class Call { Write, Step, Message };
+
 // Returns whether the call is to fail.
-bool meets_fault(bool needs_room, bool is_message = false) {
+bool meets_fault(Call call) {
   static const char* const fault = std::getenv("EHSX_FAULT");
   static std::atomic<long> calls = 0;
-  if (fault == nullptr || std::string_view(fault).starts_with("send") != is_message) return false;
-  if (++calls < std::strtol(fault + 5, nullptr, 10)) return false;
+  if (fault == nullptr) return false;
+  const Call uncounted = std::string_view(fault).starts_with("step") ? Call::Write : Call::Message;
+  if (call == uncounted || ++calls < std::strtol(fault + 5, nullptr, 10)) return false;
   ::close(::open(std::getenv("EHSX_FAULT_MARK"), O_WRONLY | O_CREAT, 0600));
   if (!std::string_view(fault).starts_with("full")) ::kill(::getpid(), SIGKILL);
   errno = ENOSPC;
-  return needs_room;
+  return true;
+}
+
+// The header of a frame in SQLite's WAL has the size of the database if that frame is a commit.
+bool is_commit(std::string_view written) {
+  return written.size() == 24 && written.substr(4, 4) != std::string_view("\0\0\0\0", 4);
 }
 
 template <class Function>
@@ -41,31 +50,31 @@ Function* real(const char* name) {
 extern "C" {
 
 ssize_t write(int file, const void* bytes, size_t size) {
-  if (file != STDERR_FILENO && meets_fault(true)) return -1;
+  if (file != STDERR_FILENO && meets_fault(Call::Write)) return -1;
   return real<decltype(write)>("write")(file, bytes, size);
 }
 
 ssize_t pwrite64(int file, const void* bytes, size_t size, off64_t offset) {
-  if (meets_fault(true)) return -1;
+  if (meets_fault(is_commit({static_cast<const char*>(bytes), size}) ? Call::Step : Call::Write)) return -1;
   return real<decltype(pwrite64)>("pwrite64")(file, bytes, size, offset);
 }
 
 // No test cuts the power, so these need not wait for the disk.
-int fsync(int /*file*/) { return meets_fault(true) ? -1 : 0; }
-int fdatasync(int /*file*/) { return meets_fault(true) ? -1 : 0; }
+int fsync(int /*file*/) { return meets_fault(Call::Step) ? -1 : 0; }
+int fdatasync(int /*file*/) { return meets_fault(Call::Step) ? -1 : 0; }
 
 int renameat2(int from_folder, const char* from, int to_folder, const char* to, unsigned flags) {
-  if (meets_fault(true)) return -1;
+  if (meets_fault(Call::Step)) return -1;
   return real<decltype(renameat2)>("renameat2")(from_folder, from, to_folder, to, flags);
 }
 
 ssize_t send(int socket, const void* bytes, size_t size, int flags) {
-  meets_fault(false, true);
+  meets_fault(Call::Message);
   return real<decltype(send)>("send")(socket, bytes, size, flags);
 }
 
 int unlink(const char* path) noexcept {
-  meets_fault(false);
+  meets_fault(Call::Step);
   return real<decltype(unlink)>("unlink")(path);
 }
 }

@@ -106,18 +106,20 @@ std::string WorkspaceTest::output_of(const std::string& script, int status) cons
 void WorkspaceTest::for_each_fault(const std::string& fault, const std::string& prepare,
                                    const std::string& command,
                                    const std::function<void(const Outcome&)>& check) const {
+  // A kill between two pages of one transaction leaves what a kill before its commit does.
+  const std::string counted = fault == "kill" ? "step" : fault;
   unsigned step = 1;
   for (; !HasFailure(); step += is_sanitized ? 29 : 1) {
     SCOPED_TRACE(fmt::format("{} at step {}", fault, step));
     const Outcome broken =
-        shell(fmt::format("rm -f .mark; {}; {}{}", prepare, with_fault(fault, step), command));
+        shell(fmt::format("rm -f .mark; {}; {}{}", prepare, with_fault(counted, step), command));
     if (!fs::exists(folder / ".mark")) break;
     EXPECT_THAT(fault == "kill" ? std::vector{137} : std::vector({0, 1, 3}),
                 testing::Contains(broken.status))
         << broken.err;
     check(broken);
   }
-  EXPECT_GT(step, 10U);
+  EXPECT_GT(step, 5U);
 }
 
 std::string with_fault(const std::string& fault, unsigned step) {
