@@ -188,17 +188,6 @@ void warn_of_password(const std::string& url) {
     warn("the password is not stored; later commands need it in ~/.pgpass or PGPASSWORD");
 }
 
-std::vector<DataSource> sources_named(const Catalog& catalog,
-                                      const std::vector<std::string>& names) {
-  std::vector<DataSource> sources;
-  for (const std::string& name : names) {
-    std::vector<const DataSource*> found = catalog.search(name);
-    if (found.empty() || catalog.find(name) != nullptr) found = {&catalog.at(name)};
-    for (const DataSource* source : found) sources.push_back(*source);
-  }
-  return sources;
-}
-
 std::vector<std::string> names_in(std::string_view option, const std::vector<std::string>& given) {
   std::vector<std::string> names = split(join(given, ","), ",");
   if (!given.empty() && names.empty()) fail(ErrorCode::Usage, "{} names nothing", option);

@@ -82,10 +82,6 @@ bool names_a_database(const std::string& argument);
 // If `url` has one, says that it is not kept.
 void warn_of_password(const std::string& url);
 
-// By name, title or pattern.
-std::vector<DataSource> sources_named(const Catalog& catalog,
-                                      const std::vector<std::string>& names);
-
 // The names between commas, of an option that may be repeated.
 std::vector<std::string> names_in(std::string_view option, const std::vector<std::string>& given);
 

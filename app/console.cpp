@@ -29,16 +29,6 @@ void say(spdlog::level::level_enum level, std::string_view message) {
   logger.log(level, message);
 }
 
-Json remedy_json(const Remedy& remedy) {
-  Json options = Json::array();
-  for (const auto& [name, value] : remedy.options)
-    options.push_back({{"name", name}, {"value", value ? Json(*value) : Json()}});
-  return {{"command", remedy.command.empty() ? Json() : Json(remedy.command)},
-          {"arguments", remedy.arguments},
-          {"options", options},
-          {"text", to_string(remedy)}};
-}
-
 }  // namespace
 
 void print(std::string_view text) {
@@ -69,16 +59,9 @@ void warn_once(const std::string& message) {
   if (said.insert(message).second) warn(message);
 }
 
-Json error_json(std::string_view code, std::string_view message, bool retryable) {
-  return {{"error", {{"code", code}, {"message", message}, {"retryable", retryable}}}};
-}
-
 void report(const Error& error, bool as_json) {
   if (!as_json) return say(spdlog::level::err, error.what());
-  Json json = error_json(error.code_name(), error.what(), error.retryable());
-  Json& remedies = json["error"]["remedies"] = Json::array();
-  for (const Remedy& remedy : error.remedies()) remedies.push_back(remedy_json(remedy));
-  note(json_text(json));
+  note(json_text(error_json(error)));
 }
 
 void Table::add(std::vector<std::string> row) {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ehsx/error.hpp"
+#include "base/error_json.hpp"
 
 namespace ehsx::app {
 
@@ -31,7 +31,7 @@ void note(std::string_view message);
 void warn(std::string_view message);
 // For what --follow would otherwise say with every run.
 void warn_once(const std::string& message);
-Json error_json(std::string_view code, std::string_view message, bool retryable);
+
 void report(const Error& error, bool as_json);
 
 // Lines up its columns by the first rows, so that any number can follow. Cells are made printable.

@@ -29,6 +29,8 @@ bool Error::retryable() const {
 
 void interrupt() noexcept { interrupted = true; }
 
+void resume() noexcept { interrupted = false; }
+
 bool is_interrupted() { return interrupted.load(std::memory_order_relaxed); }
 
 void throw_if_interrupted() {

@@ -5,9 +5,6 @@
 #include "ehsx/arrow.hpp"
 #include "ehsx/workspace.hpp"
 
-// It is there when the process is Python, and only then is it called.
-extern "C" [[gnu::weak]] void* PyCapsule_GetPointer(void* capsule, const char* name);
-
 struct ehsx_extract {
   ehsx_extract(const ehsx::Workspace& workspace, const char* name,
                const ehsx::ExtractOptions& given)
@@ -77,12 +74,6 @@ ArrowArrayStream* ehsx_stream(ehsx_extract* extract) {
 void ehsx_free_stream(ArrowArrayStream* stream) {
   if (stream != nullptr && stream->release != nullptr) stream->release(stream);
   delete stream;
-}
-
-// For ehsx.py, whose capsules need a destructor that works even while Python shuts down.
-extern "C" void ehsx_free_capsule(void* capsule) {
-  ehsx_free_stream(
-      static_cast<ArrowArrayStream*>(PyCapsule_GetPointer(capsule, "arrow_array_stream")));
 }
 
 const char* ehsx_position(const ehsx_extract* extract) { return extract->position.token.c_str(); }

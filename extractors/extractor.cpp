@@ -44,6 +44,7 @@ IncidentExtractor::State::State(const Model& of, std::shared_ptr<Snapshot> share
     throw InitNeeded("a delta needs the position of an earlier run");
   }
   if (!is_delta && options.since) fail(ErrorCode::Usage, "only a delta starts from a position");
+  if (is_delta && options.root_keys) fail(ErrorCode::Usage, "a delta cannot be split");
   if (!is_delta) return;
   const bool is_known = beside != nullptr && beside->options.since == options.since;
   window = is_known ? beside->window : changes_to({});
@@ -92,7 +93,7 @@ UpdateMode update_mode_named(std::string_view name) {
 
 IncidentExtractor::IncidentExtractor(const Store& store, ExtractOptions options) {
   if (is_init(options.update_mode)) repair_capture(store);
-  auto snapshot = take_snapshot(layout_of(store), options.threads);
+  auto snapshot = take_snapshot(layout_of(store), options.threads, options.shared_snapshot);
   state_ = std::make_unique<State>(store.model(), std::move(snapshot), std::move(options));
 }
 
@@ -129,6 +130,10 @@ Keys IncidentExtractor::get_delta_keys(const Nodes& nodes) {
   } else {
     const Snapshot::Lease store = keys.snapshot->lease();
     keys.all = store->all_root_keys();
+    if (const auto part = state_->options.root_keys; part && keys.all) {
+      keys.all = {std::max(keys.all->low, part->first), std::min(keys.all->high, part->second)};
+      if (keys.all->low > keys.all->high) keys.all.reset();
+    }
     if (KeyDirectory* const hashed = store->directory()) keys.spacing = hashed->spacing();
   }
   return Keys(std::move(keys));
@@ -187,6 +192,24 @@ Position IncidentExtractor::position() const {
     }
   }
   return state_->note.added_to(log_of(*state_->snapshot->lease())->position());
+}
+
+std::string IncidentExtractor::share_snapshot() const {
+  return state_->snapshot->lease()->share_snapshot();
+}
+
+std::vector<std::pair<Key, Key>> IncidentExtractor::split(std::size_t parts) const {
+  if (parts == 0) fail(ErrorCode::Usage, "a run needs at least one part");
+  const std::optional<KeyRange> all = state_->snapshot->lease()->all_root_keys();
+  std::vector<std::pair<Key, Key>> ranges;
+  if (!all) return ranges;
+  const std::uint64_t span = all->span() / parts;
+  for (KeyRange rest = *all; ranges.empty() || ranges.back().second != all->high;) {
+    if (!ranges.empty()) rest.low = ranges.back().second + 1;
+    ranges.emplace_back(rest.low,
+                        static_cast<std::uint64_t>(rest.low) + std::min(span, rest.span()));
+  }
+  return ranges;
 }
 
 }  // namespace ehsx

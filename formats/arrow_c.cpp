@@ -80,8 +80,7 @@ ArrowArray array_of(const std::shared_ptr<const Package>& package, const Column&
 }
 
 struct Stream {
-  std::shared_ptr<IncidentExtractor> extractor;
-  DataSource source;
+  std::function<std::optional<Package>()> next;
   Structure structure;
   std::string error;
 
@@ -127,27 +126,32 @@ ArrowArray arrow_array(Package package) {
 
 ArrowArrayStream arrow_stream(std::shared_ptr<IncidentExtractor> extractor, DataSource source) {
   Structure structure = extractor->structure(source);
-  return {
-      .get_schema =
-          [](ArrowArrayStream* self, ArrowSchema* out) {
-            Stream& stream = Stream::of(self);
-            return stream.guarded([&] { *out = arrow_schema(stream.structure); });
-          },
-      .get_next =
-          [](ArrowArrayStream* self, ArrowArray* out) {
-            Stream& stream = Stream::of(self);
-            return stream.guarded([&] {
-              auto package = stream.extractor->extract(stream.source);
-              *out = package ? arrow_array(*std::move(package)) : ArrowArray{};
-            });
-          },
-      .get_last_error = [](ArrowArrayStream* self) { return Stream::of(self).error.c_str(); },
-      .release =
-          [](ArrowArrayStream* self) {
-            delete &Stream::of(self);
-            self->release = nullptr;
-          },
-      .private_data = new Stream{std::move(extractor), std::move(source), std::move(structure)}};
+  return arrow_stream(std::move(structure), [own = std::move(extractor), of = std::move(source)] {
+    return own->extract(of);
+  });
+}
+
+ArrowArrayStream arrow_stream(Structure structure, std::function<std::optional<Package>()> next) {
+  return {.get_schema =
+              [](ArrowArrayStream* self, ArrowSchema* out) {
+                Stream& stream = Stream::of(self);
+                return stream.guarded([&] { *out = arrow_schema(stream.structure); });
+              },
+          .get_next =
+              [](ArrowArrayStream* self, ArrowArray* out) {
+                Stream& stream = Stream::of(self);
+                return stream.guarded([&] {
+                  auto package = stream.next();
+                  *out = package ? arrow_array(*std::move(package)) : ArrowArray{};
+                });
+              },
+          .get_last_error = [](ArrowArrayStream* self) { return Stream::of(self).error.c_str(); },
+          .release =
+              [](ArrowArrayStream* self) {
+                delete &Stream::of(self);
+                self->release = nullptr;
+              },
+          .private_data = new Stream{std::move(next), std::move(structure)}};
 }
 
 }  // namespace ehsx

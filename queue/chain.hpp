@@ -14,12 +14,7 @@ namespace ehsx {
 // What a receiver remembers of the requests that it got.
 class ReceiverLedger {
  public:
-  struct Entry {
-    std::int64_t number = 0;
-    std::string id;  // a full run has neither this nor a subscriber
-    std::string subscriber;
-    std::string sender;  // the absolute path of the workspace; empty if that is unknown
-  };
+  using Entry = LedgerEntry;
 
   virtual ~ReceiverLedger() = default;
 
@@ -32,15 +27,6 @@ class ReceiverLedger {
   virtual std::string name() const = 0;
   virtual Message how_to_start_anew() const = 0;
 };
-
-// As ReceiverLedger::Entry::sender.
-std::string sender_of(const Workspace& workspace);
-
-// A delta leaves a DataSource in which nothing has changed out of the chain: a receiver gets
-// nothing of it, and the next delta follows the same request as this one.
-inline bool brings(const Request& request, const Request::Part& part) {
-  return request.mode != UpdateMode::Delta || !part.units.empty();
-}
 
 class Chain {
  public:

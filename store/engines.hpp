@@ -22,6 +22,6 @@ std::unique_ptr<StoreWriter> postgres_store(const SharedLayout& layout,
 StoreReaders sqlite_snapshot(const SharedLayout& layout, unsigned threads,
                              const SharedDirectory& directory);
 StoreReaders postgres_snapshot(const SharedLayout& layout, unsigned threads,
-                               const SharedDirectory& directory);
+                               const SharedDirectory& directory, const std::string& shared);
 
 }  // namespace ehsx

@@ -33,6 +33,10 @@ std::string keys_and_sources(const StoreLayout& layout) {
                      layout.table("incident"));
 }
 
+[[noreturn]] void fail_as_not_shared() {
+  fail(ErrorCode::Usage, "only a store in PostgreSQL can share a snapshot between processes");
+}
+
 }  // namespace
 
 StoreReader::StoreReader(SharedLayout layout, SharedDirectory directory)
@@ -47,13 +51,19 @@ std::unique_ptr<StoreWriter> open_writer(const SharedLayout& layout) {
   return open_store(layout, Access::Write);
 }
 
-std::shared_ptr<Snapshot> take_snapshot(const SharedLayout& layout, unsigned threads) {
+std::shared_ptr<Snapshot> take_snapshot(const SharedLayout& layout, unsigned threads,
+                                        const std::string& shared) {
   if (threads > max_threads) {
     fail(ErrorCode::Usage, "{} threads are too many; the limit is {}", threads, max_threads);
   }
-  const auto begin = layout->database.server ? postgres_snapshot : sqlite_snapshot;
-  return std::make_shared<Snapshot>(begin(layout, threads, directory_for(*layout)));
+  const SharedDirectory directory = directory_for(*layout);
+  if (layout->database.server)
+    return std::make_shared<Snapshot>(postgres_snapshot(layout, threads, directory, shared));
+  if (!shared.empty()) fail_as_not_shared();
+  return std::make_shared<Snapshot>(sqlite_snapshot(layout, threads, directory));
 }
+
+std::string StoreReader::share_snapshot() { fail_as_not_shared(); }
 
 RangeClause StoreReader::rows_in(const Node& node, std::span<const Field* const> /*fields*/,
                                  const KeyRanges& ranges, RangeClause::Order /*order*/) {

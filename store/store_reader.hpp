@@ -39,6 +39,8 @@ class StoreReader {
 
   // From here on, it sees the store as it is now.
   virtual void begin_read() = 0;
+  // The name by which take_snapshot() joins that read, in any process. An Error if there is none.
+  virtual std::string share_snapshot();
 
   // A mass read: gives `batch` the rows of its node and fields, in key order, for the incidents in
   // `ranges`. It may go on past the last range until the batch takes no more.
@@ -85,6 +87,7 @@ inline std::unique_ptr<StoreReader> open_reader(const Store& store) {
 using Snapshot = Pool<StoreReader>;
 
 // With 0 threads, as many as suit the machine and the size of the store.
-std::shared_ptr<Snapshot> take_snapshot(const SharedLayout& layout, unsigned threads);
+std::shared_ptr<Snapshot> take_snapshot(const SharedLayout& layout, unsigned threads,
+                                        const std::string& shared = {});
 
 }  // namespace ehsx

@@ -104,4 +104,15 @@ Catalog Catalog::without_faults() const {
   return copy;
 }
 
+std::vector<DataSource> sources_named(const Catalog& catalog,
+                                      const std::vector<std::string>& names) {
+  std::vector<DataSource> sources;
+  for (const std::string& name : names) {
+    std::vector<const DataSource*> found = catalog.search(name);
+    if (found.empty() || catalog.find(name) != nullptr) found = {&catalog.at(name)};
+    for (const DataSource* source : found) sources.push_back(*source);
+  }
+  return sources;
+}
+
 }  // namespace ehsx

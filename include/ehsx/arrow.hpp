@@ -19,4 +19,7 @@ ArrowArray arrow_array(Package package);
 // A batch for each package of `source`. Keep `extractor` too, if you want its position afterwards.
 ArrowArrayStream arrow_stream(std::shared_ptr<IncidentExtractor> extractor, DataSource source);
 
+// A batch for each package that `next` gives, until it gives none.
+ArrowArrayStream arrow_stream(Structure structure, std::function<std::optional<Package>()> next);
+
 }  // namespace ehsx

@@ -135,4 +135,8 @@ class Catalog {
   std::vector<Fault> faults_;
 };
 
+// By name, title or pattern. One that fits none is an Error.
+std::vector<DataSource> sources_named(const Catalog& catalog,
+                                      const std::vector<std::string>& names);
+
 }  // namespace ehsx

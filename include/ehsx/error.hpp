@@ -69,5 +69,7 @@ class Error : public std::runtime_error {
 // Makes every running and later operation of this process end with ErrorCode::Interrupted.
 // Safe to call from a signal handler.
 void interrupt() noexcept;
+// Lets later operations run again.
+void resume() noexcept;
 
 }  // namespace ehsx

@@ -68,6 +68,10 @@ struct ExtractOptions {
   std::optional<Role> role;
   // Called on the caller's thread. Without it, such an incident is ErrorCode::BadData.
   OnLeftOut on_left_out;
+  // For a run that several processes share. The first is what share_snapshot() gave one of them.
+  // The second, from split(), limits a run that is no delta to those root keys, both included.
+  std::string shared_snapshot;
+  std::optional<std::pair<Key, Key>> root_keys;
 };
 
 // Reads the store as it was when the extractor was made. It writes nothing, except that an init
@@ -112,6 +116,11 @@ class IncidentExtractor {
   // Where the next delta starts. Store it once the receiver has every package, and not before.
   // It is an Error to ask while a run that was begun has packages left.
   Position position() const;
+
+  // The name under which others can read this snapshot while it lasts. Only PostgreSQL has one.
+  std::string share_snapshot() const;
+  // At most that many ranges of root keys of equal width, which together have every incident.
+  std::vector<std::pair<Key, Key>> split(std::size_t parts) const;
 
  protected:
   // The steps of extract(). To put something between the first ones, override one of them.

@@ -80,6 +80,29 @@ struct Request {
   Timestamp extracted_at;
 };
 
+// A delta leaves a DataSource in which nothing has changed out of the chain: a receiver gets
+// nothing of it, and the next delta follows the same request as this one.
+inline bool brings(const Request& request, const Request::Part& part) {
+  return request.mode != UpdateMode::Delta || !part.units.empty();
+}
+
+// What a receiver remembers of the last request that it got of a DataSource.
+struct LedgerEntry {
+  std::int64_t number = 0;
+  std::string id;  // a full run has neither this nor a subscriber
+  std::string subscriber;
+  std::string sender;  // as sender_of() gives it; empty if that is unknown
+};
+
+// The workspace's absolute path.
+std::string sender_of(const Workspace& workspace);
+
+// Of a receiver of your own, which commits a LedgerEntry with the rows of each part.
+struct OwnLedger {
+  std::string name;                         // for messages
+  std::map<std::string, LedgerEntry> last;  // by DataSource
+};
+
 struct PurgeOptions {
   Timestamp before;
   // These subscribers do not hold the purge back. If it passes them, they need an init.
@@ -113,6 +136,9 @@ class Queue {
   //   Repeat    the last request of these sources
   // The store is read at full speed, and let go before this returns.
   std::optional<Request> open(const Order& order);
+  // The same by the rules of a feed. A delta has all that the receiver lacks, or is
+  // ErrorCode::InitNeeded. The parts that it has already are left out.
+  std::optional<Request> open(const Order& order, const OwnLedger& ledger);
 
   // An open request, or a confirmed one whose units are still kept.
   Request request(std::int64_t number);

@@ -83,6 +83,10 @@ class PostgresStore final : public StoreWriter {
     }
   }
 
+  std::string share_snapshot() override {
+    return server_.texts("SELECT pg_export_snapshot()").at(0);
+  }
+
   void begin_write(const std::string& user) override {
     // A statement that was planned while a table was empty would go on scanning it.
     server_.run_script("BEGIN; SET LOCAL enable_seqscan = off");
@@ -262,10 +266,10 @@ std::unique_ptr<StoreWriter> postgres_store(const SharedLayout& layout, SharedDi
 }
 
 StoreReaders postgres_snapshot(const SharedLayout& layout, unsigned threads,
-                               const SharedDirectory& directory) {
+                               const SharedDirectory& directory, const std::string& shared) {
   auto first = std::make_unique<PostgresStore>(layout, directory);
   const std::vector<TableFacts> tables = first->node_tables();
-  first->begin_snapshot(tables);
+  first->begin_snapshot(tables, shared);
   Query begun =
       first->sql().query(R"(
     SELECT pg_export_snapshot(), coalesce(

@@ -1,0 +1,74 @@
+"""Calls into the library. ctypes releases the GIL for each of them."""
+
+import ctypes
+import json
+import os
+import signal
+import weakref
+from collections.abc import Sequence
+from ctypes import c_char_p, c_void_p, py_object
+from pathlib import Path
+from typing import Any
+
+from .errors import Error, error_from
+
+PathLike = str | os.PathLike[str]
+
+_library = ctypes.CDLL(str(Path(__file__).with_name("libehsx_python.so")))
+_SIGNATURES: dict[str, list[Any]] = {  # the result, and then the parameters
+    "ehsx_open_snapshot": [c_void_p, c_char_p],
+    "ehsx_open_request": [c_void_p, c_char_p],
+    "ehsx_answer": [c_char_p, c_void_p, c_char_p],
+    "ehsx_new_stream": [c_void_p, c_void_p, c_char_p],
+    "ehsx_failure": [c_char_p],
+    "ehsx_close_handle": [None, c_void_p],
+}
+for _name, _types in _SIGNATURES.items():
+    _function = getattr(_library, _name)
+    _function.restype, _function.argtypes = _types[0], _types[1:]
+_new_capsule = ctypes.PYFUNCTYPE(py_object, c_void_p, c_char_p, c_void_p)(
+    ("PyCapsule_New", ctypes.pythonapi)
+)
+_CAPSULE_NAME = b"arrow_array_stream"
+
+
+def as_list(texts: Sequence[str]) -> list[str]:
+    return [texts] if isinstance(texts, str) else list(texts)
+
+
+def extract_options(select: Sequence[str], fields: Sequence[str], max_size: int) -> dict[str, Any]:
+    return {"select": as_list(select), "fields": as_list(fields), "max_size": max(max_size, 0)}
+
+
+def _call(function: Any, *handle: int, **arguments: object) -> Any:
+    # A program that handles Ctrl-C by itself may want the call to go on.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        _library.ehsx_heed_ctrl_c()
+    _library.ehsx_resume()
+    result = function(*handle, json.dumps(arguments).encode())
+    if result is None:
+        raise error_from(json.loads(_library.ehsx_failure()))
+    return result
+
+
+class Handle:
+    """A snapshot or a request in the library. bindings/python/native/ has what each answers."""
+
+    def __init__(self, kind: str, workspace: PathLike, **arguments: object) -> None:
+        self._kind = kind
+        opening = getattr(_library, f"ehsx_open_{kind}")
+        self._pointer: int = _call(opening, workspace=list(os.fsencode(workspace)), **arguments)
+        self.close = weakref.finalize(self, _library.ehsx_close_handle, self._pointer)
+
+    def _open_pointer(self) -> int:
+        if not self.close.alive:
+            raise Error(f"the {self._kind} is closed")
+        return self._pointer
+
+    def ask(self, method: str, **arguments: object) -> Any:
+        answer = _call(_library.ehsx_answer, self._open_pointer(), method=method, **arguments)
+        return json.loads(answer)
+
+    def stream(self, **rows: object) -> object:
+        stream = _call(_library.ehsx_new_stream, self._open_pointer(), **rows)
+        return _new_capsule(stream, _CAPSULE_NAME, _library.ehsx_free_capsule)
