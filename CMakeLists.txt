@@ -138,7 +138,7 @@ ehsx_optimise_less(extractors authorisation checker/ conditions data_source offe
 ehsx_optimise_less(import accidents databases/change_mark databases/last_import databases/source_database
                    draft/ folder import layout plain_profile problems profile readers/month_columns
                    readers/sheet remembered words)
-ehsx_optimise_less(queue chain check commands destination new_request order personal purge queue
+ehsx_optimise_less(queue chain check commands destination full_request new_request odata order personal purge queue
                    request subscriptions upkeep)
 
 # For a project that has this one as a part. It sees only include/.

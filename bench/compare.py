@@ -23,7 +23,7 @@ from contenders import (
     write_alone,
 )
 from loads import Loads, with_own_table
-from monitor import views
+from monitor import odata_init, views
 from postgres import WRITES, Server
 from scale import every_command
 from sources import sources, workbook
@@ -345,6 +345,12 @@ class Comparison:
         for loads in (large, small):
             shutil.rmtree(loads.store)
 
+    def odata(self) -> None:
+        for source in SOURCES:
+            with odata_init(self.store, source) as init:
+                seconds, base = self.medians([init, Read(self.store, source).ehsx("jsonl")])
+            self.bound(f"{source}, an OData init", seconds, "a JSON Lines extract", base, 2)
+
     def memory(self) -> None:
         def peaks(store: Path) -> dict[str, float]:
             extract = [EHSX, "-C", str(store), "extract"]
@@ -442,6 +448,7 @@ def main() -> None:
         "catalog",
         "warehouse",
         "web",
+        "odata",
         "memory",
         "postgres",
         "scale",

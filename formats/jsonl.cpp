@@ -31,17 +31,22 @@ char* format_string(char* out, std::string_view text) {
 
 }  // namespace
 
-std::unique_ptr<PackageWriter> jsonl_writer(Output output) {
-  TextFormat format{.row_end = "}\n",
-                    .null = "null",
-                    .quotes_dates_and_amounts = true,
-                    .cuts_deletions = true,
+TextFormat json_format(const Structure& structure) {
+  TextFormat format{.null = "null",
                     .format_text = format_string,
                     .text_growth = std::string_view("\\u0000").size()};
-  for (const Field& field : output.structure) {
+  for (const Field& field : structure) {
     format.before_cell.push_back(
         fmt::format("{}\"{}\":", format.before_cell.empty() ? '{' : ',', field.name));
   }
+  return format;
+}
+
+std::unique_ptr<PackageWriter> jsonl_writer(Output output) {
+  TextFormat format = json_format(output.structure);
+  format.row_end = "}\n";
+  format.quoted_types = {Type::Decimal, Type::Date, Type::Timestamp};
+  format.cuts_deletions = true;
   return text_writer(std::move(output), std::move(format));
 }
 

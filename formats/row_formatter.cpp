@@ -58,7 +58,7 @@ void RowFormatter::format_column(const Column& column, std::size_t first, std::s
   cells.text = start;
   cells.ends = scratch.ends.data();
   with_type(column.type(), [&]<class T>(std::type_identity<T>) {
-    const bool quoted = !std::is_arithmetic_v<T> && format_.quotes_dates_and_amounts;
+    const bool quoted = std::ranges::contains(format_.quoted_types, column.type());
     // In locals, since each byte that is written might otherwise have changed them.
     const std::string_view null = null_;
     const char* const valid = column.valid().data() + first;

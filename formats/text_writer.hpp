@@ -21,8 +21,8 @@ struct TextFormat {
   std::vector<std::string> before_cell;  // for each field
   std::string row_end;
   std::string null;
-  bool quotes_dates_and_amounts = false;
-  bool cuts_deletions = false;  // a "D" row ends after its leading fields
+  std::vector<Type> quoted_types;  // text is left to format_text
+  bool cuts_deletions = false;     // a "D" row ends after its leading fields
 
   // Whether format_text would leave alone all of these texts, which stand end to end and none of
   // which is empty. Only a format whose NULL is nothing can have this.
@@ -33,6 +33,8 @@ struct TextFormat {
 };
 
 TextFormat csv_format(const Structure& structure);
+// An object for each row, with all its fields. It says nothing yet of `quoted_types` and `row_end`.
+TextFormat json_format(const Structure& structure);
 
 std::unique_ptr<PackageWriter> text_writer(Output output, TextFormat format);
 

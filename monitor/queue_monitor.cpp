@@ -127,7 +127,7 @@ std::vector<RequestInfo> QueueMonitor::requests(const MonitorFilter& filter) {
   Query row =
       file.query(fmt::format(R"(
     SELECT DISTINCT number, subscriber, mode, iif(number IN ({}), 'failed', state) AS now,
-      created_at, ended_at, error, retained {}
+      created_at, ended_at, error, retained, type {}
       AND ?4 IN ('', now)
     ORDER BY number DESC {})",
                              join_numbers(abandoned), chosen_parts(filter), page_of(filter)),
@@ -139,6 +139,7 @@ std::vector<RequestInfo> QueueMonitor::requests(const MonitorFilter& filter) {
     found.push_back(
         {.number = row.integer(0),
          .subscriber = std::string(row.text(1)),
+         .subscriber_type = std::string(row.text(8)),
          .mode = update_mode_named(row.text(2)),
          .state = state,
          .sources = sources_of(file, row.integer(0)),

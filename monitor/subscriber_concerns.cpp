@@ -7,6 +7,7 @@
 #include "base/clock.hpp"
 #include "base/fail.hpp"
 #include "monitor/concerns.hpp"
+#include "queue/odata_upkeep.hpp"
 #include "warehouse/subscription.hpp"
 
 namespace ehsx {
@@ -138,7 +139,9 @@ void check_subscribers(const StatusCheck& check, QueueMonitor& monitor) {
   for (const RequestInfo& each : monitor.requests({.state = RequestState::Open}))
     open[each.number] = each;
 
+  // A client of the OData feed is told of its own failures, and may abandon a link at any time.
   for (const SubscriptionInfo& each : check.status.subscriptions) {
+    if (each.type == odata_subscriber) continue;
     SubscriberCheck subscriber(check, each);
     if (subscriber.check_init()) continue;
     const RequestInfo* const request =
@@ -149,7 +152,9 @@ void check_subscribers(const StatusCheck& check, QueueMonitor& monitor) {
         request, std::ranges::contains(failed, each.subscriber, &RequestInfo::subscriber));
     subscriber.check_left_out();
   }
-  for (const RequestInfo& each : failed) add_failure(check, each);
+  for (const RequestInfo& each : failed) {
+    if (each.subscriber_type != odata_subscriber) add_failure(check, each);
+  }
 }
 
 }  // namespace ehsx

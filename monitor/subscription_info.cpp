@@ -8,6 +8,7 @@
 #include "delivery/folder_ledger.hpp"
 #include "queue/chain.hpp"
 #include "queue/commands.hpp"
+#include "queue/odata_upkeep.hpp"
 #include "queue/personal.hpp"
 #include "queue/requests.hpp"
 #include "warehouse/outdated.hpp"
@@ -71,7 +72,8 @@ void add_source(SubscriptionInfo& info, QueueFile& file, const Subscription& eac
                 const Standing& standing) {
   info.fields[each.source] = each.fields;
   info.confirmed_at = std::min(info.confirmed_at, each.confirmed_at);
-  info.has_gap = info.has_gap || has_gap(file, each);
+  // That a delta has reached a client of the OData feed shows only when it asks for the next.
+  if (each.type != odata_subscriber && has_gap(file, each)) info.has_gap = true;
   if (info.failure.empty()) info.failure = each.failure;
   info.left_out.insert(info.left_out.end(), each.left_out.begin(), each.left_out.end());
   if (standing.is_lost && each.in_catalog) info.lost_sources.push_back(each.source);

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "changedoc/capture.hpp"
 #include "queue/chain.hpp"
+#include "queue/odata_upkeep.hpp"
 #include "queue/queue_state.hpp"
 #include "queue/requests.hpp"
 
@@ -32,7 +33,7 @@ std::optional<ChangeWindow> still_needed(QueueFile& file, ChangeLog& log,
 
 void require_no_running_init(QueueFile& file) {
   for (const std::string& subscriber : file.texts(
-           "SELECT subscriber FROM request WHERE state = 'extracting' AND mode <> 'delta'")) {
+           "SELECT subscriber FROM request WHERE state = 'extracting' AND mode LIKE 'init%'")) {
     fail(ErrorCode::Busy, "an init for subscriber {} is under way; purge afterwards",
          shown(subscriber));
   }
@@ -85,8 +86,10 @@ PurgeReport Queue::purge(const PurgeOptions& options) {
   state_->fail_abandoned_requests();
   require_no_running_init(file);
 
+  std::vector<std::string> may_expire = expired_odata_links(file, state_->settings);
+  may_expire.append_range(options.expire);
   PurgePlan plan;
-  file.write([&] { plan = plan_purge(file, *log, start, options.expire); });
+  file.write([&] { plan = plan_purge(file, *log, start, may_expire); });
   if (!options.dry_run) {
     for (const std::string& subscriber : plan.report.expired) state_->lock(subscriber);
     file.write_durably(

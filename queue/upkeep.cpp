@@ -4,6 +4,7 @@
 #include "base/clock.hpp"
 #include "base/fail.hpp"
 #include "queue/commands.hpp"
+#include "queue/odata_upkeep.hpp"
 #include "queue/queue_state.hpp"
 #include "queue/request_log.hpp"
 #include "queue/requests.hpp"
@@ -73,8 +74,10 @@ std::int64_t Queue::clean() {
   QueueFile& file = state_->file;
   state_->fail_abandoned_requests();
   file.write([&] {
+    expire_odata_reads(file, state_->settings);
     for (const std::int64_t number : file.integers(R"(
-      SELECT number FROM request WHERE state = 'confirmed' AND retained = 1 AND ended_at <= ?)",
+      SELECT number FROM request
+      WHERE state = 'confirmed' AND retained = 1 AND type <> 'odata' AND ended_at <= ?)",
                                                    {now() - state_->settings.recovery})) {
       release_units(file, number);
       RequestLog(file, number).info("its units were let go after the recovery period");

@@ -29,7 +29,7 @@ gtest_discover_tests(ehsx_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES TEST_FI
 gtest_discover_tests(ehsx_tests DISCOVERY_MODE PRE_TEST TEST_FILTER *Alone.* PROPERTIES RUN_SERIAL TRUE)
 
 # With Debian's Python, which has Selenium.
-foreach(name api page)
+foreach(name api metrics odata page)
   add_test(NAME Web.${name} COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/web/${name}_test.py)
   set_tests_properties(Web.${name} PROPERTIES ENVIRONMENT EHSX_PROGRAM=$<TARGET_FILE:ehsx>)
 endforeach()

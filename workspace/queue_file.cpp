@@ -205,11 +205,16 @@ bool QueueFile::is_locked(std::string_view name) const {
 
 QueueSettings::QueueSettings(const std::filesystem::path& workspace) {
   const Settings settings(workspace);
-  for (const auto& [key, given] : settings.section("queue", {"recovery", "history"})) {
-    const toml::node& value = given;
-    (key == "recovery" ? recovery : history) =
-        settings.located(value, [&] { return parse_duration(settings.text_of(value)); });
-  }
+  const toml::table& section =
+      settings.section("queue", {"recovery", "history", "link_expiry", "page_expiry"});
+  const auto read = [&](std::string_view key, std::chrono::seconds& duration) {
+    if (const toml::node* const value = section.get(key))
+      duration = settings.located(*value, [&] { return parse_duration(settings.text_of(*value)); });
+  };
+  read("recovery", recovery);
+  read("history", history);
+  read("link_expiry", link_expiry);
+  read("page_expiry", page_expiry);
 }
 
 }  // namespace ehsx

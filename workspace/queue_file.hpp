@@ -46,6 +46,9 @@ struct QueueSettings {
 
   std::chrono::seconds recovery = std::chrono::days{1};  // for which confirmed units are kept
   std::chrono::seconds history = std::chrono::days{30};  // and ended requests, with their logs
+  // For which the OData feed keeps a delta link, and the pages of a read, when nobody uses them.
+  std::chrono::seconds link_expiry = std::chrono::days{7};
+  std::chrono::seconds page_expiry = std::chrono::minutes{15};
 };
 
 }  // namespace ehsx

@@ -88,7 +88,9 @@ class Serve : public Command {
     }
     if (context.json) print_line(json_text({{"url", url}, {"links", links}}));
     flush_output();
-    if (!context.json) note("open that link; Ctrl-C stops the monitor");
+    if (!context.json)
+      note(fmt::format("open that link, or {}odata/ with its token as the password; Ctrl-C stops",
+                       url));
   }
 
   ServerOptions options_;

@@ -1,6 +1,7 @@
 #include "app/web/http.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/post.hpp>
@@ -58,8 +59,11 @@ HttpRequest request_from(const http::request_header<>& head) {
     const auto [name, value] = cut_at('=', pair);
     request.query.emplace(percent_decoded(name), percent_decoded(value));
   }
-  for (const auto& field : head)
-    request.headers.emplace(ascii_lower(std::string(field.name_string())), field.value());
+  for (const auto& field : head) {
+    const auto [entry, is_new] =
+        request.headers.emplace(ascii_lower(std::string(field.name_string())), field.value());
+    if (!is_new && entry->first == "prefer") entry->second += ", " + std::string(field.value());
+  }
   return request;
 }
 
@@ -219,8 +223,8 @@ class HttpServer::Exchange : public std::enable_shared_from_this<Exchange> {
   }
 
   void send(HttpResponse response) {
-    output_ = head_of(response);
-    if (request_.method != "HEAD") output_ = std::move(response.body.insert(0, output_));
+    head_ = head_of(response);
+    if (request_.method != "HEAD") body_ = std::move(response.body);
     request_ = {};
     on_sent({}, 0);
   }
@@ -228,13 +232,15 @@ class HttpServer::Exchange : public std::enable_shared_from_this<Exchange> {
   void on_sent(error_code error, std::size_t bytes) {
     if (error) return;
     sent_ += bytes;
-    if (sent_ < output_.size()) {
+    if (sent_ < head_.size() + body_.size()) {
       close_after(limits().stall_time);
-      return socket_.async_write_some(asio::buffer(output_) + sent_, then(&Exchange::on_sent));
+      const std::array rest{asio::buffer(head_) + sent_,
+                            asio::buffer(body_) + (sent_ - std::min(sent_, head_.size()))};
+      return socket_.async_write_some(rest, then(&Exchange::on_sent));
     }
     // Closing a socket that has unread bytes resets it, and the client may then lose its response.
     socket_.shutdown(tcp::socket::shutdown_send, error);
-    std::string().swap(output_);
+    std::string().swap(body_);
     move_to(server_.strangers);
     close_after(linger_time);
     input_.resize(4096);
@@ -252,7 +258,8 @@ class HttpServer::Exchange : public std::enable_shared_from_this<Exchange> {
   std::list<Exchange*>::iterator entry_;
   std::string input_;
   HttpRequest request_;
-  std::string output_;
+  std::string head_;  // of the response
+  std::string body_;
   std::size_t sent_ = 0;
 };
 

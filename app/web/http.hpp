@@ -21,7 +21,9 @@ struct HttpRequest {
   std::string method;
   std::string path;                               // decoded
   std::multimap<std::string, std::string> query;  // decoded
-  std::map<std::string, std::string> headers;  // names in lower case; of a repeated one, the first
+  // Names are in lower case. Of a repeated one the first counts, but the lists in Prefer are
+  // joined.
+  std::map<std::string, std::string> headers;
   std::string body;
 };
 

@@ -1,4 +1,5 @@
-// The web monitor's HTTP server: who may call it, the page, and the way to the API.
+// The web monitor's HTTP server: who may call it, the page, and the way to the API, the OData feed
+// and the metrics.
 #pragma once
 
 #include <filesystem>

@@ -64,6 +64,7 @@ struct SubscriptionInfo {
 struct RequestInfo {
   std::int64_t number = 0;
   std::string subscriber;
+  std::string subscriber_type;
   UpdateMode mode = UpdateMode::Delta;
   RequestState state = RequestState::Open;
   std::vector<std::string> sources;

@@ -70,7 +70,7 @@ struct Request {
   std::int64_t number = 0;
   std::string id;  // unlike the number, it differs in every other queue, and in a restored one
   std::string subscriber;
-  UpdateMode mode = UpdateMode::Delta;  // never Full or Repeat
+  UpdateMode mode = UpdateMode::Delta;  // never Repeat, and Full only for the OData feed
   RequestState state = RequestState::Open;
   bool is_new = false;  // it was extracted by the call that returned it
   std::vector<Part> parts;

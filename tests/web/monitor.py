@@ -1,5 +1,6 @@
 """A workspace with made-up incidents, and `ehsx serve` on it."""
 
+import http.client
 import json
 import os
 import sqlite3
@@ -8,6 +9,7 @@ import tempfile
 import unittest
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import urlsplit
 
 HTML = '<img src=x onerror="document.title=1"><b>bold</b>'
 SETTINGS = """
@@ -50,6 +52,14 @@ class MonitorTest(unittest.TestCase):
         self.server.terminate()
         self.server.communicate(timeout=30)
         self.assertEqual(self.server.returncode, 0)
+
+    def request(self, path, role=None, method="GET", **headers):
+        """The status, headers and body for a path, or for a whole URL of this server."""
+        headers = {"Authorization": "Bearer " + self.links[role]["token"], **headers}
+        with closing(http.client.HTTPConnection(urlsplit(self.url).netloc, timeout=20)) as server:
+            server.request(method, "/" + path.removeprefix(self.url), headers=headers)
+            response = server.getresponse()
+            return response.status, response.headers, response.read()
 
     def command(self, *arguments):
         return [os.environ["EHSX_PROGRAM"], "-C", str(self.folder), *map(str, arguments)]
