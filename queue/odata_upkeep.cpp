@@ -24,12 +24,15 @@ void drop_link(QueueFile& file, const std::string& subscriber) {
 
 std::optional<std::int64_t> use_odata_pages(QueueFile& file, const std::string& subscriber,
                                             const std::string& request_id) {
-  const std::vector<std::int64_t> found = file.integers(R"(
-    UPDATE request SET ended_at = ?
-    WHERE subscriber = ? AND id = ? AND state = 'confirmed' AND retained = 1
-    RETURNING number)",
-                                                        {now(), subscriber, request_id});
-  return found.empty() ? std::nullopt : std::optional(found.front());
+  const std::int64_t number = file.integer(R"(
+    SELECT number FROM request
+    WHERE subscriber = ? AND id = ? AND state = 'confirmed' AND retained = 1)",
+                                           {subscriber, request_id});
+  if (number == 0) return std::nullopt;
+  // Times are whole seconds, so most pages of a quick client write nothing.
+  file.execute("UPDATE request SET ended_at = ?1 WHERE number = ?2 AND ended_at < ?1",
+               {now(), number});
+  return number;
 }
 
 std::vector<std::string> expired_odata_links(QueueFile& file, const QueueSettings& settings) {

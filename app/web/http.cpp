@@ -1,7 +1,6 @@
 #include "app/web/http.hpp"
 
 #include <algorithm>
-#include <array>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/ip/v6_only.hpp>
 #include <boost/asio/post.hpp>
@@ -12,9 +11,11 @@
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <charconv>
+#include <deque>
 #include <functional>
 #include <limits>
 #include <list>
+#include <ranges>
 #include <thread>
 
 #include "base/fail.hpp"
@@ -69,10 +70,11 @@ HttpRequest request_from(const http::request_header<>& head) {
 
 std::string head_of(const HttpResponse& response) {
   const auto status = http::int_to_status(static_cast<unsigned>(response.status));
+  std::size_t length = response.body.size();
+  for (const std::string& piece : response.more_body) length += piece.size();
   std::string head = fmt::format(
       "HTTP/1.1 {} {}\r\nConnection: close\r\nContent-Type: {}\r\nContent-Length: {}\r\n",
-      response.status, std::string(http::obsolete_reason(status)), response.type,
-      response.body.size());
+      response.status, std::string(http::obsolete_reason(status)), response.type, length);
   for (const auto& [name, value] : response.headers) head += name + ": " + value + "\r\n";
   return head + "\r\n";
 }
@@ -85,6 +87,8 @@ tcp::acceptor listen_on(asio::io_context& events, const std::string& address, in
       tcp::acceptor acceptor(events, found.endpoint().protocol());
       acceptor.set_option(tcp::acceptor::reuse_address(true));
       if (found.endpoint().address().is_v6()) acceptor.set_option(asio::ip::v6_only(false));
+      // Otherwise a response's last piece may wait for the client to acknowledge the others.
+      acceptor.set_option(tcp::no_delay(true));
       acceptor.bind(found.endpoint());
       acceptor.listen();
       return acceptor;
@@ -223,8 +227,11 @@ class HttpServer::Exchange : public std::enable_shared_from_this<Exchange> {
   }
 
   void send(HttpResponse response) {
-    head_ = head_of(response);
-    if (request_.method != "HEAD") body_ = std::move(response.body);
+    output_ = {head_of(response)};
+    if (request_.method != "HEAD") {
+      output_.front() += response.body;
+      output_.append_range(std::views::as_rvalue(response.more_body));
+    }
     request_ = {};
     on_sent({}, 0);
   }
@@ -232,15 +239,17 @@ class HttpServer::Exchange : public std::enable_shared_from_this<Exchange> {
   void on_sent(error_code error, std::size_t bytes) {
     if (error) return;
     sent_ += bytes;
-    if (sent_ < head_.size() + body_.size()) {
+    if (sent_ == output_.front().size()) {
+      output_.pop_front();
+      sent_ = 0;
+    }
+    if (!output_.empty()) {
       close_after(limits().stall_time);
-      const std::array rest{asio::buffer(head_) + sent_,
-                            asio::buffer(body_) + (sent_ - std::min(sent_, head_.size()))};
-      return socket_.async_write_some(rest, then(&Exchange::on_sent));
+      return socket_.async_write_some(asio::buffer(output_.front()) + sent_,
+                                      then(&Exchange::on_sent));
     }
     // Closing a socket that has unread bytes resets it, and the client may then lose its response.
     socket_.shutdown(tcp::socket::shutdown_send, error);
-    std::string().swap(body_);
     move_to(server_.strangers);
     close_after(linger_time);
     input_.resize(4096);
@@ -258,9 +267,8 @@ class HttpServer::Exchange : public std::enable_shared_from_this<Exchange> {
   std::list<Exchange*>::iterator entry_;
   std::string input_;
   HttpRequest request_;
-  std::string head_;  // of the response
-  std::string body_;
-  std::size_t sent_ = 0;
+  std::deque<std::string> output_;
+  std::size_t sent_ = 0;  // of its first piece
 };
 
 void HttpServer::State::accept() {

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ehsx::app {
 
@@ -32,6 +33,7 @@ struct HttpResponse {
   std::string type;
   std::string body;
   std::map<std::string, std::string> headers;
+  std::vector<std::string> more_body;  // a large one is sent in the pieces that it was made in
 };
 
 class HttpHandler {

@@ -63,7 +63,8 @@ HttpResponse refuse(int status, std::string_view code, std::string_view message,
 }
 
 HttpResponse respond(ODataResponse answer) {
-  HttpResponse response = respond(answer.status, std::move(answer.type), std::move(answer.body));
+  HttpResponse response = respond(answer.status, std::move(answer.type), "");
+  response.more_body = std::move(answer.body);
   response.headers.merge(answer.headers);
   return response;
 }

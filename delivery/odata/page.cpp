@@ -1,7 +1,7 @@
 #include "delivery/odata/page.hpp"
 
 #include <algorithm>
-#include <iterator>
+#include <array>
 #include <ranges>
 
 #include "base/cores.hpp"
@@ -13,8 +13,8 @@
 namespace ehsx::odata {
 namespace {
 
-// So many rows' text stays in the processor's cache.
-constexpr std::size_t rows_at_a_time = 256;
+// The text of so many rows stays in the processor's cache.
+constexpr std::size_t rows_per_piece = 512;
 
 TextFormat entity_format(const Structure& properties, bool quotes_numbers) {
   TextFormat format = json_format(properties);
@@ -39,29 +39,46 @@ Package take_properties(Package& package) {
   return properties;
 }
 
-// Each entity is followed by a comma.
-std::string entities_of(RowPage::Slice slice, const std::string& set, bool quotes_numbers) {
-  const Package properties = take_properties(slice.package);
-  const TextFormat format = entity_format(properties.structure(), quotes_numbers);
-  RowFormatter formatter(format);
-  std::string json;
-  for (std::size_t row = slice.first, end = 0; row < slice.last; row = end) {
-    end = row + 1;
-    if (slice.package.is_deletion(row)) {
-      fmt::format_to(std::back_inserter(json),
-                     R"({{"@odata.context":"#{0}/$deletedEntity",)"
-                     R"json("id":"{0}(root_key={1},node_key={2})","reason":"deleted"}},)json",
-                     set, properties.columns()[Package::root_key - 1].get<Key>(row),
-                     properties.columns()[Package::node_key - 1].get<Key>(row));
-      continue;
+// Makes the entities of one package, each with a comma after it.
+class EntityFormatter {
+ public:
+  EntityFormatter(Package package, std::string set, bool quotes_numbers)
+      : set_(std::move(set)),
+        modes_(std::move(package)),
+        properties_(take_properties(modes_)),
+        format_(entity_format(properties_.structure(), quotes_numbers)) {}
+
+  std::string json(std::size_t first, std::size_t last) {
+    std::string json;
+    for (std::size_t row = first, end = 0; row < last; row = end) {
+      end = row + 1;
+      if (modes_.is_deletion(row)) {
+        json += deleted_entity(row);
+        continue;
+      }
+      while (end < last && !modes_.is_deletion(end)) ++end;
+      formatter_.format(properties_, row, end);
+      json += formatter_.text();
     }
-    while (end < std::min(slice.last, row + rows_at_a_time) && !slice.package.is_deletion(end))
-      ++end;
-    formatter.format(properties, row, end);
-    json += formatter.text();
+    return json;
   }
-  return json;
-}
+
+ private:
+  std::string deleted_entity(std::size_t row) const {
+    const auto key = [&](std::size_t field) {
+      return properties_.columns()[field - 1].get<Key>(row);
+    };
+    return fmt::format(R"({{"@odata.context":"#{0}/$deletedEntity",)"
+                       R"json("id":"{0}(root_key={1},node_key={2})","reason":"deleted"}},)json",
+                       set_, key(Package::root_key), key(Package::node_key));
+  }
+
+  const std::string set_;
+  Package modes_;  // only its record_mode is left
+  const Package properties_;
+  const TextFormat format_;
+  RowFormatter formatter_{format_};
+};
 
 }  // namespace
 
@@ -81,14 +98,21 @@ void RowPage::add(Package package, std::size_t first, std::size_t max_rows, bool
   slices.push_back({std::move(package), first, last});
 }
 
-void append_entities(std::string& json, RowPage page, const std::string& set, bool quotes_numbers) {
-  Pipeline<std::string> formatting(usable_cores());
-  for (RowPage::Slice& slice : page.slices) {
-    formatting.add([&] { return entities_of(std::move(slice), set, quotes_numbers); },
-                   page.slices.size() > 1);
-  }
-  while (!formatting.empty()) json += formatting.take();
-  if (page.rows > 0) json.pop_back();
+std::vector<std::string> entities_json(RowPage page, const std::string& set, bool quotes_numbers) {
+  const auto pieces_of = [&](RowPage::Slice& slice) {
+    EntityFormatter formatter(std::move(slice.package), set, quotes_numbers);
+    std::vector<std::string> pieces;
+    for (std::size_t row = slice.first; row < slice.last; row += rows_per_piece)
+      pieces.push_back(formatter.json(row, std::min(row + rows_per_piece, slice.last)));
+    return pieces;
+  };
+  Pipeline<std::vector<std::string>> formatting(usable_cores());
+  for (RowPage::Slice& slice : page.slices)
+    formatting.add([&] { return pieces_of(slice); }, page.slices.size() > 1);
+  std::vector<std::string> pieces;
+  while (!formatting.empty()) pieces.append_range(std::views::as_rvalue(formatting.take()));
+  if (!pieces.empty()) pieces.back().pop_back();
+  return pieces;
 }
 
 }  // namespace ehsx::odata

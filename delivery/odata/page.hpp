@@ -31,7 +31,7 @@ struct RowPage {
   std::string delta_token;           // on the last page, if changes are tracked
 };
 
-// Appends the page's entities, with commas between them. `set` is the name of their entity set.
-void append_entities(std::string& json, RowPage page, const std::string& set, bool quotes_numbers);
+// The page's entities in pieces of JSON, with commas between them. `set` names their entity set.
+std::vector<std::string> entities_json(RowPage page, const std::string& set, bool quotes_numbers);
 
 }  // namespace ehsx::odata

@@ -20,6 +20,7 @@ constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
 
 std::size_t rows_in_snapshot(const IncidentExtractor& snapshot, const DataSource& source,
                              const std::optional<Role>& role) {
+  // Naming a field that every row has anyway leaves only the keys to be read.
   IncidentExtractor keys(snapshot, {.fields = {"record_mode"}, .role = role});
   std::size_t rows = 0;
   while (const auto package = keys.extract(source)) rows += package->size();
@@ -80,7 +81,6 @@ class QueuedRead {
   }
 
   RowPage keep(FullRun& run) {
-    queue_.clean();
     return first_page(keep_full_run(file_, order_, run.extractor.structure(source()),
                                     [&] { return run.next(); }));
   }
@@ -88,6 +88,7 @@ class QueuedRead {
   RowPage init() { return first_page(open(UpdateMode::Init).value()); }
 
   RowPage delta() {
+    // A link does not expire while its subscriber is locked.
     queue_.clean();
     queue_.lock(order_.subscriber);
     catch_up(file_, workspace_, order_, link_);
@@ -116,7 +117,7 @@ class QueuedRead {
     RowPage page = page_of(request);
     page.count = request.parts.front().rows();
     file_.write([&] {
-      // No link leads to these units.
+      // Only a next link would lead to the units again.
       if (page.skip_token.empty()) release_units(file_, request.number);
       limit_odata_reads(file_, subscriber_prefix(order_.options.role));
     });
@@ -128,7 +129,7 @@ class QueuedRead {
   RowPage page_of(const Request& request) {
     const Request::Part& all = request.parts.front();
     Request::Part needed{all.source, all.structure};
-    std::size_t skipped = link_.row;  // comes down to the rows of the first unit that is needed
+    std::size_t skipped = link_.row;  // in the end, those within the page's first unit
     std::size_t rows = 0;
     for (const Unit& unit : all.units) {
       if (needed.units.empty() && skipped >= unit.rows) {
@@ -173,6 +174,7 @@ RowPage read_in_full(const Workspace& workspace, Order order, const QueryOptions
   } else {
     page = QueuedRead(workspace, order, Link::for_a_new_read(), max_rows).keep(run);
   }
+  // $count is of all rows, also those past $top.
   if (query.count && page.count == top)
     page.count = rows_in_snapshot(run.extractor, source, order.options.role);
   return page;

@@ -1,5 +1,6 @@
 // From a request's path to its response.
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -15,9 +16,8 @@ constexpr std::string_view json_type = "application/json;odata.metadata=minimal"
 
 std::string json_string(std::string_view text) { return nlohmann::json(as_utf8(text)).dump(); }
 
-ODataResponse response_of(std::string_view type, std::string body) {
-  return {
-      .type = std::string(type), .body = std::move(body), .headers = {{"OData-Version", "4.0"}}};
+ODataResponse response_of(std::string_view type, const std::string& body) {
+  return {.type = std::string(type), .body = {body}, .headers = {{"OData-Version", "4.0"}}};
 }
 
 ODataResponse service_document(const Workspace& workspace, const ODataRequest& request) {
@@ -69,25 +69,30 @@ class RowsCall {
                        page.is_delta ? "/$delta" : "");
   }
 
-  std::string page_json(RowPage page) const {
+  std::string before_entities(const RowPage& page) const {
     std::string json = R"({"@odata.context":)" + json_string(context(page));
     if (query_.count) {
       const std::string count = std::to_string(page.count.value());
       json += R"(,"@odata.count":)" + (query_.quotes_numbers ? json_string(count) : count);
     }
-    std::string links;
+    return json + R"(,"value":[)";
+  }
+
+  std::string after_entities(const RowPage& page) const {
+    std::string json = "]";
     if (!page.skip_token.empty())
-      links = R"(,"@odata.nextLink":)" + json_string(link("$skiptoken=" + page.skip_token));
+      json += R"(,"@odata.nextLink":)" + json_string(link("$skiptoken=" + page.skip_token));
     if (!page.delta_token.empty())
-      links = R"(,"@odata.deltaLink":)" + json_string(link("$deltatoken=" + page.delta_token));
-    json += R"(,"value":[)";
-    append_entities(json, std::move(page), source_.name, query_.quotes_numbers);
-    json += ']' + links + '}';
-    return json;
+      json += R"(,"@odata.deltaLink":)" + json_string(link("$deltatoken=" + page.delta_token));
+    return json + '}';
   }
 
   ODataResponse page_response(RowPage page) const {
-    ODataResponse response = response_of(json_type, page_json(std::move(page)));
+    ODataResponse response = response_of(json_type, before_entities(page));
+    const std::string end = after_entities(page);
+    response.body.append_range(
+        std::views::as_rvalue(entities_json(std::move(page), source_.name, query_.quotes_numbers)));
+    response.body.push_back(end);
     if (query_.quotes_numbers) response.type += ";IEEE754Compatible=true";
     std::vector<std::string> applied;
     if (query_.track_changes && !query_.skip_token) applied.emplace_back("odata.track-changes");

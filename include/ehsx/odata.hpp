@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ehsx/workspace.hpp"
 
@@ -23,7 +24,7 @@ struct ODataRequest {
 struct ODataResponse {
   int status = 200;
   std::string type;
-  std::string body;
+  std::vector<std::string> body;  // in pieces, since joining a page's would take long
   std::map<std::string, std::string> headers;
 };
 

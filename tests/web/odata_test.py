@@ -4,9 +4,11 @@ import base64
 import json
 import random
 import shutil
+import sqlite3
 import subprocess
 import unittest
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from decimal import Decimal
 from pathlib import Path
 
@@ -284,6 +286,18 @@ class Deltas(FeedTest):
         status, _, body = self.fetch(link)
         self.assertEqual(status, 410)
         self.assertIn("it was reset; read DS01 again", json.loads(body)["error"]["message"])
+
+    def test_a_bad_cell_fails_the_read_and_loses_no_change(self):
+        link = self.get("DS01", Prefer=TRACK)[DELTA]
+        with closing(sqlite3.connect(self.folder / "incidents.db")) as store:
+            store.executescript(
+                "PRAGMA ignore_check_constraints = ON;"
+                "UPDATE incident SET occurred_on = 'soon' WHERE root_key = 2"
+            )
+        self.assertEqual([self.refusal(path) for path in ("DS01", link)], [500, 500])
+        self.ehsx("status")
+        self.edit("INC-1002", "occurred_on", "2024-01-02")
+        self.assertEqual([row["occurred_on"] for row in self.get(link)["value"]], ["2024-01-02"])
 
     def test_a_role_has_only_so_many_links_and_snapshots(self):
         prefer = TRACK + ", odata.maxpagesize=1"
