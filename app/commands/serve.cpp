@@ -89,8 +89,7 @@ class Serve : public Command {
     if (context.json) print_line(json_text({{"url", url}, {"links", links}}));
     flush_output();
     if (!context.json)
-      note(fmt::format("open that link, or {}odata/ with its token as the password; Ctrl-C stops",
-                       url));
+      note(fmt::format("open that link; the OData feed is at {}odata/; Ctrl-C stops both", url));
   }
 
   ServerOptions options_;

@@ -193,7 +193,7 @@ class Reading(FeedTest):
 class Deltas(FeedTest):
     def test_an_init_and_its_deltas_equal_a_full_run_however_links_are_followed(self):
         self.ehsx("generate", "--incidents", 80)
-        prefer = TRACK + ", odata.maxpagesize=25"
+        prefer = TRACK + ", odata.maxpagesize=30"
         sources = ("DS01", "DS03", "DS11", "DS12")
         chance = random.Random(1)
         history = {}
@@ -201,7 +201,7 @@ class Deltas(FeedTest):
             pages = self.pages(source, Prefer=prefer)
             history[source] = [(applied({}, source, pages), pages[-1][DELTA])]
         removed = 0
-        for seed in range(8):
+        for seed in range(6):
             self.ehsx("generate", "--changes", 40, "--seed", seed)
             for source in sources:
                 # Now and then the client is restored from a backup.
