@@ -306,8 +306,15 @@ class Deltas(FeedTest):
         for _ in range(31):
             self.get("DS11", "watcher", Prefer="odata.maxpagesize=1")
         self.assertEqual(self.refusal(oldest[0][NEXT], "watcher"), 410)
-        for _ in range(255):
-            self.get("DS11", "watcher", Prefer=TRACK)
+        # Making each of these links by a call would take several seconds.
+        copy = """
+            INSERT INTO subscription
+              (subscriber, source, type, selection, fields, shape, confirmed_at)
+            SELECT subscriber || '.' || key, source, s.type, selection, fields, shape, ?
+            FROM (SELECT * FROM subscription ORDER BY last_number DESC LIMIT 1) AS s,
+              json_each(?)"""
+        self.sql(copy, "2999-01-01T00:00:00Z", json.dumps([0] * 254), file="queue.db")
+        self.get("DS11", "watcher", Prefer=TRACK)
         self.assertEqual(self.refusal(oldest[-1][DELTA], "watcher"), 410)
         for pages, role in ((kept, "watcher"), (others, None)):
             for link in (pages[0][NEXT], pages[-1][DELTA]):
