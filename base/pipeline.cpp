@@ -2,7 +2,7 @@
 
 namespace ehsx {
 
-void Workers::run(std::move_only_function<void()> job) {
+void ThreadPool::run(std::move_only_function<void()> job) {
   if (threads_.size() < max_threads_)
     threads_.emplace_back([this](const std::stop_token& stop) { work(stop); });
   {
@@ -12,7 +12,7 @@ void Workers::run(std::move_only_function<void()> job) {
   has_jobs_.notify_one();
 }
 
-void Workers::work(const std::stop_token& stop) {
+void ThreadPool::work(const std::stop_token& stop) {
   while (true) {
     std::unique_lock lock(mutex_);
     has_jobs_.wait(lock, stop, [this] { return !jobs_.empty(); });

@@ -14,9 +14,9 @@
 namespace ehsx {
 
 // Threads that start jobs in order. The destructor drops those that have not begun.
-class Workers {
+class ThreadPool {
  public:
-  explicit Workers(std::size_t max_threads) : max_threads_(max_threads) {}
+  explicit ThreadPool(std::size_t max_threads) : max_threads_(max_threads) {}
 
   void run(std::move_only_function<void()> job);
 
@@ -62,7 +62,7 @@ class Pipeline {
  private:
   std::size_t capacity_;
   std::deque<std::future<Result>> results_;
-  Workers workers_;
+  ThreadPool workers_;
 };
 
 }  // namespace ehsx

@@ -49,8 +49,7 @@ class NewRequest {
   }
 
   std::optional<Request> extract() {
-    const std::string id =
-        file_.workspace_id() + file_.texts("SELECT lower(hex(randomblob(8)))").front();
+    const std::string id = new_request_id(file_);
     const std::optional<File> at_work = file_.try_lock(extraction_lock(id));
     // The request is recorded before its snapshot begins, so that a purge knows of it.
     file_.write([&] { begin(id); });

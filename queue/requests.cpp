@@ -41,6 +41,10 @@ RequestState request_state_named(std::string_view name) {
   return named<RequestState>(state_names, name, "state");
 }
 
+std::string new_request_id(QueueFile& file) {
+  return file.workspace_id() + file.texts("SELECT lower(hex(randomblob(8)))").front();
+}
+
 std::int64_t new_request_number(QueueFile& file, std::int64_t above) {
   file.execute("UPDATE request_counter SET last_number = max(last_number, ?) + 1", {above});
   return file.integer("SELECT last_number FROM request_counter");

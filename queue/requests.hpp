@@ -23,6 +23,9 @@ inline constexpr std::string_view abandoned_error = "its process ended during th
 
 RequestState request_state_named(std::string_view name);
 
+// 32 hexadecimal digits, which begin with the workspace's.
+std::string new_request_id(QueueFile& file);
+
 // A number above `above`, and above every one given out before.
 std::int64_t new_request_number(QueueFile& file, std::int64_t above = 0);
 // Leaves no trace of it, and gives its number back if that is still the last.

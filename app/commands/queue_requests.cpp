@@ -62,7 +62,7 @@ class Fetch : public OnRequest {
          {"SOURCE", &source_, "", "Which of several goes to standard output"},
          {"--unit", &unit_, "SEQUENCE", "Only this unit, to standard output"},
          {"--format", &delivery_.format, "", "By default csv", format_names()},
-         {"--out", &out_, "DIR|URL", "All of it, as a numbered folder in DIR or into PostgreSQL"}},
+         {"--out", &out_, "DIR|URL", "All of it, as a numbered folder in DIR or into a database"}},
         {"ehsx queue fetch 7 --out recovered", "ehsx queue fetch 7 DS03 --format jsonl"}};
   }
 

@@ -88,7 +88,8 @@ class Serve : public Command {
     }
     if (context.json) print_line(json_text({{"url", url}, {"links", links}}));
     flush_output();
-    if (!context.json) note("open that link; Ctrl-C stops the monitor");
+    if (!context.json)
+      note(fmt::format("open that link; the OData feed is at {}odata/; Ctrl-C stops both", url));
   }
 
   ServerOptions options_;

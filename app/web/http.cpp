@@ -11,9 +11,11 @@
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <charconv>
+#include <deque>
 #include <functional>
 #include <limits>
 #include <list>
+#include <ranges>
 #include <thread>
 
 #include "base/fail.hpp"
@@ -58,17 +60,21 @@ HttpRequest request_from(const http::request_header<>& head) {
     const auto [name, value] = cut_at('=', pair);
     request.query.emplace(percent_decoded(name), percent_decoded(value));
   }
-  for (const auto& field : head)
-    request.headers.emplace(ascii_lower(std::string(field.name_string())), field.value());
+  for (const auto& field : head) {
+    const auto [entry, is_new] =
+        request.headers.emplace(ascii_lower(std::string(field.name_string())), field.value());
+    if (!is_new && entry->first == "prefer") entry->second += ", " + std::string(field.value());
+  }
   return request;
 }
 
 std::string head_of(const HttpResponse& response) {
   const auto status = http::int_to_status(static_cast<unsigned>(response.status));
+  std::size_t length = response.body.size();
+  for (const std::string& piece : response.more_body) length += piece.size();
   std::string head = fmt::format(
       "HTTP/1.1 {} {}\r\nConnection: close\r\nContent-Type: {}\r\nContent-Length: {}\r\n",
-      response.status, std::string(http::obsolete_reason(status)), response.type,
-      response.body.size());
+      response.status, std::string(http::obsolete_reason(status)), response.type, length);
   for (const auto& [name, value] : response.headers) head += name + ": " + value + "\r\n";
   return head + "\r\n";
 }
@@ -81,6 +87,8 @@ tcp::acceptor listen_on(asio::io_context& events, const std::string& address, in
       tcp::acceptor acceptor(events, found.endpoint().protocol());
       acceptor.set_option(tcp::acceptor::reuse_address(true));
       if (found.endpoint().address().is_v6()) acceptor.set_option(asio::ip::v6_only(false));
+      // Otherwise a response's last piece may wait for the client to acknowledge the others.
+      acceptor.set_option(tcp::no_delay(true));
       acceptor.bind(found.endpoint());
       acceptor.listen();
       return acceptor;
@@ -219,8 +227,11 @@ class HttpServer::Exchange : public std::enable_shared_from_this<Exchange> {
   }
 
   void send(HttpResponse response) {
-    output_ = head_of(response);
-    if (request_.method != "HEAD") output_ = std::move(response.body.insert(0, output_));
+    output_ = {head_of(response)};
+    if (request_.method != "HEAD") {
+      output_.front() += response.body;
+      output_.append_range(std::views::as_rvalue(response.more_body));
+    }
     request_ = {};
     on_sent({}, 0);
   }
@@ -228,13 +239,17 @@ class HttpServer::Exchange : public std::enable_shared_from_this<Exchange> {
   void on_sent(error_code error, std::size_t bytes) {
     if (error) return;
     sent_ += bytes;
-    if (sent_ < output_.size()) {
+    if (sent_ == output_.front().size()) {
+      output_.pop_front();
+      sent_ = 0;
+    }
+    if (!output_.empty()) {
       close_after(limits().stall_time);
-      return socket_.async_write_some(asio::buffer(output_) + sent_, then(&Exchange::on_sent));
+      return socket_.async_write_some(asio::buffer(output_.front()) + sent_,
+                                      then(&Exchange::on_sent));
     }
     // Closing a socket that has unread bytes resets it, and the client may then lose its response.
     socket_.shutdown(tcp::socket::shutdown_send, error);
-    std::string().swap(output_);
     move_to(server_.strangers);
     close_after(linger_time);
     input_.resize(4096);
@@ -252,8 +267,8 @@ class HttpServer::Exchange : public std::enable_shared_from_this<Exchange> {
   std::list<Exchange*>::iterator entry_;
   std::string input_;
   HttpRequest request_;
-  std::string output_;
-  std::size_t sent_ = 0;
+  std::deque<std::string> output_;
+  std::size_t sent_ = 0;  // of its first piece
 };
 
 void HttpServer::State::accept() {

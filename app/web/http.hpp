@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace ehsx::app {
 
@@ -21,7 +22,9 @@ struct HttpRequest {
   std::string method;
   std::string path;                               // decoded
   std::multimap<std::string, std::string> query;  // decoded
-  std::map<std::string, std::string> headers;  // names in lower case; of a repeated one, the first
+  // Names are in lower case. Of a repeated one the first counts, but the lists in Prefer are
+  // joined.
+  std::map<std::string, std::string> headers;
   std::string body;
 };
 
@@ -30,6 +33,7 @@ struct HttpResponse {
   std::string type;
   std::string body;
   std::map<std::string, std::string> headers;
+  std::vector<std::string> more_body;  // a large one is sent in the pieces that it was made in
 };
 
 class HttpHandler {

@@ -12,9 +12,9 @@ namespace {
 std::atomic<int> living_threads = 0;
 
 // A thread shares the table of the one that starts it, so this one starts all others.
-Workers& first_thread() {
+ThreadPool& first_thread() {
   static std::mutex mutex;
-  static Workers* first = nullptr;  // it lasts as long as the process
+  static ThreadPool* first = nullptr;  // it lasts as long as the process
   static int process = 0;
   const std::scoped_lock lock(mutex);
   if (process == ::getpid()) return *first;
@@ -23,7 +23,7 @@ Workers& first_thread() {
          "this process was forked while an extract or a request was open; close it first, or start "
          "processes with 'spawn'");
   }
-  auto fresh = std::make_unique<Workers>(1);
+  auto fresh = std::make_unique<ThreadPool>(1);
   std::packaged_task<void()> leave_the_table([] {
     if (::close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_UNSHARE) != 0)
       fail_io("get", "a table of descriptors, which needs Linux 5.9");
@@ -37,7 +37,7 @@ Workers& first_thread() {
 
 }  // namespace
 
-ConfinedThread::ConfinedThread() : process_(::getpid()), thread_(std::make_unique<Workers>(1)) {
+ConfinedThread::ConfinedThread() : process_(::getpid()), thread_(std::make_unique<ThreadPool>(1)) {
   std::packaged_task<void()> start([&] { thread_->run([] {}); });
   auto started = start.get_future();
   first_thread().run(std::move(start));

@@ -37,7 +37,7 @@ class ConfinedThread {
   void require_own_process() const;
 
   int process_;
-  std::unique_ptr<Workers> thread_;
+  std::unique_ptr<ThreadPool> thread_;
 };
 
 template <class Object>
