@@ -23,6 +23,7 @@ from contenders import (
     write_alone,
 )
 from deliveries import follower, odbc_receivers
+from lakes import Lake, lake_job, spark_reads
 from loads import Loads, with_own_table
 from monitor import odata_init, views
 from postgres import WRITES, Server
@@ -316,6 +317,24 @@ class Comparison:
                 goal = verdict(percentiles[98] < 0.25, "99th percentile under 250 ms")
                 row(work, time_text(percentiles[98]), "", "", result, goal)
 
+    def python(self) -> None:
+        jobs = [lake_job(name, self.store) for name in ("into_polars", "into_memory")]
+        polars, memory = self.medians(jobs)
+        self.bound("DS01 into Polars", polars, "into memory", memory, 1.1)
+        for receiver in "duckdb", "deltalake":
+            lake = Lake(self.store, receiver, self.options.incidents // 1000)
+            init, reload = self.medians([lake.init, lake.adbc])
+            self.bound(f"an init of DS01 into {receiver}", init, "ADBC", reload, 1)
+            (delta,) = self.medians([lake.delta], same_rows=False)
+            self.bound(f"a delta of 0.1% into {receiver}", delta, "that reload", reload, 0)
+            shutil.rmtree(lake.folder)
+
+    def spark(self) -> None:
+        server = Server(self.store, self.options.incidents)
+        ours, jdbc = spark_reads(server)
+        self.race("DS01 from PostgreSQL into Spark", ours, {"its JDBC reader": jdbc}, 2)
+        server.remove()
+
     def catalog(self) -> None:
         def check(store: Path, *arguments: str) -> Contender:
             def run() -> tuple[float, int]:
@@ -427,7 +446,7 @@ class Comparison:
                 self.bound(f"capture, {kind}: {write}", captured, "no triggers", bare, 0)
         direct, piped = server.receive("DS01")
         self.race("DS01 into a receiver", direct, {"ehsx into psql \\copy": piped}, 0)
-        server.remove_workspaces()
+        server.remove()
 
     def postgres_reads(self, server: Server, source: str) -> None:
         alone = server.copy(source, CORES, "COPY ({}) TO '/dev/null' (FORMAT binary)")
@@ -467,6 +486,8 @@ def main() -> None:
         "queue",
         "receivers",
         "follow",
+        "python",
+        "spark",
         "catalog",
         "warehouse",
         "web",

@@ -58,12 +58,11 @@ def google_benchmarks(store: Path, pattern: str) -> dict[str, dict[str, float]]:
     return {run["run_name"].removesuffix("/real_time"): run for run in medians}
 
 
-def in_python(reader: str, job: Mapping[str, object]) -> Contender:
-    """See readers.py."""
-    environment = ENVIRONMENTS.get(reader, "adbc")
+def in_python(reader: str, job: Mapping[str, object], file: str = "readers.py") -> Contender:
+    environment = "lakes" if file == "lake_jobs.py" else ENVIRONMENTS.get(reader, "adbc")
     whole = dict(job, reader=reader, out=str(OUT), library=str(BUILD / "release/lib/ehsx"))
-    script = Path(__file__).with_name("readers.py")
-    command = [str(BUILD / "conda" / environment / "bin/python"), str(script), json.dumps(whole)]
+    python = str(BUILD / "conda" / environment / "bin/python")
+    command = [python, str(Path(__file__).with_name(file)), json.dumps(whole)]
 
     def run() -> tuple[float, int]:
         seconds, rows = json.loads(subprocess.check_output(command))

@@ -73,6 +73,10 @@ class Server:
         for workspace in (self.own, self.attached):
             shutil.rmtree(workspace, ignore_errors=True)
 
+    def remove(self) -> None:
+        self.remove_workspaces()
+        psql(QUIET, "DROP SCHEMA theirs, public CASCADE", "CREATE SCHEMA public")
+
     def queries(self, source: str, parts: int) -> list[str]:
         """The key range is given for both tables, since PostgreSQL does not infer it."""
         queries = []

@@ -57,5 +57,15 @@ block()
   ehsx_python_tests(Receivers receivers/following Following)
 endblock()
 
+# With the Python that has Polars, DuckDB and deltalake. It cannot load a library that has a sanitizer.
+set(conda_python ${PROJECT_SOURCE_DIR}/build/conda/readers/bin/python)
+foreach(suite Package DuckDb DeltaLake)
+  add_test(NAME Python.${suite} COMMAND ${conda_python} -B ${CMAKE_CURRENT_SOURCE_DIR}/python/package_test.py ${suite})
+  set_tests_properties(Python.${suite} PROPERTIES ENVIRONMENT PYTHONPATH=${EHSX_MODULE_DIR})
+  if(NOT EXISTS ${conda_python} OR CMAKE_CXX_FLAGS MATCHES -fsanitize)
+    set_tests_properties(Python.${suite} PROPERTIES DISABLED TRUE)
+  endif()
+endforeach()
+
 add_test(NAME Soak COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/soak.py --kills 60
                            --program $<TARGET_FILE:ehsx> --faults $<TARGET_FILE:ehsx_faults>)

@@ -222,7 +222,6 @@ class Recipes : public WorkspaceTest {
   }
 };
 
-TEST_F(Recipes, DuckDb) { try_recipe("## DuckDB", "readers", "{0}"); }
 TEST_F(Recipes, Spark) { try_recipe("## Spark", "spark", "'warehouse/{0}/*.parquet'"); }
 
 }  // namespace

@@ -5,7 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Protocol, Self
+from typing import Any, Protocol
 
 from .errors import Error
 from .native import Handle, PathLike, as_list, extract_options
@@ -104,7 +104,7 @@ class Request:
                     error.args = (str(error).replace(remedy.text, "call this with mode='init'"),)
             raise
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> Request:
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:

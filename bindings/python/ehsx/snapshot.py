@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from .native import Handle, PathLike, extract_options
 
@@ -42,7 +42,7 @@ class Extract:
         if self._owns_snapshot:
             self._handle.close()
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> Extract:
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -87,7 +87,7 @@ class Snapshot:
     def close(self) -> None:
         self._handle.close()
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> Snapshot:
         return self
 
     def __exit__(self, *_: object) -> None:
