@@ -58,11 +58,15 @@ def google_benchmarks(store: Path, pattern: str) -> dict[str, dict[str, float]]:
     return {run["run_name"].removesuffix("/real_time"): run for run in medians}
 
 
-def in_python(reader: str, job: Mapping[str, object], file: str = "readers.py") -> Contender:
+def python_command(reader: str, job: Mapping[str, object], file: str = "readers.py") -> list[str]:
     environment = "lakes" if file == "lake_jobs.py" else ENVIRONMENTS.get(reader, "adbc")
     whole = dict(job, reader=reader, out=str(OUT), library=str(BUILD / "release/lib/ehsx"))
     python = str(BUILD / "conda" / environment / "bin/python")
-    command = [python, str(Path(__file__).with_name(file)), json.dumps(whole)]
+    return [python, str(Path(__file__).with_name(file)), json.dumps(whole)]
+
+
+def in_python(reader: str, job: Mapping[str, object], file: str = "readers.py") -> Contender:
+    command = python_command(reader, job, file)
 
     def run() -> tuple[float, int]:
         seconds, rows = json.loads(subprocess.check_output(command))

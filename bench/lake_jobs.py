@@ -2,12 +2,13 @@
 
 import json
 import os
+import subprocess
 import sys
 import time
 from collections.abc import Callable
 from typing import Any
 
-import adbc_driver_sqlite.dbapi
+
 import deltalake
 import duckdb
 import polars
@@ -34,18 +35,24 @@ def deliver() -> int:
     return int(method(JOB["place"], JOB["source"], mode=JOB["mode"])[JOB["source"]])
 
 
-def reload_by_adbc() -> int:
-    with adbc_driver_sqlite.dbapi.connect(JOB["store"] + "/incidents.db") as connection:
-        cursor = connection.cursor()
-        cursor.adbc_statement.set_options(**{"adbc.sqlite.query.batch_rows": "8192"})
-        cursor.execute(JOB["queries"][0])
-        batches = cursor.fetch_record_batch()
+def reload_by_adbc() -> Callable[[], int]:
+    """ADBC runs in a process of its own, since no Python on conda-forge has it and deltalake."""
+    reader = subprocess.Popen(JOB["adbc"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    assert reader.stdin and reader.stdout
+    go, rows = reader.stdin, reader.stdout
+    rows.readline()
+
+    def reload() -> int:
+        go.close()
+        batches = pyarrow.ipc.open_stream(rows)
         if JOB["receiver"] == "deltalake":
             deltalake.write_deltalake(JOB["place"], batches, mode="overwrite")
             return int(deltalake.DeltaTable(JOB["place"]).count())
         with duckdb.connect(JOB["place"]) as database:
             database.register("batches", batches)
             return int(database.execute("CREATE TABLE t AS FROM batches").fetchall()[0][0])
+
+    return reload
 
 
 def spark_read() -> Callable[[], int]:
@@ -76,8 +83,9 @@ def spark_read() -> Callable[[], int]:
 
 
 def main() -> None:
-    plain = {each.__name__: each for each in (into_polars, into_memory, deliver, reload_by_adbc)}
-    job = spark_read() if JOB["reader"] == "spark_read" else plain[JOB["reader"]]
+    plain = {each.__name__: each for each in (into_polars, into_memory, deliver)}
+    prepared = {each.__name__: each for each in (reload_by_adbc, spark_read)}
+    job = plain.get(JOB["reader"]) or prepared[JOB["reader"]]()
     start = time.perf_counter()
     rows = job()
     print(json.dumps([time.perf_counter() - start, rows]))

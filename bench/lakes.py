@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from contenders import CORES, Contender, Read, in_python
+from contenders import CORES, Contender, Read, in_python, python_command
 from postgres import Server
 from stores import WORK, empty_queue, run_ehsx
 
@@ -39,7 +39,8 @@ class Lake:
         return self.job("deliver", False, mode="delta")
 
     def adbc(self) -> tuple[float, int]:
-        return self.job("reload_by_adbc", True, queries=Read(self.store, "DS01").queries(1))
+        job = {"store": str(self.store), "queries": Read(self.store, "DS01").queries(1)}
+        return self.job("reload_by_adbc", True, adbc=python_command("adbc_to_a_pipe", job))
 
 
 def spark_reads(server: Server) -> tuple[Contender, Contender]:

@@ -3,6 +3,7 @@
 The job comes as JSON in the argument. Start-up, imports and a first read are not timed.
 """
 
+import fcntl
 import json
 import sqlite3
 import sys
@@ -40,6 +41,23 @@ def adbc(job: Job) -> int:
 
     with ThreadPoolExecutor() as threads:
         return sum(threads.map(read, range(len(job["queries"]))))
+
+
+def adbc_to_a_pipe(job: Job) -> int:
+    """It says that it is ready, and begins when its input ends."""
+    import adbc_driver_sqlite.dbapi
+
+    print(flush=True)
+    sys.stdin.read()
+    fcntl.fcntl(sys.stdout, 1031, 1 << 20)  # F_SETPIPE_SZ
+    cursor = adbc_driver_sqlite.dbapi.connect(job["store"] + "/incidents.db").cursor()
+    cursor.adbc_statement.set_options(**{"adbc.sqlite.query.batch_rows": "8192"})
+    cursor.execute(job["queries"][0])
+    batches = cursor.fetch_record_batch()
+    with pyarrow.ipc.new_stream(sys.stdout.buffer, batches.schema) as out:
+        for batch in batches:
+            out.write(batch)
+    return 0
 
 
 def adbc_postgres(job: Job) -> int:
@@ -147,7 +165,7 @@ def main() -> None:
         "ehsx": read_with_ehsx,
     }
     # These take long enough without a first read.
-    slow = (turbodbc, turbodbc_insert, calamine, openpyxl, save_workbook)
+    slow = (adbc_to_a_pipe, turbodbc, turbodbc_insert, calamine, openpyxl, save_workbook)
     read = {**readers, **{each.__name__: each for each in slow}}.get(job["reader"], adbc_reload)
     if job["reader"] in readers:
         read(job)

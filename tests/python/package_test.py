@@ -16,6 +16,16 @@ from deltalake import DeltaTable
 from package import PackageTest, run_snippet
 
 
+ENDLESS = '''
+[source.ENDLESS]
+row_node = "incident"
+types = { total = "integer" }
+sql = """
+WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)
+SELECT root_key, (SELECT count(*) FROM n) AS total FROM incident"""
+'''
+
+
 class Package(PackageTest):
     def test_the_manual(self):
         with contextlib.chdir(self.folder):
@@ -75,17 +85,8 @@ class Package(PackageTest):
             self.assertIn(b"locked", other.stderr)
 
     def test_another_thread_runs_and_ctrl_c_ends_a_call(self):
-        (self.plant.folder / "ehsx.toml").write_text(
-            """source.ENDLESS = {row_node = 'incident', sql = '''
-              WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)
-              SELECT root_key, (SELECT count(*) FROM n) AS total FROM incident''',
-              types = {total = 'integer'}}""".replace(
-                "''',\n", "''',"
-            )
-        )
-        self.enterContext(contextlib.ExitStack()).callback(
-            signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler)
-        )
+        (self.plant.folder / "ehsx.toml").write_text(ENDLESS)
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a test runner may ignore it
         threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
         with self.assertRaises(KeyboardInterrupt):
             self.plant.request("ENDLESS", mode="init")
@@ -117,15 +118,14 @@ class Conformance:
     def deliver(self, **options):
         return eval(self.call, {"plant": self.plant, "place": self.place, "options": options})
 
-    def killed(self, method, after_calls, **options):
-        """In a process that is killed once it has called that method so many times."""
+    def killed(self, method, when, **options):
+        """In a process that is killed as it calls that method with keywords that fit `when`."""
         script = f"""if True:
-            import os, ehsx, ehsx.native, ehsx.receivers.deltalake, ehsx.receivers.duckdb
-            def killing(*arguments, calls=[], real={method}, **more):
-                if len(calls) == {after_calls}:
+            import os, ehsx, ehsx.native
+            def killing(*arguments, real={method}, **keywords):
+                if {when!r}.items() <= keywords.items():
                     os.kill(os.getpid(), 9)
-                calls.append(1)
-                return real(*arguments, **more)
+                return real(*arguments, **keywords)
             {method} = killing
             plant, place, options = ehsx.Workspace("."), {self.place!r}, {options!r}
             {self.call}"""
@@ -149,8 +149,8 @@ class Conformance:
 
     def test_each_request_arrives_once_after_a_kill(self):
         sources = ["DS01", "DS02"]
-        between_tables = "ehsx.native.Handle.stream", self.streams_for_a_table
-        before_confirming = "ehsx.Request.__exit__", 0
+        between_tables = "ehsx.native.Handle.stream", {"source": "DS02"}
+        before_confirming = "ehsx.Request.__exit__", {}
         for seed, kill in enumerate([between_tables, between_tables, before_confirming], 1):
             self.killed(*kill, sources=sources)
             self.deliver(sources=sources)
@@ -184,7 +184,6 @@ class Conformance:
 
 class DuckDb(Conformance, PackageTest):
     call = "plant.to_duckdb(place, **options)"
-    streams_for_a_table = 4
 
     def setUp(self):
         super().setUp()
@@ -196,7 +195,8 @@ class DuckDb(Conformance, PackageTest):
             return database.table(source).pl()
 
     def check_commits(self, sources, count):
-        self.assertEqual(self.table("ehsx_request")["number"].to_list(), [count] * len(sources))
+        """The first init left nothing, so another took its place."""
+        self.assertEqual(self.table("ehsx_request")["number"].to_list(), [count + 1] * len(sources))
 
     def test_a_table_of_others_is_left_alone(self):
         with duckdb.connect() as own:
@@ -207,7 +207,6 @@ class DuckDb(Conformance, PackageTest):
 
 class DeltaLake(Conformance, PackageTest):
     call = "plant.to_deltalake(place, **options)"
-    streams_for_a_table = 1
 
     def setUp(self):
         super().setUp()

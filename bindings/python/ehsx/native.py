@@ -3,7 +3,6 @@
 import ctypes
 import json
 import os
-import signal
 import weakref
 from collections.abc import Sequence
 from ctypes import c_char_p, c_void_p, py_object
@@ -41,10 +40,6 @@ def extract_options(select: Sequence[str], fields: Sequence[str], max_size: int)
 
 
 def _call(function: Any, *handle: int, **arguments: object) -> Any:
-    # A program that handles Ctrl-C by itself may want the call to go on.
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        _library.ehsx_heed_ctrl_c()
-    _library.ehsx_resume()
     result = function(*handle, json.dumps(arguments).encode())
     if result is None:
         raise error_from(json.loads(_library.ehsx_failure()))

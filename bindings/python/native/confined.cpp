@@ -5,6 +5,7 @@
 #include <atomic>
 
 #include "base/fail.hpp"
+#include "bindings/python/native/signals.hpp"
 
 namespace ehsx::python {
 namespace {
@@ -51,6 +52,21 @@ ConfinedThread::~ConfinedThread() {
   } else {
     static_cast<void>(thread_.release());
   }
+}
+
+// Python is asked every so often, whether that time goes into one long job or many short ones.
+void ConfinedThread::wait(const std::function<bool(Duration)>& has_ended_within) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds interval{100};
+  thread_local Clock::time_point due;
+  bool is_stopping = false;
+  do {
+    if (Clock::now() < due) continue;
+    due = Clock::now() + interval;
+    is_stopping = is_stopping || has_signal_raised();
+    if (is_stopping) interrupt();
+  } while (!has_ended_within(interval));
+  if (is_stopping) resume();
 }
 
 bool ConfinedThread::is_in_own_process() const { return process_ == ::getpid(); }

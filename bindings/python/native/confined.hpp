@@ -20,13 +20,20 @@ class ConfinedThread {
   ConfinedThread& operator=(const ConfinedThread&) = delete;
   ~ConfinedThread();
 
-  // Waits for `job`, and throws what it throws.
   template <class Job>
-  auto run(Job job) {
+  auto start(Job job) {
     require_own_process();
     std::packaged_task<decltype(job())()> task(std::move(job));
     auto result = task.get_future();
     thread_->run(std::move(task));
+    return result;
+  }
+
+  // Waits for `job`, and throws what it throws. Ctrl-C interrupts it.
+  template <class Job>
+  auto run(Job job) {
+    auto result = start(std::move(job));
+    wait([&](Duration most) { return result.wait_for(most) == std::future_status::ready; });
     return result.get();
   }
 
@@ -34,7 +41,10 @@ class ConfinedThread {
   bool is_in_own_process() const;
 
  private:
+  using Duration = std::chrono::steady_clock::duration;
+
   void require_own_process() const;
+  static void wait(const std::function<bool(Duration)>& has_ended_within);
 
   int process_;
   std::unique_ptr<ThreadPool> thread_;
@@ -46,13 +56,19 @@ class Confined {
   template <class... Arguments>
   explicit Confined(Arguments&&... arguments)
       : object_(thread_.run([&] { return new Object(std::forward<Arguments>(arguments)...); })) {}
-  ~Confined() {  // NOLINT(bugprone-exception-escape): only for want of memory
-    if (thread_.is_in_own_process()) thread_.run([&] { delete object_; });
+  // NOLINTNEXTLINE(bugprone-exception-escape): only for want of memory.
+  ~Confined() {
+    finally([](Object& object) { delete &object; });
   }
 
   template <class Use>
   auto with(Use use) {
     return thread_.run([&] { return use(*object_); });
+  }
+  // For a destructor, in which Python must not run.
+  template <class Use>
+  void finally(Use use) {
+    if (thread_.is_in_own_process()) thread_.start([&] { use(*object_); }).wait();
   }
 
  private:

@@ -1,5 +1,4 @@
 // The functions that ehsx/_native.py calls. Each gives null on failure.
-#include <csignal>
 
 #include "base/error_json.hpp"
 #include "base/text.hpp"
@@ -29,8 +28,6 @@ auto or_failure(Call call) -> decltype(call()) {
   }
   return nullptr;
 }
-
-void (*pythons_handler)(int) = nullptr;
 
 }  // namespace
 
@@ -75,23 +72,6 @@ void ehsx_free_capsule(void* capsule) {
   if (stream->release != nullptr) stream->release(stream);
   delete stream;
 }
-
-// Python raises KeyboardInterrupt only once a call has returned, so Ctrl-C must end the call too.
-// This goes before Python's own handler, and before no other.
-void ehsx_heed_ctrl_c() {
-  struct sigaction action{};
-  sigaction(SIGINT, nullptr, &action);
-  if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) return;
-  if (pythons_handler == nullptr) pythons_handler = action.sa_handler;
-  if (action.sa_handler != pythons_handler) return;
-  action.sa_handler = [](int signal) {
-    interrupt();
-    pythons_handler(signal);
-  };
-  sigaction(SIGINT, &action, nullptr);
-}
-
-void ehsx_resume() { resume(); }
 }
 #pragma GCC visibility pop
 

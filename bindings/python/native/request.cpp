@@ -110,7 +110,7 @@ class RequestHandle final : public Handle {
       : request_(std::make_shared<Confined<OpenRequest>>(arguments)) {}
   // NOLINTNEXTLINE(bugprone-exception-escape): only for want of memory.
   ~RequestHandle() override {
-    static_cast<void>(attempt([&] { request_->with([](OpenRequest& open) { open.close(); }); }));
+    request_->finally([](OpenRequest& open) { open.close(); });
   }
 
   Json answer(const Json& call) override {

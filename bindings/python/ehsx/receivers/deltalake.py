@@ -72,11 +72,15 @@ class DeltaLake:
 
     def merge(self, rows: Rows, commit: Any) -> None:
         same_row = "old.root_key = new.root_key AND old.node_key = new.node_key"
+        table = self.table(rows.source)
+        before = table.version()
         (
-            self.table(rows.source)
-            .merge(rows, same_row, "new", "old", streamed_exec=False, commit_properties=commit)
+            table.merge(rows, same_row, "new", "old", streamed_exec=False, commit_properties=commit)
             .when_matched_delete("new.record_mode = 'D'")
             .when_matched_update_all(except_cols=["record_mode"])
             .when_not_matched_insert_all("new.record_mode = 'U'", except_cols=["record_mode"])
             .execute()
         )
+        # A merge that changes no row commits nothing.
+        if table.version() == before:
+            table.create_write_transaction([], "append", table.schema(), commit_properties=commit)
