@@ -2,16 +2,10 @@
 #pragma once
 
 #include <map>
-#include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
-#include "import/cell_reader.hpp"
-#include "import/code_lists.hpp"
-#include "import/expressions.hpp"
-#include "import/layout.hpp"
-#include "import/problems.hpp"
+#include "import/evaluator.hpp"
 #include "import/readers/row_shape.hpp"
 
 namespace ehsx {
@@ -65,49 +59,23 @@ class Mapper {
 
  private:
   void take_note_of(const Rule& rule);
-  double number_in(std::string_view text);
   void add_drafts(const Rule& rule, const Value& outer_item, std::vector<Draft>& drafts);
   std::vector<Value> items_of(const Rule& rule, const Value& outer_item);
-  bool holds(const std::optional<Formula>& condition, const Value& item);
-  Value value_of(const Formula& formula, const Field& field, const Value& item);
-  Value read_text(const Formula& formula, const Field& field, const Value& value);
-  Value untyped_value_of(const Formula& formula, const Value& item, bool as_text);
-  Value joined_value(const Formula& formula);
-  Value ticked_value(const Formula& formula);
-  Value class_value(const Formula& formula, const std::string& text, const Field& field);
   std::string id_of(const Formula& formula);
   std::string_view key_of_row(const std::string& id) const;
   bool is_header_again(std::string_view key) const;
-  void fill(Value& value, const Formula& formula, const Field& field, const Value& item);
-  void check_currency(const Draft& draft);
-  Value cell_value(std::size_t column);
-  std::string_view cell_text(std::size_t column) const;
-  void fill_with_cell(Value& value, std::size_t column);
-  void add_problem(Problem found);
-  void respell_code(std::string& text, const Formula& formula, const Field& field);
-  void point_out(const Formula& formula, const Field& field, const Value& value);
-  // It quotes `value`, unless the field is personal.
-  void warn(const Formula& formula, const Field& field, const Value& value, const Message& cause);
-  Problem problem(const Formula& formula, Message cause, const Value& value = {}) const;
 
   const Binding& binding_;
   const Profile& profile_;
-  const CodeLists& codes_;
-  std::map<const Field*, std::map<std::string, std::string>> respelt_;
-  std::set<const Formula*> day_numbers_;  // that have given one, and were pointed out
   const std::string id_prefix_;
   const bool passes_over_footers_;
   RowShape shape_;
-  std::vector<std::wstring> null_words_;
   std::map<const Node*, std::vector<const Field*>> fields_;
-  CellReader cells_;
-  Expressions expressions_;
+  Evaluator evaluator_;
 
   const InputRecord* record_ = nullptr;
   Mapped* result_ = nullptr;
-  std::vector<std::pair<const CurrencySign*, const Formula*>> currency_signs_;  // of this draft
-  const CurrencySign* first_sign_ = nullptr;  // of the amounts that have no currency
-  std::vector<Value> spare_values_;           // of the last draft of the part's own rule
+  std::vector<Value> spare_values_;  // of the last draft of the part's own rule
 };
 
 }  // namespace ehsx
