@@ -56,17 +56,56 @@ struct Export {
   }
 };
 
-// A new week's export leaves most of what it has as it is. Another plant's file with the same
-// columns and the same numbers does not.
-bool would_overwrite(const Store& store, const fs::path& file, ImportOptions options) {
+// What importing a file would do to the store, by a dry run.
+struct Effect {
+  // A new week's export leaves most of what it has as it is. Another plant's file with the same
+  // columns and the same numbers does not.
+  bool overwrites() const { return edits_hours || report.edited > report.unchanged; }
+  bool edits() const { return edits_hours || report.edited > 0; }
+  bool adds() const { return adds_hours || report.added > 0; }
+  // Its numbers are stored, but most of them for another day or site.
+  bool reuses_ids() const { return moved.size() * 2 > report.edited + report.unchanged; }
+
+  ImportReport report;
+  std::set<Key> moved;
   bool edits_hours = false;
+  bool adds_hours = false;
+};
+
+std::optional<Effect> effect_of(const Store& store, const fs::path& file, ImportOptions options) {
+  Effect effect;
   options.dry_run = true;
   options.rejects.clear();
   options.preview = [&](const ChangeDocument& each) {
-    edits_hours |= each.node->name == "hours_worked" && each.field != nullptr;
+    if (each.node->name == "hours_worked")
+      (each.field == nullptr ? effect.adds_hours : effect.edits_hours) = true;
+    if (each.field != nullptr &&
+        (each.field->name == "occurred_on" || each.field->name == "location_id"))
+      effect.moved.insert(each.root_key);
   };
-  const auto report = attempt([&] { return import_files(store, {file}, options); });
-  return report && (edits_hours || report->edited > report->unchanged);
+  auto report = attempt([&] { return import_files(store, {file}, options); });
+  throw_if_interrupted();
+  if (!report) return std::nullopt;
+  effect.report = *std::move(report);
+  return effect;
+}
+
+enum class OlderFile { Superseded, Harmless, InDoubt };
+
+// Last week's export would undo this week's. But plant1.csv is named like plant2.csv too, so only
+// its content tells whether a file is just an earlier state.
+OlderFile judge_older(const Store& store, const fs::path& file, ImportOptions options) {
+  const bool is_snapshot = std::exchange(options.snapshot, false);
+  options.span = {};
+  const auto effect = effect_of(store, file, options);
+  if (!effect || effect->reuses_ids()) return OlderFile::InDoubt;
+  if (!effect->adds()) return OlderFile::Superseded;
+  if (!is_snapshot) return effect->edits() ? OlderFile::InDoubt : OlderFile::Harmless;
+  // What an earlier snapshot has beyond the later one is gone.
+  return effect->report.added <= effect->report.edited + effect->report.unchanged &&
+                 !effect->adds_hours
+             ? OlderFile::Superseded
+             : OlderFile::InDoubt;
 }
 
 // A file joins the first export of its profile that has none of its tables yet.
@@ -106,10 +145,13 @@ FolderPlan plan_folder_import(const Store& store, const fs::path& folder,
     const auto found =
         attempt([&] { return remembered.layout_in_folder(inputs_named({*file}), options); });
     throw_if_interrupted();
+    if (!found) {
+      plan.left_out.emplace_back(found.error().what());
+      continue;
+    }
     // Its columns alone have chosen the profile.
     const bool is_a_stranger =
-        found && found->second.profile != options.profile && !remembered.profile_by_name(*file);
-    // Last week's export would undo this week's.
+        found->second.profile != options.profile && !remembered.profile_by_name(*file);
     const bool is_older = std::any_of(file, files.end(), [&](const fs::path& each) {
       return std::ranges::contains(known, each) &&
              (is_a_stranger
@@ -118,11 +160,18 @@ FolderPlan plan_folder_import(const Store& store, const fs::path& folder,
                         last_write_time(each) > last_write_time(*file) + std::chrono::hours{1}
                   : name_without_digits(each) == name_without_digits(*file));
     });
-    if (is_older) {
+    const OlderFile verdict =
+        is_older ? judge_older(store, *file, found->second) : OlderFile::Harmless;
+    if (verdict == OlderFile::Superseded) {
       plan.older.push_back(*file);
-    } else if (!found) {
-      plan.left_out.emplace_back(found.error().what());
-    } else if (is_a_stranger && would_overwrite(store, *file, found->second)) {
+    } else if (verdict == OlderFile::InDoubt) {
+      plan.left_out.push_back(
+          fmt::format("{} is older than a file like it that was imported, but may have other "
+                      "incidents or hours; to take it, import it by name",
+                      file->string()));
+    } else if (is_a_stranger && effect_of(store, *file, found->second)
+                                    .transform(&Effect::overwrites)
+                                    .value_or(false)) {
       plan.left_out.push_back(
           fmt::format("{} has the columns of profile {} but another name, and would overwrite what "
                       "that has brought; if that is meant, import it by name",

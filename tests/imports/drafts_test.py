@@ -181,6 +181,16 @@ class Folders(WorkspaceTest):
         self.assertEqual(self.plan["older"], ["in/backup.csv"])
         self.assertIn("canton.csv has the columns of profile p", self.plan["left_out"][0])
 
+    def test_an_older_file_with_other_incidents_is_never_passed_over(self):
+        self.put("plant4.csv", WEEK, 4)
+        self.draft("in/plant4.csv")
+        self.counts("in/plant4.csv", "--profile", "p.toml")
+        self.put("plant1.csv", WEEK.replace("A-", "B-").replace("2025", "2024"), 1)
+        self.put("plant2.csv", WEEK.replace("Akron", "Canton").replace("AKRON", "Canton"), 2)
+        self.put("plant3.csv", WEEK.replace("LTI", "MTC").replace("A-2,3/2", "C-2,4/2"), 3)
+        self.assertEqual((self.taken(status=3), self.plan["older"]), ([(2, 0, 0)], []))
+        self.assertRegex(str(self.plan["left_out"]), "plant2.csv is older.*plant3.csv is older")
+
     def test_another_plants_file_does_not_get_this_ones_source(self):
         self.put("north 1.csv", WEEK, 1)
         self.draft("in/north 1.csv")
