@@ -7,13 +7,12 @@
 namespace ehsx {
 
 SourceCell source_cell(SourceType type, std::string_view text) {
-  constexpr std::size_t digits_that_fit_an_integer = 18;
   switch (type) {
     case SourceType::PaddedText: return {text.substr(0, text.find_last_not_of(' ') + 1)};
     case SourceType::Flag: return {text, Type::Boolean};
     case SourceType::Integer: return {text, Type::Integer};
     case SourceType::Exact:
-      if (!text.contains('.') && text.size() <= digits_that_fit_an_integer)
+      if (!text.contains('.') && std::ssize(text) <= digits_that_fit_an_integer)
         return {text, Type::Integer};
       return {text, parse_decimal(text) ? Type::Decimal : Type::Real};
     case SourceType::Float: return {text, Type::Real};

@@ -8,6 +8,8 @@
 
 namespace ehsx {
 
+inline constexpr int digits_that_fit_an_integer = 18;
+
 enum class SourceType {
   Text,
   PaddedText,

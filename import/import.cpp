@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <future>
-#include <ranges>
+#include <set>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -17,10 +17,13 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string hashes_of(const std::vector<Input>& inputs) {
-  std::vector hashes(std::from_range, std::views::transform(
-                                          inputs, [](const Input& each) { return each.digest(); }));
-  std::ranges::sort(hashes);
-  return join(std::ranges::subrange(hashes.begin(), std::ranges::unique(hashes).begin()), " ");
+  std::set<fs::path> files;
+  std::set<std::string> hashes;
+  for (const Input& input : inputs) {
+    // The sheets of a workbook have one digest.
+    if (!input.is_optional || files.insert(input.file).second) hashes.insert(input.digest());
+  }
+  return join(hashes, " ");
 }
 
 void check(const ImportOptions& options, const Layout& layout) {

@@ -113,8 +113,13 @@ std::vector<RememberedImports::Entry> RememberedImports::read() const {
   return entries;
 }
 
+const std::vector<RememberedImports::Entry>& RememberedImports::entries() const {
+  if (!entries_) entries_ = read();
+  return *entries_;
+}
+
 std::optional<fs::path> RememberedImports::profile_by_name(const fs::path& file) const {
-  for (const auto& [names, options] : read()) {
+  for (const auto& [names, options] : entries()) {
     if (std::ranges::contains(names, name_without_digits(file)))
       return fs::path(options.profile).filename();
   }
@@ -158,7 +163,7 @@ std::optional<std::pair<Layout, ImportOptions>> RememberedImports::recall(
   std::vector<std::pair<Layout, ImportOptions>> named;
   std::vector<std::pair<Layout, ImportOptions>> others;
   std::optional<Error> failure;
-  for (const auto& [names, earlier] : read()) {
+  for (const auto& [names, earlier] : entries()) {
     const bool has_its_name = std::ranges::contains(names, name_without_digits(inputs.at(0).file));
     if ((needs_a_profile && earlier.profile.empty()) || !may_apply(earlier, given, has_its_name))
       continue;

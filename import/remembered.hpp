@@ -41,8 +41,11 @@ class RememberedImports {
                                                          const ImportOptions& given,
                                                          bool needs_a_profile) const;
   std::vector<Entry> read() const;
+  // As they were when this was first called.
+  const std::vector<Entry>& entries() const;
 
   const Store& store_;
+  mutable std::optional<std::vector<Entry>> entries_;
 };
 
 }  // namespace ehsx

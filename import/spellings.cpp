@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "base/value_text.hpp"
 #include "base/yes_or_no.hpp"
+#include "import/words.hpp"
 
 namespace ehsx {
 namespace {
@@ -321,16 +322,16 @@ Readings<std::string> read_number(std::string_view text) {
 }
 
 std::string_view without_remark(std::string_view days) {
-  constexpr std::array other_units{"w", "mo", "h", "std", "stunde", "k", "shift", "year", "jahr"};
   Scanner scanner{days};
   const std::string_view number = scanner.run(is_digit);
   scanner.any_of(" +(");
   const std::string remark = ascii_lower(scanner.rest);
-  const bool is_of_days =
-      std::ranges::none_of(remark, is_digit) &&
-      (remark.starts_with("work") || std::ranges::none_of(other_units, [&](const char* unit) {
-         return remark.starts_with(unit);
-       }));
+  const auto begins_with = [&](std::string_view path) {
+    return std::ranges::any_of(words_at(path),
+                               [&](const std::string& unit) { return remark.starts_with(unit); });
+  };
+  const bool is_of_days = std::ranges::none_of(remark, is_digit) &&
+                          (begins_with("unit.days") || !begins_with("unit.not_days"));
   return !number.empty() && is_of_days ? number : days;
 }
 

@@ -21,6 +21,26 @@ const toml::table& words_file() {
   return file;
 }
 
+using WordLists = std::map<std::string, std::vector<std::string>, std::less<>>;
+
+WordLists lists_in(const toml::table& table, const std::string& prefix) {
+  WordLists lists;
+  for (const auto& [key, node] : table) {
+    const std::string path = prefix + std::string(key);
+    if (node.is_table()) lists.merge(lists_in(*node.as_table(), path + '.'));
+    if (!node.is_array()) continue;
+    for (const toml::node& word : *node.as_array()) lists[path].emplace_back(word.value_or(""));
+  }
+  return lists;
+}
+
+std::vector<std::string> words_of(std::string_view text) {
+  std::string spaced = ascii_lower(text);
+  std::ranges::replace_if(
+      spaced, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; }, ' ');
+  return split(spaced, " ");
+}
+
 // Only its letters and digits, in lower case.
 std::wstring bare_term(std::string_view text) {
   std::wstring bare = loose_name(text);
@@ -62,12 +82,19 @@ std::string meaning_of(const std::string& list, std::string_view term) {
 
 }  // namespace
 
-std::vector<std::string> words_at(const std::string& path) {
-  std::vector<std::string> words;
-  if (const toml::array* const list = words_file().at_path(path).as_array()) {
-    for (const toml::node& word : *list) words.emplace_back(word.value_or(""));
-  }
-  return words;
+const std::vector<std::string>& words_at(std::string_view path) {
+  static const WordLists lists = lists_in(words_file(), "");
+  static const std::vector<std::string> none;
+  const auto found = lists.find(path);
+  return found == lists.end() ? none : found->second;
+}
+
+bool is_among(std::string_view path, std::string_view word) {
+  return std::ranges::contains(words_at(path), word);
+}
+
+bool mentions(std::string_view path, std::string_view text) {
+  return std::ranges::any_of(words_of(text), std::bind_front(is_among, path));
 }
 
 // "2 - Lost time (LTI)" counts if all its parts, other than numbers, mean the same.
@@ -85,10 +112,7 @@ std::string code_meant_by(const std::string& list, const std::string& text) {
   return meant.size() == 1 ? *meant.begin() : "";
 }
 
-bool figures_depend_on(const std::string& list) {
-  static const std::vector<std::string> lists = words_at("figures_depend_on");
-  return std::ranges::contains(lists, list);
-}
+bool figures_depend_on(const std::string& list) { return is_among("figures_depend_on", list); }
 
 std::string class_meant_by(const std::string& text) { return code_meant_by("class", text); }
 

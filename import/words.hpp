@@ -8,8 +8,11 @@
 
 namespace ehsx {
 
-// The list at a path such as "header.person.name".
-std::vector<std::string> words_at(const std::string& path);
+// The list at a path such as "header.person.name". It is empty if there is none.
+const std::vector<std::string>& words_at(std::string_view path);
+bool is_among(std::string_view path, std::string_view word);
+// Whether one of the words of `text`, in lower case, is in that list.
+bool mentions(std::string_view path, std::string_view text);
 
 // The standard code of `list` that `text` stands for, as "Laceration" does for cut. Empty if none.
 std::string code_meant_by(const std::string& list, const std::string& text);

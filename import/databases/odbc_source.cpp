@@ -62,9 +62,7 @@ class OdbcCatalog {
       if (&row != &*found && row[1] == (*found)[1] && row.at(3) != "VIEW")
         tables.push_back({.name = {row[1], row[2]}, .may_be_read = true});
     }
-    if (tables.size() > max_source_tables)
-      fail(ErrorCode::LimitReached, "the schema has over {} tables; write the queries yourself",
-           grouped(max_source_tables));
+    check_table_count(tables.size());
     return tables;
   }
 
@@ -94,7 +92,8 @@ class OdbcCatalog {
       case SourceType::Flag: return Type::Boolean;
       case SourceType::Integer: return Type::Integer;
       case SourceType::Exact:
-        if (decimals == 0 && number_in(column.at(6)) <= 18) return Type::Integer;
+        if (decimals == 0 && number_in(column.at(6)) <= digits_that_fit_an_integer)
+          return Type::Integer;
         return decimals > Decimal::scale ? Type::Real : Type::Decimal;
       case SourceType::Float: return Type::Real;
       case SourceType::Date: return Type::Date;

@@ -152,10 +152,7 @@ std::string Queries::select_sql(const std::string& columns, const OneQuery& quer
 
 std::size_t Queries::count_changed(const std::string& since) {
   return in_query("for what has changed", [&] {
-    std::size_t count = 0;
-    database_.read(fmt::format("SELECT count(*) FROM ({}) c", changed_ids_sql(since)), 0,
-                   [&](const InputRecord& row) { count = std::stoul(std::string(row[0])); });
-    return count;
+    return database_.count_rows(fmt::format("({}) c", changed_ids_sql(since)));
   });
 }
 

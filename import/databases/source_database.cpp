@@ -7,6 +7,20 @@
 
 namespace ehsx {
 
+void check_table_count(std::size_t count) {
+  constexpr std::size_t max_source_tables = 5000;
+  if (count > max_source_tables)
+    fail(ErrorCode::LimitReached, "the schema has over {} tables; write the queries yourself",
+         grouped(max_source_tables));
+}
+
+std::size_t SourceDatabase::count_rows(const std::string& from) {
+  std::size_t count = 0;
+  read("SELECT count(*) FROM " + from, 0,
+       [&](const InputRecord& row) { count = std::stoul(std::string(row[0])); });
+  return count;
+}
+
 std::unique_ptr<SourceDatabase> open_source_database(const std::string& url) {
   constexpr std::string_view sqlite_scheme = "sqlite:";
   if (url.starts_with(sqlite_scheme)) return sqlite_source(url.substr(sqlite_scheme.size()));
@@ -39,9 +53,7 @@ SourceSchema schema_in_catalog(Connection& database, const TableName& root) {
   for (Query row = database.query(catalog.tables_sql(), {std::string()}); row.next();) {
     const TableName name = table_in(row, 0);
     if (name == found || row.integer(2) == 0 || !is_near(name)) continue;
-    if (schema.tables.size() == max_source_tables)
-      fail(ErrorCode::LimitReached, "the schema has over {} tables; write the queries yourself",
-           grouped(max_source_tables));
+    check_table_count(schema.tables.size() + 1);
     catalog.describe(database, schema.tables.emplace_back(
                                    TableFacts{.name = name, .may_be_read = row.integer(4) != 0}));
   }

@@ -16,7 +16,8 @@ struct SourceSchema {
   std::string time_zone;  // the server's, if it tells
 };
 
-inline constexpr std::size_t max_source_tables = 5000;
+// An Error if a draft cannot look at so many.
+void check_table_count(std::size_t count);
 
 // It is in one read-only transaction for as long as it lives.
 class SourceDatabase {
@@ -34,6 +35,8 @@ class SourceDatabase {
   // A record's line is its number, from 1, and its cells are as source_cell() makes them. With 0
   // for `max_rows`, it reads all.
   virtual void read(const std::string& select, std::size_t max_rows, const Visit& visit) = 0;
+  // `from` is a table, or a subquery with its alias.
+  std::size_t count_rows(const std::string& from);
   // An Error if what was read may not be whole.
   virtual void finish() {}
 

@@ -41,7 +41,7 @@ TickColumns tick_columns(const Sample& sample) {
   return found;
 }
 
-std::string class_from_ticks(TickColumns& ticks, const std::vector<FieldGuess>& guesses) {
+TickedClass class_from_ticks(const TickColumns& ticks, const std::vector<FieldGuess>& guesses) {
   const SampledColumn* const classes = column_for(guesses, "person.class");
   const auto gives_outcome = [](const std::string& text) {
     return class_meant_by(text).empty() ||
@@ -54,24 +54,20 @@ std::string class_from_ticks(TickColumns& ticks, const std::vector<FieldGuess>& 
   };
   if ((classes != nullptr &&
        (classes->share(gives_outcome) > 0 || classes->share(is_vague) == 0)) ||
-      column_for(guesses, "person.outcome") != nullptr) {
-    ticks.clear();
+      column_for(guesses, "person.outcome") != nullptr)
     return {};
-  }
   const SampledColumn* const recordable = column_for(guesses, "person.recordable");
   const auto says_who_is_a_case = [](const auto& tick) {
     return tick.second != "fatality" && tick.second != "first_aid";
   };
-  if (recordable == nullptr && std::ranges::none_of(ticks, says_who_is_a_case)) {
-    ticks.clear();
-    return {};
-  }
+  if (recordable == nullptr && std::ranges::none_of(ticks, says_who_is_a_case)) return {};
   TickColumns all = ticks;
   for (const auto& [path, case_class] : {std::pair{"person.fatality", "fatality"},
                                          {"person.days_away", "lost_time"},
                                          {"person.days_restricted", "restricted_work"},
                                          {"person.recordable", "other_recordable"}}) {
-    if (const SampledColumn* column = column_for(guesses, path))
+    const SampledColumn* const column = column_for(guesses, path);
+    if (column != nullptr && !std::ranges::contains(all | std::views::keys, column))
       all.emplace_back(column, case_class);
   }
   std::ranges::stable_sort(
@@ -84,10 +80,11 @@ std::string class_from_ticks(TickColumns& ticks, const std::vector<FieldGuess>& 
                ? ""
                : fmt::format("{}.ticks.{} = \"{}\"\n", field, toml_text(tick.first->name), meaning);
   };
-  return draft_comment(fmt::format(
-             "The first of these columns that says yes, or has a number above 0, gives the {}.",
-             field)) +
-         join(all, "", line_of);
+  return {draft_comment(fmt::format(
+              "The first of these columns that says yes, or has a number above 0, gives the {}.",
+              field)) +
+              join(all, "", line_of),
+          all};
 }
 
 std::string question_on_cases(const std::vector<FieldGuess>& guesses) {

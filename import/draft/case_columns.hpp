@@ -9,10 +9,14 @@ namespace ehsx {
 using TickColumns = std::vector<std::pair<const SampledColumn*, std::string>>;
 TickColumns tick_columns(const Sample& sample);
 
+struct TickedClass {
+  std::string lines;
+  TickColumns ticks;  // that the lines use
+};
+
 // The person's `class`, or if a column has only vague ones, the `outcome`: from the ticks, the
-// days, and "recordable". It takes out of `ticks` those that it does not use. Empty if there is
-// nothing to go by.
-std::string class_from_ticks(TickColumns& ticks, const std::vector<FieldGuess>& guesses);
+// days, and "recordable". Empty if there is nothing to go by.
+TickedClass class_from_ticks(const TickColumns& ticks, const std::vector<FieldGuess>& guesses);
 
 // Empty if some column says who is a case.
 std::string question_on_cases(const std::vector<FieldGuess>& guesses);

@@ -159,17 +159,10 @@ class DatabaseDraft {
                : fmt::format("{} = {{ column = {}, hash = true }}\n", field, columns_text(key));
   }
 
-  std::size_t count_rows(const std::string& from) {
-    std::size_t count = 0;
-    database_.read("SELECT count(*) FROM " + from, 0,
-                   [&](const InputRecord& row) { count = std::stoul(std::string(row[0])); });
-    return count;
-  }
-
   // A join may lose rows, or repeat them.
   std::string remark_on_rows(const TreeTable& table, const std::string& sql) {
-    const std::size_t stored = count_rows(table_in_sql(database_, *table.facts));
-    const std::size_t given = count_rows('(' + sql + ") q");
+    const std::size_t stored = database_.count_rows(table_in_sql(database_, *table.facts));
+    const std::size_t given = database_.count_rows('(' + sql + ") q");
     if (given == stored) return {};
     const std::string counts =
         fmt::format("table {} has {}, and its query gives {}", table.facts->name.name,
@@ -216,8 +209,8 @@ class DatabaseDraft {
       std::erase_if(guesses,
                     [](const FieldGuess& each) { return each.target.name.starts_with("days_"); });
     for (const FieldGuess& guess : guesses) taken.insert(guess.column);
-    TickColumns ticks = has_persons ? tick_columns(sample) : TickColumns();
-    const std::string ticked_class = class_from_ticks(ticks, guesses);
+    const std::string ticked_class =
+        has_persons ? class_from_ticks(tick_columns(sample), guesses).lines : "";
     if (has_persons) question_ = ticked_class.empty() ? question_on_cases(guesses) : "";
 
     sections_ += fmt::format("\n{}\nincident_id = {}\n",

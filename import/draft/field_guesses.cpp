@@ -42,9 +42,8 @@ bool passes_checks(const DraftTarget& target, const std::string& text) {
   if (target.name == "time_zone") return std::regex_match(text, zone);
   if (format == "count") return !text.starts_with('-');
   if (format != "latitude" && format != "longitude") return true;
-  const auto [with_point, with_comma] = read_number(text);
-  const auto degrees = parse_value(Type::Real, with_point.value_or(with_comma.value_or("")));
-  return degrees && std::abs(std::get<double>(*degrees)) <= (format == "latitude" ? 90 : 180);
+  const auto degrees = number_with_either_mark(text);
+  return degrees && std::abs(*degrees) <= (format == "latitude" ? 90 : 180);
 }
 
 bool has_fitting_values(const DraftTarget& target, const SampledColumn& column) {

@@ -1,7 +1,6 @@
 // The draft for a file of hours.
 #include <algorithm>
 #include <cmath>
-#include <regex>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -48,7 +47,6 @@ class HoursDraft : public FileSections {
   }
 
   void write() {
-    static const std::regex thousands(R"(thousand|tausend|\btsd\b|\b000s?\b)", std::regex::icase);
     std::string shared =
         mapping_lines(guesses, "hours_worked") + (site_ == nullptr ? site_lines() : "");
     if (sample.lacks_year) {
@@ -59,7 +57,7 @@ class HoursDraft : public FileSections {
     }
     if (site_ != nullptr && site_->filled < sample.rows) filled_down = {site_->name};
     shared += "month = " + use(month_) + '\n' + lines_on_rows();
-    if (std::regex_search(sample.first.title, thousands))
+    if (mentions("unit.thousands", sample.first.title))
       shared += draft_question(fmt::format(
           R"(are these thousands of hours? Then write hours = {{ sql = "number([{}]) * 1000" }}.)",
           hours_[0]->name));
@@ -108,11 +106,8 @@ class HoursDraft : public FileSections {
     if (site_ == nullptr || site_->values.size() < 3) return std::nullopt;
     std::map<std::string, std::map<std::string, double>> months;
     for (std::size_t row = 0; row < sample.rows; ++row) {
-      const auto [with_point, with_comma] = read_number(hours_[0]->cells[row]);
-      const Value hours =
-          parse_value(Type::Real, with_point.value_or(with_comma.value_or(""))).value_or(0.0);
       months[join(month_, " ", [&](const SampledColumn* part) { return part->cells[row]; })]
-            [site_->cells[row]] += std::get<double>(hours);
+            [site_->cells[row]] += number_with_either_mark(hours_[0]->cells[row]).value_or(0);
     }
     for (const auto& [site, rows] : site_->values) {
       const auto is_half_of_all = [&](const auto& month) {

@@ -16,14 +16,14 @@ class IncidentDraft : public FileSections {
 
   void write() {
     has_incidents = true;
-    TickColumns ticks = tick_columns(sample);
-    used.insert_range(ticks | std::views::keys);
-    guess("incident", {"incident", "person", "injury"});
-    const std::string ticked_class = class_from_ticks(ticks, guesses);
-    if (ticks.empty()) {
-      used.clear();
-      guess("incident", {"incident", "person", "injury"});
+    const TickColumns ticks = tick_columns(sample);
+    // A tick for "days away" is no number of days. One for a death is also the field `fatality`.
+    for (const auto& [column, case_class] : ticks) {
+      if (case_class != "fatality") used.insert(column);
     }
+    guess("incident", {"incident", "person", "injury"});
+    const auto [ticked_class, used_ticks] = class_from_ticks(ticks, guesses);
+    used = {std::from_range, used_ticks | std::views::keys};
 
     std::string own_lines = date_lines();
     const std::string first_lines = key_lines();

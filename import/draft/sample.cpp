@@ -18,6 +18,12 @@ constexpr std::size_t values_tested = 2000;
 
 }  // namespace
 
+std::optional<double> number_with_either_mark(const std::string& text) {
+  const auto [with_point, with_comma] = read_number(text);
+  return parse_value(Type::Real, with_point.value_or(with_comma.value_or("")))
+      .transform([](const Value& number) { return std::get<double>(number); });
+}
+
 bool can_be_read_as(Type type, const std::string& text, bool is_of_a_database) {
   if (type == Type::Text) return true;
   if (type == Type::Boolean) return read_yes_or_no(text).has_value();
@@ -70,12 +76,11 @@ bool SampledColumn::seems_personal() const {
 }
 
 void Sample::add(const InputRecord& record, const std::vector<std::size_t>& cells) {
-  static const std::vector<std::string> words = words_at("null");
   ++rows;
   for (auto&& [column, cell] : std::views::zip(columns, cells)) {
     std::string text(trim(record[cell]).substr(0, longest_sampled_text));
-    const bool is_null_word = !column.is_of_a_database && text.size() < 16 &&
-                              std::ranges::contains(words, ascii_lower(text));
+    const bool is_null_word =
+        !column.is_of_a_database && text.size() < 16 && is_among("null", ascii_lower(text));
     if (is_null_word) null_words.insert(ascii_lower(text));
     column.cells.push_back(
         is_null_word || record.mark(cell) == InputRecord::Mark::Error ? "" : as_utf8(text));

@@ -45,6 +45,9 @@ struct Sample {
   std::set<std::string> null_words;  // that were met, and count as empty cells
 };
 
+// With a decimal point if it can be read so, or else with a comma.
+std::optional<double> number_with_either_mark(const std::string& text);
+
 // Whether an import would take `text` for a value of that type.
 bool can_be_read_as(Type type, const std::string& text, bool is_of_a_database);
 

@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "bo/extension.hpp"
+#include "import/words.hpp"
 #include "store/attached/guesses.hpp"
 
 namespace ehsx {
@@ -15,10 +16,8 @@ constexpr std::size_t max_tree_tables = 200;
 // "incident_history" and "incident_aud" hold earlier states of rows, which the store keeps by
 // itself.
 bool seems_a_history(const TableFacts& table) {
-  constexpr std::array words{"history", "hist",   "audit", "aud", "log",
-                             "archive", "backup", "bak",   "old"};
   const std::vector<std::string> parts = split(snake_name(table.name.name), "_");
-  return parts.size() > 1 && std::ranges::contains(words, parts.back());
+  return parts.size() > 1 && is_among("table.history", parts.back());
 }
 
 }  // namespace

@@ -18,21 +18,16 @@ class FillingReader final : public RecordReader {
         least_size_(sheet.kind == Sheet::Kind::Workbook ? above_.rbegin()->first + 1 : 0) {}
 
   bool next(InputRecord& record) override {
-    if (!rows_->next(own_)) return false;
-    record = own_;
-    auto filled = own_.cells() | std::views::filter([](auto cell) { return !trim(cell).empty(); });
-    if (own_.is_broken || filled.empty() || names_a_total(filled.front())) return true;
+    if (!rows_->next(record)) return false;
+    auto filled =
+        record.cells() | std::views::filter([](auto cell) { return !trim(cell).empty(); });
+    if (record.is_broken || filled.empty() || names_a_total(filled.front())) return true;
     for (auto& [cell, value] : above_) {
-      if (trim(own_[cell]).empty()) continue;
+      if (trim(record[cell]).empty()) continue;
       value.clear();
-      value.add_cell_of(own_, cell);
+      value.add_cell_of(record, cell);
     }
-    if (std::ranges::distance(filled) == 1) return true;
-    record.clear();
-    for (std::size_t cell = 0; cell < std::max(own_.size(), least_size_); ++cell) {
-      const auto above = above_.find(cell);
-      above == above_.end() ? record.add_cell_of(own_, cell) : record.add_cell_of(above->second, 0);
-    }
+    if (std::ranges::distance(filled) > 1) record.replace_cells(above_, least_size_);
     return true;
   }
 
@@ -42,7 +37,6 @@ class FillingReader final : public RecordReader {
   std::unique_ptr<RecordReader> rows_;
   std::map<std::size_t, InputRecord> above_;  // for each such column, its last value
   std::size_t least_size_;
-  InputRecord own_;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "import/spellings.hpp"
+#include "import/words.hpp"
 
 namespace ehsx {
 namespace {
@@ -44,8 +45,7 @@ std::string year_of_sheet(const Sheet& sheet) {
 MonthColumns month_columns_of(const Sheet& sheet) {
   MonthColumns found;
   for (std::size_t cell = 0; cell < sheet.width(); ++cell) {
-    if (std::ranges::contains(std::array{L"year", L"jahr"}, loose_name(sheet.header[cell])))
-      found.year = cell;
+    if (is_among("header.year_of_months", ascii_lower(trim(sheet.header[cell])))) found.year = cell;
   }
   int last_without_year = 0;
   for (std::size_t cell = 0; cell < sheet.width(); ++cell) {

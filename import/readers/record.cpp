@@ -1,5 +1,6 @@
 #include "import/readers/record.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "base/hash.hpp"
@@ -9,6 +10,16 @@ namespace ehsx {
 
 void InputRecord::add(const Value& value) {
   add(to_string(value), is_null(value) ? Type::Text : type_of(value));
+}
+
+void InputRecord::replace_cells(const std::map<std::size_t, InputRecord>& cells,
+                                std::size_t least_size) {
+  const InputRecord own = *this;
+  clear();
+  for (std::size_t cell = 0; cell < std::max(own.size(), least_size); ++cell) {
+    const auto other = cells.find(cell);
+    other == cells.end() ? add_cell_of(own, cell) : add_cell_of(other->second, 0);
+  }
 }
 
 std::uint64_t InputRecord::hash(std::uint64_t seed) const {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <ranges>
 #include <string>
 #include <string_view>
@@ -57,6 +58,8 @@ class InputRecord {
   void add_cell_of(const InputRecord& other, std::size_t cell) {
     add(other[cell], other.type(cell), other.mark(cell));
   }
+  // Puts the only cell of each record in its place, and grows to at least `least_size` cells.
+  void replace_cells(const std::map<std::size_t, InputRecord>& cells, std::size_t least_size);
   void clear() {
     bytes_.clear();
     cells_.clear();

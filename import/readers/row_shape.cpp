@@ -1,7 +1,6 @@
 #include "import/readers/row_shape.hpp"
 
 #include <algorithm>
-#include <array>
 #include <ranges>
 
 #include "base/fail.hpp"
@@ -9,6 +8,7 @@
 #include "import/readers/csv_file.hpp"
 #include "import/readers/month_columns.hpp"
 #include "import/spellings.hpp"
+#include "import/words.hpp"
 
 namespace ehsx {
 namespace {
@@ -44,23 +44,15 @@ std::string pattern_of(std::string_view text) {
 // "Total Wash Dayton" and "All Saints" are sites.
 bool names_a_total(std::string_view text) {
   constexpr std::size_t longest_label = 40;
-  constexpr std::array totals{"total",  "totals",    "subtotal",    "summe",
-                              "gesamt", "insgesamt", "gesamtsumme", "zwischensumme"};
-  constexpr std::array only_first{"sum", "count"};
-  constexpr std::array counted_things{"hours",  "all",       "for",        "of",
-                                      "number", "days",      "recordable", "sites",
-                                      "plants", "locations", "standorte",  "werke"};
   text = trim(text.substr(0, text.find(':')));
   // Nearly every ID is ruled out here.
   if (text.empty() || text.size() > longest_label || (!text.contains(' ') && text.back() <= '9'))
     return false;
   const std::vector<std::string> words = split(ascii_lower(text), " ");
-  if (std::ranges::contains(totals, words.back())) return true;
-  const bool begins_so =
-      std::ranges::contains(totals, words[0]) || std::ranges::contains(only_first, words[0]);
+  if (is_among("total.words", words.back())) return true;
+  const bool begins_so = is_among("total.words", words[0]) || is_among("total.first", words[0]);
   if (words.size() == 1 || (begins_so && words.size() == 2)) return begins_so;
-  return (begins_so || words[0] == "all" || words[0] == "alle") &&
-         std::ranges::contains(counted_things, words[1]);
+  return (begins_so || is_among("total.all", words[0])) && is_among("total.of", words[1]);
 }
 
 bool RowShape::is_total_or_note(const InputRecord& record, std::string_view id) const {

@@ -28,13 +28,14 @@ class Grid::MergingReader final : public RecordReader {
   bool next(InputRecord& record) override {
     do {
       if (!rows_->next(record)) return false;
-      std::erase_if(open_, [&](const auto& each) { return each.second.last_row < record.line; });
-      if (!open_.empty()) fill(record);
+      std::erase_if(open_, [&](const auto& each) { return last_rows_[each.first] < record.line; });
+      if (!open_.empty()) record.replace_cells(open_, open_.rbegin()->first + 1);
       for (; !merges_.empty() && merges_.back().first_row <= record.line; merges_.pop_back()) {
         const auto [first_row, last_row, column] = merges_.back();
         if (first_row != record.line || record[column].empty()) continue;
-        open_[column] = {last_row};
-        open_[column].value.add_cell_of(record, column);
+        last_rows_[column] = last_row;
+        open_[column].clear();
+        open_[column].add_cell_of(record, column);
       }
     } while (record.line <= after_row_);
     return true;
@@ -43,25 +44,11 @@ class Grid::MergingReader final : public RecordReader {
   double progress() const override { return rows_->progress(); }
 
  private:
-  struct OpenMerge {
-    std::size_t last_row;
-    InputRecord value;
-  };
-
-  void fill(InputRecord& record) const {
-    const InputRecord own = record;
-    record.clear();
-    for (std::size_t cell = 0; cell < std::max(own.size(), open_.rbegin()->first + 1); ++cell) {
-      const auto merge = open_.find(cell);
-      merge == open_.end() ? record.add_cell_of(own, cell)
-                           : record.add_cell_of(merge->second.value, 0);
-    }
-  }
-
   std::unique_ptr<RecordReader> rows_;
   std::vector<Merge> merges_;  // that are yet to begin, the next one last
   std::size_t after_row_;
-  std::map<std::size_t, OpenMerge> open_;  // by column
+  std::map<std::size_t, InputRecord> open_;       // by column, the value of a merge that has begun
+  std::map<std::size_t, std::size_t> last_rows_;  // of those merges
 };
 
 void Grid::refuse(std::string_view cause) const {
