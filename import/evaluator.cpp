@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "base/toml_reader.hpp"
 #include "base/value_text.hpp"
+#include "import/readers/month_columns.hpp"
 #include "import/words.hpp"
 
 namespace ehsx {
@@ -57,6 +58,7 @@ Evaluator::Evaluator(const Binding& binding, const Profile& profile, const Spell
     : binding_(binding),
       profile_(profile),
       codes_(codes),
+      year_(year_of_sheet(binding.sheet)),
       null_words_(std::from_range, std::views::transform(profile.null_words, fold_case)),
       cells_(binding.sheet, spelling, profile.spelling),
       expressions_(std::bind_front(&Evaluator::number_in, this)) {}
@@ -278,6 +280,7 @@ Value Evaluator::cell_value(std::size_t column) {
 
 std::string_view Evaluator::cell_text(std::size_t column) const {
   const std::size_t cell = binding_.cells[column];
+  if (cell == Binding::sheet_year) return year_;
   return cell == Binding::sheet_name ? binding_.sheet.name : (*record_)[cell];
 }
 

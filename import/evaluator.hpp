@@ -59,6 +59,7 @@ class Evaluator {
   const Binding& binding_;
   const Profile& profile_;
   const CodeLists& codes_;
+  const std::string year_;
   const std::vector<std::wstring> null_words_;
   CellReader cells_;
   Expressions expressions_;

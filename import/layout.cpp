@@ -27,6 +27,8 @@ std::size_t cell_named(const Part::Column& column, const Sheet& sheet,
   for (const std::string& name : column.names) {
     const std::wstring wanted = loose_name(name);
     if (wanted == L"@sheet") return Binding::sheet_name;
+    if (wanted == L"@year")
+      return year_of_sheet(sheet).empty() ? Binding::absent : Binding::sheet_year;
     if (const auto found = std::ranges::find(names, wanted); found != names.end())
       return static_cast<std::size_t>(found - names.begin());
     for (std::size_t cell = 0; cell < sheet.groups.size(); ++cell) {

@@ -10,6 +10,7 @@ namespace ehsx {
 struct Binding {
   static constexpr auto absent = static_cast<std::size_t>(-1);
   static constexpr auto sheet_name = absent - 1;  // where @sheet stands
+  static constexpr auto sheet_year = absent - 2;  // and @year
 
   Part part;  // without the rules and mappings whose optional columns are absent
   Sheet sheet;

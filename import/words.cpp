@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <map>
 #include <set>
+#include <span>
 
 #include "base/embedded.hpp"
 #include "base/text.hpp"
@@ -32,13 +33,6 @@ WordLists lists_in(const toml::table& table, const std::string& prefix) {
     for (const toml::node& word : *node.as_array()) lists[path].emplace_back(word.value_or(""));
   }
   return lists;
-}
-
-std::vector<std::string> words_of(std::string_view text) {
-  std::string spaced = ascii_lower(text);
-  std::ranges::replace_if(
-      spaced, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; }, ' ');
-  return split(spaced, " ");
 }
 
 // Only its letters and digits, in lower case.
@@ -93,22 +87,39 @@ bool is_among(std::string_view path, std::string_view word) {
   return std::ranges::contains(words_at(path), word);
 }
 
+std::vector<std::string> words_of(std::string_view text) {
+  std::string spaced = boost::replace_all_copy(ascii_lower(text), "–", " ");
+  std::ranges::replace_if(
+      spaced, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; }, ' ');
+  return split(spaced, " ");
+}
+
 bool mentions(std::string_view path, std::string_view text) {
   return std::ranges::any_of(words_of(text), std::bind_front(is_among, path));
 }
 
-// "2 - Lost time (LTI)" counts if all its parts, other than numbers, mean the same.
+// "2 - Lost time (LTI)" counts if all its terms come to one code. The longest term goes first, so
+// "no lost time" is not "lost time".
 std::string code_meant_by(const std::string& list, const std::string& text) {
   if (text.size() > longest_term) return {};
   if (std::string whole = meaning_of(list, text); !whole.empty()) return whole;
-  std::string parts = text;
-  for (const char* mark : {" - ", " – ", "(", ")", "/", ":", ". "})
-    boost::replace_all(parts, mark, "|");
+  const std::vector<std::string> words = words_of(text);
+  if (is_among("unclear." + list, join(words, " "))) return {};
   std::set<std::string> meant;
-  for (const std::string& part : split(parts, "|")) {
-    if (part.find_first_not_of("0123456789") != std::string::npos)
-      meant.insert(meaning_of(list, part));
+  for (std::span rest(words); !rest.empty();) {
+    std::size_t length = rest.size();
+    while (length > 0 && meaning_of(list, join(rest.first(length), " ")).empty()) --length;
+    if (length > 0) {
+      meant.insert(meaning_of(list, join(rest.first(length), " ")));
+    } else if (rest[0].find_first_not_of("0123456789") != std::string::npos &&
+               !is_among("filler." + list, rest[0])) {
+      return {};
+    }
+    rest = rest.subspan(std::max(length, 1UZ));
   }
+  std::erase_if(meant, [&, all = meant](const std::string& code) {
+    return std::ranges::any_of(all, std::bind_front(is_among, "gives_way." + list + '.' + code));
+  });
   return meant.size() == 1 ? *meant.begin() : "";
 }
 

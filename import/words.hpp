@@ -11,7 +11,9 @@ namespace ehsx {
 // The list at a path such as "header.person.name". It is empty if there is none.
 const std::vector<std::string>& words_at(std::string_view path);
 bool is_among(std::string_view path, std::string_view word);
-// Whether one of the words of `text`, in lower case, is in that list.
+// In lower case, and without punctuation.
+std::vector<std::string> words_of(std::string_view text);
+// Whether one of the words of `text` is in that list.
 bool mentions(std::string_view path, std::string_view text);
 
 // The standard code of `list` that `text` stands for, as "Laceration" does for cut. Empty if none.

@@ -21,4 +21,8 @@ TickedClass class_from_ticks(const TickColumns& ticks, const std::vector<FieldGu
 // Empty if some column says who is a case.
 std::string question_on_cases(const std::vector<FieldGuess>& guesses);
 
+// Asks about those of the `spare` columns that may tell of days or lost time which the draft lacks.
+std::string question_on_absences(const SampledColumns& spare, const TickColumns& ticks,
+                                 const std::vector<FieldGuess>& guesses);
+
 }  // namespace ehsx

@@ -32,6 +32,8 @@ std::string wrapped(const std::vector<std::string>& words, std::string_view firs
   return text + line + '\n';
 }
 
+std::string sql_formula(const std::string& sql) { return "{ sql = " + toml_text(sql) + " }"; }
+
 std::string some_of(std::vector<std::string> items) {
   if (items.size() > max_values_listed) {
     const std::size_t more = items.size() - max_values_listed;
@@ -92,10 +94,26 @@ std::string question_on_rivals(const FieldGuess& guess) {
   constexpr std::array decisive{"class", "recordable", "days_away", "days_restricted",
                                 "employment_type"};
   if (guess.rivals.empty() || !std::ranges::contains(decisive, guess.target.name)) return {};
-  return draft_question(fmt::format(
-      "is {} the column that counts for {}, or {}?", toml_text(guess.column->name),
-      guess.target.name,
-      join(guess.rivals, " or ", [](const SampledColumn* each) { return toml_text(each->name); })));
+  return draft_question(fmt::format("is {} the column that counts for {}, or {}?",
+                                    toml_text(guess.column->name), guess.target.name,
+                                    quoted_names(guess.rivals, " or ")));
+}
+
+// The side of "Left hand", whose code is just hand.
+std::string side_line(const SampledColumn& column) {
+  std::string cases;
+  for (const auto& [left, right] :
+       std::views::zip(words_at("side_of_part.left"), words_at("side_of_part.right"))) {
+    const auto has_a_side = [&](const std::string& text) {
+      return ascii_lower(text).contains(left) || ascii_lower(text).contains(right);
+    };
+    if (column.share(has_a_side) > 0)
+      cases += fmt::format(
+          "WHEN [{0}] LIKE '%{1}%{2}%' THEN 'both' WHEN [{0}] LIKE '%{1}%' THEN 'left' WHEN [{0}] "
+          "LIKE '%{2}%' THEN 'right' ",
+          column.name, left, right);
+  }
+  return cases.empty() ? "" : "side = " + sql_formula("CASE " + cases + "END") + '\n';
 }
 
 std::string line_of(const FieldGuess& guess, const std::vector<FieldGuess>& all) {
@@ -107,9 +125,15 @@ std::string line_of(const FieldGuess& guess, const std::vector<FieldGuess>& all)
     if (column_for(all, "person.name") != nullptr || (last != nullptr && column != last)) return {};
     if (first == nullptr || last == nullptr)
       return fmt::format("name = {}\n", toml_text(column->name));
-    return fmt::format("name = {{ sql = {} }}\n",
-                       toml_text(fmt::format("coalesce([{0}] || ' ' || [{1}], [{1}], [{0}])",
-                                             first->name, last->name)));
+    return fmt::format("name = {}\n",
+                       sql_formula(fmt::format("coalesce([{0}] || ' ' || [{1}], [{1}], [{0}])",
+                                               first->name, last->name)));
+  }
+  if (target.name == "days_restricted" || target.name == "days_transferred") {
+    SampledColumns days{column_for(all, "person.days_restricted"),
+                        column_for(all, "person.days_transferred")};
+    std::erase(days, nullptr);
+    return column == days[0] ? "days_restricted = " + sum_formula(days) + '\n' : "";
   }
   const std::string flag = target.type == Type::Boolean ? flag_formula(*column) : "";
   return fmt::format("{}{} = {}\n", target.list.empty() ? "" : account_of_codes(target, *column),
@@ -144,6 +168,18 @@ std::string columns_text(const std::vector<std::string>& names) {
   return names.size() == 1 ? toml_text(names[0]) : '[' + join(names, ", ", toml_text) + ']';
 }
 
+std::string sum_formula(const SampledColumns& columns) {
+  const auto number = [](const SampledColumn* each) {
+    return fmt::format("coalesce(number([{}]), 0)", each->name);
+  };
+  return columns.size() == 1 ? toml_text(columns[0]->name)
+                             : sql_formula(join(columns, " + ", number));
+}
+
+std::string quoted_names(const SampledColumns& columns, std::string_view separator) {
+  return join(columns, separator, [](const SampledColumn* each) { return toml_text(each->name); });
+}
+
 std::string list_setting(std::string_view key, const std::vector<std::string>& names) {
   if (names.empty()) return {};
   std::vector<std::string> items;
@@ -158,15 +194,15 @@ std::string mapping_lines(const std::vector<FieldGuess>& guesses, const std::str
   for (const FieldGuess& guess : guesses) {
     if (guess.target.node == node) lines += question_on_rivals(guess) + line_of(guess, guesses);
   }
+  const SampledColumn* const part = column_for(guesses, node + ".body_part");
+  if (part != nullptr && column_for(guesses, "injury.side") == nullptr) lines += side_line(*part);
   return lines;
 }
 
 std::string flag_formula(const SampledColumn& column) {
   const bool is_crossed =
       column.is_of_a_database && column.values.size() == 1 && column.values[0].first == "X";
-  return is_crossed
-             ? fmt::format("{{ sql = {} }}", toml_text(fmt::format("[{}] IS 'X'", column.name)))
-             : "";
+  return is_crossed ? sql_formula(fmt::format("[{}] IS 'X'", column.name)) : "";
 }
 
 }  // namespace ehsx

@@ -12,6 +12,9 @@ std::string draft_question(const std::string& text);
 
 // "Column", or ["Column", "Other"].
 std::string columns_text(const std::vector<std::string>& names);
+// One column, or the SQL that adds several up.
+std::string sum_formula(const SampledColumns& columns);
+std::string quoted_names(const SampledColumns& columns, std::string_view separator);
 // `key = [...]`, wrapped. Empty if there is no name.
 std::string list_setting(std::string_view key, const std::vector<std::string>& names);
 

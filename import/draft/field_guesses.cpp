@@ -27,7 +27,8 @@ std::vector<DraftTarget> targets_in(const Node& node) {
                                    {"person", "last_name"},
                                    {"person", "class", Type::Text, "class"},
                                    {"person", "days_away", Type::Integer},
-                                   {"person", "days_restricted", Type::Integer}});
+                                   {"person", "days_restricted", Type::Integer},
+                                   {"person", "days_transferred", Type::Integer}});
   }
   return targets;
 }
@@ -91,15 +92,23 @@ int coded_score(const DraftTarget& target, const SampledColumn& column, int by_n
     });
   const bool one_will_do =
       known == 1 && (target.list == "employment_type" || (is_class && column.values.size() > 2));
-  if (by_name == 0)
-    return known >= 0.7 && codes.size() > (one_will_do ? 0 : 1) ? static_cast<int>(known * 260) : 0;
+  // A figure depends on these two, so the draft had rather ask about the other words than miss one.
+  const bool is_decisive = is_class || target.list == "employment_type";
+  const bool is_known = known >= (is_decisive && column.values.size() <= 20 ? 0.4 : 0.7) &&
+                        codes.size() > (one_will_do ? 0 : 1);
+  const auto outcomes = std::ranges::count_if(codes, [&](const std::string& code) {
+    return is_class && !what_class_says(code, "outcome").empty();
+  });
+  // Words such as LTI make it the class, even if it is named "Category" or "Severity".
+  if (is_known && outcomes > 0)
+    return 300 + by_name / 2 + static_cast<int>(known * 100) + 60 * static_cast<int>(outcomes);
+  if (by_name == 0) return is_known ? static_cast<int>(known * 260) : 0;
   if (column.filled == 0) return by_name;
   // Where a figure depends on a column whose name is beyond doubt, the draft asks what its words
   // mean.
-  const std::vector<std::string> words = words_at("header." + target.path());
+  const std::vector<std::string>& words = words_at("header." + target.path());
   const bool is_beyond_doubt =
-      (is_class || target.list == "employment_type") &&
-      std::ranges::any_of(words, [&](const std::string& word) {
+      is_decisive && std::ranges::any_of(words, [&](const std::string& word) {
         return word.starts_with('*') && column.snake_names[1].contains(word.substr(1));
       });
   const bool takes_new_codes = !is_class && !figures_depend_on(target.list) &&
@@ -121,6 +130,18 @@ int score_of(const DraftTarget& target, const SampledColumn& column,
                              : coded_score(target, column, by_name);
 }
 
+// "date_of_incident" is in "date_of_the_incident", and in "incident_s_date" too.
+bool has_all_words(const std::string& name, std::string_view wanted) {
+  const std::string padded = '_' + name + '_';
+  return wanted.contains('_') &&
+         std::ranges::all_of(wanted | std::views::split('_'), [&](auto part) {
+           std::string_view word(part);
+           if (word.size() > 3 && word.ends_with('s')) word.remove_suffix(1);
+           const std::string stem = std::string("_").append(word);
+           return word == "of" || padded.contains(stem + '_') || padded.contains(stem + "s_");
+         });
+}
+
 }  // namespace
 
 int name_score(const SampledColumn& column, const std::string& path,
@@ -139,10 +160,10 @@ int name_score(const SampledColumn& column, const std::string& path,
       const bool is_whole = name == word || name == std::string(word) + 's';
       if (sign == '!' && is_part) return 0;
       if (is_whole) best = std::max(best, whole_name_score - std::min(rank, 60));
-      if (sign == '*' && is_part)
-        best = std::max(
-            best,
-            std::clamp(part_of_name_score + 8 * word_count(word) - 4 * word_count(name), 1, 100));
+      if (sign == '*' && (is_part || has_all_words(name, word)))
+        best = std::max(best, std::clamp(part_of_name_score + 8 * word_count(word) -
+                                             4 * word_count(name) - (is_part ? 0 : 10),
+                                         1, 100));
       ++rank;
     }
   }
@@ -179,11 +200,22 @@ std::vector<FieldGuess> guess_fields(const Sample& sample, const std::string& ta
         (all[index].target.name == "occurred_at" || used.insert(column).second))
       all[index].column = column;
   }
+  std::map<std::size_t, int> best_scores;
   for (const auto& [score, index, column] : pairs) {
-    if (!used.contains(column) && column->filled > 0) all[index].rivals.push_back(column);
+    // "Treatment" beside a column of LTI, RWC and MTC is no rival.
+    const int best = best_scores.try_emplace(index, score).first->second;
+    const bool is_outdone = all[index].target.list == "class" && score + 100 < best;
+    if (!used.contains(column) && column->filled > 0 && !is_outdone)
+      all[index].rivals.push_back(column);
   }
   std::erase_if(all, [](const FieldGuess& each) { return each.column == nullptr; });
   return all;
+}
+
+const SampledColumn* best_named(const SampledColumns& columns, const std::string& path) {
+  const auto score = [&](const SampledColumn* column) { return name_score(*column, path); };
+  const auto best = std::ranges::max_element(columns, {}, score);
+  return best == columns.end() || score(*best) == 0 ? nullptr : *best;
 }
 
 const SampledColumn* column_for(const std::vector<FieldGuess>& guesses, std::string_view path) {

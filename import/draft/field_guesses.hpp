@@ -29,6 +29,8 @@ struct FieldGuess {
 // 100 for a whole name, and 0 for none.
 int name_score(const SampledColumn& column, const std::string& path,
                const std::vector<std::string>& more = {});
+// Null if no name fits at all.
+const SampledColumn* best_named(const SampledColumns& columns, const std::string& path);
 
 // In the order of the model. A row of `table` is one of `nodes[0]`, and may have columns of the
 // other nodes. The columns that are `taken` are left out.

@@ -1,7 +1,10 @@
 // A first profile for a file that has none.
+#include <fcntl.h>
+
 #include <algorithm>
 
 #include "base/fail.hpp"
+#include "base/files.hpp"
 #include "base/text.hpp"
 #include "base/toml_reader.hpp"
 #include "ehsx/import.hpp"
@@ -64,15 +67,12 @@ std::string text_of_draft(const FileSections& draft) {
   std::vector<std::string> unused;
   std::vector<std::string> personal;
   std::string attributes;
-  for (const SampledColumn& column : sample.columns) {
-    if (draft.used.contains(&column) ||
-        std::ranges::contains(draft.guesses, &column, &FieldGuess::column))
-      continue;
-    unused.push_back(column.name);
-    if (column.seems_personal()) {
-      personal.push_back(toml_text(column.name));
+  for (const SampledColumn* column : draft.spare_columns()) {
+    unused.push_back(column->name);
+    if (column->seems_personal()) {
+      personal.push_back(toml_text(column->name));
     } else if (draft.has_incidents) {
-      attributes += fmt::format("# {0} = {0}\n", toml_text(column.name));
+      attributes += fmt::format("# {0} = {0}\n", toml_text(column->name));
     }
   }
   std::string text = "add_unknown = true  # new sites and codes are added, and named\n" +
@@ -109,14 +109,26 @@ FileSections sections_for(const FileSample& sample) {
   return incident_sections(sample);
 }
 
+// Excel saves text as UTF-16 with a byte order mark, and plain CSV as Windows-1252. Empty for
+// UTF-8.
+std::string encoding_of(const std::filesystem::path& file) {
+  std::string start(4 << 20, '\0');
+  start.resize(File(file, O_RDONLY).read(start));
+  if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff")) return "utf-16";
+  if (start.starts_with("PK\3\4") || start.starts_with("\ufeff")) return {};
+  // The last character may have been cut.
+  return is_utf8(start.substr(0, start.find_last_of("\r\n"))) ? "" : "windows-1252";
+}
+
 }  // namespace
 
-std::string draft_profile(const std::filesystem::path& file, const std::string& encoding,
+std::string draft_profile(const std::filesystem::path& file, const std::string& given_encoding,
                           const std::vector<std::string>& sheets) {
   const std::vector<Input> inputs = with_chosen_sheets(inputs_named({file}), sheets);
   if (inputs.empty())
     fail(ErrorCode::BadInput, "all sheets of {} are hidden; name one with {}", file.string(),
          option("sheet", "NAME"));
+  const std::string encoding = given_encoding.empty() ? encoding_of(file) : given_encoding;
   const FileSample sample(inputs, encoding);
   return draft_comment(fmt::format(
              R"(A draft for {}. Each line says which column a field comes from: field = "Column". '{}' lists an incident's fields.)",

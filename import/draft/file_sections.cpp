@@ -2,14 +2,46 @@
 
 #include <algorithm>
 
+#include "base/fail.hpp"
+#include "base/text.hpp"
+#include "base/toml_reader.hpp"
 #include "import/spellings.hpp"
+#include "import/words.hpp"
 
 namespace ehsx {
+namespace {
+
+// What follows "Establishment name" or "Site:".
+std::optional<std::string> site_in_title(std::string title) {
+  std::ranges::replace(title, ':', '\t');
+  const std::vector<std::string> cells = split(title, "\t");
+  for (const auto& [label, value] : cells | std::views::pairwise) {
+    if (name_score({label, label}, "header.incident.location_id") > 100 &&
+        !mentions("total.all", value))
+      return value;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 void FileSections::guess(const std::string& table, std::initializer_list<const char*> nodes) {
   std::vector<const Node*> found;
   for (const char* name : nodes) found.push_back(Model::standard().find_table(name));
   guesses = guess_fields(sample, table, found, used);
+  if (table == "location" || column_for(guesses, found[0]->name + ".location_id") != nullptr)
+    return;
+  if (const SampledColumn* site = best_named(spare_columns(), "header.site_otherwise"))
+    guesses.push_back({{found[0]->name, "location_id"}, site});
+}
+
+SampledColumns FileSections::spare_columns() const {
+  SampledColumns spare;
+  for (const SampledColumn& column : sample.columns) {
+    if (!used.contains(&column) && !std::ranges::contains(guesses, &column, &FieldGuess::column))
+      spare.push_back(&column);
+  }
+  return spare;
 }
 
 std::string FileSections::use(const SampledColumns& columns) {
@@ -54,6 +86,10 @@ std::string FileSections::site_lines() const {
   if (sheets.size() > 1 && std::ranges::none_of(sheets, is_a_time))
     return draft_question("is each sheet a site? No column has one.") +
            "location_id = \"@sheet\"\n";
+  if (const auto site = site_in_title(sample.first.title))
+    return fmt::format(
+        "location_id = {{ value = {} }}  # from the title, so for this site's files only\n",
+        toml_text(*site));
   return draft_question(
       R"(which is the site? Write location_id = "Column", or "@sheet" for the sheet's name, or { value = "Site" } if there is only one.)");
 }

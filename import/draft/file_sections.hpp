@@ -11,13 +11,15 @@ struct FileSections {
 
   // Sets `guesses`, from the columns that are not used yet.
   void guess(const std::string& table, std::initializer_list<const char*> nodes);
+  // Those that nothing uses yet.
+  SampledColumns spare_columns() const;
   // The columns as a formula. They then count as used.
   std::string use(const SampledColumns& columns);
   // `part` is "year", "month" or "day". Null if no column is just that.
   const SampledColumn* part_of_date(const std::string& part) const;
   // The first column of dates that no field has.
   const SampledColumn* spare_date() const;
-  // For a file with no column of sites: the sheets' names, or else a question.
+  // For a file with no column of sites: the sheets' names, the title's site, or else a question.
   std::string site_lines() const;
 
   const FileSample& sample;

@@ -7,8 +7,8 @@
 #include "base/toml_reader.hpp"
 #include "db/connection.hpp"
 #include "import/draft/file_sections.hpp"
+#include "import/draft/hours_columns.hpp"
 #include "import/readers/month_columns.hpp"
-#include "import/readers/row_shape.hpp"
 #include "import/spellings.hpp"
 #include "import/words.hpp"
 #include "store/attached/guesses.hpp"
@@ -16,8 +16,8 @@
 namespace ehsx {
 namespace {
 
-// An incident may have a month and hours too, but it has far more besides.
-constexpr std::size_t most_columns_of_hours = 10;
+// An incident may have a month and hours too, but it has far more texts besides.
+constexpr int max_texts_beside_hours = 9;
 
 class HoursDraft : public FileSections {
  public:
@@ -42,13 +42,26 @@ class HoursDraft : public FileSections {
     site_ = column_for(guesses, "hours_worked.location_id");
     if (sample.has_month_columns) return true;
     if (month_.empty()) month_ = {part_of_date("year"), part_of_date("month")};
-    return !hours_.empty() && !std::ranges::contains(month_, nullptr) &&
-           sample.columns.size() <= most_columns_of_hours;
+    if (month_.back() == nullptr || seems_of_incidents()) return false;
+    if (month_[0] == nullptr) month_.erase(month_.begin());
+    use(month_);
+    if (hours_.empty()) find_unnamed_hours();
+    auto [worked, question] = worked_hours(hours_);
+    std::tie(hours_, question_) = std::pair(std::move(worked), question_ + question);
+    has_site_columns_ = site_ == nullptr && hours_.size() > 1 &&
+                        std::ranges::none_of(hours_, [](const SampledColumn* each) {
+                          return site_in(*each).empty();
+                        });
+    // "Dayton hours" is a site's, but "Office hours" may be a department's.
+    if (has_site_columns_ && name_score(*hours_[0], "header.hours_worked.hours") > 0)
+      question_ += draft_question(fmt::format("is each of {} a site? If not, change location_id.",
+                                              quoted_names(hours_, ", ")));
+    return !hours_.empty();
   }
 
   void write() {
-    std::string shared =
-        mapping_lines(guesses, "hours_worked") + (site_ == nullptr ? site_lines() : "");
+    std::string shared = mapping_lines(guesses, "hours_worked") +
+                         (site_ == nullptr && !has_site_columns_ ? site_lines() : "");
     if (sample.lacks_year) {
       text = "\n[hours_worked]\n" + shared +
              draft_question("of which years are these months? Name the columns like Jan-25.") +
@@ -56,14 +69,19 @@ class HoursDraft : public FileSections {
       return;
     }
     if (site_ != nullptr && site_->filled < sample.rows) filled_down = {site_->name};
-    shared += "month = " + use(month_) + '\n' + lines_on_rows();
+    shared += month_lines();
+    shared += lines_on_rows();
     if (mentions("unit.thousands", sample.first.title))
       shared += draft_question(fmt::format(
           R"(are these thousands of hours? Then write hours = {{ sql = "number([{}]) * 1000" }}.)",
           hours_[0]->name));
+    text = question_.empty() ? "" : '\n' + question_;
     const bool has_types = column_for(guesses, "hours_worked.employment_type") != nullptr;
-    for (const auto& [type, columns] : hours_by_type(has_types)) {
+    for (const auto& [whose, columns] : grouped_hours(has_types)) {
+      const auto& [site, type] = whose;
+      use(columns);
       text += "\n[[hours_worked]]\n" + shared + hours_lines(columns);
+      if (!site.empty()) text += fmt::format("location_id = {{ value = {} }}\n", toml_text(site));
       if (!has_types)
         text += fmt::format(
             "employment_type = {{ value = \"{}\" }}  # or employee, temporary, contractor\n", type);
@@ -71,34 +89,92 @@ class HoursDraft : public FileSections {
   }
 
  private:
-  // By the words in their names, as in "Contractor hours".
-  std::map<std::string, SampledColumns> hours_by_type(bool has_types) {
-    const auto type_in = [](const std::string& words) {
-      for (const std::string& word : split(snake_name(words), "_")) {
-        if (std::string type = code_meant_by("employment_type", word); !type.empty()) return type;
-      }
-      return std::string();
-    };
-    std::map<std::string, SampledColumns> by_type;
-    for (const SampledColumn* column : hours_) {
-      if (hours_.size() > 1 && names_a_total(column->name)) continue;
-      std::string type =
-          has_types
-              ? ""
-              : type_in(hours_.size() == 1 ? column->name + ' ' + sample.first.name : column->name);
-      by_type[type.empty() ? "employee" : type].push_back(column);
-    }
-    return by_type;
+  bool seems_of_incidents() const {
+    const auto is_text = [](const SampledColumn& column) { return !column.reads_as(Type::Real); };
+    return std::ranges::count_if(sample.columns, is_text) > max_texts_beside_hours ||
+           std::ranges::any_of(sample.columns, [&](const SampledColumn& column) {
+             return is_text(column) && name_score(column, "header.of_incidents") > 0;
+           });
   }
 
-  std::string hours_lines(const SampledColumns& columns) {
-    const std::string names = use(columns);
-    if (columns.size() == 1) return "hours = " + names + '\n';
-    const auto number = [](const SampledColumn* each) {
-      return fmt::format("coalesce(number([{}]), 0)", each->name);
+  // Below a title such as "Hours worked", the columns may be named after sites or types of worker.
+  void find_unnamed_hours() {
+    const SampledColumns spare = spare_columns();
+    const std::string title = join(
+        std::array{sample.first.name, sample.first.title, sample.first.path.filename().string()},
+        " ");
+    const bool says_hours = std::ranges::any_of(words_of(title), [](const std::string& word) {
+      return name_score({word, word}, "header.hours_worked.hours") > 0;
+    });
+    for (const SampledColumn* column : spare) {
+      if (column->has_numbers() && name_score(*column, "header.hours.other_numbers") == 0 &&
+          name_score(*column, "header.not_the_facts") == 0 && !seems_a_code(column->name))
+        hours_.push_back(column);
+    }
+    if (says_hours) return;
+    if (hours_.size() < spare.size() || hours_.size() < 2) return hours_.clear();
+    question_ =
+        draft_question(fmt::format("are {} hours that were worked?", quoted_names(hours_, ", ")));
+  }
+
+  // "Dayton" of "Dayton hours". Empty if the name has only words for hours and workers.
+  static std::string site_in(const SampledColumn& column) {
+    std::vector<std::string> words = split(column.name, " ");
+    std::erase_if(words, [](const std::string& word) {
+      const SampledColumn alone(word, word);
+      return name_score(alone, "header.hours_worked.hours") > 0 ||
+             name_score(alone, "header.hours.parts") > 0 ||
+             name_score(alone, "header.hours.filler") > 0 || !worker_type_in(word).empty() ||
+             words_of(word).empty();
+    });
+    return join(words, " ");
+  }
+
+  // By the site and the type of worker in their names, as in "Contractor hours".
+  std::map<std::pair<std::string, std::string>, SampledColumns> grouped_hours(
+      bool has_types) const {
+    std::map<std::pair<std::string, std::string>, SampledColumns> groups;
+    for (const SampledColumn* column : hours_) {
+      std::string type = worker_type_in(column->snake_names[1]);
+      if (type.empty() && (hours_.size() == 1 || has_site_columns_))
+        type = worker_type_in(sample.first.name);
+      groups[{has_site_columns_ ? site_in(*column) : "",
+              has_types || type.empty() ? "employee" : type}]
+          .push_back(column);
+    }
+    return groups;
+  }
+
+  std::string month_lines() {
+    const SampledColumn& months = *month_.back();
+    if (month_.size() > 1 || &months != part_of_date("month"))
+      return "month = " + use(month_) + '\n';
+    const auto number = [](const std::string& cell) {
+      return number_with_either_mark(cell).value_or(month_named(cell));
     };
-    return draft_question(fmt::format("do {} add up to the hours that were worked?", names)) +
-           fmt::format("hours = {{ sql = {} }}\n", toml_text(join(columns, " + ", number)));
+    // July to June are months of two years.
+    const bool is_one_year = months.share([&](const std::string& cell) {
+      return number(cell) < number(months.cells[0]);
+    }) == 0;
+    if (is_one_year && !year_of_sheet(sample.first).empty())
+      return "month = " + columns_text({"@year", months.name}) + '\n';
+    return draft_question(
+               "of which years are these months? Write them like Jan-25, or add a column Year.") +
+           "month = " + use(month_) + '\n';
+  }
+
+  // A date that is neither the first nor the last of its month is that of a day, a week or a
+  // payroll.
+  bool has_shorter_periods() const {
+    const auto may_be_a_month = [](const std::optional<DateTime>& date) {
+      return date && (std::chrono::year_month_day(date->day).day() == std::chrono::day{1} ||
+                      std::chrono::year_month_day(date->day + std::chrono::days{1}).day() ==
+                          std::chrono::day{1});
+    };
+    return month_[0]->share([&](const std::string& cell) {
+      const auto [first, second] = read_date(cell);
+      return (first || second) && !may_be_a_month(first) && !may_be_a_month(second);
+    }) > 0;
   }
 
   // The site whose hours are in every month those of all others together.
@@ -147,7 +223,9 @@ class HoursDraft : public FileSections {
     key.insert(key.begin(), &sample.sheet_names);
     for (const FieldGuess& each : guesses) key.insert(key.begin(), each.column);
     const auto tells_rows_apart = [&](const SampledColumn& column) {
-      return !used.contains(&column) && !column.reads_as(Type::Real) && !depends_on(column, key);
+      return !used.contains(&column) &&
+             (!column.reads_as(Type::Real) || seems_a_code(column.name)) &&
+             !depends_on(column, key);
     };
     const auto further = std::ranges::find_if(sample.columns, tells_rows_apart);
     if (further != sample.columns.end()) {
@@ -165,6 +243,10 @@ class HoursDraft : public FileSections {
                  "add_up = true\n";
       }
     }
+    if (has_shorter_periods())
+      lines += draft_comment(
+                   "Each row counts in the month of its date, so a file must have whole months.") +
+               (lines.contains("add_up") ? "" : "add_up = true\n");
     if (!lines.contains("add_up") && has_two_words_for_a_type())
       lines += "add_up = true  # several kinds of worker count as one type\n";
     return conditions.empty() ? lines
@@ -174,6 +256,8 @@ class HoursDraft : public FileSections {
   const SampledColumn* site_ = nullptr;
   SampledColumns month_;
   SampledColumns hours_;
+  bool has_site_columns_ = false;  // each of `hours_` is named after its site
+  std::string question_;
 };
 
 }  // namespace

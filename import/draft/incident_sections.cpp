@@ -29,11 +29,12 @@ class IncidentDraft : public FileSections {
     const std::string first_lines = key_lines();
     if (column_for(guesses, "incident.location_id") == nullptr) own_lines += site_lines();
     text = "\n[incident]\n" + first_lines + mapping_lines(guesses, "incident") + own_lines +
-           category_line();
+           category_line(used_ticks);
 
-    const std::string persons = mapping_lines(guesses, "person") + ticked_class;
+    const std::string persons = mapping_lines(guesses, "person") + contractor_line() + ticked_class;
     const std::string injuries = mapping_lines(guesses, "injury");
-    text += '\n' + (ticked_class.empty() ? question_on_cases(guesses) : "");
+    text += '\n' + (ticked_class.empty() ? question_on_cases(guesses) : "") +
+            question_on_absences(spare_columns(), ticks, guesses);
     if (!persons.empty() || !injuries.empty()) text += "[[person]]\n" + persons;
     if (!injuries.empty()) text += "\n[[person.injury]]\n" + injuries;
   }
@@ -62,15 +63,8 @@ class IncidentDraft : public FileSections {
   }
 
   std::string key_lines() {
-    SampledColumns candidates;
-    for (const SampledColumn& column : sample.columns) {
-      if (!used.contains(&column) && !std::ranges::contains(guesses, &column, &FieldGuess::column))
-        candidates.push_back(&column);
-    }
-    key_ = guess_key(sample, candidates, facts_, part_of_date("year"));
-    if (key_.empty())
-      return draft_question(
-          R"(which column tells the incidents apart? Write incident_id = "Column", or join several: ["Year", "Number"]. If there is none, add a column that numbers them.)");
+    key_ = guess_key(sample, spare_columns(), facts_, part_of_date("year"));
+    if (key_.empty()) return lines_without_a_number();
     std::string line = "incident_id = " + use(key_) + '\n';
     if (has_continued_rows()) filled_down = {key_.back()->name};
     if (filled_down.empty() && !has_repeats(key_)) return line;
@@ -84,6 +78,45 @@ class IncidentDraft : public FileSections {
                        : "repeats = true  # an incident may have several rows\n");
   }
 
+  // The ID is hashed, since it goes into every extract and a name must not.
+  std::string lines_without_a_number() {
+    const auto is_key = [&](const SampledColumns& key) {
+      return std::ranges::all_of(key,
+                                 [&](const SampledColumn* each) {
+                                   return each != nullptr && each->filled == sample.rows;
+                                 }) &&
+             !has_repeats(key);
+    };
+    const SampledColumn* const sent = best_named(spare_columns(), "header.sent_at");
+    const auto has_a_time = [](const std::string& text) { return text.contains(':'); };
+    if (is_key({sent}) && sent->share(has_a_time) == 1)
+      return "incident_id = " + use({sent}) + '\n';
+    const SampledColumn* const date = column_for(guesses, "incident.occurred_on");
+    for (const char* path : {"person.name", "incident.title", "incident.description"}) {
+      const SampledColumns key{column_for(guesses, path), date};
+      if (is_key(key))
+        return draft_comment(
+                   fmt::format("No column numbers the incidents, so these tell them apart. Import "
+                               "with {}, or a row in which one is corrected may count twice.",
+                               option("snapshot"))) +
+               fmt::format("incident_id = {{ column = {}, hash = true }}\n", use(key));
+    }
+    return draft_question(
+        R"(which column tells the incidents apart? Write incident_id = "Column", or join several: ["Year", "Number"]. If there is none, add a column that numbers them.)");
+  }
+
+  std::string contractor_line() {
+    const SampledColumn* const column = best_named(spare_columns(), "header.is_contractor");
+    if (column == nullptr || column->filled == 0 ||
+        column_for(guesses, "person.employment_type") != nullptr)
+      return {};
+    if (column->reads_as(Type::Boolean))
+      return fmt::format("employment_type.ticks.{} = \"contractor\"\n", use({column}));
+    return draft_question(fmt::format(
+        R"ask(is whoever has an entry in {} a contractor? All count as your own workers until you write employment_type = {{ sql = "iif([{}] IS NULL, 'employee', 'contractor')" }}.)ask",
+        toml_text(column->name), column->name));
+  }
+
   // A further person of an incident may have neither its number nor its date.
   bool has_continued_rows() const {
     const auto lacks_date = [&](std::size_t row) {
@@ -95,11 +128,14 @@ class IncidentDraft : public FileSections {
     return !nameless.empty() && std::ranges::all_of(nameless, lacks_date);
   }
 
-  std::string category_line() const {
+  std::string category_line(const TickColumns& ticks) const {
+    if (column_for(guesses, "incident.category") != nullptr || !filled_down.empty()) return {};
+    for (const auto& [column, case_class] : ticks) {
+      if (case_class == "near_miss")
+        return fmt::format("category.ticks.{} = \"near_miss\"\n", toml_text(column->name));
+    }
     const SampledColumn* const column = column_for(guesses, "person.class");
-    if (column == nullptr || column_for(guesses, "incident.category") != nullptr ||
-        !filled_down.empty())
-      return {};
+    if (column == nullptr) return {};
     const auto category_of = [](const std::string& cell) {
       return what_class_says(class_meant_by(cell), "category");
     };

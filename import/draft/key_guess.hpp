@@ -5,8 +5,6 @@
 
 namespace ehsx {
 
-using SampledColumns = std::vector<const SampledColumn*>;
-
 // One of `candidates`, perhaps after the sheet's name or `year` if its numbers start again. The
 // rows of one incident must agree in `facts`, such as its date. Empty if no column will do.
 SampledColumns guess_key(const FileSample& sample, const SampledColumns& candidates,

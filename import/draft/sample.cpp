@@ -50,6 +50,8 @@ SampledColumn::SampledColumn(std::string_view header, std::string_view with_grou
   std::ranges::replace_if(spaced, [](unsigned char c) { return c < ' '; }, ' ');
   name = join(split(spaced, " "), " ");
   snake_names = {snake_name(name), snake_name(std::string(with_group))};
+  if (const std::size_t remark = name.find(" ("); remark != std::string::npos)
+    snake_names.push_back(snake_name(name.substr(0, remark)));
 }
 
 double SampledColumn::share(const std::function<bool(const std::string&)>& test) const {

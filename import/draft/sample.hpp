@@ -23,16 +23,19 @@ struct SampledColumn {
   double share(const std::function<bool(const std::string&)>& test) const;
   // Whether nearly all can be read so. That leaves room for a few typing errors.
   bool reads_as(Type type) const;
+  bool has_numbers() const { return filled > 0 && reads_as(Type::Real); }
   // By its name, or because its values look like names, addresses or the numbers of people.
   bool seems_personal() const;
 
   std::string name;
-  std::vector<std::string> snake_names;  // alone, and with its group
+  std::vector<std::string> snake_names;  // alone, with its group, and without a remark
   std::vector<std::string> cells;        // for each row; empty for NULL
   std::vector<Tally> values;             // the most frequent first
   std::size_t filled = 0;
   bool is_of_a_database = false;
 };
+
+using SampledColumns = std::vector<const SampledColumn*>;
 
 struct Sample {
   // `cells` says where each column stands in `record`.

@@ -35,13 +35,6 @@ std::string year_in(const std::string& text) {
   return years.size() == 1 ? *years.begin() : "";
 }
 
-std::string year_of_sheet(const Sheet& sheet) {
-  for (const std::string& text : {sheet.name, sheet.title, sheet.path.filename().string()}) {
-    if (std::string year = year_in(text); !year.empty()) return year;
-  }
-  return {};
-}
-
 MonthColumns month_columns_of(const Sheet& sheet) {
   MonthColumns found;
   for (std::size_t cell = 0; cell < sheet.width(); ++cell) {
@@ -110,6 +103,13 @@ class MonthReader final : public RecordReader {
 };
 
 }  // namespace
+
+std::string year_of_sheet(const Sheet& sheet) {
+  for (const std::string& text : {sheet.name, sheet.title, sheet.path.filename().string()}) {
+    if (std::string year = year_in(text); !year.empty()) return year;
+  }
+  return {};
+}
 
 bool names_a_month(const Sheet& sheet, std::size_t cell) {
   const std::string_view name = trim(sheet.header[cell]);

@@ -10,6 +10,9 @@ namespace ehsx {
 inline constexpr std::string_view month_column = "@month";
 inline constexpr std::string_view cell_column = "@cell";
 
+// The year in the sheet's name, its title or its file's name. Empty if there is none.
+std::string year_of_sheet(const Sheet& sheet);
+
 // Whether that cell of the header names a month, with or without its year.
 bool names_a_month(const Sheet& sheet, std::size_t cell);
 

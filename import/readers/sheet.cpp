@@ -89,7 +89,7 @@ std::vector<Sheet> with_rows_above(std::vector<Sheet> sheets) {
     sheet.header_as_saved = sheet.header.text();
     sheet.title = title;
     if (title.size() < longest_title)
-      title += join(sheet.header.cells(), " ").substr(0, longest_title) + ' ';
+      title += join(sheet.header.cells(), "\t").substr(0, longest_title) + '\t';
     if (upper.line + 1 == sheet.header.line && may_name_groups(upper)) add_upper_row(sheet, upper);
   }
   return sheets;

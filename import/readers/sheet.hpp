@@ -32,7 +32,7 @@ struct Sheet {
   // These come from with_rows_above().
   std::string header_as_saved;
   std::vector<std::string> groups;  // for each column, what the upper row of a header calls it
-  std::string title;                // all that stands above the header
+  std::string title;                // the cells above the header, with tabs between
 
   std::unique_ptr<RecordReader> rows() const { return open(*this); }
   std::string file_and_line(std::size_t line) const;  // "injury.csv line 14"

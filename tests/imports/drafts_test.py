@@ -101,6 +101,50 @@ class Drafts(WorkspaceTest):
         self.take(head + ticks + rows.format("B", "X,,", ",X,", ",,X"), "form.csv")
         self.assertEqual(self.outcomes()[3:], ["death", "days_away", "other"])
 
+    def test_a_class_may_be_a_phrase_of_known_terms(self):
+        meant = {
+            "Recordable - Lost Time (1-7 days)": "lost_time",
+            "Medical treatment (no lost time)": "medical_treatment",
+            "Non-recordable / minor first aid": "first_aid",
+            "Arbeitsunfall ohne Ausfallzeit": "work_injury",
+        }
+        unclear = ["Recordable - first aid", "Not an LTI", "Medical only"]
+        rows = [f"A{n},2025-03-01,Ulm,{text}\n" for n, text in enumerate([*meant, *unclear])]
+        draft = self.draft(self.write("a.csv", "Ref,Date,Site,Category\n" + "".join(rows)))
+        said, asked = " ".join(draft.replace("#", "").split()).split("QUESTION")
+        for text, code in meant.items():
+            self.assertIn(f'"{text}" is {code}', said)
+        for text in unclear:
+            self.assertIn(text, asked)
+
+    def test_a_form_with_no_numbers_as_excel_saves_it(self):
+        (self.folder / "a.csv").write_text(
+            "Site:,Fürth\n"
+            "Date of the accident,Worker,OSHA Rec.?,Work days missed (if any),Part,Contractor?\n"
+            "2025-03-01,Al,Y,4,Left hand,N\n2025-03-01,Bo,Y,,Right knee,Y\n",
+            encoding="windows-1252",
+        )
+        self.assertNotIn("QUESTION", self.draft("a.csv"))
+        self.counts("a.csv", "--profile", "p.toml")
+        self.assertEqual(
+            self.rows(
+                """SELECT location_id, incident_id GLOB '*[^0-9]*', outcome, employment_type, side
+                FROM incident JOIN person USING (root_key) JOIN injury USING (root_key)"""
+            ),
+            [("Fürth", 0, "days_away", None, "left"), ("Fürth", 0, "other", "contractor", "right")],
+        )
+
+    def test_it_asks_about_a_column_that_may_change_a_figure(self):
+        rows = "\nA1,2025-03-01,Ulm,{}\nA2,2025-03-02,Ulm,{}\n"
+        for columns, first, second, asked in [
+            ("Class,Duration", "LTI,5", "MTC,0", '"Duration" tell of an absence'),
+            ("Class,Return date", "LTI,2025-03-09", "MTC,", '"Return date" tell of an absence'),
+            ("Treatment,Lost time?", "Medical,Y", "First aid,N", '"Lost time?" says yes'),
+            ("Lost time?,Logged?", "Y,Y", "N,Y", "a recordable case with no days"),
+        ]:
+            self.write("a.csv", "Ref,Date,Site," + columns + rows.format(first, second))
+            self.assertIn(asked, self.ehsx("profile", "a.csv").stderr)
+
     def test_of_rival_columns_it_takes_the_facts_or_asks(self):
         head = "Ref,Date,Estimated days lost,Actual days lost,Days lost per HR\n"
         text = self.draft(self.write("a.csv", head + "A1,2025-01-02,1,2,3\n"))
@@ -113,6 +157,10 @@ class Drafts(WorkspaceTest):
             "Site,Measure,Jan-25,Feb-25,Mar-25\nUlm,Hours,30,,\nUlm,Headcount,2,,\n",
             "Site,Month,Hours\nUlm,2025-01,30\nAll sites,2025-01,30\n",
             "Site,Month,Hours\nA,2025-01,10\nTotal Wash B,2025-01,20\nACME,2025-01,30\n",
+            "Site,Week ending,Reg hrs,OT hrs,PTO hrs,Total hrs\n"
+            "Ulm,1/11/2025,9,1,8,18\nUlm,1/25/2025,20,,,20\n",
+            "Hours worked 2025\nMonth,Ulm,Kiel,Group\nJanuary,10,5,15\nFebruary,7,8,15\n",
+            "Site,Month,Total hours,Overtime hours\nUlm,2025-01,30,7\n",
             "Site,Month,Employee hours,Contractor hours\nUlm,2025-01,30,7\n",
         ]
         for number, layout in enumerate(layouts):
