@@ -211,13 +211,17 @@ void Evaluator::add_problem(Problem found) {
   if (std::ranges::none_of(*problems_, is_same)) problems_->push_back(std::move(found));
 }
 
-// A count above zero, as of days, is as good as a tick.
+// A count above zero, as of days, is as good as a tick. So is "Recordable", while a class such as
+// "First aid" is none.
 Value Evaluator::ticked_value(const Formula& formula) {
   Value cell;
   for (const auto& [column, meaning] : std::views::zip(formula.columns, formula.ticked)) {
     fill_with_cell(cell, column);
     const std::string text(trim(to_string(cell)));
-    const std::optional<bool> is_ticked = text.empty() ? false : read_tick(text);
+    std::optional<bool> is_ticked = text.empty() ? false : read_tick(text);
+    if (const std::string named = is_ticked ? "" : class_meant_by(text);
+        !named.empty() && what_class_says(named, "outcome").empty())
+      is_ticked = named == "recordable";
     if (!is_ticked) add_problem(problem({.columns = {column}}, "is neither yes nor no", cell));
     if (is_ticked.value_or(false)) return meaning;
   }

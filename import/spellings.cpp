@@ -215,6 +215,8 @@ std::optional<Date> read_month(std::string_view text) {
     part = scanner.run(is_digit);
     if (part.empty()) part = scanner.run(is_letter);
   }
+  if (parts[0].size() == 6 && parts[0].starts_with("20") && parts[1].empty())  // 202501
+    parts = {parts[0].substr(0, 4), parts[0].substr(4)};
   if (parts[0].size() == 4 && is_digit(parts[0][0])) std::swap(parts[0], parts[1]);
   const auto& [month, year] = parts;
   if (!scanner.rest.empty()) return std::nullopt;

@@ -35,7 +35,7 @@ Readings<DateTime> read_date(std::string_view text);
 
 // From 1 to 12 for a month's name or its start, in English or German; otherwise 0.
 int month_named(std::string_view word);
-// "2025-01", "01/2025", "Jan-25" or "2025 Januar", as its first day.
+// "2025-01", "202501", "01/2025", "Jan-25" or "2025 Januar", as its first day.
 std::optional<Date> read_month(std::string_view text);
 
 // A database's number for a time: 20240331, or in UTC 20240331081500 as SAP has it, or the seconds

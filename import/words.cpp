@@ -131,6 +131,10 @@ std::string what_class_says(const std::string& case_class, const std::string& fi
   return words_file()["class"][case_class][field].value_or(field == "category" ? "incident" : "");
 }
 
+std::string outcome_meant_by(const std::string& text) {
+  return what_class_says(class_meant_by(text), "outcome");
+}
+
 std::vector<std::string> case_classes() {
   std::vector<std::string> names;
   for (const auto& [name, says] : *words_file()["class"].as_table()) names.emplace_back(name.str());

@@ -26,6 +26,8 @@ bool figures_depend_on(const std::string& list);
 std::string class_meant_by(const std::string& text);
 // What that class says of a field, such as "days_away" of outcome. Empty if nothing.
 std::string what_class_says(const std::string& case_class, const std::string& field);
+// "days_away" for "LTI". Empty if `text` names no class that has an outcome.
+std::string outcome_meant_by(const std::string& text);
 std::vector<std::string> case_classes();
 
 }  // namespace ehsx

@@ -34,10 +34,6 @@ bool holds_ticks(const SampledColumn& column) {
 
 bool is_ticked(const std::string& cell) { return read_tick(cell).value_or(false); }
 
-std::string outcome_in(const std::string& cell) {
-  return what_class_says(class_meant_by(cell), "outcome");
-}
-
 // The share of the rows with a tick or a count in `column` whose class has one of `outcomes`.
 // Nothing if no row has one.
 std::optional<double> share_with_outcome(const SampledColumn& column, const SampledColumn& classes,
@@ -47,7 +43,7 @@ std::optional<double> share_with_outcome(const SampledColumn& column, const Samp
   for (const auto& [cell, case_class] : std::views::zip(column.cells, classes.cells)) {
     if (!is_ticked(cell)) continue;
     ++all;
-    if (std::ranges::contains(outcomes, outcome_in(case_class))) ++fitting;
+    if (std::ranges::contains(outcomes, outcome_meant_by(case_class))) ++fitting;
   }
   return all == 0 ? std::nullopt : std::optional(fitting / all);
 }
@@ -69,7 +65,7 @@ TickColumns tick_columns(const Sample& sample) {
 TickedClass class_from_ticks(const TickColumns& ticks, const std::vector<FieldGuess>& guesses) {
   const SampledColumn* const classes = column_for(guesses, "person.class");
   const auto gives_outcome = [](const std::string& text) {
-    return class_meant_by(text).empty() || !outcome_in(text).empty();
+    return class_meant_by(text).empty() || !outcome_meant_by(text).empty();
   };
   const auto is_vague = [](const std::string& text) {
     return std::ranges::contains(
@@ -80,18 +76,20 @@ TickedClass class_from_ticks(const TickColumns& ticks, const std::vector<FieldGu
        (classes->share(gives_outcome) > 0 || classes->share(is_vague) == 0)) ||
       column_for(guesses, "person.outcome") != nullptr)
     return {};
-  const SampledColumn* const recordable = column_for(guesses, "person.recordable");
+  const SampledColumn* recordable = column_for(guesses, "person.recordable");
+  if (recordable == nullptr && classes != nullptr && !words_for_recordable(*classes).empty())
+    recordable = classes;
   const auto says_who_is_a_case = [](const auto& tick) {
     return tick.second != "fatality" && !what_class_says(tick.second, "outcome").empty();
   };
   if (recordable == nullptr && std::ranges::none_of(ticks, says_who_is_a_case)) return {};
   TickColumns all = ticks;
-  for (const auto& [path, case_class] : {std::pair{"person.fatality", "fatality"},
-                                         {"person.days_away", "lost_time"},
-                                         {"person.days_restricted", "restricted_work"},
-                                         {"person.days_transferred", "restricted_work"},
-                                         {"person.recordable", "other_recordable"}}) {
-    const SampledColumn* const column = column_for(guesses, path);
+  for (const auto& [column, case_class] :
+       {std::pair{column_for(guesses, "person.fatality"), "fatality"},
+        {column_for(guesses, "person.days_away"), "lost_time"},
+        {column_for(guesses, "person.days_restricted"), "restricted_work"},
+        {column_for(guesses, "person.days_transferred"), "restricted_work"},
+        {recordable, "other_recordable"}}) {
     if (column != nullptr && !std::ranges::contains(all | std::views::keys, column))
       all.emplace_back(column, case_class);
   }

@@ -83,11 +83,8 @@ std::string site_lines(const SampledColumn& column) {
     is_new ? sites.push_back(text)
            : add_once(respelt, fmt::format("{0} = {0}", toml_text(first->second)));
   }
-  const std::string name = toml_text(column.name);
-  return (sites.empty() ? "" : draft_comment("Sites: " + some_of(sites) + '.')) + "location_id = " +
-         (respelt.empty() ? name
-                          : fmt::format("{{ column = {}, map = {{ {} }} }}", name, join(respelt))) +
-         '\n';
+  return (sites.empty() ? "" : draft_comment("Sites: " + some_of(sites) + '.')) +
+         "location_id = " + mapped_column(column, join(respelt)) + '\n';
 }
 
 std::string question_on_rivals(const FieldGuess& guess) {
@@ -135,6 +132,16 @@ std::string line_of(const FieldGuess& guess, const std::vector<FieldGuess>& all)
     std::erase(days, nullptr);
     return column == days[0] ? "days_restricted = " + sum_formula(days) + '\n' : "";
   }
+  // Beside "Lost time", a mere "Recordable" is any other recordable case.
+  if (target.name == "class" && !words_for_recordable(*column).empty() &&
+      column->share([](const std::string& text) { return !outcome_meant_by(text).empty(); }) > 0) {
+    const auto entry = [](const std::string& text) {
+      return toml_text(text) + R"( = "other_recordable")";
+    };
+    return account_of_codes(target, *column) +
+           "class = " + mapped_column(*column, join(words_for_recordable(*column), ", ", entry)) +
+           '\n';
+  }
   const std::string flag = target.type == Type::Boolean ? flag_formula(*column) : "";
   return fmt::format("{}{} = {}\n", target.list.empty() ? "" : account_of_codes(target, *column),
                      target.name, flag.empty() ? toml_text(column->name) : flag);
@@ -166,6 +173,11 @@ std::vector<std::string> questions_in(const std::string& draft) {
 
 std::string columns_text(const std::vector<std::string>& names) {
   return names.size() == 1 ? toml_text(names[0]) : '[' + join(names, ", ", toml_text) + ']';
+}
+
+std::string mapped_column(const SampledColumn& column, const std::string& entries) {
+  const std::string name = toml_text(column.name);
+  return entries.empty() ? name : fmt::format("{{ column = {}, map = {{ {} }} }}", name, entries);
 }
 
 std::string sum_formula(const SampledColumns& columns) {

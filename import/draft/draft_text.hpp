@@ -12,6 +12,8 @@ std::string draft_question(const std::string& text);
 
 // "Column", or ["Column", "Other"].
 std::string columns_text(const std::vector<std::string>& names);
+// The column with `entries` as its map, if there are any.
+std::string mapped_column(const SampledColumn& column, const std::string& entries);
 // One column, or the SQL that adds several up.
 std::string sum_formula(const SampledColumns& columns);
 std::string quoted_names(const SampledColumns& columns, std::string_view separator);

@@ -218,6 +218,14 @@ const SampledColumn* best_named(const SampledColumns& columns, const std::string
   return best == columns.end() || score(*best) == 0 ? nullptr : *best;
 }
 
+std::vector<std::string> words_for_recordable(const SampledColumn& classes) {
+  std::vector<std::string> words;
+  for (const auto& [text, count] : classes.values) {
+    if (class_meant_by(text) == "recordable") words.push_back(text);
+  }
+  return words;
+}
+
 const SampledColumn* column_for(const std::vector<FieldGuess>& guesses, std::string_view path) {
   const auto found =
       std::ranges::find(guesses, path, [](const FieldGuess& each) { return each.target.path(); });

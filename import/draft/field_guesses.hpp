@@ -38,6 +38,9 @@ std::vector<FieldGuess> guess_fields(const Sample& sample, const std::string& ta
                                      const std::vector<const Node*>& nodes,
                                      const std::set<const SampledColumn*>& taken);
 
+// Its values that say no more than "recordable".
+std::vector<std::string> words_for_recordable(const SampledColumn& classes);
+
 // The column for "person.name" or another path; null if there is none.
 const SampledColumn* column_for(const std::vector<FieldGuess>& guesses, std::string_view path);
 

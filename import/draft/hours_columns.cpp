@@ -6,6 +6,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "base/toml_reader.hpp"
+#include "db/connection.hpp"
 #include "import/draft/draft_text.hpp"
 #include "import/spellings.hpp"
 #include "import/words.hpp"
@@ -36,20 +37,19 @@ SampledColumns all_but(SampledColumns columns, const SampledColumn* one) {
   return columns;
 }
 
+bool is_total(const SampledColumn* column) { return name_score(*column, "header.hours.total") > 0; }
+
 bool is_leave(const SampledColumn* column) { return name_score(*column, "header.hours.leave") > 0; }
 
 }  // namespace
 
-WorkedHours worked_hours(const SampledColumns& all) {
+WorkedHours worked_hours(const SampledColumns& all, const SampledColumns& by_type) {
   SampledColumns worked = all;
   std::erase_if(worked, is_leave);
-  const auto is_total = [&](const SampledColumn* column) {
-    return mentions("total.words", column->name) &&
-           std::ranges::contains(std::array{"", "employee"}, worker_type_in(column->name));
-  };
+  if (worked.size() == 1 && by_type.size() > 1 && is_sum_of(*worked[0], by_type)) return {by_type};
   for (const SampledColumn* column : worked) {
     const SampledColumns parts = all_but(worked, column);
-    if (parts.size() > (is_total(column) ? 0 : 1) &&
+    if (parts.size() > (is_total(column) && worker_type_in(column->name).empty() ? 0 : 1) &&
         (is_sum_of(*column, parts) || is_sum_of(*column, all_but(all, column))))
       return {parts};
   }
@@ -63,6 +63,28 @@ WorkedHours worked_hours(const SampledColumns& all) {
               fmt::format("is {} just the hours that your own workers worked? It is not the sum of "
                           "{}, and must have neither leave nor contractors in it.",
                           toml_text((*total)->name), quoted_names(all_but(all, *total), " and ")))};
+}
+
+std::optional<WorkedRows> rows_without_leave(const SampledColumns& columns) {
+  for (const SampledColumn* column : columns) {
+    std::vector<std::string> leave;
+    std::vector<std::string> unknown;
+    const double known = column->share([&](const std::string& text) {
+      const SampledColumn kind(text, text);
+      const bool is_known = is_leave(&kind) || name_score(kind, "header.hours.parts") > 0;
+      if (is_leave(&kind)) leave.push_back(text);
+      if (!is_known) unknown.push_back(text);
+      return is_known;
+    });
+    if (known < 0.5 || column->values.size() < 2) continue;
+    return WorkedRows{
+        fmt::format("coalesce([{}], '') NOT IN ({})", column->name, join(leave, ", ", sql_text)),
+        unknown.empty() ? draft_comment("`when` lists the kinds of pay that are no work.")
+                        : draft_question(fmt::format(
+                              "were the hours of {} worked? If not, list them in `when`.",
+                              join(unknown, ", ", toml_text)))};
+  }
+  return std::nullopt;
 }
 
 std::string worker_type_in(const std::string& name) {
@@ -82,7 +104,7 @@ std::string worker_type_in(const std::string& name) {
 
 std::string hours_lines(const SampledColumns& columns) {
   const auto is_a_part = [](const SampledColumn* each) {
-    return !mentions("total.words", each->name) &&
+    return !is_total(each) &&
            (name_score(*each, "header.hours.parts") > 0 || !worker_type_in(each->name).empty());
   };
   return (columns.size() == 1 || std::ranges::all_of(columns, is_a_part)

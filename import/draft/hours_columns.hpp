@@ -10,8 +10,18 @@ struct WorkedHours {
   std::string question;  // empty if there is no doubt
 };
 
-// Leaves out paid leave, and a total of the other columns.
-WorkedHours worked_hours(const SampledColumns& all);
+// Leaves out paid leave, and a total of the other columns. Those of `by_type`, such as
+// "Contractors", may count people; they are taken if they add up to the hours.
+WorkedHours worked_hours(const SampledColumns& all, const SampledColumns& by_type = {});
+
+struct WorkedRows {
+  std::string condition;  // in SQL
+  std::string question;
+};
+
+// For a payroll with a row for each kind of pay, such as REG, OT and PTO. Nothing if no column has
+// those.
+std::optional<WorkedRows> rows_without_leave(const SampledColumns& columns);
 
 // "contractor" for "Contractor hours". Empty if the words name no type of worker.
 std::string worker_type_in(const std::string& name);

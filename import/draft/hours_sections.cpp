@@ -46,7 +46,11 @@ class HoursDraft : public FileSections {
     if (month_[0] == nullptr) month_.erase(month_.begin());
     use(month_);
     if (hours_.empty()) find_unnamed_hours();
-    auto [worked, question] = worked_hours(hours_);
+    SampledColumns by_type = spare_columns();
+    std::erase_if(by_type, [](const SampledColumn* each) {
+      return !each->has_numbers() || worker_type_in(each->name).empty();
+    });
+    auto [worked, question] = worked_hours(hours_, by_type);
     std::tie(hours_, question_) = std::pair(std::move(worked), question_ + question);
     has_site_columns_ = site_ == nullptr && hours_.size() > 1 &&
                         std::ranges::none_of(hours_, [](const SampledColumn* each) {
@@ -76,11 +80,17 @@ class HoursDraft : public FileSections {
           R"(are these thousands of hours? Then write hours = {{ sql = "number([{}]) * 1000" }}.)",
           hours_[0]->name));
     text = question_.empty() ? "" : '\n' + question_;
-    const bool has_types = column_for(guesses, "hours_worked.employment_type") != nullptr;
+    bool has_types = column_for(guesses, "hours_worked.employment_type") != nullptr;
+    if (const std::string line = has_types ? "" : type_by_sheet(); !line.empty()) {
+      shared += line;
+      has_types = true;
+    }
     for (const auto& [whose, columns] : grouped_hours(has_types)) {
       const auto& [site, type] = whose;
-      use(columns);
-      text += "\n[[hours_worked]]\n" + shared + hours_lines(columns);
+      // A type of worker may have a total of its own.
+      const auto [parts, question] = worked_hours(columns);
+      use(parts);
+      text += "\n[[hours_worked]]\n" + shared + question + hours_lines(parts);
       if (!site.empty()) text += fmt::format("location_id = {{ value = {} }}\n", toml_text(site));
       if (!has_types)
         text += fmt::format(
@@ -93,7 +103,11 @@ class HoursDraft : public FileSections {
     const auto is_text = [](const SampledColumn& column) { return !column.reads_as(Type::Real); };
     return std::ranges::count_if(sample.columns, is_text) > max_texts_beside_hours ||
            std::ranges::any_of(sample.columns, [&](const SampledColumn& column) {
-             return is_text(column) && name_score(column, "header.of_incidents") > 0;
+             const auto is_a_class = [](const std::string& cell) {
+               return !class_meant_by(cell).empty();
+             };
+             return is_text(column) && (name_score(column, "header.of_incidents") > 0 ||
+                                        column.share(is_a_class) > 0.7);
            });
   }
 
@@ -134,15 +148,32 @@ class HoursDraft : public FileSections {
   std::map<std::pair<std::string, std::string>, SampledColumns> grouped_hours(
       bool has_types) const {
     std::map<std::pair<std::string, std::string>, SampledColumns> groups;
+    const bool columns_tell = std::ranges::any_of(hours_, [](const SampledColumn* each) {
+      return !std::ranges::contains(std::array{"", "employee"},
+                                    worker_type_in(each->snake_names[1]));
+    });
     for (const SampledColumn* column : hours_) {
-      std::string type = worker_type_in(column->snake_names[1]);
-      if (type.empty() && (hours_.size() == 1 || has_site_columns_))
-        type = worker_type_in(sample.first.name);
+      const std::string type =
+          worker_type_in(columns_tell ? column->snake_names[1] : sample.first.name);
       groups[{has_site_columns_ ? site_in(*column) : "",
               has_types || type.empty() ? "employee" : type}]
           .push_back(column);
     }
     return groups;
+  }
+
+  // Empty unless there are sheets for several types of worker.
+  std::string type_by_sheet() const {
+    std::set<std::string> types;
+    std::vector<std::string> entries;
+    for (const std::string& sheet : std::set(std::from_range, sample.sheet_names.cells)) {
+      const std::string type = worker_type_in(sheet);
+      entries.push_back(fmt::format(R"({} = "{}")", toml_text(sheet),
+                                    *types.insert(type.empty() ? "employee" : type).first));
+    }
+    return types.size() < 2
+               ? ""
+               : "employment_type = " + mapped_column(sample.sheet_names, join(entries)) + '\n';
   }
 
   std::string month_lines() {
@@ -228,7 +259,10 @@ class HoursDraft : public FileSections {
              !depends_on(column, key);
     };
     const auto further = std::ranges::find_if(sample.columns, tells_rows_apart);
-    if (further != sample.columns.end()) {
+    if (const auto pay = rows_without_leave(spare_columns())) {
+      lines += pay->question + "add_up = true\n";
+      conditions.push_back(pay->condition);
+    } else if (further != sample.columns.end()) {
       const auto of_hours = std::ranges::find_if(further->values, [](const auto& value) {
         return name_score({value.first, value.first}, "header.hours_worked.hours") > 0;
       });

@@ -53,7 +53,7 @@ class IncidentDraft : public FileSections {
     const SampledColumn* const date = spare_date();
     if (date == nullptr)
       return draft_question(
-          R"(which column has the day on which it happened? Write occurred_on = "Column".)");
+          R"(which column has the day on which it happened? Write occurred_on = "Column". A file of hours is known by a column for the month, and one for the hours.)");
     facts_.push_back(date);
     dates.push_back(date);
     return draft_question(

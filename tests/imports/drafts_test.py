@@ -100,6 +100,10 @@ class Drafts(WorkspaceTest):
         ticks = "Death (G),Days away from work (H),Other recordable cases (J)\n(A),,,,(G),(H),(J)\n"
         self.take(head + ticks + rows.format("B", "X,,", ",X,", ",,X"), "form.csv")
         self.assertEqual(self.outcomes()[3:], ["death", "days_away", "other"])
+        for prefix, first in ("C", "Recordable,3"), ("D", "Lost time,3"):
+            cells = prefix, first, "Recordable,0", "First aid,0"
+            self.take(head + "Class,Days lost\n" + rows.format(*cells), prefix + ".csv")
+            self.assertEqual(self.outcomes()[-3:], ["days_away", "other", None])
 
     def test_a_class_may_be_a_phrase_of_known_terms(self):
         meant = {
@@ -160,6 +164,8 @@ class Drafts(WorkspaceTest):
             "Site,Week ending,Reg hrs,OT hrs,PTO hrs,Total hrs\n"
             "Ulm,1/11/2025,9,1,8,18\nUlm,1/25/2025,20,,,20\n",
             "Hours worked 2025\nMonth,Ulm,Kiel,Group\nJanuary,10,5,15\nFebruary,7,8,15\n",
+            "Site,Month,Pay code,Hours\nUlm,202501,REG,25\nUlm,202501,OT,5\nUlm,202501,PTO,8\n",
+            "Site,Month,Own,Contractors,Total hours\nUlm,2025-01,30,7,37\n",
             "Site,Month,Total hours,Overtime hours\nUlm,2025-01,30,7\n",
             "Site,Month,Employee hours,Contractor hours\nUlm,2025-01,30,7\n",
         ]
