@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <map>
 #include <set>
+#include <span>
 
 #include "base/embedded.hpp"
 #include "base/text.hpp"
@@ -19,6 +20,19 @@ constexpr std::size_t longest_term = 100;
 const toml::table& words_file() {
   static const toml::table file = toml::parse(embedded_files().at("words.toml"));
   return file;
+}
+
+using WordLists = std::map<std::string, std::vector<std::string>, std::less<>>;
+
+WordLists lists_in(const toml::table& table, const std::string& prefix) {
+  WordLists lists;
+  for (const auto& [key, node] : table) {
+    const std::string path = prefix + std::string(key);
+    if (node.is_table()) lists.merge(lists_in(*node.as_table(), path + '.'));
+    if (!node.is_array()) continue;
+    for (const toml::node& word : *node.as_array()) lists[path].emplace_back(word.value_or(""));
+  }
+  return lists;
 }
 
 // Only its letters and digits, in lower case.
@@ -62,38 +76,63 @@ std::string meaning_of(const std::string& list, std::string_view term) {
 
 }  // namespace
 
-std::vector<std::string> words_at(const std::string& path) {
-  std::vector<std::string> words;
-  if (const toml::array* const list = words_file().at_path(path).as_array()) {
-    for (const toml::node& word : *list) words.emplace_back(word.value_or(""));
-  }
-  return words;
+const std::vector<std::string>& words_at(std::string_view path) {
+  static const WordLists lists = lists_in(words_file(), "");
+  static const std::vector<std::string> none;
+  const auto found = lists.find(path);
+  return found == lists.end() ? none : found->second;
 }
 
-// "2 - Lost time (LTI)" counts if all its parts, other than numbers, mean the same.
+bool is_among(std::string_view path, std::string_view word) {
+  return std::ranges::contains(words_at(path), word);
+}
+
+std::vector<std::string> words_of(std::string_view text) {
+  std::string spaced = boost::replace_all_copy(ascii_lower(text), "–", " ");
+  std::ranges::replace_if(
+      spaced, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; }, ' ');
+  return split(spaced, " ");
+}
+
+bool mentions(std::string_view path, std::string_view text) {
+  return std::ranges::any_of(words_of(text), std::bind_front(is_among, path));
+}
+
+// "2 - Lost time (LTI)" counts if all its terms come to one code. The longest term goes first, so
+// "no lost time" is not "lost time".
 std::string code_meant_by(const std::string& list, const std::string& text) {
   if (text.size() > longest_term) return {};
   if (std::string whole = meaning_of(list, text); !whole.empty()) return whole;
-  std::string parts = text;
-  for (const char* mark : {" - ", " – ", "(", ")", "/", ":", ". "})
-    boost::replace_all(parts, mark, "|");
+  const std::vector<std::string> words = words_of(text);
+  if (is_among("unclear." + list, join(words, " "))) return {};
   std::set<std::string> meant;
-  for (const std::string& part : split(parts, "|")) {
-    if (part.find_first_not_of("0123456789") != std::string::npos)
-      meant.insert(meaning_of(list, part));
+  for (std::span rest(words); !rest.empty();) {
+    std::size_t length = rest.size();
+    while (length > 0 && meaning_of(list, join(rest.first(length), " ")).empty()) --length;
+    if (length > 0) {
+      meant.insert(meaning_of(list, join(rest.first(length), " ")));
+    } else if (rest[0].find_first_not_of("0123456789") != std::string::npos &&
+               !is_among("filler." + list, rest[0])) {
+      return {};
+    }
+    rest = rest.subspan(std::max(length, 1UZ));
   }
+  std::erase_if(meant, [&, all = meant](const std::string& code) {
+    return std::ranges::any_of(all, std::bind_front(is_among, "gives_way." + list + '.' + code));
+  });
   return meant.size() == 1 ? *meant.begin() : "";
 }
 
-bool figures_depend_on(const std::string& list) {
-  static const std::vector<std::string> lists = words_at("figures_depend_on");
-  return std::ranges::contains(lists, list);
-}
+bool figures_depend_on(const std::string& list) { return is_among("figures_depend_on", list); }
 
 std::string class_meant_by(const std::string& text) { return code_meant_by("class", text); }
 
 std::string what_class_says(const std::string& case_class, const std::string& field) {
   return words_file()["class"][case_class][field].value_or(field == "category" ? "incident" : "");
+}
+
+std::string outcome_meant_by(const std::string& text) {
+  return what_class_says(class_meant_by(text), "outcome");
 }
 
 std::vector<std::string> case_classes() {

@@ -8,8 +8,13 @@
 
 namespace ehsx {
 
-// The list at a path such as "header.person.name".
-std::vector<std::string> words_at(const std::string& path);
+// The list at a path such as "header.person.name". It is empty if there is none.
+const std::vector<std::string>& words_at(std::string_view path);
+bool is_among(std::string_view path, std::string_view word);
+// In lower case, and without punctuation.
+std::vector<std::string> words_of(std::string_view text);
+// Whether one of the words of `text` is in that list.
+bool mentions(std::string_view path, std::string_view text);
 
 // The standard code of `list` that `text` stands for, as "Laceration" does for cut. Empty if none.
 std::string code_meant_by(const std::string& list, const std::string& text);
@@ -21,6 +26,8 @@ bool figures_depend_on(const std::string& list);
 std::string class_meant_by(const std::string& text);
 // What that class says of a field, such as "days_away" of outcome. Empty if nothing.
 std::string what_class_says(const std::string& case_class, const std::string& field);
+// "days_away" for "LTI". Empty if `text` names no class that has an outcome.
+std::string outcome_meant_by(const std::string& text);
 std::vector<std::string> case_classes();
 
 }  // namespace ehsx

@@ -29,12 +29,17 @@ struct FieldGuess {
 // 100 for a whole name, and 0 for none.
 int name_score(const SampledColumn& column, const std::string& path,
                const std::vector<std::string>& more = {});
+// Null if no name fits at all.
+const SampledColumn* best_named(const SampledColumns& columns, const std::string& path);
 
 // In the order of the model. A row of `table` is one of `nodes[0]`, and may have columns of the
 // other nodes. The columns that are `taken` are left out.
 std::vector<FieldGuess> guess_fields(const Sample& sample, const std::string& table,
                                      const std::vector<const Node*>& nodes,
                                      const std::set<const SampledColumn*>& taken);
+
+// Its values that say no more than "recordable".
+std::vector<std::string> words_for_recordable(const SampledColumn& classes);
 
 // The column for "person.name" or another path; null if there is none.
 const SampledColumn* column_for(const std::vector<FieldGuess>& guesses, std::string_view path);

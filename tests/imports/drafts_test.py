@@ -100,6 +100,54 @@ class Drafts(WorkspaceTest):
         ticks = "Death (G),Days away from work (H),Other recordable cases (J)\n(A),,,,(G),(H),(J)\n"
         self.take(head + ticks + rows.format("B", "X,,", ",X,", ",,X"), "form.csv")
         self.assertEqual(self.outcomes()[3:], ["death", "days_away", "other"])
+        for prefix, first in ("C", "Recordable,3"), ("D", "Lost time,3"):
+            cells = prefix, first, "Recordable,0", "First aid,0"
+            self.take(head + "Class,Days lost\n" + rows.format(*cells), prefix + ".csv")
+            self.assertEqual(self.outcomes()[-3:], ["days_away", "other", None])
+
+    def test_a_class_may_be_a_phrase_of_known_terms(self):
+        meant = {
+            "Recordable - Lost Time (1-7 days)": "lost_time",
+            "Medical treatment (no lost time)": "medical_treatment",
+            "Non-recordable / minor first aid": "first_aid",
+            "Arbeitsunfall ohne Ausfallzeit": "work_injury",
+        }
+        unclear = ["Recordable - first aid", "Not an LTI", "Medical only"]
+        rows = [f"A{n},2025-03-01,Ulm,{text}\n" for n, text in enumerate([*meant, *unclear])]
+        draft = self.draft(self.write("a.csv", "Ref,Date,Site,Category\n" + "".join(rows)))
+        said, asked = " ".join(draft.replace("#", "").split()).split("QUESTION")
+        for text, code in meant.items():
+            self.assertIn(f'"{text}" is {code}', said)
+        for text in unclear:
+            self.assertIn(text, asked)
+
+    def test_a_form_with_no_numbers_as_excel_saves_it(self):
+        (self.folder / "a.csv").write_text(
+            "Site:,Fürth\n"
+            "Date of the accident,Worker,OSHA Rec.?,Work days missed (if any),Part,Contractor?\n"
+            "2025-03-01,Al,Y,4,Left hand,N\n2025-03-01,Bo,Y,,Right knee,Y\n",
+            encoding="windows-1252",
+        )
+        self.assertNotIn("QUESTION", self.draft("a.csv"))
+        self.counts("a.csv", "--profile", "p.toml")
+        self.assertEqual(
+            self.rows(
+                """SELECT location_id, incident_id GLOB '*[^0-9]*', outcome, employment_type, side
+                FROM incident JOIN person USING (root_key) JOIN injury USING (root_key)"""
+            ),
+            [("Fürth", 0, "days_away", None, "left"), ("Fürth", 0, "other", "contractor", "right")],
+        )
+
+    def test_it_asks_about_a_column_that_may_change_a_figure(self):
+        rows = "\nA1,2025-03-01,Ulm,{}\nA2,2025-03-02,Ulm,{}\n"
+        for columns, first, second, asked in [
+            ("Class,Duration", "LTI,5", "MTC,0", '"Duration" tell of an absence'),
+            ("Class,Return date", "LTI,2025-03-09", "MTC,", '"Return date" tell of an absence'),
+            ("Treatment,Lost time?", "Medical,Y", "First aid,N", '"Lost time?" says yes'),
+            ("Lost time?,Logged?", "Y,Y", "N,Y", "a recordable case with no days"),
+        ]:
+            self.write("a.csv", "Ref,Date,Site," + columns + rows.format(first, second))
+            self.assertIn(asked, self.ehsx("profile", "a.csv").stderr)
 
     def test_of_rival_columns_it_takes_the_facts_or_asks(self):
         head = "Ref,Date,Estimated days lost,Actual days lost,Days lost per HR\n"
@@ -113,6 +161,12 @@ class Drafts(WorkspaceTest):
             "Site,Measure,Jan-25,Feb-25,Mar-25\nUlm,Hours,30,,\nUlm,Headcount,2,,\n",
             "Site,Month,Hours\nUlm,2025-01,30\nAll sites,2025-01,30\n",
             "Site,Month,Hours\nA,2025-01,10\nTotal Wash B,2025-01,20\nACME,2025-01,30\n",
+            "Site,Week ending,Reg hrs,OT hrs,PTO hrs,Total hrs\n"
+            "Ulm,1/11/2025,9,1,8,18\nUlm,1/25/2025,20,,,20\n",
+            "Hours worked 2025\nMonth,Ulm,Kiel,Group\nJanuary,10,5,15\nFebruary,7,8,15\n",
+            "Site,Month,Pay code,Hours\nUlm,202501,REG,25\nUlm,202501,OT,5\nUlm,202501,PTO,8\n",
+            "Site,Month,Own,Contractors,Total hours\nUlm,2025-01,30,7,37\n",
+            "Site,Month,Total hours,Overtime hours\nUlm,2025-01,30,7\n",
             "Site,Month,Employee hours,Contractor hours\nUlm,2025-01,30,7\n",
         ]
         for number, layout in enumerate(layouts):
@@ -180,6 +234,16 @@ class Folders(WorkspaceTest):
         self.assertEqual(self.taken(status=3), [(2, 0, 0)])
         self.assertEqual(self.plan["older"], ["in/backup.csv"])
         self.assertIn("canton.csv has the columns of profile p", self.plan["left_out"][0])
+
+    def test_an_older_file_with_other_incidents_is_never_passed_over(self):
+        self.put("plant4.csv", WEEK, 4)
+        self.draft("in/plant4.csv")
+        self.counts("in/plant4.csv", "--profile", "p.toml")
+        self.put("plant1.csv", WEEK.replace("A-", "B-").replace("2025", "2024"), 1)
+        self.put("plant2.csv", WEEK.replace("Akron", "Canton").replace("AKRON", "Canton"), 2)
+        self.put("plant3.csv", WEEK.replace("LTI", "MTC").replace("A-2,3/2", "C-2,4/2"), 3)
+        self.assertEqual((self.taken(status=3), self.plan["older"]), ([(2, 0, 0)], []))
+        self.assertRegex(str(self.plan["left_out"]), "plant2.csv is older.*plant3.csv is older")
 
     def test_another_plants_file_does_not_get_this_ones_source(self):
         self.put("north 1.csv", WEEK, 1)
