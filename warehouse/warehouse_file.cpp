@@ -131,8 +131,6 @@ CREATE INDEX ehsx_left_out_by_end ON ehsx_left_out (ended_by, root_key);
 PRAGMA user_version = 2;
 )";
 
-constexpr int steps_between_looks = 1'000'000;
-
 // As plain text, "07.5Z" would come before "07Z".
 int compare_instants(void* /*unused*/, int a_size, const void* a, int b_size, const void* b) {
   const auto without_zone = [](const void* start, int size) {
@@ -162,20 +160,6 @@ void prepare_to_write(SqliteConnection& database) {
     PRAGMA legacy_alter_table = ON;
     PRAGMA cache_size = -32768;
     PRAGMA secure_delete = FAST)");
-}
-
-// Runs `work`, and lets interrupt() end even a long statement of it.
-void run_interruptibly(SqliteConnection& database,
-                       const std::function<void(SqliteConnection&)>& work) {
-  sqlite3_progress_handler(
-      database.handle(), steps_between_looks, [](void*) { return is_interrupted() ? 1 : 0; },
-      nullptr);
-  try {
-    work(database);
-  } catch (const Error&) {
-    throw_if_interrupted();
-    throw;
-  }
 }
 
 // Of today's format.
@@ -227,14 +211,14 @@ void write_warehouse(const std::filesystem::path& workspace,
   if (has_warehouse(workspace)) {
     const auto database = open_file(file, Access::Write);
     prepare_to_write(*database);
-    return database->write([&] { run_interruptibly(*database, work); });
+    return database->write([&] { work(*database); });
   }
   // A first load goes straight into the new file, and not through its WAL.
   const bool is_made =
       SqliteConnection::create(file, warehouse_format, [&](SqliteConnection& database) {
         prepare_to_write(database);
         create_tables_in(database);
-        run_interruptibly(database, work);
+        work(database);
       });
   if (!is_made) fail(ErrorCode::Busy, "{} was made by another program meanwhile", file.string());
 }

@@ -21,6 +21,8 @@ namespace {
 
 constexpr int busy_timeout_ms = 5000;
 constexpr std::size_t max_prepared_statements = 500;
+// So many that the short statements which tidy up after interrupt() still run.
+constexpr int steps_between_looks = 1'000'000;
 
 bool readers_tidy_up = false;
 
@@ -43,6 +45,7 @@ bool cannot_make_side_files(SQLite::Database& connection) {
 
 [[noreturn]] void fail_as(const SQLite::Exception& cause, const std::filesystem::path& path) {
   const std::string file = path.empty() ? "SQLite" : path.string();
+  if (cause.getErrorCode() == SQLITE_INTERRUPT) throw_if_interrupted();
   if (cause.getExtendedErrorCode() == SQLITE_READONLY_ROLLBACK) {
     fail(ErrorCode::Io,
          "a program stopped while it wrote to {}; start it again, so that it rolls that back",
@@ -158,6 +161,8 @@ SqliteConnection::SqliteConnection(const std::filesystem::path& file, Access acc
                                 [](sqlite3_context*) {});
   });
   if (log_.is_on()) sqlite3_trace_v2(handle(), SQLITE_TRACE_PROFILE, log_statement, &log_);
+  sqlite3_progress_handler(
+      handle(), steps_between_looks, [](void*) { return is_interrupted() ? 1 : 0; }, nullptr);
   // A misspelt "column" is then an error rather than a string.
   sqlite3_db_config(handle(), SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
   if (access == Access::Read) {

@@ -150,11 +150,7 @@ class OdbcCatalog {
 
   OdbcConnection& connection_;
   Name any_{"%"};
-  // Where there are no schemas, a catalog is what others call a database.
-  Name catalog_{connection_.flags_info(SQL_SCHEMA_USAGE) == 0 &&
-                        connection_.flags_info(SQL_CATALOG_USAGE) != 0
-                    ? connection_.text_info(SQL_DATABASE_NAME)
-                    : ""};
+  Name catalog_{connection_.catalog_as_schema()};
 };
 
 class OdbcSource final : public SourceDatabase {

@@ -22,7 +22,6 @@ std::size_t SourceDatabase::count_rows(const std::string& from) {
 }
 
 std::unique_ptr<SourceDatabase> open_source_database(const std::string& url) {
-  constexpr std::string_view sqlite_scheme = "sqlite:";
   if (url.starts_with(sqlite_scheme)) return sqlite_source(url.substr(sqlite_scheme.size()));
   if (url.starts_with(odbc_scheme)) return odbc_source(url);
   if (is_postgres_url(url)) return postgres_source(url);

@@ -4,6 +4,7 @@ import struct
 
 from typing import Any
 
+from arro3.core import RecordBatchReader  # it comes with deltalake
 from deltalake import CommitProperties, DeltaTable, Transaction, write_deltalake
 
 from ..request import Applied, Request, Rows
@@ -83,4 +84,5 @@ class DeltaLake:
         )
         # A merge that changes no row commits nothing.
         if table.version() == before:
-            table.create_write_transaction([], "append", table.schema(), commit_properties=commit)
+            nothing = RecordBatchReader.from_batches(table.schema().to_arrow(), [])
+            write_deltalake(table, nothing, mode="append", commit_properties=commit)
