@@ -1,6 +1,7 @@
 #include "app/web/credentials.hpp"
 
 #include <algorithm>
+#include <boost/beast/core/detail/base64.hpp>
 
 #include "base/text.hpp"
 
@@ -15,21 +16,10 @@ bool is_same_secret(std::string_view given, std::string_view secret) {
   return differences == 0;
 }
 
-// Empty if `text` is no Base64.
+// Up to the first character that is no Base64.
 std::string base64_decoded(std::string_view text) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  std::size_t bits = 0;
-  int waiting = 0;
-  for (const char c : text.substr(0, text.find_last_not_of('=') + 1)) {
-    if (!digits.contains(c)) return "";
-    bits = bits << 6 | digits.find(c);
-    waiting += 6;
-    if (waiting < 8) continue;
-    waiting -= 8;
-    bytes += static_cast<char>(bits >> waiting);
-  }
+  std::string bytes(text.size(), '\0');
+  bytes.resize(boost::beast::detail::base64::decode(bytes.data(), text.data(), text.size()).first);
   return bytes;
 }
 
