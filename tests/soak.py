@@ -105,8 +105,10 @@ class Soak:
     def rows_in(self, feed):
         rows = {}
         for request in sorted(path for path in feed.iterdir() if not path.name.startswith(".")):
-            for source in SOURCES:
-                for line in (request / f"{source}.jsonl").read_text().splitlines():
+            for source, entry in json.loads((request / "manifest.json").read_text())[
+                "sources"
+            ].items():
+                for line in (request / entry["file"]).read_text().splitlines():
                     row = json.loads(line)
                     key = source, row["root_key"], row["node_key"]
                     rows.pop(key, None)

@@ -44,7 +44,7 @@ class Conformance:
             self.rows(f"UPDATE {table} SET {name} = hex(randomblob(4)) WHERE root_key = 1")
 
     def kills(self, mode, prepare):
-        """Yields after a run was killed: before each commit, sync, rename and message."""
+        """Yields after a run was killed: before each commit, sync, rename and writing statement."""
         mark = self.folder / "mark"
         for step in itertools.count(1):
             prepare()

@@ -3,19 +3,21 @@
 //   EHSX_FAULT=kill:N   the process is killed just before that call
 //   EHSX_FAULT=full:N   from that call on, the disk is full
 //   EHSX_FAULT=step:N   as kill, but it counts only the calls that make a change last or show it,
-//                       and also each message to a server
+//                       and also each statement to a server that changes something
 //
 // The file EHSX_FAULT_MARK is made, so that a test knows when N is past the last call.
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <string_view>
-#include <sys/socket.h>
 
 namespace {
 
@@ -39,6 +41,12 @@ bool is_commit(std::string_view written) {
   return written.size() == 24 && written.substr(4, 4) != std::string_view("\0\0\0\0", 4);
 }
 
+bool changes_something(std::string_view message) {
+  return std::ranges::any_of(
+      std::array{"CREATE ", "ALTER ", "INSERT ", "COPY ", "UPDATE ", "DELETE ", "COMMIT"},
+      [&](const char* verb) { return message.contains(verb); });
+}
+
 template <class Function>
 Function* real(const char* name) {
   return reinterpret_cast<Function*>(::dlsym(RTLD_NEXT, name));
@@ -55,7 +63,8 @@ ssize_t write(int file, const void* bytes, size_t size) {
 }
 
 ssize_t pwrite64(int file, const void* bytes, size_t size, off64_t offset) {
-  if (meets_fault(is_commit({static_cast<const char*>(bytes), size}) ? Call::Step : Call::Write)) return -1;
+  if (meets_fault(is_commit({static_cast<const char*>(bytes), size}) ? Call::Step : Call::Write))
+    return -1;
   return real<decltype(pwrite64)>("pwrite64")(file, bytes, size, offset);
 }
 
@@ -69,7 +78,7 @@ int renameat2(int from_folder, const char* from, int to_folder, const char* to, 
 }
 
 ssize_t send(int socket, const void* bytes, size_t size, int flags) {
-  meets_fault(Call::Message);
+  if (changes_something({static_cast<const char*>(bytes), size})) meets_fault(Call::Message);
   return real<decltype(send)>("send")(socket, bytes, size, flags);
 }
 
