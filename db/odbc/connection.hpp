@@ -34,6 +34,8 @@ struct OdbcProduct {
   std::vector<std::pair<Type, const char*>> better_types;
   const char* table_options = "";
   bool holds_nul = false;
+  // Its driver would run a statement for each row of an array, so one statement lists many rows.
+  bool lists_rows = false;
 };
 
 class OdbcRows;

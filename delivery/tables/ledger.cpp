@@ -96,11 +96,11 @@ void TableLedger::add(const std::string& source, Line line) {
   if (last && last->is_claim()) run("DELETE FROM {lines} AND {mode} = {value}", source, last->mode);
   line.sequence = last ? last->sequence + 1 : 1;
   const auto or_null = [](const std::string& text) { return text.empty() ? Value() : text; };
-  table_.insert({source, line.sequence, line.number, or_null(line.id), or_null(line.subscriber),
-                 line.mode, static_cast<std::int64_t>(line.rows),
-                 static_cast<std::int64_t>(line.deletions),
-                 std::chrono::floor<Timestamp::duration>(std::chrono::system_clock::now()),
-                 line.definition, as_utf8(line.sender)});
+  table_.insert_row({source, line.sequence, line.number, or_null(line.id), or_null(line.subscriber),
+                     line.mode, static_cast<std::int64_t>(line.rows),
+                     static_cast<std::int64_t>(line.deletions),
+                     std::chrono::floor<Timestamp::duration>(std::chrono::system_clock::now()),
+                     line.definition, as_utf8(line.sender)});
   last_[source] = std::move(line);
 }
 

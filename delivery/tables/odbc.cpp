@@ -5,7 +5,6 @@
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
-#include "db/connection.hpp"
 #include "delivery/tables/database.hpp"
 #include "delivery/tables/odbc_insert.hpp"
 
@@ -79,11 +78,8 @@ class OdbcTables final : public TableDatabase {
   void insert(const std::string& table, const Package& rows) override {
     if (!connection_.product().holds_nul) require_no_nul(rows);
     const auto column = [&](const Field& field) { return column_sql(field.name); };
-    insert_by_odbc(
-        connection_, types_,
-        fmt::format("INSERT INTO {} ({}) VALUES ({})", table, join(rows.structure(), ", ", column),
-                    placeholders(rows.structure().size())),
-        rows);
+    insert_by_odbc(connection_, types_,
+                   fmt::format("{} ({})", table, join(rows.structure(), ", ", column)), rows);
   }
 
   void commit() override { connection_.commit(); }

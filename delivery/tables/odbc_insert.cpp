@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 
 #include "base/fail.hpp"
 #include "base/value_text.hpp"
@@ -11,7 +12,8 @@
 namespace ehsx {
 namespace {
 
-constexpr std::size_t max_block_rows = 5000;
+constexpr std::size_t max_array_rows = 5000;
+constexpr std::size_t max_listed_cells = 2500;
 constexpr std::size_t max_block_bytes = 4 << 20;  // servers limit the size of a message
 
 // The most bytes that a cell takes in its array.
@@ -22,10 +24,10 @@ std::size_t cell_width(const Column& column, std::size_t row) {
 
 // A block ends early rather than let one long text widen the cells of thousands of rows.
 struct RowBlock {
-  RowBlock(const Package& rows, std::size_t first_row)
+  RowBlock(const Package& rows, std::size_t first_row, std::size_t max_rows)
       : first(first_row), widths(rows.columns().size()) {
     std::vector<std::size_t> wider = widths;
-    for (; first + size < rows.size() && size < max_block_rows; ++size) {
+    for (; first + size < rows.size() && size < max_rows; ++size) {
       std::size_t row_width = 0;
       for (std::size_t i = 0; i < wider.size(); ++i)
         row_width += wider[i] = std::max(wider[i], cell_width(rows.columns()[i], first + size));
@@ -58,12 +60,14 @@ class ParameterArray {
     });
   }
 
-  void bind(const OdbcHandle& statement, std::size_t index, const OdbcTypes::Choice& type) {
+  // From that row of the block on.
+  void bind(const OdbcHandle& statement, std::size_t index, const OdbcTypes::Choice& type,
+            std::size_t row) {
     const auto number = static_cast<SQLUSMALLINT>(index + 1);
     statement.check(ODBC(SQLBindParameter)(statement.get(), number, SQL_PARAM_INPUT, c_type_,
                                            type.sql_type, type.size == 0 ? width_ : type.size,
-                                           type.decimals, cells_.data(),
-                                           static_cast<SQLLEN>(width_), lengths_.data()));
+                                           type.decimals, &cells_[row * width_],
+                                           static_cast<SQLLEN>(width_), &lengths_[row]));
   }
 
  private:
@@ -98,32 +102,63 @@ class ParameterArray {
   std::vector<SQLLEN> lengths_;
 };
 
+class BlockInsert {
+ public:
+  BlockInsert(OdbcConnection& connection, const OdbcTypes& types, const Package& rows)
+      : connection_(connection), types_(types), rows_(rows), parameters_(rows.columns().size()) {}
+
+  void run(const std::string& target) {
+    const std::string row = '(' + placeholders(parameters_.size()) + ')';
+    for (RowBlock block = block_from(0); block.size > 0;) {
+      const std::size_t listed = listed_rows(block);
+      const std::string insert =
+          fmt::format("INSERT INTO {} VALUES {}", target, join(std::views::repeat(row, listed)));
+      connection_.with_prepared(insert, [&](const OdbcHandle& statement) {
+        for (; block.size > 0 && listed_rows(block) == listed;
+             block = block_from(block.first + block.size))
+          send(statement, block);
+      });
+    }
+  }
+
+ private:
+  RowBlock block_from(std::size_t first) const {
+    return {rows_, first, lists_rows_ ? max_listed_cells / parameters_.size() + 1 : max_array_rows};
+  }
+  std::size_t listed_rows(const RowBlock& block) const { return lists_rows_ ? block.size : 1; }
+
+  void send(const OdbcHandle& statement, const RowBlock& block) {
+    statuses_.assign(block.size / listed_rows(block), SQL_PARAM_SUCCESS);
+    // A driver that takes no arrays answers with a warning, and would insert only one row.
+    if (ODBC(SQLSetStmtAttrW)(statement.get(), SQL_ATTR_PARAMSET_SIZE,
+                              odbc_number(statuses_.size()), 0) != SQL_SUCCESS)
+      statement.fail_with_diagnosis();
+    statement.check(
+        ODBC(SQLSetStmtAttrW)(statement.get(), SQL_ATTR_PARAM_STATUS_PTR, statuses_.data(), 0));
+    for (std::size_t i = 0; i < parameters_.size(); ++i) {
+      const Column& column = rows_.columns()[i];
+      parameters_[i].fill(column, block, block.widths[i], connection_.product().uses_utf8);
+      for (std::size_t row = 0; row < listed_rows(block); ++row)
+        parameters_[i].bind(statement, row * parameters_.size() + i, types_.of(column.type()), row);
+    }
+    // If only some rows fail, the call itself counts as a success.
+    statement.check(ODBC(SQLExecute)(statement.get()));
+    if (std::ranges::contains(statuses_, SQL_PARAM_ERROR)) statement.fail_with_diagnosis();
+  }
+
+  OdbcConnection& connection_;
+  const OdbcTypes& types_;
+  const Package& rows_;
+  const bool lists_rows_ = connection_.product().lists_rows;
+  std::vector<ParameterArray> parameters_;
+  std::vector<SQLUSMALLINT> statuses_;
+};
+
 }  // namespace
 
-void insert_by_odbc(OdbcConnection& connection, const OdbcTypes& types, const std::string& insert,
+void insert_by_odbc(OdbcConnection& connection, const OdbcTypes& types, const std::string& target,
                     const Package& rows) {
-  std::vector<ParameterArray> parameters(rows.columns().size());
-  std::vector<SQLUSMALLINT> statuses;
-  connection.with_prepared(insert, [&](const OdbcHandle& statement) {
-    for (std::size_t first = 0; first < rows.size(); first += statuses.size()) {
-      const RowBlock block(rows, first);
-      statuses.assign(block.size, SQL_PARAM_SUCCESS);
-      // A driver that takes no arrays answers with a warning, and would insert only one row.
-      if (ODBC(SQLSetStmtAttrW)(statement.get(), SQL_ATTR_PARAMSET_SIZE, odbc_number(block.size),
-                                0) != SQL_SUCCESS)
-        statement.fail_with_diagnosis();
-      statement.check(
-          ODBC(SQLSetStmtAttrW)(statement.get(), SQL_ATTR_PARAM_STATUS_PTR, statuses.data(), 0));
-      for (std::size_t i = 0; i < parameters.size(); ++i) {
-        const Column& column = rows.columns()[i];
-        parameters[i].fill(column, block, block.widths[i], connection.product().uses_utf8);
-        parameters[i].bind(statement, i, types.of(column.type()));
-      }
-      // If only some rows fail, the call itself counts as a success.
-      statement.check(ODBC(SQLExecute)(statement.get()));
-      if (std::ranges::contains(statuses, SQL_PARAM_ERROR)) statement.fail_with_diagnosis();
-    }
-  });
+  BlockInsert(connection, types, rows).run(target);
 }
 
 }  // namespace ehsx

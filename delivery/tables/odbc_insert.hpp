@@ -6,8 +6,8 @@
 
 namespace ehsx {
 
-// `insert` has a parameter for each column of `rows`.
-void insert_by_odbc(OdbcConnection& connection, const OdbcTypes& types, const std::string& insert,
+// `target` is a table with the columns of `rows`, as in "t (a, b)".
+void insert_by_odbc(OdbcConnection& connection, const OdbcTypes& types, const std::string& target,
                     const Package& rows);
 
 }  // namespace ehsx

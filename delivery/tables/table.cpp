@@ -70,21 +70,12 @@ void ReceiverTable::delete_incidents_of(const Package& package) {
   database_.delete_incidents(sql_, root_keys);
 }
 
-void ReceiverTable::insert_rows_of(const Package& package) {
-  std::vector<std::int32_t> kept;
-  for (std::size_t row = 0; row < package.size(); ++row) {
-    if (!package.is_deletion(row)) kept.push_back(static_cast<std::int32_t>(row));
-  }
-  Package rows(fields_);
-  for (std::size_t i = 0; i < fields_->size(); ++i)
-    rows.columns()[i].append_rows(package.columns()[i + 1], kept);
-  database_.insert(sql_, rows);
-}
+void ReceiverTable::insert(const Package& rows) { database_.insert(sql_, rows); }
 
-void ReceiverTable::insert(const std::vector<Value>& row) {
+void ReceiverTable::insert_row(const std::vector<Value>& row) {
   Package rows(fields_);
   for (std::size_t i = 0; i < row.size(); ++i) rows.columns()[i].append_value(row[i]);
-  database_.insert(sql_, rows);
+  insert(rows);
 }
 
 void require_no_nul(const Package& rows) {

@@ -25,11 +25,10 @@ class ReceiverTable {
 
   // Other connections go on seeing the old rows until the commit.
   void clear();
-  // These two take the packages of an extract, which have record_mode before the table's fields.
+  // Of a package as it was extracted, with its "D" rows.
   void delete_incidents_of(const Package& package);
-  void insert_rows_of(const Package& package);
-
-  void insert(const std::vector<Value>& row);
+  void insert(const Package& rows);
+  void insert_row(const std::vector<Value>& row);
 
  private:
   std::string definition_of(const Field& field) const;

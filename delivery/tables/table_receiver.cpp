@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "delivery/receiver.hpp"
 #include "delivery/tables/ledger.hpp"
+#include "ehsx/kept_rows.hpp"
 
 namespace ehsx {
 namespace {
@@ -41,8 +42,7 @@ class TableReceiver final : public Receiver {
   }
 
   ReceiverTable table_of(const Receipt::Source& source) const {
-    return {*database_, source.name,
-            Structure(source.structure.begin() + 1, source.structure.end()), key_of(source.name)};
+    return {*database_, source.name, kept_fields(source.structure), key_of(source.name)};
   }
 
   // Whether the table keeps the rows that the request does not replace.
@@ -95,9 +95,9 @@ class TableReceiver final : public Receiver {
     ReceiverTable table = table_of(source);
     const bool keeps = keeps_rows(source.name);
     if (!keeps) table.clear();
-    packages([&](const Package& package) {
+    packages([&](Package package) {
       if (keeps) table.delete_incidents_of(package);
-      table.insert_rows_of(package);
+      table.insert(kept_rows(std::move(package)));
     });
     if (!keeps) table.add_key();
     written_.push_back(source.name);

@@ -37,14 +37,14 @@ class Rows:
     source: str
     count: int
     _handle: Handle
-    _has_record_mode: bool = True
+    _is_kept: bool = False
 
-    def without_record_mode(self) -> Rows:
-        """For an init, all of whose rows are to be inserted."""
-        return replace(self, _has_record_mode=False)
+    def kept(self) -> Rows:
+        """As a table takes them: only the "U" rows, and without record_mode."""
+        return replace(self, _is_kept=True)
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._handle.stream(source=self.source, record_mode=self._has_record_mode)
+        return self._handle.stream(source=self.source, kept=self._is_kept)
 
 
 class Request:

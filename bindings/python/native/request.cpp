@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "bindings/python/native/confined.hpp"
 #include "bindings/python/native/handles.hpp"
+#include "ehsx/kept_rows.hpp"
 #include "ehsx/queue.hpp"
 
 namespace ehsx::python {
@@ -97,13 +98,6 @@ class OpenRequest {
   std::optional<Request> request_;
 };
 
-// The rows of an init as a table has them.
-Package without_record_mode(Package package, std::shared_ptr<const Structure> structure) {
-  Package narrower(std::move(structure));
-  std::ranges::move(package.columns().subspan(1), narrower.columns().begin());
-  return narrower;
-}
-
 class RequestHandle final : public Handle {
  public:
   explicit RequestHandle(const Json& arguments)
@@ -125,18 +119,15 @@ class RequestHandle final : public Handle {
   ArrowArrayStream stream(const Json& rows) override {
     Request::Part part =
         request_->with([&](const OpenRequest& open) { return open.part(rows.at("source")); });
-    const bool has_mode = rows.at("record_mode");
-    const auto structure = std::make_shared<const Structure>(
-        part.structure.begin() + (has_mode ? 0 : 1), part.structure.end());
-    return arrow_stream(
-        *structure,
-        [request = request_, units = std::move(part.units), structure, has_mode,
-         next = 0UZ]() mutable -> std::optional<Package> {
-          if (next == units.size()) return std::nullopt;
-          Package package =
-              request->with([&](OpenRequest& open) { return open.fetch(units[next++]); });
-          return has_mode ? std::move(package) : without_record_mode(std::move(package), structure);
-        });
+    const bool is_kept = rows.at("kept");
+    return arrow_stream(is_kept ? kept_fields(part.structure) : part.structure,
+                        [request = request_, units = std::move(part.units), is_kept,
+                         next = 0UZ]() mutable -> std::optional<Package> {
+                          if (next == units.size()) return std::nullopt;
+                          Package package = request->with(
+                              [&](OpenRequest& open) { return open.fetch(units[next++]); });
+                          return is_kept ? kept_rows(std::move(package)) : std::move(package);
+                        });
   }
 
  private:
