@@ -178,6 +178,7 @@ Value Evaluator::value_of(const Formula& formula, const Field& field, const Valu
         untyped_value_of(formula, item, /*as_text=*/field.type == Type::Text || formula.is_hashed);
     if (formula.is_hashed && !is_null(value)) value = key_of_text(to_string(value));
     if (formula.is_class && !is_null(value)) value = class_value(formula, to_string(value), field);
+    if (formula.is_sided_part && !is_null(value)) value = half_of_part(to_string(value), field);
     if (is_null(value) || (type_of(value) == Type::Text && field.type == Type::Text)) return value;
     if (type_of(value) != Type::Text) return cells_.convert(value, field.type);
     return read_text(formula, field, value);
@@ -192,7 +193,7 @@ Value Evaluator::value_of(const Formula& formula, const Field& field, const Valu
 }
 
 Value Evaluator::class_value(const Formula& formula, const std::string& text, const Field& field) {
-  auto& known = said_by_class_[&field];
+  auto& known = said_by_text_[&field];
   if (const auto found = known.find(text); found != known.end()) return found->second;
   const std::string case_class = class_meant_by(text);
   if (case_class.empty()) {
@@ -201,6 +202,14 @@ Value Evaluator::class_value(const Formula& formula, const std::string& text, co
   }
   const std::string said = what_class_says(case_class, field.name);
   return known[text] = said.empty() ? Value() : said;
+}
+
+Value Evaluator::half_of_part(const std::string& text, const Field& field) {
+  auto& known = said_by_text_[&field];
+  if (const auto found = known.find(text); found != known.end()) return found->second;
+  const auto [part, side] = sided_part(text);
+  const std::string& half = field.name == "side" ? side : part;
+  return known[text] = half.empty() ? Value() : half;
 }
 
 // Several fields may come from one cell.

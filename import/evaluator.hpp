@@ -49,6 +49,7 @@ class Evaluator {
   Value joined_value(const Formula& formula);
   Value ticked_value(const Formula& formula);
   Value class_value(const Formula& formula, const std::string& text, const Field& field);
+  Value half_of_part(const std::string& text, const Field& field);
   Value cell_value(std::size_t column);
   void add_problem(Problem found);
   void respell_code(std::string& text, const Formula& formula, const Field& field);
@@ -64,7 +65,7 @@ class Evaluator {
   CellReader cells_;
   Expressions expressions_;
   std::map<const Field*, std::map<std::string, std::string>> respelt_;
-  std::map<const Field*, std::map<std::string, Value>> said_by_class_;
+  std::map<const Field*, std::map<std::string, Value>> said_by_text_;
   std::set<const Formula*> day_numbers_;  // that have given one, and were pointed out
 
   const InputRecord* record_ = nullptr;

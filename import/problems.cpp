@@ -4,6 +4,7 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 
 #include "base/fail.hpp"
@@ -22,6 +23,30 @@ std::string csv_cell(std::string text) {
   std::string cell(csv_write(nullptr, 0, text.data(), text.size()), '\0');
   csv_write(cell.data(), cell.size(), text.data(), text.size());
   return cell;
+}
+
+// The first of the problems that differ only in their place, and how many others there are.
+struct RepeatedProblem {
+  const Problem* first;
+  std::size_t others = 0;
+};
+
+std::vector<RepeatedProblem> once_for_each_value(const std::vector<Problem>& problems) {
+  std::vector<RepeatedProblem> distinct;
+  std::map<std::array<std::string_view, 3>, std::size_t> indexes;
+  for (const Problem& each : problems) {
+    const std::size_t index =
+        each.value
+            ? indexes.try_emplace({each.column, *each.value, each.cause.text}, distinct.size())
+                  .first->second
+            : distinct.size();
+    if (index == distinct.size()) {
+      distinct.push_back({&each});
+    } else {
+      ++distinct[index].others;
+    }
+  }
+  return distinct;
 }
 
 }  // namespace
@@ -73,11 +98,14 @@ void Problems::sort() {
 void Problems::refuse(const Message& remedy) {
   sort();
   Message list;
-  for (const Problem& problem : all_ | std::views::take(max_shown)) {
-    list += "  " + problem.message() + '\n';
-    list.add_remedies_of(problem.cause);
+  const std::vector<RepeatedProblem> distinct = once_for_each_value(all_);
+  for (const auto& [problem, others] : distinct | std::views::take(max_shown)) {
+    list += "  " + problem->message() +
+            (others == 0 ? "" : fmt::format(" (also in {})", counted(others, "other row"))) + '\n';
+    list.add_remedies_of(problem->cause);
   }
-  if (size() > max_shown) list += fmt::format("  and {} more\n", size() - max_shown);
+  if (distinct.size() > max_shown)
+    list += fmt::format("  and {} more\n", distinct.size() - max_shown);
   for (const std::string_view advice :
        std::set(std::from_range, std::views::transform(all_, &Problem::advice))) {
     if (!advice.empty()) list += fmt::format("{}\n", advice);

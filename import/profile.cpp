@@ -31,6 +31,19 @@ std::string digest_of_meaning(toml::table top) {
   return digest_of((std::ostringstream() << top).str());
 }
 
+// "Left hand" may become hand only where the side is taken from the same column.
+void share_part_and_side(Rule& rule) {
+  const auto name = [](const Mapping& each) { return each.field->name; };
+  const auto part = std::ranges::find(rule.mappings, "body_part", name);
+  const auto side = std::ranges::find(rule.mappings, "side", name);
+  if (part == rule.mappings.end() || side == rule.mappings.end() ||
+      part->formula.kind != Formula::Kind::Column ||
+      !std::ranges::contains(side->formula.columns, part->formula.columns.front()))
+    return;
+  part->formula.is_sided_part = true;
+  side->formula.is_sided_part = side->formula.is_plain_column();
+}
+
 class ProfileReader : TomlReader {
  public:
   ProfileReader(const Model& model, std::string name, std::string file)
@@ -195,6 +208,7 @@ class ProfileReader : TomlReader {
             read_mapping(part, located(value, [&] { return &node.field(key); }), value));
       }
     }
+    share_part_and_side(rule);
     const std::array ways{rule.split.has_value(), rule.count.has_value(), !rule.flags.empty()};
     if (std::ranges::count(ways, true) > (node.is_root() ? 0 : 1)) {
       refuse(table, "a child takes only one of split, count and flags, and the incident none");

@@ -28,9 +28,11 @@ struct Formula {
   bool is_hashed = false;                   // to make a key of any text
   bool is_class = false;  // it names a class of case, and the value is what that says of the field
   bool is_days = false;   // a count that may have a remark after it
+  bool is_sided_part = false;  // it is like "Left hand", and the value is the field's half of that
 
   bool is_plain_column() const {
-    return kind == Kind::Column && map.empty() && !type && !is_hashed && !is_class;
+    return kind == Kind::Column && map.empty() && !type && !is_hashed && !is_class &&
+           !is_sided_part;
   }
 };
 

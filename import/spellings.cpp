@@ -6,6 +6,7 @@
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
 #include <charconv>
+#include <map>
 
 #include "base/text.hpp"
 #include "base/value_text.hpp"
@@ -17,12 +18,6 @@ namespace {
 
 namespace chrono = std::chrono;
 
-constexpr std::array<std::string_view, 12> months{"january",   "february", "march",    "april",
-                                                  "may",       "june",     "july",     "august",
-                                                  "september", "october",  "november", "december"};
-constexpr std::array<std::string_view, 12> german_months{
-    "januar", "februar", "maerz",     "april",   "mai",      "juni",
-    "juli",   "august",  "september", "oktober", "november", "dezember"};
 constexpr std::array<std::string_view, 7> weekdays{"monday", "tuesday",  "wednesday", "thursday",
                                                    "friday", "saturday", "sunday"};
 
@@ -35,6 +30,8 @@ std::string simplified(std::string_view text) {
   if (is_ascii(plain)) return plain;
   for (const char* space : {"\u00a0", "\u202f"}) boost::replace_all(plain, space, " ");
   for (const char* umlaut : {"ä", "Ä"}) boost::replace_all(plain, umlaut, "ae");
+  boost::replace_all(plain, "é", "e");
+  boost::replace_all(plain, "û", "u");
   return plain;
 }
 
@@ -65,14 +62,28 @@ int number_of(std::string_view digits, std::size_t most) {
   return number;
 }
 
-template <class Names>
-int place_of(std::string_view word, const Names& names) {
-  const auto found = std::ranges::find_if(names, [&](auto name) { return name.starts_with(word); });
-  return word.size() < 3 || found == names.end() ? 0 : static_cast<int>(found - names.begin()) + 1;
+bool is_weekday(std::string_view word) {
+  return word.size() >= 3 &&
+         std::ranges::any_of(weekdays, [&](auto name) { return name.starts_with(word); });
+}
+
+std::map<std::string, int, std::less<>> months_by_name() {
+  std::map<std::string, int, std::less<>> months;
+  for (int month = 1; month <= 12; ++month) {
+    for (std::string name : words_at(fmt::format("month.{}", month))) {
+      const std::size_t shortest = std::min(name.find('|'), name.size());
+      std::erase(name, '|');
+      for (; name.size() > shortest; name.pop_back()) months.emplace(name, month);
+      months.emplace(name, month);
+    }
+  }
+  return months;
 }
 
 int month_of(std::string_view word) {
-  return word == "mrz" ? 3 : std::max(place_of(word, months), place_of(word, german_months));
+  static const auto months = months_by_name();
+  const auto found = months.find(word);
+  return found == months.end() ? 0 : found->second;
 }
 
 std::optional<Date> date_of(std::string_view year_text, int month, std::string_view day_text) {
@@ -89,7 +100,7 @@ std::optional<Date> date_of(std::string_view year_text, int month, std::string_v
 }
 
 Readings<Date> scan_date(Scanner& text) {
-  if (Scanner ahead = text; place_of(ahead.run(is_letter), weekdays) != 0) text = ahead;
+  if (Scanner ahead = text; is_weekday(ahead.run(is_letter))) text = ahead;
   text.any_of(" ,.");
   std::array<std::string_view, 3> parts;
   std::string_view separator;

@@ -33,7 +33,7 @@ DateTime in_utc(Timestamp instant);
 // A year of two digits is the latest that is at most five years ahead.
 Readings<DateTime> read_date(std::string_view text);
 
-// From 1 to 12 for a month's name or its start, in English or German; otherwise 0.
+// From 1 to 12 for a month's name in data/words.toml; otherwise 0.
 int month_named(std::string_view word);
 // "2025-01", "202501", "01/2025", "Jan-25" or "2025 Januar", as its first day.
 std::optional<Date> read_month(std::string_view text);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <map>
+#include <regex>
 #include <set>
 #include <span>
 
@@ -35,9 +36,22 @@ WordLists lists_in(const toml::table& table, const std::string& prefix) {
   return lists;
 }
 
+// "ärztlich" of "ärztlicher".
+std::string_view without_inflection(std::string_view word) {
+  static const auto& endings = words_at("adjective.endings");
+  static const auto& inflections = words_at("adjective.inflections");
+  for (const std::string& inflection : inflections) {
+    if (!word.ends_with(inflection)) continue;
+    const std::string_view stem = word.substr(0, word.size() - inflection.size());
+    if (std::ranges::any_of(endings, [&](const std::string& end) { return stem.ends_with(end); }))
+      return stem;
+  }
+  return word;
+}
+
 // Only its letters and digits, in lower case.
 std::wstring bare_term(std::string_view text) {
-  std::wstring bare = loose_name(text);
+  std::wstring bare = loose_name(join(split(ascii_lower(text), " "), "", without_inflection));
   std::erase_if(bare, [](wchar_t c) { return std::wstring_view(L"/.,:;()&'?!").contains(c); });
   return bare;
 }
@@ -74,6 +88,20 @@ std::string meaning_of(const std::string& list, std::string_view term) {
   return found == meanings().end() ? "" : found->second;
 }
 
+// The number in "2 fingers" says something, and that in "2 - Finger" does not.
+bool has_a_telling_number(const std::string& list, const std::string& text) {
+  static const std::regex beside_a_word(R"(\d +[A-Za-z]|[A-Za-z] +\d)");
+  return list != "class" && !figures_depend_on(list) && std::regex_search(text, beside_a_word);
+}
+
+// The code that is left once the others have given way. Empty unless there is just one.
+std::string prevailing_code(const std::string& list, std::set<std::string> codes) {
+  std::erase_if(codes, [&, all = codes](const std::string& code) {
+    return std::ranges::any_of(all, std::bind_front(is_among, "gives_way." + list + '.' + code));
+  });
+  return codes.size() == 1 ? *codes.begin() : "";
+}
+
 }  // namespace
 
 const std::vector<std::string>& words_at(std::string_view path) {
@@ -106,21 +134,39 @@ std::string code_meant_by(const std::string& list, const std::string& text) {
   const std::vector<std::string> words = words_of(text);
   if (is_among("unclear." + list, join(words, " "))) return {};
   std::set<std::string> meant;
+  bool has_remark = false;
   for (std::span rest(words); !rest.empty();) {
     std::size_t length = rest.size();
     while (length > 0 && meaning_of(list, join(rest.first(length), " ")).empty()) --length;
     if (length > 0) {
       meant.insert(meaning_of(list, join(rest.first(length), " ")));
+    } else if (is_among("remark." + list + ".words", rest[0])) {
+      has_remark = true;
     } else if (rest[0].find_first_not_of("0123456789") != std::string::npos &&
                !is_among("filler." + list, rest[0])) {
       return {};
     }
     rest = rest.subspan(std::max(length, 1UZ));
   }
-  std::erase_if(meant, [&, all = meant](const std::string& code) {
-    return std::ranges::any_of(all, std::bind_front(is_among, "gives_way." + list + '.' + code));
-  });
-  return meant.size() == 1 ? *meant.begin() : "";
+  const std::string code = prevailing_code(list, std::move(meant));
+  const bool drops_something = (has_remark && !is_among("remark." + list + ".beside", code)) ||
+                               has_a_telling_number(list, text);
+  return drops_something ? "" : code;
+}
+
+SidedPart sided_part(const std::string& text) {
+  std::string side;
+  std::vector<std::string> rest;
+  for (const std::string& word : words_of(text)) {
+    const std::string meant = meaning_of("side", word);
+    if (meant.empty()) {
+      rest.push_back(word);
+    } else {
+      side = side.empty() || side == meant ? meant : "both";
+    }
+  }
+  const std::string part = side.empty() ? "" : code_meant_by("body_part", join(rest, " "));
+  return {part.empty() ? text : part, side};
 }
 
 bool figures_depend_on(const std::string& list) { return is_among("figures_depend_on", list); }

@@ -1,7 +1,6 @@
 // The trade's words, which are in data/words.toml.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +17,14 @@ bool mentions(std::string_view path, std::string_view text);
 
 // The standard code of `list` that `text` stands for, as "Laceration" does for cut. Empty if none.
 std::string code_meant_by(const std::string& list, const std::string& text);
+
+struct SidedPart {
+  std::string part;  // the whole text, unless it is a side and a standard part
+  std::string side;  // empty if the text names none
+};
+
+// "Left hand" is hand and left.
+SidedPart sided_part(const std::string& text);
 
 // Whether a wrong code in that list would move a rate. Nothing is added to those unasked.
 bool figures_depend_on(const std::string& list);

@@ -34,18 +34,53 @@ bool holds_ticks(const SampledColumn& column) {
 
 bool is_ticked(const std::string& cell) { return read_tick(cell).value_or(false); }
 
-// The share of the rows with a tick or a count in `column` whose class has one of `outcomes`.
-// Nothing if no row has one.
-std::optional<double> share_with_outcome(const SampledColumn& column, const SampledColumn& classes,
-                                         std::initializer_list<std::string_view> outcomes) {
-  double all = 0;
-  double fitting = 0;
-  for (const auto& [cell, case_class] : std::views::zip(column.cells, classes.cells)) {
-    if (!is_ticked(cell)) continue;
-    ++all;
-    if (std::ranges::contains(outcomes, outcome_meant_by(case_class))) ++fitting;
+// The class of a row, by the column of classes or else by its first tick. It is empty for a word
+// that is not known, and if the file says nothing of classes.
+std::string class_of_row(std::size_t row, const SampledColumn* classes, const TickColumns& ticks) {
+  const std::string cell = classes == nullptr ? "" : classes->cells[row];
+  const auto tick = std::ranges::find_if(
+      ticks, [&](const auto& each) { return is_ticked(each.first->cells[row]); });
+  if (tick != ticks.end() && outcome_meant_by(cell).empty()) return tick->second;
+  if (!cell.empty()) return class_meant_by(cell);
+  return classes == nullptr && ticks.empty() ? "" : "report_only";
+}
+
+// Whether `column` has small numbers, and above 0 only in rows whose class may have days.
+// `lacking` is the class whose days the draft has no column for.
+bool seems_to_count_days(const SampledColumn& column, const std::vector<std::string>& classes,
+                         const std::string& lacking) {
+  const auto is_small = [](const std::string& text) {
+    return number_with_either_mark(std::string(without_remark(text))).value_or(1000) < 1000;
+  };
+  if (column.share(is_small) < 0.9) return false;
+  const bool has_such_cases = std::ranges::contains(classes, lacking);
+  const std::string possible = has_such_cases ? "with_days.stated" : "with_days.possible";
+  int counts = 0;
+  int fitting = 0;
+  int without_count = 0;
+  bool is_in_such_a_case = false;
+  for (const auto& [cell, case_class] : std::views::zip(column.cells, classes)) {
+    const bool may_have_days = case_class.empty() || is_among(possible, case_class);
+    if (is_ticked(cell)) {
+      ++counts;
+      fitting += may_have_days ? 1 : 0;
+      is_in_such_a_case |= case_class == lacking;
+    } else if (may_have_days) {
+      ++without_count;
+    }
   }
-  return all == 0 ? std::nullopt : std::optional(fitting / all);
+  if (fitting * 10 <= counts * 9) return false;
+  // An age is given for everyone who was hurt, and days only for some.
+  return has_such_cases ? is_in_such_a_case : lacking == "lost_time" && without_count * 4 > counts;
+}
+
+// Whether some row has a tick in `column`, though its class is no lost time.
+bool contradicts(const SampledColumn& column, const SampledColumn& classes) {
+  return !std::ranges::equal(
+      column.cells, classes.cells, [](const std::string& cell, const std::string& case_class) {
+        const std::string outcome = is_ticked(cell) ? outcome_meant_by(case_class) : "days_away";
+        return outcome == "days_away" || outcome == "death";
+      });
 }
 
 }  // namespace
@@ -60,6 +95,20 @@ TickColumns tick_columns(const Sample& sample) {
     }
   }
   return found;
+}
+
+void prefer_recordable(std::vector<FieldGuess>& guesses) {
+  const SampledColumn* const column = column_for(guesses, "person.class");
+  const auto is_unknown = [](const std::string& text) { return class_meant_by(text).empty(); };
+  const auto says_more = [&](const std::string& text) {
+    return !is_unknown(text) && what_class_says(class_meant_by(text), "treatment").empty();
+  };
+  if (column == nullptr || column_for(guesses, "person.treatment") != nullptr ||
+      name_score(*column, "header.of_treatment") == 0 || column->share(is_unknown) == 0 ||
+      column->share(says_more) > 0 || !is_settled_by_recordable(*column, guesses))
+    return;
+  *std::ranges::find(guesses, column, &FieldGuess::column) = {
+      {"person", "treatment", Type::Text, "treatment"}, column};
 }
 
 TickedClass class_from_ticks(const TickColumns& ticks, const std::vector<FieldGuess>& guesses) {
@@ -130,17 +179,21 @@ std::string question_on_cases(const std::vector<FieldGuess>& guesses) {
 }
 
 std::string question_on_absences(const SampledColumns& spare, const TickColumns& ticks,
+                                 const TickColumns& used_ticks,
                                  const std::vector<FieldGuess>& guesses) {
   const SampledColumn* const classes = column_for(guesses, "person.class");
   const bool has_away = column_for(guesses, "person.days_away") != nullptr;
-  const bool has_restricted = column_for(guesses, "person.days_restricted") != nullptr;
+  const bool has_all_days = has_away && column_for(guesses, "person.days_restricted") != nullptr;
+  std::vector<std::string> row_classes(spare.empty() ? 0 : spare[0]->cells.size());
+  for (std::size_t row = 0; row < row_classes.size(); ++row)
+    row_classes[row] = class_of_row(row, classes, used_ticks);
   std::string questions;
   SampledColumns doubtful;
   for (const SampledColumn* column : spare) {
     if (const auto tick = std::ranges::find(ticks, column, &TickColumns::value_type::first);
         tick != ticks.end()) {
       if (tick->second == "lost_time" && !has_away && classes != nullptr &&
-          share_with_outcome(*column, *classes, {"days_away", "death"}).value_or(1) < 1)
+          contradicts(*column, *classes))
         questions += draft_question(fmt::format(
             R"({0} says yes where {1} has no lost time. If it counts, take out class, and write class.ticks.{0} = "lost_time" and a line like it for each other kind of case.)",
             toml_text(column->name), toml_text(classes->name)));
@@ -149,15 +202,12 @@ std::string question_on_absences(const SampledColumns& spare, const TickColumns&
     const bool has_such_a_name = column->filled > 0 &&
                                  name_score(*column, "header.of_absence") > 0 &&
                                  name_score(*column, "header.not_the_facts") == 0;
-    // Days may have any name, but only such cases have them.
-    const auto goes_with_cases = [&] {
-      return classes != nullptr && column->reads_as(Type::Integer) &&
-             share_with_outcome(*column, *classes, {"days_away", "restricted"}) > 0.9 &&
-             share_with_outcome(*column, *classes, {has_away ? "restricted" : "days_away"}) > 0.0;
-    };
-    if (column->has_numbers()
-            ? (!has_away || !has_restricted) && (has_such_a_name || goes_with_cases())
-            : !has_away && has_such_a_name && column->reads_as(Type::Date))
+    const bool may_count_days =
+        (has_such_a_name && column->has_numbers()) ||
+        seems_to_count_days(*column, row_classes, "restricted_work") ||
+        (!has_away && seems_to_count_days(*column, row_classes, "lost_time"));
+    if ((may_count_days && !has_all_days) ||
+        (!has_away && has_such_a_name && column->reads_as(Type::Date)))
       doubtful.push_back(column);
   }
   if (doubtful.empty()) return questions;

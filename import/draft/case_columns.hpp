@@ -9,6 +9,10 @@ namespace ehsx {
 using TickColumns = std::vector<std::pair<const SampledColumn*, std::string>>;
 TickColumns tick_columns(const Sample& sample);
 
+// Where "Recordable?" decides, a column of treatments with unknown words is not taken for the
+// class.
+void prefer_recordable(std::vector<FieldGuess>& guesses);
+
 struct TickedClass {
   std::string lines;
   TickColumns ticks;  // that the lines use
@@ -22,7 +26,9 @@ TickedClass class_from_ticks(const TickColumns& ticks, const std::vector<FieldGu
 std::string question_on_cases(const std::vector<FieldGuess>& guesses);
 
 // Asks about those of the `spare` columns that may tell of days or lost time which the draft lacks.
+// `used_ticks` are those that give the class.
 std::string question_on_absences(const SampledColumns& spare, const TickColumns& ticks,
+                                 const TickColumns& used_ticks,
                                  const std::vector<FieldGuess>& guesses);
 
 }  // namespace ehsx

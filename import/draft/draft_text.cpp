@@ -52,13 +52,14 @@ std::vector<std::string> codes_in(const std::string& list) {
   return codes;
 }
 
-std::string account_of_codes(const DraftTarget& target, const SampledColumn& column) {
+std::string account_of_codes(const DraftTarget& target, const SampledColumn& column,
+                             bool takes_side = false) {
   std::vector<std::string> known;
   std::vector<std::string> unknown;
   std::set<std::wstring> seen;
   for (const auto& [text, count] : column.values) {
     if (!seen.insert(fold_case(text)).second) continue;
-    const std::string code = code_meant_by(target.list, text);
+    const std::string code = code_meant_by(target.list, takes_side ? sided_part(text).part : text);
     code.empty() ? unknown.push_back(toml_text(printable(text, 60)))
                  : known.push_back(fmt::format("{} is {}", toml_text(text), code));
   }
@@ -96,26 +97,38 @@ std::string question_on_rivals(const FieldGuess& guess) {
                                     quoted_names(guess.rivals, " or ")));
 }
 
-// The side of "Left hand", whose code is just hand.
-std::string side_line(const SampledColumn& column) {
-  std::string cases;
-  for (const auto& [left, right] :
-       std::views::zip(words_at("side_of_part.left"), words_at("side_of_part.right"))) {
-    const auto has_a_side = [&](const std::string& text) {
-      return ascii_lower(text).contains(left) || ascii_lower(text).contains(right);
-    };
-    if (column.share(has_a_side) > 0)
-      cases += fmt::format(
-          "WHEN [{0}] LIKE '%{1}%{2}%' THEN 'both' WHEN [{0}] LIKE '%{1}%' THEN 'left' WHEN [{0}] "
-          "LIKE '%{2}%' THEN 'right' ",
-          column.name, left, right);
+// "Left hand" gives the side too, unless that has a column of its own.
+std::string body_part_lines(const FieldGuess& guess, const std::vector<FieldGuess>& all) {
+  const bool takes_side =
+      column_for(all, "injury.side") == nullptr && guess.column->share([](const std::string& text) {
+        return !sided_part(text).side.empty();
+      }) > 0;
+  const std::string source = " = " + toml_text(guess.column->name) + '\n';
+  return account_of_codes(guess.target, *guess.column, takes_side) + "body_part" + source +
+         (takes_side ? "side" + source : "");
+}
+
+// For treatments on which no figure depends, so that an unknown one needs no question.
+std::string treatment_lines(const SampledColumn& column) {
+  std::vector<std::string> entries;
+  for (const auto& [text, count] : column.values) {
+    if (code_meant_by("treatment", text).empty())
+      entries.push_back(fmt::format(R"({} = "{}")", toml_text(text),
+                                    what_class_says(class_meant_by(text), "treatment")));
   }
-  return cases.empty() ? "" : "side = " + sql_formula("CASE " + cases + "END") + '\n';
+  const std::string comment = draft_comment(fmt::format(
+      R"(Another column says who is a case. A treatment that is mapped to "" is left empty; to keep it, write one of {}.)",
+      join(codes_in("treatment"))));
+  return (entries.empty() ? "" : comment) + "treatment = " + mapped_column(column, join(entries)) +
+         '\n';
 }
 
 std::string line_of(const FieldGuess& guess, const std::vector<FieldGuess>& all) {
   const auto& [target, column, rivals] = guess;
   if (target.name == "location_id" && target.node != "location") return site_lines(*column);
+  if (target.name == "body_part") return body_part_lines(guess, all);
+  if (target.name == "treatment" && is_settled_by_recordable(*column, all))
+    return treatment_lines(*column);
   if (target.name == "first_name" || target.name == "last_name") {
     const SampledColumn* const first = column_for(all, "person.first_name");
     const SampledColumn* const last = column_for(all, "person.last_name");
@@ -206,8 +219,6 @@ std::string mapping_lines(const std::vector<FieldGuess>& guesses, const std::str
   for (const FieldGuess& guess : guesses) {
     if (guess.target.node == node) lines += question_on_rivals(guess) + line_of(guess, guesses);
   }
-  const SampledColumn* const part = column_for(guesses, node + ".body_part");
-  if (part != nullptr && column_for(guesses, "injury.side") == nullptr) lines += side_line(*part);
   return lines;
 }
 

@@ -24,4 +24,5 @@ std::string list_setting(std::string_view key, const std::vector<std::string>& n
 std::string mapping_lines(const std::vector<FieldGuess>& guesses, const std::string& node);
 // A formula for a flag that a database has as 'X' or blank. Empty for any other column.
 std::string flag_formula(const SampledColumn& column);
+
 }  // namespace ehsx

@@ -80,7 +80,8 @@ int coded_score(const DraftTarget& target, const SampledColumn& column, int by_n
     return 0;
   std::set<std::string> codes;
   const double known = column.share([&](const std::string& text) {
-    return !codes.insert(code_meant_by(target.list, text)).first->empty();
+    const std::string term = target.list == "body_part" ? sided_part(text).part : text;
+    return !codes.insert(code_meant_by(target.list, term)).first->empty();
   });
   codes.erase("");
   const bool is_class = target.list == "class";
@@ -120,11 +121,21 @@ int coded_score(const DraftTarget& target, const SampledColumn& column, int by_n
              : by_name + static_cast<int>(known * (is_class ? 170 : 150));
 }
 
+// "Men on site" is a count and "On site?" a flag, but "Site no." is a site.
+bool may_name_sites(const SampledColumn& column) {
+  const std::string& name = column.snake_names[0];
+  return column.is_of_a_database || column.filled == 0 ||
+         is_among("header.ends_a_code", name.substr(name.rfind('_') + 1)) ||
+         !(column.has_numbers() || column.reads_as(Type::Boolean));
+}
+
 int score_of(const DraftTarget& target, const SampledColumn& column,
              const std::vector<std::string>& names) {
   const int by_name = name_score(column, "header." + target.path(), names);
   // "Estimated days" and "Budget hours" are not what happened.
   if (name_score(column, "header.not_the_facts") > 0) return 0;
+  if (target.name == "location_id" && by_name > 0 && by_name <= 100 && !may_name_sites(column))
+    return 0;
   if ((by_name == 0 && target.list.empty()) || !has_fitting_values(target, column)) return 0;
   return target.list.empty() ? by_name - (column.filled == 0 ? 20 : 0)
                              : coded_score(target, column, by_name);
@@ -224,6 +235,16 @@ std::vector<std::string> words_for_recordable(const SampledColumn& classes) {
     if (class_meant_by(text) == "recordable") words.push_back(text);
   }
   return words;
+}
+
+bool is_settled_by_recordable(const SampledColumn& column, const std::vector<FieldGuess>& guesses) {
+  constexpr std::size_t max_words = 30;
+  const SampledColumn* const recordable = column_for(guesses, "person.recordable");
+  return recordable != nullptr && column.values.size() <= max_words &&
+         std::ranges::equal(column.cells, recordable->cells,
+                            [](const std::string& cell, const std::string& answer) {
+                              return cell.empty() || !answer.empty();
+                            });
 }
 
 const SampledColumn* column_for(const std::vector<FieldGuess>& guesses, std::string_view path) {

@@ -41,6 +41,9 @@ std::vector<FieldGuess> guess_fields(const Sample& sample, const std::string& ta
 // Its values that say no more than "recordable".
 std::vector<std::string> words_for_recordable(const SampledColumn& classes);
 
+// Whether `column` has only a few words, and each of its filled rows says if it is recordable.
+bool is_settled_by_recordable(const SampledColumn& column, const std::vector<FieldGuess>& guesses);
+
 // The column for "person.name" or another path; null if there is none.
 const SampledColumn* column_for(const std::vector<FieldGuess>& guesses, std::string_view path);
 

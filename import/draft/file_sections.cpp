@@ -5,6 +5,7 @@
 #include "base/fail.hpp"
 #include "base/text.hpp"
 #include "base/toml_reader.hpp"
+#include "import/draft/hours_columns.hpp"
 #include "import/spellings.hpp"
 #include "import/words.hpp"
 
@@ -60,7 +61,8 @@ const SampledColumn* FileSections::part_of_date(const std::string& part) const {
   const SampledColumn* best = nullptr;
   for (int best_score = 0; const SampledColumn& column : sample.columns) {
     const int score = name_score(column, "header.date." + part);
-    if (score > best_score && column.share(fits) > 0.95)
+    // The import names a cell that does not fit, which helps more than a draft of another kind.
+    if (score > best_score && column.share(fits) > 0.7)
       std::tie(best_score, best) = std::pair(score, &column);
   }
   return best;
@@ -77,13 +79,11 @@ const SampledColumn* FileSections::spare_date() const {
 
 std::string FileSections::site_lines() const {
   const std::set sheets(std::from_range, sample.sheet_names.cells);
-  const auto has_a_digit = [](const std::string& name) {
-    return name.find_first_of("0123456789") != std::string::npos;
+  const auto is_no_site = [](const std::string& name) {
+    return name.find_first_of("0123456789") != std::string::npos || month_named(name) != 0 ||
+           !worker_type_in(name).empty();
   };
-  const auto is_a_time = [&](const std::string& name) {
-    return has_a_digit(name) || month_named(name) != 0;
-  };
-  if (sheets.size() > 1 && std::ranges::none_of(sheets, is_a_time))
+  if (sheets.size() > 1 && std::ranges::none_of(sheets, is_no_site))
     return draft_question("is each sheet a site? No column has one.") +
            "location_id = \"@sheet\"\n";
   if (const auto site = site_in_title(sample.first.title))
@@ -92,6 +92,32 @@ std::string FileSections::site_lines() const {
         toml_text(*site));
   return draft_question(
       R"(which is the site? Write location_id = "Column", or "@sheet" for the sheet's name, or { value = "Site" } if there is only one.)");
+}
+
+std::string FileSections::contractor_lines() {
+  SampledColumns columns = spare_columns();
+  if (const SampledColumn* firm = column_for(guesses, "incident.organisation"))
+    columns.push_back(firm);
+  // Beside hours, a number of contractors is a headcount.
+  std::erase_if(columns, [&](const SampledColumn* each) {
+    return each->filled == 0 || (!has_incidents && each->has_numbers());
+  });
+  const SampledColumn* const contractor = best_named(columns, "header.is_contractor");
+  if (contractor != nullptr && contractor->reads_as(Type::Boolean))
+    return fmt::format("employment_type.ticks.{} = \"contractor\"\n", use({contractor}));
+  if (contractor != nullptr)
+    return draft_question(fmt::format(
+        R"ask(is whoever has an entry in {} a contractor? All count as your own workers until you write employment_type = {{ sql = "iif([{}] IS NULL, 'employee', 'contractor')" }}.)ask",
+        toml_text(contractor->name), contractor->name));
+  std::erase_if(columns, [&](const SampledColumn* each) {
+    return each->reads_as(Type::Boolean) ||
+           (each->values.size() == 1 && each->filled * 2 > sample.rows);
+  });
+  const SampledColumn* const firm = best_named(columns, "header.employer");
+  if (firm == nullptr) return {};
+  return draft_question(fmt::format(
+      R"ask(are some of the firms in {} contractors? All count as your own workers until you write employment_type = {{ sql = "iif([{}] NOT IN ('Your firm'), 'contractor', 'employee')" }}.)ask",
+      toml_text(firm->name), firm->name));
 }
 
 std::optional<FileSections> location_sections(const FileSample& sample) {

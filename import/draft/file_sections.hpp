@@ -21,6 +21,9 @@ struct FileSections {
   const SampledColumn* spare_date() const;
   // For a file with no column of sites: the sheets' names, the title's site, or else a question.
   std::string site_lines() const;
+  // For a file with no column for the type of worker: a flag for contractors, or else a question if
+  // a column names firms. Empty if there is neither.
+  std::string contractor_lines();
 
   const FileSample& sample;
   std::vector<FieldGuess> guesses;

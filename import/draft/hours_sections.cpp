@@ -80,11 +80,10 @@ class HoursDraft : public FileSections {
           R"(are these thousands of hours? Then write hours = {{ sql = "number([{}]) * 1000" }}.)",
           hours_[0]->name));
     text = question_.empty() ? "" : '\n' + question_;
-    bool has_types = column_for(guesses, "hours_worked.employment_type") != nullptr;
-    if (const std::string line = has_types ? "" : type_by_sheet(); !line.empty()) {
-      shared += line;
-      has_types = true;
-    }
+    const std::string types = type_lines();
+    shared += types;
+    const bool has_types = column_for(guesses, "hours_worked.employment_type") != nullptr ||
+                           types.starts_with("employment_type");
     for (const auto& [whose, columns] : grouped_hours(has_types)) {
       const auto& [site, type] = whose;
       // A type of worker may have a total of its own.
@@ -162,18 +161,28 @@ class HoursDraft : public FileSections {
     return groups;
   }
 
-  // Empty unless there are sheets for several types of worker.
-  std::string type_by_sheet() const {
+  // Where neither a column nor the names of the hours give the type of worker, the sheets or a
+  // column of contractors may. A mapping comes first, and a question after it.
+  std::string type_lines() {
+    if (column_for(guesses, "hours_worked.employment_type") != nullptr) return {};
     std::set<std::string> types;
     std::vector<std::string> entries;
+    std::vector<std::string> unknown;
     for (const std::string& sheet : std::set(std::from_range, sample.sheet_names.cells)) {
       const std::string type = worker_type_in(sheet);
+      if (type.empty()) unknown.push_back(toml_text(sheet));
       entries.push_back(fmt::format(R"({} = "{}")", toml_text(sheet),
                                     *types.insert(type.empty() ? "employee" : type).first));
     }
-    return types.size() < 2
-               ? ""
-               : "employment_type = " + mapped_column(sample.sheet_names, join(entries)) + '\n';
+    if (types.size() > 1)
+      return "employment_type = " + mapped_column(sample.sheet_names, join(entries)) + '\n' +
+             (unknown.empty() ? ""
+                              : draft_question(fmt::format(
+                                    "has sheet {} the hours of your own workers? If not, change "
+                                    "the map of employment_type.",
+                                    join(unknown, " or "))));
+    const auto is_of_employees = [](const auto& group) { return group.first.second == "employee"; };
+    return std::ranges::all_of(grouped_hours(false), is_of_employees) ? contractor_lines() : "";
   }
 
   std::string month_lines() {
@@ -185,7 +194,7 @@ class HoursDraft : public FileSections {
     };
     // July to June are months of two years.
     const bool is_one_year = months.share([&](const std::string& cell) {
-      return number(cell) < number(months.cells[0]);
+      return number(cell) > 0 && number(cell) < number(months.cells[0]);
     }) == 0;
     if (is_one_year && !year_of_sheet(sample.first).empty())
       return "month = " + columns_text({"@year", months.name}) + '\n';

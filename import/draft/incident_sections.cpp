@@ -22,24 +22,47 @@ class IncidentDraft : public FileSections {
       if (case_class != "fatality") used.insert(column);
     }
     guess("incident", {"incident", "person", "injury"});
+    prefer_recordable(guesses);
     const auto [ticked_class, used_ticks] = class_from_ticks(ticks, guesses);
     used = {std::from_range, used_ticks | std::views::keys};
 
     std::string own_lines = date_lines();
     const std::string first_lines = key_lines();
     if (column_for(guesses, "incident.location_id") == nullptr) own_lines += site_lines();
-    text = "\n[incident]\n" + first_lines + mapping_lines(guesses, "incident") + own_lines +
-           category_line(used_ticks);
+    text = '\n' + question_on_kind() + "[incident]\n" + first_lines +
+           mapping_lines(guesses, "incident") + own_lines + category_line(used_ticks);
 
-    const std::string persons = mapping_lines(guesses, "person") + contractor_line() + ticked_class;
+    const std::string persons =
+        mapping_lines(guesses, "person") +
+        (column_for(guesses, "person.employment_type") == nullptr ? contractor_lines() : "") +
+        ticked_class;
     const std::string injuries = mapping_lines(guesses, "injury");
     text += '\n' + (ticked_class.empty() ? question_on_cases(guesses) : "") +
-            question_on_absences(spare_columns(), ticks, guesses);
+            question_on_absences(spare_columns(), ticks, used_ticks, guesses);
     if (!persons.empty() || !injuries.empty()) text += "[[person]]\n" + persons;
     if (!injuries.empty()) text += "\n[[person.injury]]\n" + injuries;
   }
 
  private:
+  // A table of hours or of monthly counts has a text for its site or its month, and few others.
+  std::string question_on_kind() const {
+    const auto numbers = std::ranges::count_if(sample.columns, &SampledColumn::has_numbers);
+    const auto texts = std::ranges::count_if(sample.columns, [](const SampledColumn& column) {
+      return !column.reads_as(Type::Real) && !column.reads_as(Type::Date);
+    });
+    const auto tells_of_one_event = [&](const char* path) {
+      return column_for(guesses, path) != nullptr;
+    };
+    if (texts > 2 || numbers <= texts ||
+        std::ranges::any_of(std::array{"person.class", "person.recordable", "person.name",
+                                       "incident.title", "incident.description"},
+                            tells_of_one_event))
+      return {};
+    return draft_question(
+        "is each row one incident? The file is mostly numbers. If they are hours, give it a column "
+        "Month with cells like Jan-25, name the others like Hours, and draft it again.");
+  }
+
   std::string date_lines() {
     for (const char* path : {"incident.occurred_on", "incident.reported_on"}) {
       if (const SampledColumn* column = column_for(guesses, path)) facts_.push_back(column);
@@ -103,18 +126,6 @@ class IncidentDraft : public FileSections {
     }
     return draft_question(
         R"(which column tells the incidents apart? Write incident_id = "Column", or join several: ["Year", "Number"]. If there is none, add a column that numbers them.)");
-  }
-
-  std::string contractor_line() {
-    const SampledColumn* const column = best_named(spare_columns(), "header.is_contractor");
-    if (column == nullptr || column->filled == 0 ||
-        column_for(guesses, "person.employment_type") != nullptr)
-      return {};
-    if (column->reads_as(Type::Boolean))
-      return fmt::format("employment_type.ticks.{} = \"contractor\"\n", use({column}));
-    return draft_question(fmt::format(
-        R"ask(is whoever has an entry in {} a contractor? All count as your own workers until you write employment_type = {{ sql = "iif([{}] IS NULL, 'employee', 'contractor')" }}.)ask",
-        toml_text(column->name), column->name));
   }
 
   // A further person of an incident may have neither its number nor its date.

@@ -4,6 +4,7 @@ import os
 import shutil
 import unittest
 
+import openpyxl
 from program import SOURCE, WorkspaceTest, real_data
 
 WEEK = """Case No,Date,Site,Employee,Worker type,Class,Days lost,Body part,Injury type
@@ -111,8 +112,10 @@ class Drafts(WorkspaceTest):
             "Medical treatment (no lost time)": "medical_treatment",
             "Non-recordable / minor first aid": "first_aid",
             "Arbeitsunfall ohne Ausfallzeit": "work_injury",
+            "Unfall mit medizinischer Behandlung": "medical_treatment",
+            "MTI (GP/physio)": "medical_treatment",
         }
-        unclear = ["Recordable - first aid", "Not an LTI", "Medical only"]
+        unclear = ["Recordable - first aid", "Not an LTI", "Medical only", "Injury (GP)"]
         rows = [f"A{n},2025-03-01,Ulm,{text}\n" for n, text in enumerate([*meant, *unclear])]
         draft = self.draft(self.write("a.csv", "Ref,Date,Site,Category\n" + "".join(rows)))
         said, asked = " ".join(draft.replace("#", "").split()).split("QUESTION")
@@ -142,6 +145,10 @@ class Drafts(WorkspaceTest):
         rows = "\nA1,2025-03-01,Ulm,{}\nA2,2025-03-02,Ulm,{}\n"
         for columns, first, second, asked in [
             ("Class,Duration", "LTI,5", "MTC,0", '"Duration" tell of an absence'),
+            ("Lost time?,Recordable,Dauer", "Y,Y,5 Tage", "N,Y,", '"Dauer" tell of an absence'),
+            ("Recordable,Dauer", "Y,5", "Y,0", '"Dauer" tell of an absence'),
+            ("Class,Employer", "LTI,Acme", "MTC,Sparks", 'firms in "Employer" contractors'),
+            ("North,South,East", "120,80,7", "110,95,9", "is each row one incident"),
             ("Class,Return date", "LTI,2025-03-09", "MTC,", '"Return date" tell of an absence'),
             ("Treatment,Lost time?", "Medical,Y", "First aid,N", '"Lost time?" says yes'),
             ("Lost time?,Logged?", "Y,Y", "N,Y", "a recordable case with no days"),
@@ -165,6 +172,8 @@ class Drafts(WorkspaceTest):
             "Ulm,1/11/2025,9,1,8,18\nUlm,1/25/2025,20,,,20\n",
             "Hours worked 2025\nMonth,Ulm,Kiel,Group\nJanuary,10,5,15\nFebruary,7,8,15\n",
             "Site,Month,Pay code,Hours\nUlm,202501,REG,25\nUlm,202501,OT,5\nUlm,202501,PTO,8\n",
+            "Project,Month,Men on site,Hours\nUlm,Jän 25,3,10\nUlm,Feber 2025,4,20\n",
+            "Site,Month,Contractor?,Hours\nUlm,2025-01,N,30\nUlm,2025-01,Y,7\n",
             "Site,Month,Own,Contractors,Total hours\nUlm,2025-01,30,7,37\n",
             "Site,Month,Total hours,Overtime hours\nUlm,2025-01,30,7\n",
             "Site,Month,Employee hours,Contractor hours\nUlm,2025-01,30,7\n",
@@ -175,7 +184,52 @@ class Drafts(WorkspaceTest):
             self.counts("h.csv", "--profile", "p.toml", "--overwrite")
             own = "SELECT sum(hours) FROM hours_worked WHERE employment_type = 'employee'"
             self.assertEqual(self.column(own), [30], layout)
+            self.assertNotIn("3", self.column("SELECT location_id FROM hours_worked"))
         self.assertEqual(self.column("SELECT sum(hours) FROM hours_worked"), [37])
+
+    def test_a_sheet_for_each_type_of_worker(self):
+        book = openpyxl.Workbook()
+        for title, hours in ("Staff", 30), ("Contractors", 7):
+            sheet = book.create_sheet(title)
+            sheet.append(["Site", "Month", "Hours"])
+            sheet.append(["Ulm", "2025-01", hours])
+        book.remove(book["Sheet"])
+        book.save(self.folder / "h.xlsx")
+        self.assertNotIn("QUESTION", self.draft("h.xlsx"))
+        self.counts("h.xlsx", "--profile", "p.toml")
+        self.assertEqual(
+            self.rows("SELECT employment_type, hours FROM hours_worked ORDER BY 1"),
+            [("contractor", 7), ("employee", 30)],
+        )
+        book.copy_worksheet(sheet).title = "Drillco"
+        book.save(self.folder / "h.xlsx")
+        self.assertIn('QUESTION: has sheet "Drillco"', self.draft("h.xlsx"))
+
+    def test_a_phrase_becomes_a_code_only_if_nothing_is_lost(self):
+        parts = ["Left hand", "Knee (R)", "Both eyes", "2 fingers", "Wrist"]
+        rows = [f"A{n},2025-03-01,Ulm,{part}\n" for n, part in enumerate(parts)]
+        self.take("Ref,Date,Site,Body part\n" + "".join(rows))
+        stored = "SELECT body_part || coalesce(' ' || side, '') FROM injury ORDER BY root_key"
+        self.assertEqual(
+            self.column(stored), ["hand left", "knee right", "eye both", "2 fingers", "wrist"]
+        )
+        self.write("p.toml", self.text.replace('side = "Body part"', ""))
+        self.counts("w1.csv", "--profile", "p.toml")
+        bare = "SELECT body_part FROM injury ORDER BY root_key"
+        self.assertEqual(self.column(bare), [*parts[:4], "wrist"])
+
+    def test_an_unknown_treatment_needs_no_answer_beside_recordable(self):
+        rows = ["First aid,N", "Sutures,Y", "Ward 9,Y"]
+        rows = [f"A{n},2025-03-01,Ulm,{row}\n" for n, row in enumerate(rows)]
+        self.take("Ref,Date,Site,Treatment,Recordable\n" + "".join(rows))
+        self.assertNotIn("QUESTION", self.text)
+        self.assertEqual(self.outcomes(), [None, "other", "other"])
+
+    def test_an_unknown_word_is_said_once(self):
+        self.take(WEEK)
+        self.write("w1.csv", WEEK.replace("LTI", "Cat 3").replace("First Aid", "Cat 3"))
+        said = self.refusal("import", "w1.csv", "--profile", "p.toml")
+        self.assertEqual((said.count("'Cat 3'"), said.count("also in 1 other row")), (1, 1))
 
     def test_a_repeated_id_gets_its_remedy(self):
         self.write("p.toml", "[incident]\nincident_id = 'No'")
