@@ -28,7 +28,7 @@ Request keep_full_run(QueueFile& file, const Order& order, const Structure& stru
                  {number, source, list_text(order.options.fields), extraction});
   });
   try {
-    UnitWriter units(file, extraction, order);
+    UnitWriter units(file, extraction, order.options.threads);
     while (auto package = next()) units.add(*std::move(package));
     units.finish(std::nullopt);
     file.write([&] { confirm_request(file, request_head(file, number)); });

@@ -178,7 +178,7 @@ class NewRequest {
           "UPDATE part SET extraction = ? WHERE request = ? AND source = ?",
           {add_extraction(file_, source.name, extractor.structure(source)), number_, source.name});
     });
-    UnitWriter units(file_, extraction_of(source), order_);
+    UnitWriter units(file_, extraction_of(source), order_.options.threads);
     std::size_t rows = 0;
     while (auto package = extractor.extract(source)) {
       rows += package->size();

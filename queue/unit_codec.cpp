@@ -13,6 +13,8 @@
 namespace ehsx {
 namespace {
 
+constexpr int level = 1;
+
 template <class T>
 std::span<T> items_of(char* bytes, std::size_t size) {
   return {reinterpret_cast<T*>(bytes), size / sizeof(T)};
@@ -27,8 +29,6 @@ void with_differences(Type type, char* values, std::size_t size, Change change) 
 
 class Packer {
  public:
-  explicit Packer(int level) : level_(level) {}
-
   std::string pack(const Package& package) {
     out_.truncate(0);
     for (const Column& column : package.columns()) {
@@ -51,12 +51,11 @@ class Packer {
     const std::size_t start = out_.size();
     const std::size_t room = ZSTD_compressBound(bytes.size());
     const std::size_t size = ZSTD_compressCCtx(context_.get(), out_.extend(room), room,
-                                               bytes.data(), bytes.size(), level_);
+                                               bytes.data(), bytes.size(), level);
     if (ZSTD_isError(size) != 0) fail(ErrorCode::Io, "zstd: {}", ZSTD_getErrorName(size));
     out_.truncate(start + size);
   }
 
-  int level_;
   std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context_{ZSTD_createCCtx(), ZSTD_freeCCtx};
   Buffer scratch_;
   Buffer out_;
@@ -138,7 +137,7 @@ std::size_t raw_size(const Package& package) {
   return size;
 }
 
-std::string pack(const Package& package, int level) { return Packer(level).pack(package); }
+std::string pack(const Package& package) { return Packer().pack(package); }
 
 std::optional<Package> unpack(std::string_view bytes, std::shared_ptr<const Structure> structure,
                               std::size_t rows) {

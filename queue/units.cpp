@@ -6,7 +6,6 @@
 #include "base/fail.hpp"
 #include "base/hash.hpp"
 #include "bo/structure_text.hpp"
-#include "queue/odata_upkeep.hpp"
 #include "queue/unit_codec.hpp"
 
 namespace ehsx {
@@ -49,20 +48,16 @@ std::size_t Request::Part::deletions() const {
                                std::mem_fn(&Unit::deletions));
 }
 
-UnitWriter::UnitWriter(QueueFile& file, std::int64_t extraction, const Order& order)
-    : file_(file),
-      extraction_(extraction),
-      level_(order.subscriber_type == odata_subscriber ? quick_packing : usual_packing),
-      packing_(threads_or_cores(order.options.threads)) {}
+UnitWriter::UnitWriter(QueueFile& file, std::int64_t extraction, unsigned threads)
+    : file_(file), extraction_(extraction), packing_(threads_or_cores(threads)) {}
 
 void UnitWriter::add(Package package) {
   if (packing_.is_full()) take_oldest();
   const bool worth_a_thread = package.size() >= rows_worth_a_thread;
   packing_.add(
-      [rows = std::move(package), level = level_] {
-        return Packed{{.rows = rows.size(), .deletions = rows.deletions()},
-                      raw_size(rows),
-                      pack(rows, level)};
+      [rows = std::move(package)] {
+        return Packed{
+            {.rows = rows.size(), .deletions = rows.deletions()}, raw_size(rows), pack(rows)};
       },
       worth_a_thread);
 }

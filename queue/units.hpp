@@ -16,7 +16,7 @@ namespace ehsx {
 // Fills a new extraction, in short transactions so that other subscribers get their turns.
 class UnitWriter {
  public:
-  UnitWriter(QueueFile& file, std::int64_t extraction, const Order& order);
+  UnitWriter(QueueFile& file, std::int64_t extraction, unsigned threads);
 
   void add(Package package);
   // From now on, others that ask for the same `share_key` may share it.
@@ -34,7 +34,6 @@ class UnitWriter {
 
   QueueFile& file_;
   std::int64_t extraction_;
-  int level_;
   std::int64_t units_ = 0;
   std::vector<Packed> waiting_;
   std::size_t waiting_bytes_ = 0;
