@@ -6,8 +6,8 @@
 
 namespace ehsx::app {
 
-inline Parameter follow_parameter(bool* target) {
-  return {"--follow", target, "", "Stay, and do it again as changes come, until it is stopped"};
+inline Parameter follow_parameter(bool& target) {
+  return {"--follow", &target, "", "Stay, and do it again as changes come, until it is stopped"};
 }
 
 // `run` does the command once, and returns whether it found anything. Failures become warnings.

@@ -153,7 +153,7 @@ Receipt Receiver::send(Queue& queue, Request& sent, bool may_renumber) {
     if (is_brought(part)) brought.push_back(receipt.sources.back());
   }
   sent.number = request.number;
-  if (!there_as) prepare(std::move(brought));
+  if (!there_as) prepare(brought);
   for (std::size_t index = 0; index < request.parts.size(); ++index) {
     const Request::Part& part = request.parts[index];
     if (!is_brought(part)) continue;

@@ -46,7 +46,7 @@ class Receiver {
   // The first step of send(). Returns the format in which the request is there already, if it is.
   virtual std::optional<std::string> look_for() { return std::nullopt; }
   // Before the first rows are written, with all the sources that will be.
-  virtual void prepare(std::vector<Receipt::Source> /*sources*/) {}
+  virtual void prepare(const std::vector<Receipt::Source>& /*sources*/) {}
   virtual void write(const Receipt::Source& source, const Packages& packages) = 0;
   // It fills in the receipt's folder.
   virtual void publish() {}

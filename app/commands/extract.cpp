@@ -25,7 +25,7 @@ class Extract : public Command {
                  "odbc:"},
                 {"--with-request", &with_request_, "",
                  "Give each row its request and that one's time"},
-                follow_parameter(&follow_)},
+                follow_parameter(follow_)},
         .examples = {
             "ehsx extract DS03 --select 'occurred_on>=2024-01-01' --select injury.body_part=hand",
             "ehsx extract all --mode init --subscriber dwh --out feed",

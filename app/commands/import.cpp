@@ -62,7 +62,7 @@ class Import : public Command {
               "Let the files give stored incidents other dates and texts"},
              {"--allow-superseded", &options_.allow_superseded, "",
               "Take a file again after a later one"},
-             follow_parameter(&follow_)},
+             follow_parameter(follow_)},
         .examples = {"ehsx import incident.csv person.csv injury.csv",
                      "ehsx import week12.csv --profile plant.toml --snapshot --dry-run",
                      "ehsx import register.xlsx --profile register.toml --sheet 2026",

@@ -24,7 +24,7 @@ class Load : public Command {
                        at_least(0, {"--max-errors", &options_.max_errors, "N",
                                     "With more, nothing is loaded"}),
                        {"--init", &options_.init, "", "Replace everything in the warehouse"},
-                       follow_parameter(&follow_)},
+                       follow_parameter(follow_)},
         .examples = {"ehsx load", "ehsx load --on-error scan",
                      "ehsx load DS01 DS12 --on-error red --max-errors 100"}};
   }

@@ -21,7 +21,8 @@ std::string declared(const ListedType& listed, const OdbcTypes::Choice& wanted) 
   const bool is_exact = wanted.sql_type == SQL_DECIMAL || wanted.sql_type == SQL_NUMERIC;
   if (listed.parameters.empty() || wanted.size == 0) return listed.name;
   if (is_exact) return fmt::format("{}({}, {})", listed.name, wanted.size, wanted.decimals);
-  return fmt::format("{}({})", listed.name, is_time ? SQLULEN(wanted.decimals) : wanted.size);
+  if (is_time) return fmt::format("{}({})", listed.name, wanted.decimals);
+  return fmt::format("{}({})", listed.name, wanted.size);
 }
 
 // The best stands first.

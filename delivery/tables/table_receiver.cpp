@@ -1,6 +1,7 @@
 // A request applied to a database. Its rows and its lines in the ledger are committed together, so
 // it is there exactly once, however often it is sent.
 #include <algorithm>
+#include <ranges>
 
 #include "base/fail.hpp"
 #include "delivery/receiver.hpp"
@@ -54,11 +55,11 @@ class TableReceiver final : public Receiver {
 
   // Defining a table may commit. So all are checked before the first is defined, and all are
   // defined before the first row is written.
-  void prepare(std::vector<Receipt::Source> sources) override {
-    std::erase_if(sources,
-                  [&](const auto& each) { return std::ranges::contains(had_, each.name); });
-    for (const Receipt::Source& source : sources) require_may_write(source);
-    for (const Receipt::Source& source : sources) define(source);
+  void prepare(const std::vector<Receipt::Source>& sources) override {
+    auto lacking = std::views::filter(
+        sources, [&](const auto& each) { return !std::ranges::contains(had_, each.name); });
+    for (const Receipt::Source& source : lacking) require_may_write(source);
+    for (const Receipt::Source& source : lacking) define(source);
   }
 
   void require_may_write(const Receipt::Source& source) {

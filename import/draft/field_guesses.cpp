@@ -74,23 +74,30 @@ bool is_known_by_its_values(const std::string& list) {
       std::array{"category", "status", "employment_type", "nature", "body_part", "class"}, list);
 }
 
-int coded_score(const DraftTarget& target, const SampledColumn& column, int by_name) {
-  if (column.values.size() > max_codes_of_a_column ||
-      (by_name == 0 && !is_known_by_its_values(target.list)))
-    return 0;
+// The share of its values that the list knows, and the codes that speak for that list.
+std::pair<double, std::set<std::string>> codes_in(const SampledColumn& column,
+                                                  const std::string& list) {
   std::set<std::string> codes;
   const double known = column.share([&](const std::string& text) {
-    const std::string term = target.list == "body_part" ? sided_part(text).part : text;
-    return !codes.insert(code_meant_by(target.list, term)).first->empty();
+    const std::string term = list == "body_part" ? sided_part(text).part : text;
+    return !codes.insert(code_meant_by(list, term)).first->empty();
   });
   codes.erase("");
-  const bool is_class = target.list == "class";
   // "Near miss" and "Property damage" alone are a category.
-  if (is_class)
+  if (list == "class")
     std::erase_if(codes, [](const std::string& code) {
       return code == "no_injury" || code == "work_injury" ||
              what_class_says(code, "category") != "incident";
     });
+  return {known, codes};
+}
+
+int coded_score(const DraftTarget& target, const SampledColumn& column, int by_name) {
+  if (column.values.size() > max_codes_of_a_column ||
+      (by_name == 0 && !is_known_by_its_values(target.list)))
+    return 0;
+  const auto [known, codes] = codes_in(column, target.list);
+  const bool is_class = target.list == "class";
   const bool one_will_do =
       known == 1 && (target.list == "employment_type" || (is_class && column.values.size() > 2));
   // A figure depends on these two, so the draft had rather ask about the other words than miss one.
