@@ -48,6 +48,8 @@ class TableDatabase {
 std::unique_ptr<TableDatabase> postgres_tables(const std::string& url);
 std::unique_ptr<TableDatabase> odbc_tables(const std::string& url);
 
+// "title at root_key 7"
+std::string place_of_cell(const Package& rows, std::size_t column, std::size_t row);
 // For a database that cannot hold one, or would end the text there.
 void require_no_nul(const Package& rows);
 

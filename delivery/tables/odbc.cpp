@@ -78,13 +78,32 @@ class OdbcTables final : public TableDatabase {
   void insert(const std::string& table, const Package& rows) override {
     if (!connection_.product().holds_nul) require_no_nul(rows);
     const auto column = [&](const Field& field) { return column_sql(field.name); };
-    insert_by_odbc(connection_, types_,
-                   fmt::format("{} ({})", table, join(rows.structure(), ", ", column)), rows);
+    try {
+      insert_by_odbc(connection_, types_,
+                     fmt::format("{} ({})", table, join(rows.structure(), ", ", column)), rows);
+    } catch (const Error& error) {
+      if (error.code() == ErrorCode::BadData) name_a_long_text(error, table, rows);
+      throw;
+    }
   }
 
   void commit() override { connection_.commit(); }
 
  private:
+  // The database does not say which row was too long for a column.
+  void name_a_long_text(const Error& error, const std::string& table, const Package& rows) const {
+    for (std::size_t i = 0; i < rows.columns().size(); ++i) {
+      const Column& column = rows.columns()[i];
+      const std::size_t most = types_.of(rows.structure()[i], /*is_key=*/false).size;
+      for (std::size_t row = 0; column.type() == Type::Text && most > 0 && row < rows.size();
+           ++row) {
+        if (characters_in(column.get<std::string_view>(row)) <= most) continue;
+        fail(error.code(), "{}: {} has over {} characters; widen that column of {}",
+             trim(error.what()), place_of_cell(rows, i, row), most, table);
+      }
+    }
+  }
+
   // In the letter case that the database gives to names without quotes, so users need none.
   std::string stored(std::string_view name) const {
     return has_capital_names_ ? boost::to_upper_copy(std::string(name), std::locale::classic())

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/fail.hpp"
+#include "base/join.hpp"
 
 namespace ehsx {
 
@@ -76,21 +76,6 @@ void ReceiverTable::insert_row(const std::vector<Value>& row) {
   Package rows(fields_);
   for (std::size_t i = 0; i < row.size(); ++i) rows.columns()[i].append_value(row[i]);
   insert(rows);
-}
-
-void require_no_nul(const Package& rows) {
-  const Structure& fields = rows.structure();
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    const Column& column = rows.columns()[i];
-    if (!column.text().view().contains('\0')) continue;
-    std::size_t row = 0;
-    while (!column.get<std::string_view>(row).contains('\0')) ++row;
-    fail(ErrorCode::BadData,
-         "{} at {} {} has a NUL character, which this database cannot hold; correct it in the "
-         "store, and see '{}'",
-         fields[i].name, fields.front().name, to_string(rows.columns()[0].value(row)),
-         command("queue retry"));
-  }
 }
 
 }  // namespace ehsx

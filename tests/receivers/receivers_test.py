@@ -274,6 +274,15 @@ class Mariadb(DatabaseConformance, WorkspaceTest):
         unsafe = "--default-storage-engine=MyISAM", "--sql-mode="
         engines.Mariadb.server = cls.enterClassContext(mariadb_server(*unsafe))
 
+    def test_a_code_that_is_too_long_is_named_and_fits_a_wider_column(self):
+        self.begin_with_two_incidents()
+        self.send("init")
+        self.rows("UPDATE incident SET status = printf('%.*c', 300, 'x') WHERE root_key = 2")
+        self.assertIn("status at root_key 2 has over 255", self.send("delta", status=1).stderr)
+        self.there.engine.sql("ALTER TABLE ds01 MODIFY status text;")
+        self.send("delta")
+        self.assertEqual(self.there.rows("DS01", "length(status)")[1], ["300"])
+
 
 if __name__ == "__main__":
     unittest.main()
