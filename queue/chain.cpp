@@ -168,10 +168,10 @@ std::optional<Position> position_after(QueueFile& file, const Subscription& subs
       R"(
     SELECT iif(id = ?1, reached, since) AS position FROM request JOIN part ON part.request = number
     WHERE ?1 IN (id, previous_id) AND position IS NOT NULL
-      AND (subscriber, source, selection, shape) = (?2, ?3, ?4, ?5)
+      AND (subscriber, source, selection, shape, coalesce(with_request, 0)) = (?2, ?3, ?4, ?5, ?6)
     ORDER BY id = ?1, number DESC LIMIT 1)",
       {request_id, subscription.subscriber, subscription.source, list_text(subscription.selection),
-       subscription.shape});
+       subscription.shape, subscription.with_request});
   return found.empty() ? std::nullopt : std::optional(Position{found[0]});
 }
 

@@ -1,4 +1,7 @@
 // The rules of a feed, for a receiver that the caller writes to.
+#include <algorithm>
+
+#include "base/fail.hpp"
 #include "queue/chain.hpp"
 #include "queue/queue_state.hpp"
 #include "queue/requests.hpp"
@@ -35,6 +38,12 @@ std::optional<Request> Queue::open(const Order& order, const OwnLedger& ledger) 
   std::optional<Request> request = open(order);
   if (!request) return request;
   std::erase_if(request->parts, [&](const Request::Part& part) {
+    if (!std::ranges::contains(order.sources, part.source, &DataSource::name)) {
+      fail(
+          ErrorCode::Usage,
+          "request {} is not confirmed, and also has {}; ask for all of it, or give it up with: {}",
+          request->number, part.source, command("queue close", {std::to_string(request->number)}));
+    }
     if (!brings(*request, part)) return true;
     if (receiver.last(part.source).value_or(LedgerEntry()).id == request->id) {
       mark_fetched(file, request->number, part, part.units);

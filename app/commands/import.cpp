@@ -95,13 +95,18 @@ class Import : public Command {
     return exit_of(report);
   }
 
+  // A run that changes nothing is told of only if it has other complaints than the one before.
   Exit follow(const Context& context) const {
-    follow_database(files_[0], followed_job(context, [&](const Context& following) {
-                      const ImportReport report =
-                          import_one(Store(following.folder), {files_[0]}, options_, following);
-                      if (following.json && found_changes(report)) print_json(import_json(report));
-                      return found_changes(report);
-                    }));
+    std::tuple<std::size_t, std::size_t, std::vector<std::string>> told;
+    follow_database(
+        files_[0], followed_job(context, [&](const Context& following) {
+          const ImportReport report =
+              import_one(Store(following.folder), {files_[0]}, options_, following);
+          const std::tuple complaints{report.rejected_rows, report.conflict_count, report.warnings};
+          if (std::exchange(told, complaints) != complaints || found_changes(report))
+            following.json ? print_json(import_json(report)) : tell_of_import(report, rejects_);
+          return found_changes(report);
+        }));
     return Exit::Done;
   }
 
@@ -129,8 +134,7 @@ class Import : public Command {
     }();
     if (!options.dry_run) mark_done();
     preview.finish();
-    if (!context.json && (!context.follows || found_changes(report)))
-      tell_of_import(report, rejects_);
+    if (!context.json && !context.follows) tell_of_import(report, rejects_);
     return report;
   }
 

@@ -70,6 +70,13 @@ class TableReceiver final : public Receiver {
            ledger_.name(), table.sql(), ledger_.how_to_start_anew());
     }
     admit(source.name, /*may_be_a_copy=*/false);
+    const auto is_of_incidents = [&](const std::string& definition) {
+      return definition.contains(database_->column_sql("node_key"));
+    };
+    if (last && is_of_incidents(last->definition) && !is_of_incidents(table.definition())) {
+      fail(ErrorCode::Conflict, "{}: {} has a key that its DataSource no longer has. {}",
+           ledger_.name(), table.sql(), ledger_.how_to_start_anew());
+    }
     if (receipt.mode == UpdateMode::InitEmpty && keeps_rows(source.name) &&
         last->definition != table.definition()) {
       fail(ErrorCode::Conflict, "{}: {} has other fields, so it needs an init with its rows",

@@ -50,10 +50,11 @@ class Package(PackageTest):
         with self.assertRaises(ZeroDivisionError), self.plant.request("DS01", mode="init") as first:
             len(polars.DataFrame(first.sources["DS01"])) / 0
         self.sql("UPDATE incident SET title = 'new' WHERE root_key = 1")
+        with self.assertRaisesRegex(ehsx.Error, "not read"), self.plant.request("DS01"):
+            pass
         with self.plant.request("DS01") as again:
             self.assertEqual((again.number, again.mode, again.is_new), (1, "init", False))
-        with self.assertRaisesRegex(ehsx.Error, "not fetched"), self.plant.request("DS01"):
-            pass
+            polars.DataFrame(again.sources["DS01"])
         with self.plant.request("DS01") as delta:
             self.assertEqual(polars.DataFrame(delta.sources["DS01"])["title"].to_list(), ["new"])
         with self.plant.request("DS01") as nothing:
@@ -197,6 +198,13 @@ class DuckDb(Conformance, PackageTest):
     def check_commits(self, sources, count):
         """The first init left nothing, so another took its place."""
         self.assertEqual(self.table("ehsx_request")["number"].to_list(), [count + 1] * len(sources))
+
+    def test_an_unconfirmed_request_that_does_not_fit_the_call_is_refused(self):
+        self.deliver(sources=["DS01", "DS02"])
+        self.plant.run("queue open", "DS01", "DS02", mode="init-empty", subscriber="duckdb")
+        self.assertRaisesRegex(ehsx.Error, "also has DS02", self.deliver, sources="DS01")
+        self.assertRaisesRegex(ehsx.Error, "without rows", self.deliver, sources=["DS01", "DS02"])
+        self.assert_equal_to_a_full_run(["DS01"])
 
     def test_a_table_of_others_is_left_alone(self):
         with duckdb.connect() as own:

@@ -88,6 +88,14 @@ class Following(WorkspaceTest):
         self.assertIn("--out", self.refusal(*delta, status=2))
         self.assertIn("a database", self.refusal("import", "a.csv", "--follow", status=2))
 
+    def test_a_bad_row_is_told_of_although_nothing_changes(self):
+        theirs = engines.Sqlite(self.folder)
+        theirs.sql("CREATE TABLE cases (id, title); INSERT INTO cases VALUES (NULL, 'no ID');")
+        self.write("p.toml", PROFILE)
+        run = self.follow("import", theirs.url, "--profile", "p.toml", "--rejects", "bad.csv")
+        self.wait_until(lambda: "bad.csv" in self.said("import"))
+        self.stop(run)
+
     def test_imports_that_find_nothing_do_not_pile_up(self):
         theirs = engines.Sqlite(self.folder)
         theirs.sql("CREATE TABLE cases (id, title); INSERT INTO cases VALUES ('A', 'first');")

@@ -128,6 +128,8 @@ class Conformance:
         rows = self.there.rows("DS01", "ehsx_request, ehsx_extracted_at")
         self.assertEqual([number for number, _ in rows], ["2", "1"])
         self.assertRegex(rows[0][1], r"20\d\d")
+        self.ehsx("extract", "DS01", "--mode", "init", "--subscriber", "bi")
+        self.assertIn("init needed", self.send("delta", "DS01", status=1).stderr)
 
     def test_another_workspace_is_refused(self):
         self.send("init")

@@ -46,24 +46,37 @@ def _call(function: Any, *handle: int, **arguments: object) -> Any:
     return result
 
 
+class _Owner:
+    """It is closed with its last reference, so never during a call."""
+
+    def __init__(self, pointer: int) -> None:
+        self.pointer = pointer
+        weakref.finalize(self, _library.ehsx_close_handle, pointer)
+
+
 class Handle:
     """A snapshot or a request in the library. bindings/python/native/ has what each answers."""
 
     def __init__(self, kind: str, workspace: PathLike, **arguments: object) -> None:
         self._kind = kind
         opening = getattr(_library, f"ehsx_open_{kind}")
-        self._pointer: int = _call(opening, workspace=list(os.fsencode(workspace)), **arguments)
-        self.close = weakref.finalize(self, _library.ehsx_close_handle, self._pointer)
+        pointer = _call(opening, workspace=list(os.fsencode(workspace)), **arguments)
+        self._owner: _Owner | None = _Owner(pointer)
 
-    def _open_pointer(self) -> int:
-        if not self.close.alive:
+    def close(self) -> None:
+        self._owner = None
+
+    def _call(self, function: Any, **arguments: object) -> Any:
+        if (owner := self._owner) is None:
             raise Error(f"the {self._kind} is closed")
-        return self._pointer
+        try:
+            return _call(function, owner.pointer, **arguments)
+        finally:
+            del owner  # a traceback would keep it open
 
     def ask(self, method: str, **arguments: object) -> Any:
-        answer = _call(_library.ehsx_answer, self._open_pointer(), method=method, **arguments)
-        return json.loads(answer)
+        return json.loads(self._call(_library.ehsx_answer, method=method, **arguments))
 
     def stream(self, **rows: object) -> object:
-        stream = _call(_library.ehsx_new_stream, self._open_pointer(), **rows)
+        stream = self._call(_library.ehsx_new_stream, **rows)
         return _new_capsule(stream, _CAPSULE_NAME, _library.ehsx_free_capsule)

@@ -1,5 +1,6 @@
 // A subscriber's next request, from opening to confirming.
 #include <algorithm>
+#include <set>
 
 #include "base/fail.hpp"
 #include "base/text.hpp"
@@ -52,8 +53,22 @@ class OpenRequest {
   const Request::Part& part(const std::string& source) const {
     return *std::ranges::find(request_.value().parts, source, &Request::Part::source);
   }
-  Package fetch(const Unit& unit) { return queue().fetch(request_.value(), unit.sequence); }
-  void confirm() { queue().confirm(request_.value().number); }
+  Package fetch(const Unit& unit) {
+    Package package = queue().fetch(request_.value(), unit.sequence);
+    fetched_.insert(unit.sequence);
+    return package;
+  }
+
+  // The queue would also count what an earlier block has read.
+  void confirm() {
+    for (const Request::Part& each : request_.value().parts) {
+      if (each.units.empty() || fetched_.contains(each.units.back().sequence)) continue;
+      fail(ErrorCode::Conflict, "request {} is not confirmed, since {} was not read to its end",
+           request_->number, each.source);
+    }
+    queue().confirm(request_->number);
+  }
+
   // A stream that is still about must not keep the subscriber locked.
   void close() { queue_.reset(); }
 
@@ -96,6 +111,7 @@ class OpenRequest {
   std::optional<Queue> queue_{std::in_place, workspace_};
   std::vector<std::string> passed_over_;
   std::optional<Request> request_;
+  std::set<std::int64_t> fetched_;
 };
 
 class RequestHandle final : public Handle {

@@ -33,6 +33,8 @@ def deliver(
     while True:
         request = Request(workspace, sources, subscriber, mode, select, fields, ledger=receiver)
         with request:
+            if request.mode == "init-empty":
+                raise Error(f"request {request.number} is an init without rows; use mode='init'")
             for source in request.sources if request.mode != "delta" else ():
                 if receiver.has_table(source) and not receiver.last(source):
                     raise Error(
