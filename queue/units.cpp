@@ -153,9 +153,10 @@ Package read_unit(QueueFile& file, const Request::Part& part, const Unit& unit) 
 }
 
 std::int64_t delete_unused_extractions(QueueFile& file) {
-  const std::string unused =
-      "SELECT id FROM extraction WHERE NOT EXISTS (SELECT 1 FROM part WHERE extraction = id)";
-  if (file.integer(unused) == 0) return 0;
+  if (file.integer("SELECT extraction FROM let_go") == 0) return 0;
+  const std::string unused = R"(
+    SELECT id FROM extraction
+    WHERE id IN let_go AND NOT EXISTS (SELECT 1 FROM part WHERE extraction = id))";
   // Without terms no one takes it up again, while its units go a few at a time.
   file.execute("UPDATE extraction SET terms = NULL WHERE id IN (" + unused + ")");
   const std::string doomed = unused + " AND terms IS NULL";
@@ -167,6 +168,7 @@ std::int64_t delete_unused_extractions(QueueFile& file) {
   }
   file.execute("DELETE FROM extraction WHERE id IN (" + doomed +
                ") AND NOT EXISTS (SELECT 1 FROM unit WHERE extraction = id)");
+  file.execute("DELETE FROM let_go WHERE extraction NOT IN (" + unused + ")");
   return deleted;
 }
 

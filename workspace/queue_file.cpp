@@ -115,6 +115,17 @@ CREATE TABLE identity (workspace_id TEXT NOT NULL, replaces_a_lost_queue INTEGER
 INSERT INTO identity (workspace_id) VALUES (lower(hex(randomblob(8))));
 )";
 
+// The extractions that may have lost their last part. A follower leaves many thousands in a day,
+// and each of its runs would otherwise look at them all.
+constexpr const char* let_go = R"(
+CREATE TABLE let_go (extraction INTEGER NOT NULL) STRICT;
+INSERT INTO let_go SELECT id FROM extraction;
+CREATE TRIGGER part_is_deleted AFTER DELETE ON part WHEN old.extraction NOT NULL
+BEGIN INSERT INTO let_go VALUES (old.extraction); END;
+CREATE TRIGGER part_lets_go AFTER UPDATE OF extraction ON part WHEN old.extraction NOT NULL
+BEGIN INSERT INTO let_go VALUES (old.extraction); END;
+)";
+
 // Format 2 knew of no chains. Each is rebuilt from the requests that the queue still lists.
 constexpr const char* from_format_2 = R"(
 ALTER TABLE subscription ADD last_id TEXT;
@@ -158,7 +169,7 @@ std::filesystem::path existing_queue(const std::filesystem::path& workspace) {
   std::filesystem::path file = workspace / "queue.db";
   if (std::error_code unreadable; !std::filesystem::exists(file, unreadable)) {
     SqliteConnection::create(file, queue_format, [&](SqliteConnection& queue) {
-      queue.run_script(std::string(identity) + tables);
+      queue.run_script(std::string(identity) + tables + let_go);
       // Only a subscriber's run makes the lock file.
       queue.execute("UPDATE identity SET replaces_a_lost_queue = ?",
                     {exists(workspace / lock_name)});
@@ -177,7 +188,7 @@ QueueFile::QueueFile(const std::filesystem::path& workspace)
       lock_file_(workspace / lock_name) {
   if (require(queue_format) < queue_format.version) {
     write([&] {
-      if (require(queue_format) == 2) run_script(std::string(identity) + from_format_2);
+      if (require(queue_format) == 2) run_script(std::string(identity) + from_format_2 + let_go);
     });
   }
   run_script("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST");

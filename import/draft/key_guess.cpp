@@ -30,12 +30,18 @@ bool looks_like_an_id(const std::string& text) {
          text.find_first_of("@,") == std::string::npos && std::ranges::count(text, ' ') < 2;
 }
 
+bool is_a_phrase(const std::string& text) {
+  return text.contains(' ') && text.find_first_of("0123456789") == std::string::npos;
+}
+
 bool counts_from_one(const SampledColumn& column) {
   return column.cells.size() > 1 && column.cells[0] == "1" && column.reads_as(Type::Integer);
 }
 
 // 0 if it cannot be the key.
 int key_score(const FileSample& sample, const SampledColumn& column) {
+  // A column named "Incident" may as well say what happened.
+  if (column.share(is_a_phrase) > 0.5) return 0;
   const int by_name = name_score(column, "header.incident.incident_id",
                                  likely_names("incident", Model::standard().field("incident_id")));
   if (by_name > 100) return by_name * 2;

@@ -48,6 +48,11 @@ class Drafts(WorkspaceTest):
         self.ehsx("load")
         self.assertIn("write 'Akron'", self.refusal("report", "rates", "--location", "akron"))
 
+    def test_a_column_of_phrases_is_no_key_whatever_its_name(self):
+        rows = "IOD1/25,2025-01-09,Paarl,Touched a pipe\nIOD2/25,2025-01-13,Paarl,Touched a pipe\n"
+        self.assertEqual(self.take("IOD No,Date,Factory,Incident\n" + rows), (2, 0, 0))
+        self.assertEqual(self.column("SELECT incident_id FROM incident"), ["IOD1/25", "IOD2/25"])
+
     def test_a_german_list_is_judged_by_its_values(self):
         self.assertEqual(self.take(GERMAN), (3, 0, 0))
         self.assertEqual(
