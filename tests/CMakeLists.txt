@@ -55,6 +55,8 @@ ehsx_python_tests(Receivers receivers/receivers Folder SqliteByOdbc Postgres Pos
 block()
   set(launcher env -u PGPORT pg_virtualenv -t -i "-E UTF8")
   ehsx_python_tests(Receivers receivers/following Following)
+  # Another test's server could take its port while it is stopped.
+  set_tests_properties(Receivers.Following PROPERTIES RUN_SERIAL TRUE)
 endblock()
 
 # With the Python that has Polars, DuckDB and deltalake. It cannot load a library that has a sanitizer.
