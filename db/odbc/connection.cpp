@@ -141,10 +141,12 @@ void OdbcConnection::commit() {
 }
 
 void OdbcConnection::with_prepared(const std::string& sql,
-                                   const std::function<void(const OdbcHandle&)>& use) {
+                                   const std::function<void(const OdbcHandle&)>& use,
+                                   std::size_t max_rows) {
   const ConnectionLog::Timer timer{log_, sql};
   const OdbcHandle statement(SQL_HANDLE_STMT, *handle_);
   const std::jthread watcher = cancel_when_interrupted(statement);
+  ODBC(SQLSetStmtAttrW)(statement.get(), SQL_ATTR_MAX_ROWS, odbc_number(max_rows), 0);
   statement.check(ODBC(SQLPrepareW)(statement.get(), odbc_text(sql).data(), SQL_NTS));
   use(statement);
 }
@@ -157,17 +159,15 @@ std::vector<std::string> OdbcConnection::columns_of(const std::string& select) {
 
 void OdbcConnection::query(const std::string& select, std::size_t max_rows,
                            const std::function<void(const OdbcRows&)>& visit) {
-  const ConnectionLog::Timer timer{log_, select};
-  const OdbcHandle statement(SQL_HANDLE_STMT, *handle_);
-  const std::jthread watcher = cancel_when_interrupted(statement);
-  ODBC(SQLSetStmtAttrW)(statement.get(), SQL_ATTR_MAX_ROWS, odbc_number(max_rows), 0);
+  const auto read = [&](const OdbcHandle& statement) {
+    statement.check(ODBC(SQLExecute)(statement.get()));
+    OdbcRows rows(*this, statement);
+    rows.bind_columns();
+    for (std::size_t count = 0; (max_rows == 0 || count < max_rows) && rows.next(); ++count)
+      visit(rows);
+  };
   // A prepared statement's rows come in binary form from some databases, so numbers are exact.
-  statement.check(ODBC(SQLPrepareW)(statement.get(), odbc_text(select).data(), SQL_NTS));
-  statement.check(ODBC(SQLExecute)(statement.get()));
-  OdbcRows rows(*this, statement);
-  rows.bind_columns();
-  for (std::size_t count = 0; (max_rows == 0 || count < max_rows) && rows.next(); ++count)
-    visit(rows);
+  with_prepared(select, read, max_rows);
 }
 
 std::vector<std::vector<std::string>> OdbcConnection::rows_of(

@@ -57,7 +57,8 @@ class OdbcConnection {
   // Gives its rows as texts, with the empty one for NULL.
   std::vector<std::vector<std::string>> run(const std::string& sql);
   // `use` runs it, and interrupt() ends that.
-  void with_prepared(const std::string& sql, const std::function<void(const OdbcHandle&)>& use);
+  void with_prepared(const std::string& sql, const std::function<void(const OdbcHandle&)>& use,
+                     std::size_t max_rows = 0);
 
   std::vector<std::string> columns_of(const std::string& select);
   // With 0 for `max_rows`, all of them.

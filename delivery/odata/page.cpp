@@ -8,6 +8,7 @@
 #include "base/fail.hpp"
 #include "base/pipeline.hpp"
 #include "delivery/odata/entity_set.hpp"
+#include "ehsx/kept_rows.hpp"
 #include "formats/row_formatter.hpp"
 
 namespace ehsx::odata {
@@ -33,8 +34,7 @@ TextFormat entity_format(const Structure& properties, bool quotes_numbers) {
 
 // Takes all columns of `package` but record_mode.
 Package take_properties(Package& package) {
-  Package properties(
-      std::make_shared<const Structure>(std::from_range, std::views::drop(package.structure(), 1)));
+  Package properties(std::make_shared<const Structure>(kept_fields(package.structure())));
   std::ranges::move(package.columns().subspan(1), properties.columns().begin());
   return properties;
 }
